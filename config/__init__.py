@@ -1,0 +1,1 @@
+"""Puts the process together: settings, routes, commands and the server."""

@@ -1,0 +1,113 @@
+"""Django's settings. A host changes them through the PLAYHALL_ variables alone."""
+
+from pathlib import Path
+
+import django_stubs_ext
+
+from config import environment
+
+django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
+
+PLAYHALL_DATA_DIR = environment.data_folder("PLAYHALL_DATA_DIR")
+PLAYHALL_GAMES = environment.names("PLAYHALL_GAMES", "arena,snake,reversi,duel")
+PLAYHALL_MAX_ROOMS = environment.positive_number("PLAYHALL_MAX_ROOMS", 1000)
+PLAYHALL_SIGNUP = environment.one_of("PLAYHALL_SIGNUP", ["open", "accounts", "closed"])
+SECRET_KEY = environment.secret_key("PLAYHALL_SECRET_KEY", PLAYHALL_DATA_DIR / "secret-key")
+
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+PLAYHALL_URL = ""
+if _site := environment.site_address("PLAYHALL_URL"):
+    PLAYHALL_URL = _site.geturl()
+    ALLOWED_HOSTS.append(_site.netloc.removesuffix(f":{_site.port}"))
+    CSRF_TRUSTED_ORIGINS = [PLAYHALL_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+
+# Browsers ignore this header over plain http on a LAN, and log an error about it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PLAYHALL_URL.startswith("https:") else None
+
+INSTALLED_APPS = [
+    "config",
+    "lobby",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "config.middleware.ContentSecurityPolicyMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+CHANNEL_LAYERS = {"default": {"BACKEND": "games.net.layer.LocalChannelLayer"}}
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": PLAYHALL_DATA_DIR / "playhall.sqlite3",
+        "OPTIONS": {
+            # Without these two, a second writer fails at once instead of waiting its turn.
+            "init_command": "PRAGMA journal_mode=WAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "lobby.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "hall"
+
+# A wheel holds the templates and static files inside this package; a checkout, beside it.
+_package = Path(__file__).resolve().parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+SERVESTATIC_USE_FINDERS = True  # so there is no collectstatic step
+SERVESTATIC_MAX_AGE = 0  # names carry no hash, and modules of two versions must not mix
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        # A visitor's mistake is answered, not logged: the paths would give away private codes.
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+    },
+}

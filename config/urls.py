@@ -1,0 +1,13 @@
+"""The site's HTTP routes."""
+
+from django.contrib import admin
+from django.urls import include, path
+from django.views.i18n import JavaScriptCatalog
+
+urlpatterns = [
+    path("", include("lobby.views.pages")),
+    path("accounts/", include("lobby.views.accounts")),
+    path("api/", include("lobby.views.api")),
+    path("admin/", admin.site.urls),
+    path("catalogue.js", JavaScriptCatalog.as_view(packages=["lobby"]), name="catalogue"),
+]

@@ -1,0 +1,1 @@
+"""Matches and rooms as state machines: no Django, no clock, no I/O."""

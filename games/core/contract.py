@@ -1,0 +1,140 @@
+"""What a game's rules must provide."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from games.core.colours import PALETTE
+from games.core.rng import Rng
+
+Seat = int  # from 0; never reused within a match
+Action = str
+View = dict[str, Any]  # JSON, sharing nothing with the game's state
+Options = Mapping[str, int | str]
+
+
+def gettext_noop(text: str) -> str:
+    """Marks text for translation, which rules cannot ask Django to do."""
+    return text
+
+
+class Result(NamedTuple):
+    rank: int  # from 1; equal ranks tie
+    score: int
+
+
+class TimeControl(NamedTuple):
+    """How long a seat may think. The default only keeps a forgotten match from lasting for ever."""
+
+    limit_ms: int = 30 * 60_000
+    increment_ms: int = 0
+    per_move: bool = True  # whether each decision starts with the whole limit again
+    shown: bool = False
+
+
+class Game(ABC):
+    """The rules and the state of one match.
+
+    Rules are deterministic: integer arithmetic, no iteration over sets, and all chance from `rng`.
+    """
+
+    slug: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str] = ""  # the rules in one line, for the hall
+    version: ClassVar[int] = 1  # raised when an old journal would play differently
+    players: ClassVar[range]
+    choices: ClassVar[Mapping[str, Sequence[int | str]]] = {}  # the first is the default
+    colours: ClassVar[Sequence[str]] = PALETTE
+
+    def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
+        self.seats = list(seats)  # those still in the match
+        self.left: list[Seat] = []
+        self.options = options
+        self.rng = rng
+
+    @classmethod
+    def capacity(cls, options: Options) -> int:
+        """How many may sit in a room with these options."""
+        return cls.players[-1]
+
+    @abstractmethod
+    def legal(self, seat: Seat) -> Sequence[Action]:
+        """What the seat may do now. It is kept as secret as the seat's hand."""
+
+    @abstractmethod
+    def apply(self, seat: Seat, action: Action) -> None:
+        """Play an action, which is always a legal one."""
+
+    @abstractmethod
+    def view(self) -> View:
+        """What a stranger may see."""
+
+    @abstractmethod
+    def outcome(self) -> Mapping[Seat, Result] | None:
+        """Every seat's result once the rules end the match, and None until then.
+
+        The rules need not mind who left: the match ends when too few remain, and ranks leavers
+        below the rest (except in a drop-in game).
+        """
+
+    def secret(self, seat: Seat) -> View | None:
+        """What only this seat may see."""
+        return None
+
+    def score(self, seat: Seat) -> int:
+        """The score so far of any seat, including one that left."""
+        return 0
+
+    def leave(self, seat: Seat) -> None:
+        self.seats.remove(seat)
+        self.left.append(seat)
+
+    def ranked_by_score(self) -> dict[Seat, Result]:
+        """The outcome in which the highest score wins and equal scores share a rank."""
+        scores = {seat: self.score(seat) for seat in sorted(self.seats + self.left)}
+        return {
+            seat: Result(1 + sum(other > score for other in scores.values()), score)
+            for seat, score in scores.items()
+        }
+
+
+class TurnGame(Game):
+    """A game that moves only when a player does."""
+
+    @classmethod
+    def time_control(cls, options: Options) -> TimeControl:
+        return TimeControl()
+
+    @abstractmethod
+    def waiting_on(self) -> Sequence[Seat]:
+        """Whose clocks run. Several seats may be deciding at once."""
+
+    def timeout(self, seat: Seat) -> None:
+        """The seat's time ran out: either move for it or make it leave."""
+        self.leave(seat)
+
+
+class TickGame(Game):
+    """A game that moves with time."""
+
+    tick_rate: ClassVar[int]
+    frame_every: ClassVar[int] = 1
+    drop_in: ClassVar[bool] = False  # players come and go, and rounds follow one another
+    predicted: ClassVar[bool] = False  # the browser predicts it, so its frames carry acks
+
+    @abstractmethod
+    def tick(self) -> None: ...
+
+    def let_go(self, seat: Seat) -> None:
+        """The seat lost its connection: release whatever input it was holding."""
+
+    def join(self, seat: Seat) -> None:
+        """A player sat down in the middle of a drop-in round."""
+        self.seats.append(seat)
+
+    def keep(self, seat: Seat) -> Sequence[int]:
+        """What a seat takes from this drop-in round into the next."""
+        return ()
+
+    def carry_on(self, kept: Mapping[Seat, Sequence[int]]) -> None:
+        """Before a round's first tick: take up what each of its seats kept from the last."""

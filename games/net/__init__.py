@@ -1,0 +1,1 @@
+"""Carries messages between sockets and the tables that workers hold."""

@@ -1,0 +1,58 @@
+"""The installed games, found from PLAYHALL_GAMES."""
+
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from inspect import isabstract
+from typing import NamedTuple, TypeVar
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+from games.core.contract import Game
+
+T = TypeVar("T", bound=type)
+
+
+class Installed(NamedTuple):
+    package: str
+    rules: type[Game]
+
+
+def installed() -> dict[str, Installed]:
+    """The games by slug, in the setting's order."""
+    games = map(_load, settings.PLAYHALL_GAMES)
+    return {game.rules.slug: game for game in games}
+
+
+@cache
+def _load(entry: str) -> Installed:
+    for package in (f"games.{entry.lower()}", entry):
+        if _exists(f"{package}.rules"):
+            return Installed(package, _subclass(f"{package}.rules", Game))
+    raise ImproperlyConfigured(
+        f"PLAYHALL_GAMES names {entry!r}, which is neither a built-in game nor a package with a "
+        "rules module. Separate the games with commas."
+    )
+
+
+def _exists(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ImportError:  # its package is missing too
+        return False
+
+
+def _subclass(module: str, base: T) -> T:
+    """The one class of its kind that a module defines."""
+    found = [
+        member
+        for member in vars(import_module(module)).values()
+        if isinstance(member, type) and member.__module__ == module
+        if issubclass(member, base) and not isabstract(member)
+    ]
+    if len(found) != 1:
+        raise ImproperlyConfigured(
+            f"PLAYHALL_GAMES: {module} must define one complete {base.__name__}, not {len(found)}."
+        )
+    return found[0]  # type: ignore[return-value]

@@ -1,0 +1,1 @@
+"""People, rooms and results: the only code that uses the ORM."""

@@ -1,0 +1,73 @@
+"""Matches, their journals and their results."""
+
+from typing import get_args
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from games.core.protocol import Reason, Standing
+from lobby.models.rooms import Room
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def ended(self) -> "MatchQuerySet":
+        return self.exclude(ended_at=None)
+
+
+class Match(models.Model):
+    id = models.CharField(max_length=16, primary_key=True)
+    room = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="matches")
+    game = models.CharField(max_length=50)
+    version = models.PositiveIntegerField(help_text="Of the game's rules.")
+    options = models.JSONField(default=dict)
+    private = models.BooleanField(default=False)  # copied, as a match may outlive its room
+    seed = models.BinaryField()  # foretells every card: never shown or logged
+    started_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    ended_at = models.DateTimeField(null=True, db_index=True)
+    reason = models.CharField(
+        max_length=10, blank=True, choices=[(reason, reason) for reason in get_args(Reason)]
+    )
+    detail = models.CharField(max_length=200, blank=True, help_text="Why it was aborted.")
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.id])
+
+    def standings(self) -> list[Standing]:
+        results = self.results.order_by("rank", "seat")
+        return [Standing(each.seat, each.name, each.rank, each.score) for each in results]
+
+
+class JournalPage(models.Model):
+    """The entries of one commit. A match's pages, in order, are its journal."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="journal")
+    entries = models.BinaryField()  # holds hidden moves: never shown or logged
+
+    def __str__(self) -> str:
+        return f"page of {self.match_id}"
+
+
+class Result(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="results")
+    seat = models.PositiveIntegerField()
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="results"
+    )
+    name = models.CharField(max_length=150)
+    rank = models.PositiveIntegerField()
+    score = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]
+
+    def __str__(self) -> str:
+        return f"{self.name} in {self.match_id}"

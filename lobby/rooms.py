@@ -1,0 +1,99 @@
+"""Operations on rooms that pages, the API and sockets share."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.translation import gettext as _
+from msgspec import Struct
+
+from games import Game, registry
+from games.core.protocol import RefusedError
+from lobby.codes import clean_code, new_code
+from lobby.models import Room, User
+
+PAGE_SIZE = 50
+
+
+class Listing(Struct):
+    code: str
+    game: str
+    phase: str
+    players: int
+    spectators: int
+    capacity: int
+    owner: str | None
+    options: Mapping[str, int | str]
+
+
+class Page(NamedTuple):
+    rooms: list[Listing]
+    before: int | None  # what to ask for to get the next page
+
+
+def create_room(owner: User, game: str, options: Mapping[str, object], *, private: bool) -> Room:
+    games = registry.installed()
+    slug = game.strip().lower()
+    if slug not in games:
+        message = _("There is no game “%(game)s”. The games are: %(games)s.")
+        raise RefusedError("unknown_game", message % {"game": game, "games": ", ".join(games)})
+    chosen = _choose_options(games[slug].rules, options)
+    with transaction.atomic():
+        if Room.objects.open().count() >= settings.PLAYHALL_MAX_ROOMS:
+            message = _("Every room on this site is in use. Join one, or try again later.")
+            raise RefusedError("too_many_rooms", message)
+        code = new_code(private=private)
+        while Room.objects.filter(code=code).exists():
+            code = new_code(private=private)
+        return Room.objects.create(
+            code=code, game=slug, options=chosen, private=private, owner=owner
+        )
+
+
+def find_room(typed: str) -> Room | None:
+    """The open room with this code, however it was typed."""
+    return Room.objects.open().filter(code=clean_code(typed), game__in=registry.installed()).first()
+
+
+def public_rooms(before: int | None = None) -> Page:
+    games = registry.installed()
+    query = Room.objects.listed().filter(game__in=games).select_related("owner")
+    if before is not None:
+        query = query.filter(pk__lt=before)
+    rooms = list(query[: PAGE_SIZE + 1])
+    listings = [
+        Listing(
+            code=room.code,
+            game=room.game,
+            phase=room.phase,
+            players=room.players,
+            spectators=room.spectators,
+            capacity=games[room.game].rules.capacity(room.options),
+            owner=room.owner.username if room.owner else None,
+            options=room.options,
+        )
+        for room in rooms[:PAGE_SIZE]
+    ]
+    return Page(listings, rooms[PAGE_SIZE - 1].pk if len(rooms) > PAGE_SIZE else None)
+
+
+def _choose_options(rules: type[Game], asked: Mapping[str, object]) -> dict[str, int | str]:
+    chosen = {name: choices[0] for name, choices in rules.choices.items()}
+    names = {_plain(name): name for name in rules.choices}
+    for typed, value in asked.items():
+        if (name := names.get(_plain(typed))) is None:
+            message = _("There is no option “%(name)s”. The options are: %(names)s.")
+            facts = {"name": typed, "names": ", ".join(rules.choices)}
+            raise RefusedError("bad_option", message % facts)
+        choices = {_plain(choice): choice for choice in rules.choices[name]}
+        if _plain(value) not in choices:
+            message = _("The option “%(name)s” cannot be “%(value)s”. Choose from: %(choices)s.")
+            facts = {"name": name, "value": str(value), "choices": ", ".join(choices)}
+            raise RefusedError("bad_option", message % facts)
+        chosen[name] = choices[_plain(value)]
+    return chosen
+
+
+def _plain(value: object) -> str:
+    return "".join(str(value).lower().split())

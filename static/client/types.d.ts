@@ -1,0 +1,106 @@
+// The server's messages, and the contract between a page and a game's renderer.
+
+export type Phase = "waiting" | "countdown" | "playing" | "paused" | "finished";
+export type Reason = "finished" | "resigned" | "timeout" | "abandoned" | "aborted";
+export type Options = Record<string, number | string>;
+
+export interface Player {
+  seat: number;
+  name: string;
+  colour: string;
+}
+
+export interface TakenSeat extends Player {
+  ready: boolean;
+  connected: boolean;
+  bot: boolean;
+  playing: boolean;
+}
+
+export interface Room {
+  type: "room";
+  phase: Phase;
+  match: string | null;
+  owner: string | null;
+  options: Options;
+  starts_in: number | null;
+  seats: TakenSeat[];
+  spectators: number;
+  capacity: number;
+  preview: unknown;
+}
+
+export interface TurnFrame<View = unknown, Secret = unknown> {
+  type: "frame";
+  match: string;
+  turn: number;
+  view: View;
+  waiting_on: number[];
+  clocks: number[] | null;
+  legal?: string[];
+  secret?: Secret | null;
+}
+
+export interface TickFrame<View = unknown> {
+  type: "frame";
+  tick: number;
+  view: View;
+  /** Each seat's last input, and the first tick that it steered. */
+  acks: [seat: number, seq: number, tick: number][];
+}
+
+export type Frame = TurnFrame | TickFrame;
+
+export interface Standing {
+  seat: number;
+  name: string;
+  rank: number;
+  score: number;
+}
+
+export interface Result {
+  type: "result";
+  match: string;
+  reason: Reason;
+  standings: Standing[];
+  detail: string;
+  view: unknown;
+}
+
+export type Sound = "move" | "turn" | "score" | "bonus" | "hit" | "count" | "win" | "lose";
+
+/** What a page lends a renderer. One stage lasts for one stretch of frames in rising order. */
+export interface Stage {
+  /** Empty, and sized by the page. It is a CSS size container, to be filled and not overflowed. */
+  readonly element: HTMLElement;
+  readonly options: Options;
+  /** Whose side to show; null for a spectator. */
+  readonly seat: number | null;
+  /** Whether `act` reaches the match now: false when watching, replaying, counting down or cut off. */
+  readonly active: boolean;
+  /** Anyone who has had a seat in this match. */
+  player(seat: number): Player;
+  /** Sends an action, and returns its `seq` (0 in a turn game, or if it was not sent). */
+  act(action: string): number;
+  /** Adds a line to the event feed, which screen readers read out. */
+  tell(text: string): void;
+  play(sound: Sound): void;
+}
+
+/** What the page shows beside the board. */
+export interface Summary {
+  scores: Map<number, number>;
+  secondsLeft?: number;
+}
+
+export interface Renderer<F = Frame> {
+  /** Any frame may be the first, frames may be missed, and the same one may come twice. */
+  draw(frame: F): Summary;
+  /** Stops every timer and listener. The page empties the element. */
+  destroy(): void;
+}
+
+/** What `static/games/SLUG.js` exports. The page also loads `SLUG.css` and shows `SLUG.svg`. */
+export interface GameModule {
+  mount(stage: Stage): Renderer;
+}

@@ -1,0 +1,18 @@
+"""Skips a test whose program is missing, unless TESTS_REQUIRE_PROGRAMS makes that a failure."""
+
+import os
+import shutil
+
+import pytest
+
+
+def missing(what, advice):
+    message = f"{what} is missing: {advice}"
+    if os.environ.get("TESTS_REQUIRE_PROGRAMS"):
+        pytest.fail(message, pytrace=False)
+    pytest.skip(message)
+
+
+def program(*names, advice):
+    """The path of the first of these programs that is installed."""
+    return next(filter(None, map(shutil.which, names)), None) or missing(names[0], advice)
