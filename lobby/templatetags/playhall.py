@@ -1,0 +1,62 @@
+"""Tags and filters for the site's pages."""
+
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.template import Context
+from django.templatetags.static import static
+from django.urls import Resolver404, resolve, reverse
+from django.utils.html import format_html
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString
+
+from lobby.codes import spaced_code
+
+register = template.Library()
+register.filter(spaced_code)
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    sheet = static("images/icons.svg")
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"></use></svg>', sheet, name
+    )
+
+
+@register.simple_tag
+def signup_is_open() -> bool:
+    return bool(settings.PLAYHALL_SIGNUP != "closed")
+
+
+@register.simple_tag(takes_context=True)
+def url_and_back(context: Context, name: str) -> str:
+    """The address of an account page that leads back to where the visitor was going."""
+    destination = _destination(context.get("request"))
+    return f"{reverse(name)}?{urlencode({'next': destination})}" if destination else reverse(name)
+
+
+@register.simple_tag(takes_context=True)
+def watch_instead(context: Context) -> str:
+    """On an account page that stands before a room: the address to watch that room from."""
+    request = context.get("request")
+    if not _on_account_page(request):
+        return ""
+    try:
+        page = resolve(_destination(request).partition("?")[0])
+    except Resolver404:
+        return ""
+    return reverse("watch", args=[page.kwargs["code"]]) if page.view_name == "room" else ""
+
+
+def _on_account_page(request: HttpRequest | None) -> bool:
+    page = request.resolver_match if request else None
+    return page is not None and page.view_name in ("login", "signup")
+
+
+def _destination(request: HttpRequest | None) -> str:
+    if request is None:  # the page for a server error is drawn without one
+        return ""
+    if _on_account_page(request):
+        return request.POST.get("next") or request.GET.get("next", "")
+    return request.get_full_path() if request.method == "GET" and request.path != "/" else ""
