@@ -2,13 +2,87 @@
 
 import hashlib
 import secrets
+import unicodedata
+from typing import Any, ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
 from django.db import models
+from django.db.models.expressions import Col
+from django.db.models.lookups import Exact
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from lobby.names import READ_LENGTH, name_key, tidy_name, validate_name
 
 
-class User(AbstractUser):
-    pass
+class NameField(models.CharField[str, str]):
+    """A name as it is shown. `filter(username=...)` finds it however it is typed."""
+
+    def run_validators(self, value: str) -> None:
+        validate_name(value)  # alone, or a long name would be told of two different limits
+
+
+@NameField.register_lookup
+class SameName(Exact[Any]):
+    """Compares keys, so that Django's logins, forms and commands all agree on who is meant."""
+
+    def __init__(self, column: Col, typed: object) -> None:
+        if isinstance(typed, str):
+            column, typed = Col(column.alias, User._meta.get_field("key")), name_key(typed)
+        super().__init__(column, typed)
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(username=username, **fields)
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None) -> "User":
+        return self.create_user(username, password, is_staff=True, is_superuser=True)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    # Longer than a name may be: login forms cut off what is typed at this length.
+    username = NameField(
+        _("name"),
+        max_length=150,
+        unique=True,
+        error_messages={"unique": _("That name is taken.")},
+    )
+    key = models.CharField(max_length=150, unique=True, editable=False)  # set by save()
+    is_active = models.BooleanField(
+        _("active"), default=True, help_text=_("If not, neither password nor tokens work.")
+    )
+    is_staff = models.BooleanField(
+        _("staff status"), default=False, help_text=_("May enter the admin site.")
+    )
+    date_joined = models.DateTimeField(_("date joined"), default=timezone.now)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.username, self.key = tidy_name(self.username), name_key(self.username)
+        if "username" in (options.get("update_fields") or ()):
+            options["update_fields"] = {*options["update_fields"], "key"}
+        super().save(**options)
+
+    @classmethod
+    def normalize_username(cls, username: str) -> str:
+        return tidy_name(username)  # Django's own would respell Thai and full-width names
+
+    def set_password(self, raw_password: str | None) -> None:
+        super().set_password(raw_password and _composed(raw_password))
+
+    def check_password(self, raw_password: str) -> bool:
+        return super().check_password(_composed(raw_password))
+
+    async def acheck_password(self, raw_password: str) -> bool:
+        return await super().acheck_password(_composed(raw_password))
 
 
 class TokenManager(models.Manager["Token"]):
@@ -20,10 +94,10 @@ class TokenManager(models.Manager["Token"]):
 
     def bearer(self, authorization: str) -> User | None:
         """The active account that an `Authorization` header stands for."""
-        scheme, _, token = authorization.strip().partition(" ")
-        if scheme.lower() != "bearer":
-            return None
-        return User.objects.filter(tokens__digest=_digest(token.strip()), is_active=True).first()
+        match authorization.split():
+            case [scheme, token] if scheme.lower() == "bearer":
+                return User.objects.filter(tokens__digest=_digest(token), is_active=True).first()
+        return None
 
 
 class Token(models.Model):
@@ -35,6 +109,11 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"token of {self.user}"
+
+
+def _composed(password: str) -> str:
+    """One keyboard sends "é" as one character, and another as two."""
+    return unicodedata.normalize("NFC", password) if len(password) <= READ_LENGTH else password
 
 
 def _digest(token: str) -> str:

@@ -1,0 +1,111 @@
+"""People's names: which are allowed, how they are shown, and when two are the same."""
+
+import unicodedata
+
+import regex
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+MAX_LENGTH = 30
+READ_LENGTH = 1000  # normalising a long run of marks takes quadratic time, so the rest is ignored
+
+# Beside the ASCII ones, what Catalan, Japanese, Hebrew, Tibetan and Ethiopic spell names with.
+_PUNCTUATION = "_.'\\-\u2019\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b\u1361"
+_ALLOWED = regex.compile(rf"[\p{{L}}\p{{Mn}}\p{{Mc}}\p{{N}} {_PUNCTUATION}]+")
+_IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_INVISIBLE = regex.compile(
+    r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\u2800\U00013441\U00013442\U00016fe4]"
+)
+# Invisible characters that are part of a spelling. Keys leave them out, so they disguise nothing.
+_SHAPERS = regex.compile(
+    r"""
+    (?<=\p{Arabic}\p{Mn}*) \u200c (?=\p{Arabic})                # Persian's half space
+    | (?<=\p{ccc=Virama}) [\u200c\u200d]                        # Indic conjuncts
+    | (?<=\p{L}) \u200d (?=\p{ccc=Virama})
+    | (?<=\p{Han}) \p{Variation_Selector}                       # a family's form of a kanji
+    | (?<=[\p{Mongolian}&&\p{L}]) [\u180b-\u180f]
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_LOOSE_MARK = regex.compile(r"(?<![\p{L}\p{M}])\p{M}")
+# Burmese puts six marks on a letter, Tibetan stacks four, and Greek has three accents.
+_PILE = regex.compile(r"\p{M}{7} | (?:\p{Mn}\p{Mc}*){5} | \p{Inherited}{4} | (\p{Mn})\1", regex.X)
+_LOOK_ALIKE_SCRIPTS = ("Latin", "Cyrillic", "Greek", "Armenian", "Cherokee", "Coptic", "Lisu")
+# What differs only by the keyboard it was typed on.
+_KEYBOARD_VARIANTS = str.maketrans(
+    {
+        "\u0131": "i",  # Turkish pairs I with a dotless i
+        "\u2019": "'",  # phones curl apostrophes
+        "\u02bc": "'",
+        "\u06cc": "\u064a",  # Persian and Arabic yeh
+        "\u06a9": "\u0643",  # and kaf
+        "\u0640": None,  # the tatweel only stretches a word
+    }
+)
+
+
+def tidy_name(typed: str) -> str:
+    """The name as it is stored and shown: as typed, less stray spaces."""
+    return " ".join(unicodedata.normalize("NFC", typed[:READ_LENGTH]).split())
+
+
+def name_key(typed: str) -> str:
+    """What is equal for all ways of typing one name. Keys are stored: a change needs migrating."""
+    text = regex.sub(
+        r"[\0\p{Cs}]", "\ufffd", typed[:READ_LENGTH]
+    )  # a database would choke on these
+    text = unicodedata.normalize("NFKD", _IGNORABLE.sub("", text))
+    text = unicodedata.normalize("NFKD", text.casefold()).translate(_KEYBOARD_VARIANTS)
+    text = regex.sub(r"(?<=i\p{Mn}*)\u0307", "", text)  # the dot that a Turkish capital leaves
+    return tidy_name(text)
+
+
+def validate_name(typed: str) -> None:
+    """Raise a ValidationError that gives the reason, unless this may be somebody's name."""
+    name = tidy_name(typed)
+    if max(len(name), len(unicodedata.normalize("NFKC", name))) > MAX_LENGTH:
+        message = _("A name can have at most %(limit)d characters.")
+        raise ValidationError(message, "too_long", {"limit": MAX_LENGTH})
+    visible = _SHAPERS.sub("", name)
+    for character in visible:
+        _check_character(character)
+    # Decomposed, so that styled letters show their script and accented ones their marks.
+    plain = unicodedata.normalize("NFKD", visible)
+    _check_marks(plain)
+    _check_scripts(plain)
+    # This also keeps out "..", which a URL cannot hold, and "-1", which a spreadsheet computes.
+    if not regex.match(r"_*[\p{L}\p{N}]", name_key(name)):
+        raise ValidationError(_("A name must start with a letter or a digit."), "bad_start")
+
+
+def _check_character(character: str) -> None:
+    facts = {"character": character, "point": f"U+{ord(character):04X}"}
+    if _INVISIBLE.match(character):
+        message = _("This name holds an invisible character (%(point)s). Try typing it afresh.")
+        raise ValidationError(message, "invisible", facts)
+    # Python cannot fold what it does not know, so the key would change with an upgrade.
+    if unicodedata.category(character) in {"Cn", "Co", "Cs"}:
+        message = _("This name holds an unknown character (%(point)s).")
+        raise ValidationError(message, "unknown_character", facts)
+    if not _ALLOWED.fullmatch(unicodedata.normalize("NFKC", character)):
+        message = _("A name cannot hold “%(character)s”. Use letters, digits, spaces and _ - . '")
+        raise ValidationError(message, "bad_character", facts)
+
+
+def _check_marks(plain: str) -> None:
+    if _LOOSE_MARK.search(plain):
+        raise ValidationError(_("An accent or other mark must be on a letter."), "loose_mark")
+    if _PILE.search(plain):
+        raise ValidationError(_("This name piles too many marks on one letter."), "piled_marks")
+
+
+def _check_scripts(plain: str) -> None:
+    letters = {script: regex.findall(rf"\p{{{script}}}", plain) for script in _LOOK_ALIKE_SCRIPTS}
+    used = sorted(filter(letters.get, letters), key=lambda script: -len(letters[script]))
+    if len(used) > 1:
+        message = _(
+            "This name mixes %(main)s and %(other)s letters, which can look alike: "
+            "“%(letter)s” is %(other)s. Keep to one of the two."
+        )
+        facts = {"main": used[0], "other": used[1], "letter": letters[used[1]][0]}
+        raise ValidationError(message, "mixed_scripts", facts)
