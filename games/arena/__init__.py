@@ -1,0 +1,1 @@
+"""The arena: race the others to the pickups."""

@@ -1,0 +1,1 @@
+"""Snake: make the others run into you."""

@@ -1,0 +1,8 @@
+"""The socket of a room that plays snake."""
+
+from games.net.consumer import GameConsumer
+from games.snake.rules import Snake
+
+
+class SnakeConsumer(GameConsumer):
+    rules = Snake
