@@ -1,0 +1,1 @@
+"""The card duel, under its classic and its clash rules."""

@@ -1,0 +1,1 @@
+"""Reversi, by the standard Othello rules."""

@@ -1,0 +1,8 @@
+"""The socket of a Reversi room."""
+
+from games.net.consumer import GameConsumer
+from games.reversi.rules import Reversi
+
+
+class ReversiConsumer(GameConsumer):
+    rules = Reversi
