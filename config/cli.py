@@ -2,17 +2,21 @@
 
 import os
 import sys
-from importlib import import_module
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import call_command, execute_from_command_line
+
+MAY_COME_FIRST = {"token", "createsuperuser"}  # people run these before they ever run `serve`
 
 
 def main() -> None:
     # Not setdefault: another Django project's variable may be left in the shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     try:
-        import_module("config.settings")  # Django would hide a wrong value behind "Unknown command"
+        django.setup()  # left to Django, a wrong setting would show as "Unknown command"
+        if MAY_COME_FIRST.intersection(sys.argv[1:2]):
+            call_command("migrate", interactive=False, verbosity=0)
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(str(error))

@@ -4,10 +4,13 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog
 
+from lobby.views.health import healthz
+
 urlpatterns = [
     path("", include("lobby.views.pages")),
     path("accounts/", include("lobby.views.accounts")),
     path("api/", include("lobby.views.api")),
     path("admin/", admin.site.urls),
+    path("healthz", healthz),
     path("catalogue.js", JavaScriptCatalog.as_view(packages=["lobby"]), name="catalogue"),
 ]

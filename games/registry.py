@@ -4,19 +4,19 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from inspect import isabstract
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from games.core.contract import Game
+from games.net.consumer import GameConsumer
 
-T = TypeVar("T", bound=type)
 
 
 class Installed(NamedTuple):
-    package: str
     rules: type[Game]
+    consumer: type[GameConsumer]
 
 
 def installed() -> dict[str, Installed]:
@@ -29,7 +29,9 @@ def installed() -> dict[str, Installed]:
 def _load(entry: str) -> Installed:
     for package in (f"games.{entry.lower()}", entry):
         if _exists(f"{package}.rules"):
-            return Installed(package, _subclass(f"{package}.rules", Game))
+            return Installed(
+                _subclass(f"{package}.rules", Game), _subclass(f"{package}.consumer", GameConsumer)
+            )
     raise ImproperlyConfigured(
         f"PLAYHALL_GAMES names {entry!r}, which is neither a built-in game nor a package with a "
         "rules module. Separate the games with commas."
@@ -43,7 +45,7 @@ def _exists(module: str) -> bool:
         return False
 
 
-def _subclass(module: str, base: T) -> T:
+def _subclass(module: str, base: type) -> type[Any]:
     """The one class of its kind that a module defines."""
     found = [
         member
@@ -55,4 +57,4 @@ def _subclass(module: str, base: T) -> T:
         raise ImproperlyConfigured(
             f"PLAYHALL_GAMES: {module} must define one complete {base.__name__}, not {len(found)}."
         )
-    return found[0]  # type: ignore[return-value]
+    return found[0]

@@ -29,6 +29,7 @@ class Match(models.Model):
         max_length=10, blank=True, choices=[(reason, reason) for reason in get_args(Reason)]
     )
     detail = models.CharField(max_length=200, blank=True, help_text="Why it was aborted.")
+    tries = models.PositiveIntegerField(default=0, help_text="Failed attempts to rebuild it.")
 
     objects = MatchQuerySet.as_manager()
 

@@ -1,0 +1,13 @@
+"""The ASGI application: pages and sockets, without a worker."""
+
+import os
+
+from channels.routing import ProtocolTypeRouter
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+pages = get_asgi_application()
+
+from lobby.sockets.admission import admit  # noqa: E402 - it needs the models loaded
+
+application = ProtocolTypeRouter({"http": pages, "websocket": admit})

@@ -1,0 +1,150 @@
+"""What goes into a table, and what it asks its host to send and to store."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from games.core.contract import Seat
+from games.core.journal import Player, Setup
+from games.core.protocol import CloseCode, MatchResult, Phase, Request
+
+SocketId = str
+
+
+class Message(Struct, tag=True, array_like=True):
+    """Something small that crosses the channel layer."""
+
+
+# Commands
+
+
+class Enter(Message):
+    """A socket has opened or, if the table knows it already, wants the room's state again."""
+
+    socket: SocketId
+    player: Player | None
+    opened: int  # orders one user's sockets, whichever the table hears of first
+
+
+class Exit(Message):
+    socket: SocketId
+
+
+class Ask(Message):
+    socket: SocketId
+    request: Request
+
+
+Command = Enter | Exit | Ask
+
+
+# To send
+
+
+class Broadcast(Message):
+    text: str
+    skip: Sequence[SocketId] = ()  # those that get a frame of their own
+    passing: bool = False  # the next one replaces it, so its loss needs no repair
+
+
+class Greeting(Message):
+    """The room's whole state. A socket gets nothing before its first."""
+
+    socket: SocketId
+    texts: Sequence[str]
+
+
+class Whisper(Message):
+    socket: SocketId
+    text: str
+
+
+class Dismissal(Message):
+    socket: SocketId
+    code: CloseCode
+
+
+Private = Greeting | Whisper | Dismissal
+Delivery = Broadcast | Private
+
+
+# To store
+
+
+class SavedSeat(Struct, frozen=True):
+    seat: Seat
+    player: Player
+    colour: str
+    ready: bool
+
+
+class SeatsChanged(Struct):
+    phase: Phase
+    seats: Sequence[SavedSeat]
+
+
+class SpectatorsCounted(Struct):
+    spectators: int
+
+
+class MatchOpened(Struct):
+    setup: Setup
+    version: int
+
+
+class MatchResumed(Struct):
+    match: str
+
+
+class PageWritten(Struct):
+    match: str
+    page: bytes
+
+
+class MatchEnded(Struct):
+    result: MatchResult
+    players: Sequence[Player]  # by seat
+
+
+class RoomClosed(Struct): ...
+
+
+Record = (
+    SeatsChanged
+    | SpectatorsCounted
+    | MatchOpened
+    | MatchResumed
+    | PageWritten
+    | MatchEnded
+    | RoomClosed
+)
+
+
+@dataclass
+class Effects:
+    deliveries: list[Delivery] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    commit_first: bool = False  # nobody may see the deliveries until the records are stored
+    faults: list[Exception] = field(default_factory=list)
+
+    def store_first(self, record: Record) -> None:
+        self.records.append(record)
+        self.commit_first = True
+
+
+# What was stored, for a table that takes over
+
+
+class SavedMatch(Struct):
+    setup: Setup
+    version: int
+    pages: Sequence[bytes]
+    tries: int  # how many workers have set out to rebuild it since one last succeeded
+
+
+class SavedRoom(Struct):
+    phase: Phase
+    seats: Sequence[SavedSeat]
+    live: SavedMatch | None
+    last_result: MatchResult | None

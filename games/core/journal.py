@@ -1,0 +1,76 @@
+"""What is written down of a match: enough to play it again to the same state.
+
+Entries are stored as JSON arrays, so a field's place and an entry's tag never change.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from games.core.contract import Action, Options, Seat
+from games.core.protocol import Reason
+
+
+class Player(Struct, frozen=True, array_like=True):
+    name: str
+    user: int | None
+    bot: str = ""  # its level
+
+
+class Setup(Struct, frozen=True):
+    id: str
+    seed: bytes
+    options: Options
+
+    def __repr__(self) -> str:
+        return f"<Setup {self.id}>"  # keeps the seed out of logs
+
+
+class Moment(Struct, array_like=True):
+    at: int  # ticks played or, in a turn game, milliseconds of play
+
+
+class Started(Moment, tag="start"):
+    players: Sequence[Player]  # by seat
+    kept: Sequence[Sequence[int]] = ()  # by seat, from the drop-in round before
+
+
+class Acted(Moment, tag="act"):
+    seat: Seat
+    action: Action
+    seq: int = 0
+
+
+class Joined(Moment, tag="join"):
+    player: Player
+
+
+class Left(Moment, tag="leave"):
+    seats: Sequence[Seat]
+    reason: Reason
+
+
+class TimedOut(Moment, tag="timeout"):
+    seats: Sequence[Seat]
+
+
+class LetGo(Moment, tag="let-go"):
+    seat: Seat
+
+
+class Reached(Moment, tag="at"):
+    """Only time has passed."""
+
+
+Entry = Started | Acted | Joined | Left | TimedOut | LetGo | Reached
+
+_decoder = msgspec.json.Decoder(list[Entry])
+
+
+def write_page(entries: Sequence[Entry]) -> bytes:
+    return msgspec.json.encode(entries)
+
+
+def read_pages(pages: Iterable[bytes]) -> list[Entry]:
+    return [entry for page in pages for entry in _decoder.decode(page)]

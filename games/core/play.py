@@ -1,0 +1,214 @@
+"""A room's round of play: people sit, get ready, play a match, and stay for the next."""
+
+from base64 import b32encode
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from games.core.contract import Game, Options, TickGame, TurnGame
+from games.core.effects import SavedMatch, SavedRoom
+from games.core.journal import Player, Setup, read_pages
+from games.core.match import Match
+from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError
+from games.core.seating import Occupant, Seating
+from games.core.tick_match import TickMatch
+from games.core.turn_match import TurnMatch
+
+COUNTDOWN_MS = 3000
+MAX_JOINS_A_ROUND = 10  # each takes a new seat, and every seat is in the standings
+MAX_REBUILD_TRIES = 3
+
+Entropy = Callable[[int], bytes]
+
+
+def new_match(rules: type[Game], setup: Setup) -> Match[Any]:
+    if issubclass(rules, TickGame):
+        return TickMatch(rules, setup)
+    assert issubclass(rules, TurnGame)
+    return TurnMatch(rules, setup)
+
+
+class Play:
+    """Knows players and phases, and nothing of sockets or storage."""
+
+    def __init__(self, rules: type[Game], options: Options, entropy: Entropy) -> None:
+        self.rules = rules
+        self.options = options
+        self.capacity = rules.capacity(options)
+        self.ticked = issubclass(rules, TickGame)
+        self.drop_in = issubclass(rules, TickGame) and rules.drop_in
+        self.seating = Seating(rules.colours, keep_colours=self.drop_in)
+        self.phase: Phase = "waiting"
+        self.match: Match[Any] | None = None
+        self.under_way = False  # false until a new match's countdown is over: it may be called off
+        self.starts_at: int | None = None
+        self.last_result: MatchResult | None = None
+        self._entropy = entropy
+
+    def restore(self, saved: SavedRoom) -> None:
+        for seat in saved.seats:
+            self.seating.add(seat.player, seat.seat, seat.colour).ready = seat.ready
+        if saved.live:
+            self._rebuild(saved.live)
+        elif saved.phase == "finished":
+            self.phase, self.last_result = "finished", saved.last_result
+
+    def resume(self, now: int) -> None:
+        """Go on after `restore`. Nobody is connected yet, and the downtime costs nobody."""
+        for occupant in self.seating:
+            occupant.gone_since = now
+        if self.match and not self.match.result:
+            self.match.run(now)
+            for occupant in self.seating.playing():
+                self.match.let_go(occupant.seat)
+
+    def sit(self, player: Player) -> None:
+        if self.seating.of(player):
+            return
+        if len(self.seating) >= self.capacity:
+            raise RefusedError("room_full", "Every seat is taken, so you are watching.")
+        if self.match is None:
+            self.seating.add(player, len(self.seating))
+            self._wait()
+        elif self.drop_in and isinstance(self.match, TickMatch):
+            if self.match.players.count(player) >= MAX_JOINS_A_ROUND:
+                raise RefusedError("rate_limited", "You have rejoined too often. Wait a round.")
+            self.seating.add(player, self.match.join(player)).playing = True
+        else:
+            raise RefusedError("room_full", "The match has begun, so you are watching.")
+
+    def stand(self, occupants: Sequence[Occupant], reason: Reason) -> None:
+        for occupant in occupants:
+            self.seating.remove(occupant)
+        if self.under_way:
+            self._leave_match(occupants, reason)
+        elif self.phase != "finished":  # there, the seats keep the numbers that the result has
+            self._wait()
+
+    def ready(self, occupant: Occupant) -> None:
+        if self.match is None:
+            occupant.ready = True
+
+    def resign(self, occupant: Occupant) -> None:
+        if not occupant.playing:
+            raise RefusedError("illegal_action", "You have no match to resign.")
+        if self.drop_in:  # or the next round would bring them back
+            self.seating.remove(occupant)
+        self._leave_match([occupant], "resigned")
+
+    def act(self, occupant: Occupant, act: Act) -> None:
+        if self.match is None or self.phase != "playing":
+            if self.last_result and act.match == self.last_result.match:
+                raise RefusedError("stale_turn", "That match is over.")
+            raise RefusedError("illegal_action", "No match is being played now.")
+        if not occupant.playing:
+            raise RefusedError("not_seated", "You have left this match.")
+        self.match.act(occupant.seat, act)
+
+    def set_present(self, occupant: Occupant, gone_since: int | None) -> None:
+        """The occupant's socket has opened, closed or been replaced."""
+        had_socket, occupant.gone_since = occupant.connected, gone_since
+        if self.match and occupant.playing and had_socket:
+            self.match.let_go(occupant.seat)
+
+    def advance(self, now: int) -> None:
+        if self.match and self.phase == "playing":
+            self.match.advance(now)
+
+    def step(self, now: int) -> bool:
+        """Make the next change that is due, if any. The match must not have a result."""
+        if overdue := [occupant for end, occupant in self.seating.grace_ends() if end <= now]:
+            self.stand(overdue, "abandoned")
+        elif self.match is None and self._all_ready():
+            self._open_match(now)
+        elif self.phase == "paused" and all(each.connected for each in self.seating.playing()):
+            self._count_down(now)
+        elif self.starts_at is not None and self.starts_at <= now:
+            self._run(now)
+        else:
+            return False
+        return True
+
+    def due(self) -> list[int]:
+        times = [end for end, _ in self.seating.grace_ends()]
+        if self.starts_at is not None:
+            times.append(self.starts_at)
+        if self.match and self.phase == "playing":
+            times.append(self.match.due())
+        return times
+
+    def abort(self, detail: str) -> None:
+        assert self.match
+        self.under_way = True
+        self.match.abort(detail)
+
+    def finish(self, now: int) -> None:
+        """Put away the match, which has a result. A drop-in game goes on to its next round."""
+        ended = self.match
+        assert ended
+        assert ended.result
+        self.match, self.under_way, self.starts_at = None, False, None
+        self.phase, self.last_result = "finished", ended.result
+        for occupant in self.seating:
+            occupant.ready = occupant.playing = False
+        if self.drop_in and ended.result.reason == "aborted":
+            for occupant in list(self.seating):  # or faulty rules would restart without end
+                self.seating.remove(occupant)
+        elif self.drop_in and self._enough_seated():
+            self._open_match(now, ended.game)
+
+    def _rebuild(self, saved: SavedMatch) -> None:
+        self.match, self.under_way = new_match(self.rules, saved.setup), True
+        self.phase = "paused" if self.ticked else "playing"
+        if saved.version != self.rules.version:
+            self.abort("The game's rules changed while this match was being played.")
+        elif saved.tries > MAX_REBUILD_TRIES:
+            self.abort("The match could not be rebuilt after the server stopped.")
+        else:
+            self.match.rebuild(read_pages(saved.pages))
+            self.match.new_frames.clear()
+            for occupant in self.seating:
+                occupant.playing = occupant.seat in self.match.game.seats
+
+    def _wait(self) -> None:
+        self.phase, self.match, self.starts_at, self.last_result = "waiting", None, None, None
+        self.seating.renumber()
+
+    def _enough_seated(self) -> bool:
+        return len(self.seating) >= self.rules.players.start
+
+    def _all_ready(self) -> bool:
+        return self._enough_seated() and (
+            self.drop_in or all(each.ready and each.connected for each in self.seating)
+        )
+
+    def _open_match(self, now: int, last_round: TickGame | None = None) -> None:
+        match_id = b32encode(self._entropy(10)).decode().lower()
+        self.match = new_match(self.rules, Setup(match_id, self._entropy(32), self.options))
+        kept = [list(last_round.keep(each.seat)) for each in self.seating] if last_round else []
+        if self.phase == "finished" and not self.drop_in:
+            self.seating.rotate()
+        self.seating.renumber()
+        self.last_result = None
+        self.match.start([occupant.player for occupant in self.seating], kept)
+        if self.ticked and not self.drop_in:
+            self._count_down(now)
+        else:
+            self._run(now)
+
+    def _count_down(self, now: int) -> None:
+        self.phase, self.starts_at = "countdown", now + COUNTDOWN_MS
+
+    def _run(self, now: int) -> None:
+        assert self.match
+        if not self.under_way:
+            for occupant in self.seating:
+                occupant.playing = True
+        self.phase, self.under_way, self.starts_at = "playing", True, None
+        self.match.run(now)
+
+    def _leave_match(self, occupants: Sequence[Occupant], reason: Reason) -> None:
+        seats = [occupant.seat for occupant in occupants if occupant.playing]
+        for occupant in occupants:
+            occupant.playing = False
+        if self.match and seats:
+            self.match.leave(seats, reason)

@@ -1,0 +1,75 @@
+"""Decides what of a room is written down, and what must be stored before anyone sees it."""
+
+from typing import Any
+
+from games.core.effects import (
+    Effects,
+    MatchEnded,
+    MatchOpened,
+    MatchResumed,
+    PageWritten,
+    SavedRoom,
+    SavedSeat,
+    SeatsChanged,
+    SpectatorsCounted,
+)
+from games.core.journal import write_page
+from games.core.match import Match
+from games.core.play import Play
+
+PAGE_EVERY_MS = 1000  # of a ticked game: all that a crash can cost it
+
+
+class Scribe:
+    def __init__(self, play: Play) -> None:
+        self._spectators: int | None = None
+        self._play = play
+        self._seats = SeatsChanged("waiting", [])
+        self._match_id: str | None = None
+        self._page_due = 0
+
+    def restore(self, saved: SavedRoom, effects: Effects) -> None:
+        self._seats = SeatsChanged(saved.phase, saved.seats)
+        if saved.live:
+            self._match_id = saved.live.setup.id
+            effects.store_first(MatchResumed(self._match_id))
+
+    def note_match(self, effects: Effects) -> None:
+        match = self._play.match
+        if match and self._play.under_way and match.setup.id != self._match_id:
+            self._match_id = match.setup.id
+            effects.store_first(MatchOpened(match.setup, match.rules.version))
+            self.write_journal(effects)
+
+    def note_moves(self, now: int, effects: Effects) -> None:
+        play = self._play
+        if not play.ticked:
+            if play.match and play.match.new_entries:
+                self.write_journal(effects)
+                effects.commit_first = True
+        elif play.phase == "playing" and now >= self._page_due:
+            self._page_due = now + PAGE_EVERY_MS
+            self.write_journal(effects)
+
+    def note_seats(self, spectators: int, effects: Effects) -> None:
+        play = self._play
+        seats = [SavedSeat(o.seat, o.player, o.colour, o.ready) for o in play.seating]
+        if (state := SeatsChanged(play.phase, seats)) != self._seats:
+            self._seats = state
+            effects.store_first(state)
+            self.write_journal(effects)  # so that the stored seats and the journal always agree
+        if spectators != self._spectators:
+            self._spectators = spectators
+            effects.records.append(SpectatorsCounted(spectators))
+
+    def note_result(self, match: Match[Any], effects: Effects) -> None:
+        assert match.result
+        self.write_journal(effects)
+        effects.store_first(MatchEnded(match.result, match.players))
+
+    def write_journal(self, effects: Effects) -> None:
+        if (match := self._play.match) and self._play.under_way:
+            match.note_time()
+            if match.new_entries:
+                effects.records.append(PageWritten(match.setup.id, write_page(match.new_entries)))
+                match.new_entries.clear()

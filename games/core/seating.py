@@ -1,0 +1,76 @@
+"""Who sits at a table, and how long their seats are kept."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from games.core.contract import Seat
+from games.core.journal import Player
+
+GRACE_MS = 60_000
+
+
+@dataclass(eq=False)
+class Occupant:
+    player: Player
+    seat: Seat
+    colour: str
+    ready: bool = False
+    playing: bool = False
+    gone_since: int | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self.gone_since is None
+
+
+class Seating:
+    def __init__(self, colours: Sequence[str], *, keep_colours: bool) -> None:
+        self._colours = colours
+        self._keep_colours = keep_colours  # otherwise a colour goes with the seat's number
+        self._occupants: list[Occupant] = []
+
+    def __iter__(self) -> Iterator[Occupant]:
+        return iter(self._occupants)
+
+    def __len__(self) -> int:
+        return len(self._occupants)
+
+    def of(self, player: Player | None) -> Occupant | None:
+        if player is not None:
+            for occupant in self._occupants:
+                if occupant.player.user == player.user:
+                    return occupant
+        return None
+
+    def playing(self) -> list[Occupant]:
+        return [occupant for occupant in self if occupant.playing]
+
+    def add(self, player: Player, seat: Seat, colour: str | None = None) -> Occupant:
+        taken = [occupant.colour for occupant in self]
+        occupant = Occupant(player, seat, colour or min(self._colours, key=taken.count))
+        self._occupants.append(occupant)
+        return occupant
+
+    def remove(self, occupant: Occupant) -> None:
+        self._occupants.remove(occupant)
+
+    def rotate(self) -> None:
+        self._occupants.append(self._occupants.pop(0))
+
+    def renumber(self) -> None:
+        for seat, occupant in enumerate(self):
+            occupant.seat = seat
+            if not self._keep_colours:
+                occupant.colour = self._colours[seat % len(self._colours)]
+
+    def grace_ends(self) -> list[tuple[int, Occupant]]:
+        """When each absent occupant loses the seat.
+
+        While every player of a match is absent they all get the last one's time, so that a match
+        is won by somebody who came back and never by whoever dropped a moment later.
+        """
+        ends = [(each.gone_since + GRACE_MS, each) for each in self if each.gone_since is not None]
+        if not ends or any(occupant.connected for occupant in self.playing()):
+            return ends
+        last = max((end for end, occupant in ends if occupant.playing), default=0)
+        return [(last if occupant.playing else end, occupant) for end, occupant in ends]

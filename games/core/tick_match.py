@@ -1,0 +1,88 @@
+"""A match of a ticked game: ticks, inputs and their acks."""
+
+from collections.abc import Sequence
+
+from games.core.contract import Result, Seat, TickGame
+from games.core.journal import Acted, Entry, Joined, Left, LetGo, Player, Setup, Started
+from games.core.match import Frame, Match
+from games.core.protocol import Act, RefusedError, TickFrame, encode
+
+MAX_CATCH_UP_MS = 500  # after a longer stall, time slips rather than play on unseen
+
+
+class TickMatch(Match[TickGame]):
+    def __init__(self, rules: type[TickGame], setup: Setup) -> None:
+        super().__init__(rules, setup)
+        self._origin = 0
+        self._acks: dict[Seat, tuple[Seat, int, int]] = {}
+
+    def run(self, now: int) -> None:
+        self._origin = now - self._time_of(self.at)
+
+    def advance(self, now: int) -> None:
+        self._origin += max(0, now - self.due() - MAX_CATCH_UP_MS)
+        self._reach((now - self._origin) * self.rules.tick_rate // 1000)
+
+    def due(self) -> int:
+        every = self.rules.frame_every
+        return self._origin + self._time_of(self.at + every - self.at % every)
+
+    def act(self, seat: Seat, act: Act) -> None:
+        last = self._acks[seat][1] if seat in self._acks else 0
+        if act.seq is None or act.seq <= last:
+            raise RefusedError("bad_message", f"An input needs a `seq` above {last}.")
+        self._play(Acted(self.at, seat, self._check_legal(seat, act.action), act.seq))
+
+    def join(self, player: Player) -> Seat:
+        self._play(Joined(self.at, player))
+        return len(self.players) - 1
+
+    def let_go(self, seat: Seat) -> None:
+        self._play(LetGo(self.at, seat))
+
+    def frame(self) -> Frame:
+        return self._frame
+
+    def _time_of(self, tick: int) -> int:
+        return -(-tick * 1000 // self.rules.tick_rate)  # rounded up, so the tick is due by then
+
+    def _reach(self, at: int) -> None:
+        while self.at < at and not self.result:
+            self.game.tick()
+            self.at += 1
+            self._judge()
+            if self.result or self.at % self.rules.frame_every == 0:
+                self._show()
+
+    def _apply(self, entry: Entry) -> None:
+        match entry:
+            case Acted(seat=seat, action=action, seq=seq):
+                self.game.apply(seat, action)
+                self._acks[seat] = (seat, seq, self.at + 1)
+            case Started(players=players, kept=kept):
+                self._set_up(players)
+                if kept:
+                    self.game.carry_on(dict(enumerate(kept)))
+                self._show()
+            case Joined(player=player):
+                self.players.append(player)
+                self.game.join(len(self.players) - 1)
+            case LetGo(seat=seat):
+                self.game.let_go(seat)
+                self._acks.pop(seat, None)  # its next socket counts from 1 again
+            case Left(seats=seats, reason=reason):
+                for seat in seats:
+                    self.game.leave(seat)
+                    self._acks.pop(seat, None)
+                self._judge(reason)
+
+    def _show(self) -> None:
+        acks: Sequence[tuple[Seat, int, int]] = ()
+        if self.rules.predicted:
+            acks = sorted(self._acks.values())
+        self.view = self.game.view()
+        self._frame = Frame(encode(TickFrame(self.at, self.view, acks)), {})
+        self.new_frames.append(self._frame)
+
+    def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
+        return (False, result.rank) if self.rules.drop_in else super()._place(seat, result)

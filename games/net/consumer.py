@@ -1,0 +1,53 @@
+"""The base of each game's consumer. It validates and forwards, and holds no game state."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Sequence
+from typing import ClassVar
+
+from games.core.contract import Game
+from games.core.effects import Ask, Enter
+from games.core.journal import Player
+from games.core.protocol import PROTOCOL, CloseCode, Request, Welcome, encode
+from games.net.relay import local_relay
+from games.net.socket import SocketConsumer
+
+WAIT_FOR_TABLE = 20  # seconds: longer than a room takes to move to another worker
+
+
+class GameConsumer(SocketConsumer):
+    rules: ClassVar[type[Game]]
+
+    def __init__(self, room: str, player: Player | None) -> None:
+        super().__init__()
+        self.room = room
+        self.player = player
+        self._id = secrets.token_urlsafe(9)
+        self._answered = asyncio.Event()
+
+    async def connect(self) -> None:
+        self._relay = local_relay()
+        self._relay.enter(self.room, Enter(self._id, self.player, time.time_ns()), self)
+        try:
+            await asyncio.wait_for(self._answered.wait(), WAIT_FOR_TABLE)
+        except TimeoutError:
+            await self.dismiss(CloseCode.RESTARTING)
+
+    async def request(self, request: Request) -> None:
+        self._relay.ask(self.room, Ask(self._id, request))
+
+    async def disconnect(self, code: int) -> None:
+        self._relay.exit(self.room, self._id)
+
+    async def greet(self, texts: Sequence[str]) -> None:
+        if not self._answered.is_set():
+            name = self.player.name if self.player else None
+            await self.deliver(encode(Welcome(PROTOCOL, name)))
+        for text in texts:
+            await self.deliver(text)
+        self._answered.set()
+
+    async def dismiss(self, code: CloseCode) -> None:
+        await super().dismiss(code)
+        self._answered.set()

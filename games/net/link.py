@@ -1,0 +1,108 @@
+"""A relay's dealings with one room, without I/O: repeats commands and notices what it missed."""
+
+from games.core.effects import Command, Enter, Exit, SocketId
+from games.net.post import HEARTBEAT_MS, Batch, Bulletin, Letter, Receipt
+
+REPEAT_AFTER_MS = 250
+SEARCH_AFTER_MS = 1000  # without an answer, the room may have moved to another worker
+MAX_UNCONFIRMED = 256  # of one socket
+
+
+class Link:
+    def __init__(self, room: str) -> None:
+        self.room = room
+        self.worker: str | None = None
+        self.entered: dict[SocketId, Enter] = {}
+        self.greeted: set[SocketId] = set()  # those that have the present table's state
+        self._epoch = self._line = self._bulletins = self._letters = 0
+        self._unconfirmed: list[Command] = []
+        self._first = 0  # the number of the first unconfirmed command
+        self._sent = 0  # how many of them have been sent
+        self._beat_at = self._repeat_at = 0
+        self._asked_at: int | None = None  # since when a receipt has been owed
+
+    @property
+    def done(self) -> bool:
+        return not self.entered and not self._unconfirmed
+
+    @property
+    def has_news(self) -> bool:
+        return self._sent < len(self._unconfirmed)
+
+    def is_swamped_by(self, socket: SocketId) -> bool:
+        return (
+            len(self._unconfirmed) >= MAX_UNCONFIRMED
+            and sum(command.socket == socket for command in self._unconfirmed) >= MAX_UNCONFIRMED
+        )
+
+    def add(self, command: Command) -> None:
+        self._unconfirmed.append(command)
+        if isinstance(command, Enter):
+            self.entered[command.socket] = command
+        elif isinstance(command, Exit):
+            del self.entered[command.socket]
+            self.greeted.discard(command.socket)
+
+    def next_batch(self, now: int) -> Batch | None:
+        if self._sent and now >= self._repeat_at:
+            self._sent = 0
+        if not self.has_news and now < self._beat_at:
+            return None
+        if self._asked_at is None:
+            self._asked_at = now
+        elif now - self._asked_at >= SEARCH_AFTER_MS:
+            self.worker = None
+        if not self._sent:
+            self._repeat_at = now + REPEAT_AFTER_MS
+        self._beat_at = now + REPEAT_AFTER_MS  # until a receipt says that all is well
+        first, commands = self._first + self._sent, self._unconfirmed[self._sent :]
+        self._sent = len(self._unconfirmed)
+        # Whoever answers a search starts a new line or confirms this one, and only then is the
+        # queue worth sending.
+        return Batch(self.room, self._epoch, self._line, first, commands if self.worker else ())
+
+    def take_receipt(self, worker: str, receipt: Receipt, now: int) -> None:
+        if receipt.epoch < self._epoch:
+            return
+        if self.worker is None:
+            self._sent = 0
+        self.worker, self._asked_at, self._beat_at = worker, None, now + HEARTBEAT_MS
+        if (receipt.epoch, receipt.line) != (self._epoch, self._line):
+            self._start_line(receipt)
+            return
+        if (confirmed := receipt.confirmed - self._first) > 0:
+            del self._unconfirmed[:confirmed]
+            self._first, self._sent = receipt.confirmed, max(0, self._sent - confirmed)
+            self._repeat_at = now + REPEAT_AFTER_MS
+        if receipt.bulletins > self._bulletins or receipt.letters > self._letters:
+            self._ask_again()
+        self._bulletins, self._letters = receipt.bulletins, receipt.letters
+
+    def accepts(self, post: Bulletin | Letter) -> bool:
+        """Whether the post is from the table that this link knows."""
+        if post.epoch > self._epoch:
+            self.worker, self._beat_at = None, 0
+        if post.epoch != self._epoch:
+            return False
+        if isinstance(post, Letter):
+            missed = post.number > self._letters + 1
+            self._letters = post.number
+        else:
+            missed = post.number > self._bulletins + (not post.broadcast.passing)
+            self._bulletins = post.number
+        if missed:
+            self._ask_again()
+        return True
+
+    def _ask_again(self) -> None:
+        self._unconfirmed.extend(self.entered.values())
+
+    def _start_line(self, receipt: Receipt) -> None:
+        self._epoch, self._line = receipt.epoch, receipt.line
+        self._bulletins, self._letters = receipt.bulletins, receipt.letters
+        self._first, self._sent = receipt.confirmed, 0
+        self.greeted.clear()
+        # Every socket enters before anything is asked in its name, and enters once.
+        entering = {c.socket: c for c in self._unconfirmed if isinstance(c, Enter)} | self.entered
+        others = [command for command in self._unconfirmed if not isinstance(command, Enter)]
+        self._unconfirmed = [*entering.values(), *others]

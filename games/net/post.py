@@ -1,0 +1,90 @@
+"""What relays and workers send each other. Any of it may be lost, so all of it is numbered."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from games.core.effects import Broadcast, Command, Message, Private
+
+WORKERS = "workers"  # the group of all of them
+HEARTBEAT_MS = 2000  # how often a quiet relay shows that it is alive
+SILENCE_MS = 10_000  # after which a worker takes a relay's sockets for closed
+
+
+def room_group(code: str) -> str:
+    return f"room.{code}"
+
+
+class Batch(Message):
+    """Commands for one room, numbered from `first`. An empty one only asks for a receipt."""
+
+    room: str
+    epoch: int
+    line: int
+    first: int
+    commands: Sequence[Command]
+
+
+class Orders(Message):
+    """From a relay to a worker, or to all of them when it does not know whose a room is."""
+
+    relay: str
+    batches: Sequence[Batch]
+
+
+class Bulletin(Message):
+    """To a room's group, and so only what a stranger may see."""
+
+    room: str
+    epoch: int
+    number: int  # counts the broadcasts that are not passing, this one included
+    broadcast: Broadcast
+
+
+class Letter(Message):
+    """To one relay, for single sockets."""
+
+    room: str
+    epoch: int
+    number: int
+    contents: Sequence[Private]
+
+
+class Receipt(Message):
+    """Where a relay stands with a room."""
+
+    room: str
+    epoch: int
+    line: int  # a new one means that the table knows none of this relay's sockets
+    confirmed: int  # commands carried out and stored
+    bulletins: int
+    letters: int
+
+
+class Receipts(Message):
+    worker: str
+    receipts: Sequence[Receipt]
+
+
+class NoSuchRoom(Message):
+    room: str
+
+
+ToRelay = Bulletin | Letter | Receipts | NoSuchRoom
+
+_encoder = msgspec.msgpack.Encoder()
+_orders = msgspec.msgpack.Decoder(Orders)
+_to_relay: msgspec.msgpack.Decoder[ToRelay] = msgspec.msgpack.Decoder(ToRelay)
+
+
+def seal(post: Orders | ToRelay) -> dict[str, Any]:
+    return {"type": "post", "data": _encoder.encode(post)}
+
+
+def open_at_worker(message: dict[str, Any]) -> Orders:
+    return _orders.decode(message["data"])
+
+
+def open_at_relay(message: dict[str, Any]) -> ToRelay:
+    return _to_relay.decode(message["data"])

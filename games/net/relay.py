@@ -1,0 +1,177 @@
+"""A web process's one connection to the channel layer, shared by all its sockets."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Protocol
+
+from channels.layers import BaseChannelLayer, get_channel_layer
+
+from games.core.effects import Ask, Dismissal, Enter, Exit, Greeting, Private, SocketId, Whisper
+from games.core.protocol import CloseCode, RefusedError
+from games.net.link import REPEAT_AFTER_MS, Link
+from games.net.post import (
+    WORKERS,
+    Batch,
+    Bulletin,
+    Letter,
+    NoSuchRoom,
+    Orders,
+    Receipts,
+    ToRelay,
+    open_at_relay,
+    room_group,
+    seal,
+)
+from games.net.running import keep_running, now_ms
+
+
+class Socket(Protocol):
+    async def greet(self, texts: Sequence[str]) -> None: ...
+    async def deliver(self, text: str) -> None: ...
+    async def dismiss(self, code: CloseCode) -> None: ...
+
+
+class Relay:
+    """Joins each room's group once, and hands what arrives to the local sockets."""
+
+    def __init__(self, layer: BaseChannelLayer) -> None:
+        self._layer = layer
+        self._channel = asyncio.ensure_future(layer.new_channel())
+        self._links: dict[str, Link] = {}
+        self._sockets: dict[SocketId, Socket] = {}
+        self._joined: set[str] = set()
+        self._stirred: set[str] = set()  # rooms that may have something to send
+        self._wake = asyncio.Event()
+        self._worker_heard = asyncio.Event()
+        self._tasks = [keep_running(job) for job in (self._receive, self._send, self._beat)]
+
+    def enter(self, room: str, enter: Enter, socket: Socket) -> None:
+        self._sockets[enter.socket] = socket
+        if room not in self._links:
+            self._links[room] = Link(room)
+        self._links[room].add(enter)
+        self._stir(room)
+
+    def ask(self, room: str, ask: Ask) -> None:
+        if (link := self._links.get(room)) and ask.socket in link.entered:
+            if link.is_swamped_by(ask.socket):
+                raise RefusedError("rate_limited", "You send faster than the table can answer.")
+            link.add(ask)
+            self._stir(room)
+
+    def exit(self, room: str, socket: SocketId) -> None:
+        del self._sockets[socket]
+        if (link := self._links.get(room)) and socket in link.entered:
+            link.add(Exit(socket))
+            self._stir(room)
+
+    async def hear_a_worker(self) -> None:
+        """Returns once a message has gone through the layer to a worker and back."""
+        self._worker_heard.clear()
+        while not self._worker_heard.is_set():
+            await self._layer.group_send(WORKERS, seal(Orders(await self._channel, ())))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._worker_heard.wait(), REPEAT_AFTER_MS / 1000)
+
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def _stir(self, room: str) -> None:
+        self._stirred.add(room)
+        self._wake.set()
+
+    async def _beat(self) -> None:
+        await asyncio.sleep(REPEAT_AFTER_MS / 1000)
+        for room in self._joined | self._links.keys():
+            self._stir(room)
+
+    async def _send(self) -> None:
+        await self._wake.wait()
+        self._wake.clear()
+        rooms, self._stirred = self._stirred, set()
+        channel = await self._channel
+        batches: defaultdict[str | None, list[Batch]] = defaultdict(list)
+        for room in rooms:
+            link = self._links.get(room)
+            if link is None or link.done:
+                self._links.pop(room, None)
+                await self._layer.group_discard(room_group(room), channel)
+                self._joined.discard(room)
+                continue
+            if room not in self._joined:
+                await self._layer.group_add(room_group(room), channel)
+                self._joined.add(room)
+            if batch := link.next_batch(now_ms()):
+                batches[link.worker].append(batch)
+        for worker, each in batches.items():
+            orders = seal(Orders(channel, each))
+            if worker:
+                await self._layer.send(worker, orders)
+            else:
+                await self._layer.group_send(WORKERS, orders)
+
+    async def _receive(self) -> None:
+        await self._take(open_at_relay(await self._layer.receive(await self._channel)))
+
+    async def _take(self, post: ToRelay) -> None:
+        if isinstance(post, Receipts):
+            self._take_receipts(post)
+        elif (link := self._links.get(post.room)) is None:
+            return
+        elif isinstance(post, NoSuchRoom):
+            del self._links[post.room]
+            for socket in link.entered:
+                await self._hand_over(link, Dismissal(socket, CloseCode.NO_SUCH_ROOM))
+        else:
+            await self._take_post(link, post)
+
+    def _take_receipts(self, post: Receipts) -> None:
+        self._worker_heard.set()
+        now = now_ms()
+        for receipt in post.receipts:
+            if link := self._links.get(receipt.room):
+                link.take_receipt(post.worker, receipt, now)
+                if link.has_news:
+                    self._stir(link.room)
+
+    async def _take_post(self, link: Link, post: Bulletin | Letter) -> None:
+        accepted = link.accepts(post)
+        if link.has_news or not accepted:
+            self._stir(link.room)
+        if not accepted:
+            return
+        if isinstance(post, Letter):
+            for private in post.contents:
+                await self._hand_over(link, private)
+        else:
+            text = post.broadcast.text
+            for name in link.greeted.difference(post.broadcast.skip):
+                if socket := self._sockets.get(name):
+                    await socket.deliver(text)
+
+    async def _hand_over(self, link: Link, private: Private) -> None:
+        if (socket := self._sockets.get(private.socket)) is None:
+            return
+        match private:
+            case Greeting(texts=texts):
+                link.greeted.add(private.socket)
+                await socket.greet(texts)
+            case Whisper(text=text) if private.socket in link.greeted:
+                await socket.deliver(text)
+            case Dismissal(code=code):
+                await socket.dismiss(code)
+
+
+def local_relay() -> Relay:
+    return _relay_on(asyncio.get_running_loop())
+
+
+@cache
+def _relay_on(loop: asyncio.AbstractEventLoop) -> Relay:
+    layer = get_channel_layer()
+    assert layer
+    return Relay(layer)

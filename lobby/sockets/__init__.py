@@ -1,0 +1,1 @@
+"""The lobby side of sockets: who may enter where, and the hall."""

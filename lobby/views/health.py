@@ -1,0 +1,29 @@
+"""Whether the site can host a match now."""
+
+import asyncio
+from collections.abc import Awaitable
+
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from games.net.relay import local_relay
+from lobby.models import Worker
+
+PATIENCE = 2  # seconds
+
+
+@never_cache
+async def healthz(request: HttpRequest) -> JsonResponse:
+    checks = {
+        "database": await _answers(Worker.objects.aexists()),
+        "worker": await _answers(local_relay().hear_a_worker()),
+    }
+    return JsonResponse(checks, status=200 if all(checks.values()) else 503)
+
+
+async def _answers(check: Awaitable[object]) -> bool:
+    try:
+        await asyncio.wait_for(check, PATIENCE)
+    except Exception:  # whatever the cause, the answer is no
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Holds rooms under leases, drives their tables, and stores before it publishes."""

@@ -1,0 +1,94 @@
+"""A host's dealings with relays, without I/O: takes each command once and numbers what it sends."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import count, groupby
+from typing import NamedTuple
+
+from games.core.effects import Broadcast, Command, Delivery, Enter, Exit, SocketId
+from games.net.post import SILENCE_MS, Batch, Bulletin, Letter, Receipt
+
+
+@dataclass(eq=False)
+class Line:
+    relay: str
+    id: int
+    heard_at: int = 0
+    taken: int = 0
+    confirmed: int = 0
+    letters: int = 0
+    sockets: set[SocketId] = field(default_factory=set)
+
+
+class Confirmation(NamedTuple):
+    """Queued behind the commands' own effects, so that it too waits for the commit."""
+
+    line: Line
+    commands: int
+
+
+class Lines:
+    def __init__(self, room: str, epoch: int) -> None:
+        self._room = room
+        self._epoch = epoch
+        self._lines: dict[str, Line] = {}
+        self._line_of: dict[SocketId, Line] = {}
+        self._ids = count(1)
+        self._bulletins = 0
+
+    def hear(self, relay: str, now: int) -> Line:
+        if relay not in self._lines:
+            self._lines[relay] = Line(relay, next(self._ids))
+        line = self._lines[relay]
+        line.heard_at = now
+        return line
+
+    def take(self, line: Line, batch: Batch) -> list[Command]:
+        """The batch's commands that come next in order. The relay will repeat any others."""
+        if (batch.epoch, batch.line) != (self._epoch, line.id) or batch.first > line.taken:
+            return []
+        commands = list(batch.commands[line.taken - batch.first :])
+        line.taken += len(commands)
+        for command in commands:
+            if isinstance(command, Enter):
+                line.sockets.add(command.socket)
+                self._line_of[command.socket] = line
+            elif isinstance(command, Exit):
+                line.sockets.discard(command.socket)
+                self._line_of.pop(command.socket, None)
+        return commands
+
+    def cut_silent(self, now: int) -> list[Exit]:
+        """A web process that dies says nothing, so its sockets have to expire."""
+        silent = [line for line in self._lines.values() if now - line.heard_at > SILENCE_MS]
+        exits = []
+        for line in silent:
+            del self._lines[line.relay]
+            for socket in sorted(line.sockets):
+                del self._line_of[socket]
+                exits.append(Exit(socket))
+        return exits
+
+    def receipt(self, line: Line) -> Receipt:
+        return Receipt(
+            self._room, self._epoch, line.id, line.confirmed, self._bulletins, line.letters
+        )
+
+    def address(
+        self, deliveries: Iterable[Delivery]
+    ) -> Iterator[tuple[str | None, Bulletin | Letter]]:
+        """Each post with its relay, or with None if it is for the room's group."""
+        for line, run in groupby(deliveries, self._line_for):
+            private = []
+            for delivery in run:
+                if isinstance(delivery, Broadcast):
+                    self._bulletins += not delivery.passing
+                    yield None, Bulletin(self._room, self._epoch, self._bulletins, delivery)
+                else:
+                    private.append(delivery)
+            if line:  # otherwise their sockets have closed
+                line.letters += 1
+                yield line.relay, Letter(self._room, self._epoch, line.letters, private)
+
+    def _line_for(self, delivery: Delivery) -> Line | None:
+        return None if isinstance(delivery, Broadcast) else self._line_of.get(delivery.socket)

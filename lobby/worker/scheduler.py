@@ -1,0 +1,48 @@
+"""One timer for all of a worker's rooms."""
+
+import asyncio
+import heapq
+from collections.abc import Callable
+
+from games.net.running import now_ms
+
+
+class Scheduler:
+    def __init__(self, wake: Callable[[str, int], None]) -> None:
+        self._wake = wake
+        self._due: dict[str, int] = {}
+        self._heap: list[tuple[int, str]] = []  # may hold times that `_due` has since replaced
+        self._timer: asyncio.TimerHandle | None = None
+        self._firing = False
+
+    def plan(self, room: str, due: int | None) -> None:
+        """Wake the room by then. An earlier plan stands, as waking early is harmless."""
+        if due is None or self._due.get(room, due + 1) <= due:
+            return
+        self._due[room] = due
+        heapq.heappush(self._heap, (due, room))
+        if self._heap[0] == (due, room) and not self._firing:
+            self._set_timer()
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _set_timer(self) -> None:
+        self.stop()
+        if self._heap:
+            delay = max(1, self._heap[0][0] - now_ms()) / 1000
+            self._timer = asyncio.get_running_loop().call_later(delay, self._fire)
+
+    def _fire(self) -> None:
+        now = now_ms()
+        self._firing = True
+        try:
+            while self._heap and self._heap[0][0] <= now:
+                due, room = heapq.heappop(self._heap)
+                if self._due.get(room) == due:
+                    del self._due[room]
+                    self._wake(room, now)
+        finally:
+            self._firing = False
+            self._set_timer()

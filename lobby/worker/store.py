@@ -1,0 +1,128 @@
+"""Writes a table's records to the database, and reads them back for the table that takes over."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, cast
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from games import Options
+from games.core import effects
+from games.core.journal import Player, Setup
+from games.core.protocol import MatchResult, Phase, Reason
+from lobby.models import JournalPage, Match, Result, Room, Seat, User
+from lobby.worker.leases import Lease, still_held
+
+
+class Loaded(NamedTuple):
+    options: Options
+    owner: str | None
+    saved: effects.SavedRoom
+
+
+def load(lease: Lease) -> Loaded:
+    room = Room.objects.select_related("owner").get(pk=lease.room)
+    seats = [
+        effects.SavedSeat(s.number, Player(s.name, s.user_id, s.bot), s.colour, s.ready)
+        for s in room.seats.all()
+    ]
+    saved = effects.SavedRoom(cast(Phase, room.phase), seats, _live_match(room), _last_result(room))
+    return Loaded(room.options, room.owner.username if room.owner else None, saved)
+
+
+def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
+    """Store several rooms' records in one transaction. Returns the leases that were still good."""
+    with transaction.atomic():
+        held = still_held(work)
+        pages = []
+        for lease in held:
+            for record in work[lease]:
+                if isinstance(record, effects.PageWritten):
+                    pages.append(JournalPage(match_id=record.match, entries=record.page))
+                else:
+                    _store(lease, record)
+        JournalPage.objects.bulk_create(pages)
+    return held
+
+
+def _live_match(room: Room) -> effects.SavedMatch | None:
+    live = room.matches.filter(ended_at=None)
+    live.update(tries=F("tries") + 1)  # counted first, in case rebuilding it kills this process
+    if (match := live.first()) is None:
+        return None
+    pages = match.journal.order_by("pk").values_list("entries", flat=True)
+    setup = Setup(match.id, bytes(match.seed), match.options)
+    return effects.SavedMatch(setup, match.version, [bytes(page) for page in pages], match.tries)
+
+
+def _last_result(room: Room) -> MatchResult | None:
+    if room.phase == "finished" and (match := room.matches.order_by("-started_at").first()):
+        return MatchResult(match.id, cast(Reason, match.reason), match.standings(), match.detail)
+    return None
+
+
+def _store(lease: Lease, record: effects.Record) -> None:
+    room = Room.objects.filter(pk=lease.room)
+    match record:
+        case effects.SeatsChanged(phase=phase, seats=seats):
+            room.update(phase=phase, players=len(seats))
+            _store_seats(lease, seats)
+        case effects.SpectatorsCounted(spectators=spectators):
+            room.update(spectators=spectators)
+        case effects.MatchOpened(setup=setup, version=version):
+            Match.objects.create(
+                id=setup.id,
+                room_id=lease.room,
+                game=lease.game,
+                version=version,
+                options=setup.options,
+                seed=setup.seed,
+                private=room.get().private,
+            )
+        case effects.MatchResumed(match=match_id):
+            Match.objects.filter(pk=match_id).update(tries=0)
+        case effects.MatchEnded(result=result, players=players):
+            _store_result(result, players)
+        case effects.RoomClosed():
+            room.update(closed_at=timezone.now(), worker=None, spectators=0)
+
+
+def _store_seats(lease: Lease, seats: Sequence[effects.SavedSeat]) -> None:
+    accounts = _accounts([seat.player for seat in seats])
+    Seat.objects.filter(room=lease.room).delete()
+    Seat.objects.bulk_create(
+        Seat(
+            room_id=lease.room,
+            number=seat.seat,
+            user=accounts.get(seat.player.user),
+            name=seat.player.name,
+            bot=seat.player.bot,
+            colour=seat.colour,
+            ready=seat.ready,
+        )
+        for seat in seats
+    )
+
+
+def _store_result(result: MatchResult, players: Sequence[Player]) -> None:
+    Match.objects.filter(pk=result.match).update(
+        ended_at=timezone.now(), reason=result.reason, detail=result.detail
+    )
+    accounts = _accounts(players)
+    Result.objects.bulk_create(
+        Result(
+            match_id=result.match,
+            seat=standing.seat,
+            user=accounts.get(players[standing.seat].user),
+            name=standing.name,
+            rank=standing.rank,
+            score=standing.score,
+        )
+        for standing in result.standings
+    )
+
+
+def _accounts(players: Sequence[Player]) -> dict[int | None, User]:
+    """The players' accounts, less any that have been deleted since they sat down."""
+    return {user.pk: user for user in User.objects.filter(pk__in=[p.user for p in players])}

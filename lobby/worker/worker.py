@@ -1,0 +1,187 @@
+"""The background worker: claims rooms, wakes them on time, and commits for all of them at once."""
+
+import asyncio
+import logging
+import os
+import secrets
+import socket
+from collections.abc import Callable
+
+from channels.layers import BaseChannelLayer
+from django.db import InterfaceError, OperationalError
+
+from games import registry
+from games.core.effects import Record, RoomClosed
+from games.core.table import Table
+from games.net.post import WORKERS, Batch, NoSuchRoom, open_at_worker
+from games.net.running import keep_running, now_ms
+from lobby.models import Room
+from lobby.worker import leases, store
+from lobby.worker.database import Database
+from lobby.worker.host import Host
+from lobby.worker.outbox import Outbox
+from lobby.worker.scheduler import Scheduler
+
+logger = logging.getLogger(__name__)
+
+POLL_EVERY = 2  # seconds
+
+
+class Worker:
+    def __init__(self, layer: BaseChannelLayer) -> None:
+        self.name = f"{socket.gethostname()[:60]}-{os.getpid()}-{secrets.token_hex(3)}"
+        self._layer = layer
+        self._database = Database()
+        self._scheduler = Scheduler(self._wake)
+        self._hosts: dict[str, Host] = {}
+        self._wanted: dict[str, dict[str, Batch]] = {}  # rooms to claim, and who asked for them
+        self._unsaved: dict[str, Host] = {}
+        self._claims_due = asyncio.Event()
+        self._commit_due = asyncio.Event()
+        self._committing = asyncio.Lock()
+
+    async def start(self) -> None:
+        self._channel = await self._layer.new_channel()
+        self._outbox = Outbox(self._layer, self._channel)
+        await self._database.run(leases.renew, self.name)
+        await self._layer.group_add(WORKERS, self._channel)
+        jobs = (self._listen, self._poll, self._claim_wanted, self._save, self._outbox.send_next)
+        self._tasks = [keep_running(job) for job in jobs]
+
+    async def stop(self) -> None:
+        """Store every room as it stands and give it up, so that the next worker loses nothing."""
+        async with self._committing:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks)
+        now = now_ms()
+        for host in list(self._hosts.values()):
+            self._drive(host, host.suspend, now)
+        self._scheduler.stop()
+        self._hosts.clear()
+        try:
+            await self._commit_unsaved()
+            await self._database.run(leases.release, self.name)
+            await self._outbox.flush()
+            await self._layer.group_discard(WORKERS, self._channel)
+        finally:
+            await self._database.close()
+
+    # Driving rooms. Nothing here waits.
+
+    def _wake(self, code: str, now: int) -> None:
+        if host := self._hosts.get(code):
+            self._drive(host, host.advance, now)
+
+    def _receive(self, relay: str, batch: Batch) -> None:
+        if host := self._hosts.get(batch.room):
+            self._drive(host, lambda now: host.receive(relay, batch, now), now_ms())
+        else:
+            self._want(batch.room)[relay] = batch
+
+    def _drive(self, host: Host, step: Callable[[int], None], now: int) -> None:
+        code = host.lease.code
+        try:
+            step(now)
+            self._scheduler.plan(code, host.table.due())
+        except Exception:
+            logger.exception("A room of %s failed, and will be rebuilt", host.lease.game)
+            self._drop(host)
+            return
+        if host.has_unsaved:
+            self._unsaved[code] = host
+            self._commit_due.set()
+
+    def _drop(self, host: Host) -> None:
+        """Forget a room and all it has not stored. The next poll claims it again, if it may."""
+        code = host.lease.code
+        if self._hosts.get(code) is host:
+            del self._hosts[code]
+            self._unsaved.pop(code, None)
+
+    def _want(self, code: str) -> dict[str, Batch]:
+        self._claims_due.set()
+        return self._wanted.setdefault(code, {})
+
+    # The jobs that wait.
+
+    async def _listen(self) -> None:
+        orders = open_at_worker(await self._layer.receive(self._channel))
+        for batch in orders.batches:
+            self._receive(orders.relay, batch)
+        if not orders.batches:
+            self._outbox.answer(orders.relay)
+
+    async def _poll(self) -> None:
+        if not await self._database.run(leases.renew, self.name):
+            for host in list(self._hosts.values()):
+                self._drop(host)
+        hosted = set(self._hosts)
+        ours_or_free = await self._database.run(leases.claimable_rooms, self.name)
+        for code in ours_or_free - hosted:
+            self._want(code)
+        for code, host in list(self._hosts.items()):
+            if code in hosted and code not in ours_or_free:
+                self._drop(host)
+            else:
+                self._drive(host, host.cut_silent_relays, now_ms())
+        await asyncio.sleep(POLL_EVERY)
+
+    async def _claim_wanted(self) -> None:
+        await self._claims_due.wait()
+        self._claims_due.clear()
+        while self._wanted:
+            code = next(iter(self._wanted))
+            try:
+                if code not in self._hosts:
+                    await self._claim(code)
+            except Room.DoesNotExist:
+                for relay in self._wanted[code]:
+                    self._outbox.to_relay(relay, NoSuchRoom(code))
+            finally:
+                asked = self._wanted.pop(code)
+            if code in self._hosts:
+                for relay, batch in asked.items():
+                    self._receive(relay, batch)
+
+    async def _claim(self, code: str) -> None:
+        if (lease := await self._database.run(leases.claim, self.name, code)) is None:
+            return
+        options, owner, saved = await self._database.run(store.load, lease)
+        table = Table(registry.installed()[lease.game].rules, options, owner, secrets.token_bytes)
+        await asyncio.to_thread(table.restore, saved)  # a long journal must not stall other rooms
+        self._hosts[code] = host = Host(lease, table, self._outbox)
+        self._drive(host, host.open, now_ms())
+
+    async def _save(self) -> None:
+        await self._commit_due.wait()
+        self._commit_due.clear()
+        async with self._committing:
+            await self._commit_unsaved()
+
+    async def _commit_unsaved(self) -> None:
+        hosts, self._unsaved = self._unsaved.values(), {}
+        if hosts:
+            await self._commit({host: host.begin_commit() for host in hosts})
+
+    async def _commit(self, work: dict[Host, list[Record]]) -> None:
+        by_lease = {host.lease: records for host, records in work.items()}
+        try:
+            held = await self._database.run(store.commit, by_lease)
+        except (OperationalError, InterfaceError) as error:
+            logger.error("The database failed, so %d rooms wait for it: %s", len(work), error)
+            held = set()
+        except Exception:
+            if len(work) > 1:  # one room's bad record must not cost the others theirs
+                for host, records in work.items():
+                    await self._commit({host: records})
+                return
+            logger.exception("A room could not be stored, and will be rebuilt")
+            held = set()
+        for host, records in work.items():
+            if host.lease not in held:
+                self._drop(host)
+                continue
+            host.end_commit()
+            if RoomClosed() in records:
+                self._drop(host)

@@ -1,0 +1,94 @@
+"""A script's view of a site: the HTTP API and sockets, with a token."""
+
+import json
+from contextlib import ExitStack
+from itertools import count
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from tests.site import PATIENCE
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+        self.received = []
+
+    def send(self, kind, **fields):
+        self.connection.send(json.dumps({"type": kind, **fields}))
+
+    def next(self):
+        self.received.append(json.loads(self.connection.recv(PATIENCE)))
+        return self.received[-1]
+
+    def until(self, kind, check=lambda message: True, **fields):
+        """The next such message. An error on the way fails the test."""
+        while True:
+            message = self.next()
+            if message["type"] == kind and fields.items() <= message.items() and check(message):
+                return message
+            assert message["type"] != "error", message
+
+    def close_code(self):
+        with pytest.raises(ConnectionClosed) as closed:
+            self.until("nothing")
+        return closed.value.rcvd.code
+
+    def close(self):
+        self.connection.close()
+
+
+class Scripts(ExitStack):
+    """Makes accounts, rooms and sockets, and closes the sockets at the end."""
+
+    serials = count()
+
+    def __init__(self, site):
+        super().__init__()
+        self.site = site
+
+    def tokens(self, number):
+        names = [f"script{next(self.serials)}" for _ in range(number)]
+        return self.site.command("token", "--create", *names).split()
+
+    def get(self, path):
+        return httpx.get(self.site.url + path, timeout=PATIENCE)
+
+    def room(self, token, game, private=False, **options):
+        response = httpx.post(
+            f"{self.site.url}/api/rooms",
+            json={"game": game, "options": options, "private": private},
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=PATIENCE,
+        )
+        assert response.status_code == 201, response.text
+        return response.json()
+
+    def open(self, path, token=None, headers=None):
+        headers = {**(headers or {}), **({"Authorization": f"Bearer {token}"} if token else {})}
+        url = f"ws://127.0.0.1:{self.site.port}{path}"
+        connection = connect(url, additional_headers=headers, max_queue=None, proxy=None)
+        return Socket(self.enter_context(connection))
+
+    def enter(self, room, token=None):
+        socket = self.open(room["socket"], token)
+        welcome = socket.next()
+        assert welcome["type"] == "welcome"
+        socket.name = welcome["name"]
+        assert socket.next()["type"] == "room"
+        return socket
+
+    def start_match(self, game, tokens, **options):
+        """The room and its players' sockets, by seat, with the first frames still unread."""
+        room = self.room(tokens[0], game, **options)
+        players = []
+        for token in tokens:
+            players.append(player := self.enter(room, token))
+            player.send("sit")
+            player.until("room", lambda message: len(message["seats"]) == len(players))
+        for player in players:
+            player.send("ready")
+        return room, players

@@ -1,0 +1,93 @@
+"""A real `playhall serve` process on a free loopback port, with a data folder of its own."""
+
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PATIENCE = 60  # seconds: only ever used up by a failure
+
+
+def eventually(check, what="the condition"):
+    """The first true result of `check`."""
+    deadline = time.monotonic() + PATIENCE
+    while not (result := check()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return result
+
+
+class Site:
+    def __init__(self, folder, program=(sys.executable, str(ROOT / "manage.py")), **variables):
+        self.folder = folder
+        self.data = folder / "data"
+        self.program = list(program)
+        self.variables = {**os.environ, "PLAYHALL_DATA_DIR": str(self.data), **variables}
+        self.port = 0
+        self.process = None
+        self._log = folder / "server.log"
+        self._log.touch()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def start(self, *arguments):
+        """Returns once it is open. A second start takes the same port."""
+        before = len(self.log())
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*self.program, "serve", "--port", str(self.port), *arguments],
+                env=self.variables,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+            )
+
+        def opened():
+            assert self.process.poll() is None, self.log()
+            return re.search(r"is open at \S+?(?::(\d+))?/ ", self.log()[before:])
+
+        self.port = int(eventually(opened, "the server to open")[1] or self.port)
+        return self
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(PATIENCE)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait(PATIENCE)
+
+    def log(self):
+        return self._log.read_text()
+
+    def run(self, *arguments, **variables):
+        return subprocess.run(
+            [*self.program, *arguments],
+            env={**self.variables, **variables},
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+        )
+
+    def command(self, *arguments, **variables):
+        done = self.run(*arguments, **variables)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.data / "playhall.sqlite3", PATIENCE)) as db, db:
+            return db.execute(sql, parameters).fetchall()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
