@@ -1,0 +1,121 @@
+// The arena's renderer: one's own figure ahead of the server, and the others just behind it.
+
+import { gettext } from "../client/text.js";
+import { HEIGHT, PX, RADIUS, TICK_RATE, WIDTH } from "./arena/movement.js";
+import { Pickups } from "./arena/pickups.js";
+import { Pilot } from "./arena/pilot.js";
+import { paintFigure, TINTS } from "./arena/sprites.js";
+import { BONUS, PLAIN, SPEED, unpack } from "./arena/view.js";
+import { Effects } from "./realtime/effects.js";
+import { Field } from "./realtime/field.js";
+import { beacon, nameTag } from "./realtime/paint.js";
+import { mix, Timeline } from "./realtime/timeline.js";
+
+/** @import { Renderer, Stage, TickFrame } from "../client/types.js" */
+/** @import { Figure } from "./arena/movement.js" */
+/** @import { State, View } from "./arena/view.js" */
+
+const DELAY_TICKS = 6;
+const BONUS_WORTH = 10;
+
+/**
+ * @param {Stage} stage
+ * @returns {Renderer<TickFrame<View>>}
+ */
+export function mount(stage) {
+  const layout = {
+    name: "arena",
+    width: WIDTH,
+    height: HEIGHT,
+    description: gettext("The arena, with its players and pickups"),
+    keyHint: gettext("Move with the arrow keys or WASD, or hold the mouse button"),
+    touchHint: gettext("Touch anywhere and drag to move"),
+  };
+  const field = new Field(stage, layout, paint);
+  const effects = new Effects(field);
+  const pickups = new Pickups(field, effects);
+  const pilot = new Pilot(stage, field);
+  /** @type {Timeline<State>} */
+  const timeline = new Timeline(TICK_RATE, DELAY_TICKS);
+  /** @type {number | undefined} */
+  let leader;
+
+  /** @param {TickFrame<View>} frame */
+  function draw(frame) {
+    const [now, state, before] = [performance.now(), unpack(frame.view), timeline.newest?.state];
+    timeline.add(frame.tick, state, now);
+    pilot.receive(frame, state.figures.get(stage.seat ?? -1), timeline.clock(now), now);
+    if (before) announce(before, state);
+    else leader = leaderOf(state);
+    field.hinting = !pilot.hasMoved && frame.view.t > 0 && state.figures.has(stage.seat ?? -1);
+    field.wake();
+    return { scores: state.scores, secondsLeft: frame.view.t };
+  }
+
+  /**
+   * @param {State} before
+   * @param {State} state
+   */
+  function announce(before, state) {
+    for (const [seat, figure] of state.figures) {
+      const own = seat === stage.seat;
+      const gain = (state.scores.get(seat) ?? 0) - (before.scores.get(seat) ?? 0);
+      if (gain > 0) {
+        const bonus = gain >= BONUS_WORTH;
+        effects.float(figure, `+${gain}`, TINTS[bonus ? BONUS : PLAIN]);
+        if (own) stage.play(bonus ? "bonus" : "score");
+      }
+      if (figure.boost > (before.figures.get(seat)?.boost ?? 0)) {
+        const { name } = stage.player(seat);
+        stage.tell(own ? gettext("You sped up.") : gettext("%(name)s sped up.", { name }));
+        if (own) stage.play("bonus");
+      }
+    }
+    const powerUp = state.pickups.find(({ kind }) => kind === SPEED);
+    if (powerUp && !before.pickups.some(({ id }) => id === powerUp.id)) {
+      stage.tell(gettext("A speed power-up appeared."));
+    }
+    const ahead = leaderOf(state);
+    if (ahead !== undefined && ahead !== leader) {
+      leader = ahead;
+      const [own, { name }] = [ahead === stage.seat, stage.player(ahead)];
+      stage.tell(own ? gettext("You lead.") : gettext("%(name)s leads.", { name }));
+    }
+  }
+
+  /** @param {number} now */
+  function paint(now) {
+    const { from, to, blend } = timeline.play(now);
+    const predicted = pilot.figure(now);
+    pickups.paint(from.state.pickups, predicted, now);
+
+    /** @type {[number, Figure][]} */
+    const figures = [];
+    for (const [seat, start] of from.state.figures) {
+      const end = to.state.figures.get(seat) ?? start;
+      const figure = { ...start, x: mix(start.x, end.x, blend), y: mix(start.y, end.y, blend) };
+      if (seat === stage.seat) figures.push([seat, predicted ?? figure]);
+      else figures.unshift([seat, figure]); // under one's own
+    }
+    for (const [seat, figure] of figures) {
+      const [own, { name, colour }] = [seat === stage.seat, stage.player(seat)];
+      if (own && field.hinting) beacon(field, figure, RADIUS, now);
+      paintFigure(field, figure, colour, own);
+      nameTag(field, figure, RADIUS + 8 * PX, name, own);
+    }
+    effects.paint();
+  }
+
+  return { draw, destroy: () => field.destroy() };
+}
+
+/**
+ * The seat that is ahead of all others, if one is.
+ * @param {State} state
+ */
+function leaderOf({ figures, scores }) {
+  const [first, second] = [...scores]
+    .filter(([seat]) => figures.has(seat))
+    .sort(([, one], [, other]) => other - one);
+  return second && first[1] > second[1] ? first[0] : undefined;
+}

@@ -1,0 +1,44 @@
+// How a figure moves: the twin of `Figure.step` in games/arena/pieces.py.
+
+export const TICK_RATE = 60;
+export const PX = 5; // lengths are in fifths of a pixel
+export const WIDTH = 800 * PX;
+export const HEIGHT = 600 * PX;
+export const RADIUS = 18 * PX;
+export const HEADINGS = ["stop", "n", "ne", "e", "se", "s", "sw", "w", "nw"];
+export const STEPS = [
+  [0, 0],
+  [0, -20],
+  [14, -14],
+  [20, 0],
+  [14, 14],
+  [0, 20],
+  [-14, 14],
+  [-20, 0],
+  [-14, -14],
+];
+
+/**
+ * @typedef {object} Figure
+ * @property {number} x
+ * @property {number} y
+ * @property {number} heading an index into HEADINGS
+ * @property {number} boost ticks left
+ */
+
+/**
+ * @param {Figure} figure
+ * @param {number} ticks may have a fraction, since screens do not keep the server's beat
+ * @returns {Figure}
+ */
+export function advance({ x, y, heading, boost }, ticks) {
+  const boosted = Math.min(boost, ticks);
+  const steps = ticks + boosted / 2;
+  const [across, down] = STEPS[heading];
+  return {
+    x: Math.min(Math.max(x + across * steps, RADIUS), WIDTH - RADIUS),
+    y: Math.min(Math.max(y + down * steps, RADIUS), HEIGHT - RADIUS),
+    heading,
+    boost: boost - boosted,
+  };
+}

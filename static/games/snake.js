@@ -1,0 +1,95 @@
+// Snake's renderer: the snakes glide from one frame's cells to the next.
+
+import { gettext } from "../client/text.js";
+import { Effects } from "./realtime/effects.js";
+import { Field } from "./realtime/field.js";
+import { nameTag } from "./realtime/paint.js";
+import { Timeline } from "./realtime/timeline.js";
+import { glide } from "./snake/glide.js";
+import { announce } from "./snake/news.js";
+import { paintFood, paintSnake, paintWaiting } from "./snake/sprites.js";
+import { Steering } from "./snake/steering.js";
+import { COLUMNS, JOINED, LEFT, RAN_INTO, ROWS, unpack, wrap } from "./snake/view.js";
+
+/** @import { Renderer, Stage, TickFrame } from "../client/types.js" */
+/** @import { GameEvent, State, View } from "./snake/view.js" */
+
+const TICK_RATE = 10;
+const DELAY_TICKS = 1.25; // one to glide in, and a little for jitter; more would make turns feel late
+
+/**
+ * @param {Stage} stage
+ * @returns {Renderer<TickFrame<View>>}
+ */
+export function mount(stage) {
+  const layout = {
+    name: "snake",
+    width: COLUMNS,
+    height: ROWS,
+    description: gettext("The grid, with its snakes"),
+    keyHint: gettext("Set off with the arrow keys, WASD or a click"),
+    touchHint: gettext("Swipe anywhere to set off"),
+  };
+  const field = new Field(stage, layout, paint);
+  const effects = new Effects(field);
+  const steering = new Steering(stage, field);
+  /** @type {Timeline<State>} */
+  const timeline = new Timeline(TICK_RATE, DELAY_TICKS);
+  let lastEvent = 0;
+
+  /** @param {TickFrame<View>} frame */
+  function draw(frame) {
+    const state = unpack(frame.view);
+    const own = state.snakes.get(stage.seat ?? -1);
+    const news = state.events.filter(({ id }) => id > lastEvent);
+    lastEvent = news.at(-1)?.id ?? lastEvent;
+    if (frame.tick > 0) {
+      announce(stage, news); // tick 0 is a still picture, whose events are long past
+      news.forEach(decorate);
+    }
+    timeline.add(frame.tick, state, performance.now());
+    steering.follow(own);
+    field.hinting = own?.heading === 0 && frame.view.t > 0;
+    field.wake();
+    const scores = new Map(Array.from(state.snakes, ([seat, { score }]) => [seat, score]));
+    return { scores, secondsLeft: frame.view.t };
+  }
+
+  /** @param {GameEvent} event */
+  function decorate({ kind, seat, other, place }) {
+    if (kind === JOINED || kind === LEFT) return;
+    effects.burst(place, seat === stage.seat ? 5 : 3, stage.player(seat).colour);
+    if (kind === RAN_INTO && other !== seat) effects.float(place, "+1", stage.player(other).colour);
+  }
+
+  /** @param {number} now */
+  function paint(now) {
+    const { from, to, blend } = timeline.play(now);
+    for (const place of from.state.food) paintFood(field, place);
+
+    const ownLast = [...from.state.snakes].sort(
+      ([one], [other]) => Number(one === stage.seat) - Number(other === stage.seat),
+    );
+    const poses = ownLast.map(([seat, before]) => {
+      const after = to.state.snakes.get(seat);
+      const line = after && glide(before.cells, after.cells, to.tick - from.tick, blend);
+      const pose = line
+        ? { line, heading: after.heading, opacity: 1 }
+        : { line: before.cells, heading: before.heading, opacity: 1 - blend }; // it died, or left
+      return { ...pose, ...stage.player(seat), own: seat === stage.seat };
+    });
+    // Names go underneath, since a body that one of them hid would be a trap.
+    for (const { line, name, own, opacity } of poses) {
+      field.pen.globalAlpha = opacity;
+      nameTag(field, wrap(line[0]), 1, name, own);
+    }
+    for (const { line, heading, colour, own, opacity } of poses) {
+      field.pen.globalAlpha = opacity;
+      if (heading) paintSnake(field, line, heading, colour, own);
+      else paintWaiting(field, line[0], colour, own, now);
+    }
+    effects.paint();
+  }
+
+  return { draw, destroy: () => field.destroy() };
+}

@@ -1,0 +1,40 @@
+// Where a snake lies between two frames.
+
+import { mix } from "../realtime/timeline.js";
+import { wrap } from "./view.js";
+
+/** @import { Point } from "../realtime/drag.js" */
+
+/**
+ * @param {Point[]} before its cells in one frame
+ * @param {Point[]} after and in a later one
+ * @param {number} ticks between the two
+ * @param {number} blend
+ * @returns {Point[] | null} a line from head to tail, or null if `after` is not where it crawled to
+ */
+export function glide(before, after, ticks, blend) {
+  const [start] = before;
+  const moved = after.slice(0, ticks + 1).findIndex((cell) => {
+    const { x, y } = wrap(cell);
+    return x === start.x && y === start.y;
+  });
+  if (moved < 0) return null;
+  const shift = { x: after[moved].x - start.x, y: after[moved].y - start.y };
+  const track = [
+    ...after.slice(0, moved),
+    ...before.map(({ x, y }) => ({ x: x + shift.x, y: y + shift.y })),
+  ];
+  const head = moved * (1 - blend);
+  const tail = mix(track.length, Math.min(after.length, track.length), blend) - 1;
+  const between = track.slice(Math.floor(head) + 1, Math.ceil(tail));
+  return [along(track, head), ...between, along(track, tail)];
+}
+
+/**
+ * @param {Point[]} track
+ * @param {number} distance from its start, in cells
+ */
+function along(track, distance) {
+  const [from, to] = [track[Math.floor(distance)], track[Math.ceil(distance)]];
+  return { x: mix(from.x, to.x, distance % 1), y: mix(from.y, to.y, distance % 1) };
+}
