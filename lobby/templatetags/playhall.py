@@ -1,5 +1,7 @@
 """Tags and filters for the site's pages."""
 
+from collections.abc import Sequence
+
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
@@ -9,11 +11,24 @@ from django.urls import Resolver404, resolve, reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from lobby.codes import spaced_code
 
 register = template.Library()
 register.filter(spaced_code)
+
+
+@register.filter
+def translated(word: int | str) -> str:
+    """An option's name or choice. `translate` cannot take a number."""
+    return gettext(str(word))
+
+
+@register.filter
+def in_order(choices: Sequence[int | str]) -> Sequence[int | str]:
+    """Numbers from low to high. Words stay as the game has put them."""
+    return sorted(choices) if all(isinstance(choice, int) for choice in choices) else choices
 
 
 @register.simple_tag

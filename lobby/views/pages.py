@@ -113,6 +113,7 @@ def _describe(rules: type[Game]) -> dict[str, Any]:
         "fewest": rules.players[0],
         "most": rules.players[-1],
         "choices": {name: list(choices) for name, choices in rules.choices.items()},
+        "colours": list(rules.colours),
         "ticked": issubclass(rules, TickGame),
         "dropIn": issubclass(rules, TickGame) and rules.drop_in,
         "picture": static(f"games/{rules.slug}.svg"),

@@ -12,3 +12,41 @@ export function element(tag, attributes = {}, ...children) {
   made.append(...children);
   return made;
 }
+
+/**
+ * An element that the page's template is known to hold.
+ * @param {string} id
+ */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * What the template passed on with `json_script`.
+ * @param {string} id
+ */
+export function pageData(id) {
+  return JSON.parse(byId(id).textContent ?? "");
+}
+
+/**
+ * Leaves equal text alone, so that a screen reader does not say it again.
+ * @param {Element} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/**
+ * Like `replaceChildren`, but a child that is in place already stays there, and so keeps the focus.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function arrange(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  for (const [place, child] of children.entries()) {
+    const present = parent.children.item(place);
+    if (present !== child) parent.insertBefore(child, present);
+  }
+}

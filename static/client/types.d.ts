@@ -104,3 +104,67 @@ export interface Renderer<F = Frame> {
 export interface GameModule {
   mount(stage: Stage): Renderer;
 }
+
+// The rest is for the pages alone.
+
+export type RoomMessage =
+  | { type: "welcome"; protocol: number; name: string | null }
+  | { type: "error"; code: string; message: string }
+  | Room
+  | Frame
+  | Result;
+
+export interface Listing {
+  code: string;
+  game: string;
+  phase: Phase;
+  players: number;
+  spectators: number;
+  capacity: number;
+  owner: string | null;
+  options: Options;
+}
+
+export interface Hall {
+  type: "hall";
+  online: number;
+  rooms: Listing[];
+}
+
+/** A game, as the server describes it to a page. */
+export interface Game {
+  title: string;
+  fewest: number;
+  /** By seat, where the server has not said otherwise. */
+  colours: string[];
+  ticked: boolean;
+  dropIn: boolean;
+  picture: string;
+  renderer: string;
+}
+
+export interface RoomSetup {
+  game: Game;
+  socket: string;
+  watching: boolean;
+  /** The address of a match's page, with `ID` in place of the match. */
+  matchPage: string;
+}
+
+export interface Clock {
+  left: number;
+  /** The `performance.now()` at which `left` milliseconds were left; null while it stands still. */
+  since: number | null;
+}
+
+/** A line of the scoreboard. */
+export interface Line extends Player {
+  own: boolean;
+  note?: string;
+  /** Has left, or has lost the connection. */
+  absent?: boolean;
+  deciding?: boolean;
+  rank?: number;
+  score?: number;
+  clock?: Clock;
+}

@@ -1,0 +1,29 @@
+// The running list of what happened, which screen readers read out.
+
+import { element } from "./dom.js";
+
+const LINES_KEPT = 100;
+const NEAR_THE_END = 32; // pixels
+
+export class Feed {
+  #log;
+
+  /** @param {HTMLElement} log */
+  constructor(log) {
+    this.#log = log;
+    new ResizeObserver(() => this.#showNewest()).observe(log);
+  }
+
+  /** @param {...(Node | string)} parts of one line */
+  tell(...parts) {
+    const log = this.#log;
+    const following = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END;
+    log.append(element("p", {}, ...parts));
+    if (log.childElementCount > LINES_KEPT) log.firstElementChild?.remove();
+    if (following) this.#showNewest();
+  }
+
+  #showNewest() {
+    this.#log.scrollTop = this.#log.scrollHeight;
+  }
+}

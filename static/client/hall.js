@@ -1,0 +1,97 @@
+// The hall's live parts: who is online, and the list of rooms.
+
+import { Connection } from "./connection.js";
+import { arrange, byId, element, pageData, setText } from "./dom.js";
+import { gettext, ngettext } from "./text.js";
+
+/** @import { Game, Hall, Listing } from "./types.js" */
+
+/** @type {Record<string, Game>} */
+const games = pageData("games");
+const list = byId("rooms");
+const online = byId("online");
+/** @type {Map<string, ReturnType<typeof makeRow>>} */
+let rows = new Map();
+
+/** @type {Connection<Hall>} */
+const connection = new Connection("/ws/hall/", showHall, () => {
+  online.dataset.state = connection.state;
+  if (connection.state === "lost") setText(online, gettext("Reconnecting…"));
+  if (connection.state === "stopped") setText(online, gettext("Reload to see who is online"));
+});
+connection.open();
+
+/** @param {Hall} hall */
+function showHall(hall) {
+  if (hall.type !== "hall") return;
+  setText(online, ngettext("%(count)s person online", "%(count)s people online", hall.online));
+  const rooms = hall.rooms.filter((room) => room.game in games);
+  rows = new Map(rooms.map((room) => [room.code, rows.get(room.code) ?? makeRow(room)]));
+  for (const room of rooms) rows.get(room.code)?.update(room);
+  arrange(
+    list,
+    [...rows.values()].map((row) => row.item),
+  );
+  list.hidden = rooms.length === 0;
+  byId("no-rooms").hidden = rooms.length > 0;
+}
+
+/** @param {Listing} listing */
+function makeRow({ code, game: slug, options }) {
+  const game = games[slug];
+  const name = element("b", { id: `room-${code}` });
+  const state = element("b");
+  const counts = element("span", { class: "muted" });
+  /** @type {(page: string | undefined, style: string, text: string) => HTMLElement} */
+  const link = (page = "", style, text) =>
+    element(
+      "a",
+      { class: style, href: page.replace("CODE", code), "aria-describedby": name.id },
+      text,
+    );
+  const join = link(list.dataset.roomPage, "button primary", gettext("Join"));
+  const watch = link(list.dataset.watchPage, "button", gettext("Watch"));
+  const chosen = Object.entries(options).map(
+    ([option, value]) => `${gettext(option)} ${gettext(String(value))}`,
+  );
+  const item = element(
+    "li",
+    { "data-code": code },
+    element("img", { class: "picture", src: game.picture, alt: "" }),
+    element(
+      "div",
+      { class: "about" },
+      name,
+      element("span", { class: "muted" }, chosen.join(" · ")),
+    ),
+    element("div", { class: "state" }, state, counts),
+    element("div", { class: "ways" }, join, watch),
+  );
+
+  /** @param {Listing} room */
+  function update(room) {
+    const between = room.phase === "waiting" || room.phase === "finished";
+    const open = room.players < room.capacity && (between || game.dropIn);
+    item.dataset.open = String(open);
+    join.hidden = !open;
+    setText(name, room.owner ? `${game.title} · ${room.owner}` : game.title);
+    setText(state, describe(room, between, open));
+    const { players, capacity, spectators } = room;
+    const facts = [gettext("%(players)s of %(capacity)s seated", { players, capacity })];
+    if (spectators) facts.push(gettext("%(spectators)s watching", { spectators }));
+    setText(counts, facts.join(" · "));
+  }
+
+  return { item, update };
+}
+
+/**
+ * @param {Listing} room
+ * @param {boolean} between whether no match is on
+ * @param {boolean} open whether a seat can be had
+ */
+function describe(room, between, open) {
+  if (room.phase === "paused") return gettext("Paused");
+  if (between) return open ? gettext("Waiting for players") : gettext("Full");
+  return open ? gettext("Playing: drop in") : gettext("Playing");
+}

@@ -1,0 +1,29 @@
+// The buttons that pass a room's links on.
+
+import { byId } from "./dom.js";
+import { gettext } from "./text.js";
+
+const CONFIRMATION_MS = 2000;
+
+export function offerInvitations() {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("invitation"));
+  byId("invite").addEventListener("click", () => dialog.showModal());
+
+  for (const field of document.querySelectorAll(".invite .joined")) {
+    const link = /** @type {HTMLInputElement} */ (field.querySelector("input"));
+    const button = /** @type {HTMLElement} */ (field.querySelector("button"));
+    const label = /** @type {HTMLElement} */ (button.querySelector("span"));
+    link.addEventListener("focus", () => link.select());
+    button.addEventListener("click", () => {
+      link.focus();
+      link.select();
+      // Over plain http there is no navigator.clipboard. If this fails, the link stays selected.
+      if (!document.execCommand("copy")) return;
+      button.focus();
+      label.textContent = gettext("Copied");
+      setTimeout(() => {
+        label.textContent = gettext("Copy");
+      }, CONFIRMATION_MS);
+    });
+  }
+}

@@ -1,0 +1,80 @@
+// What appears over the board: passing remarks, the countdown and trouble with the connection.
+
+import { FORBIDDEN, REPLACED } from "./connection.js";
+import { byId, setText } from "./dom.js";
+import { gettext } from "./text.js";
+
+/** @import { Connection } from "./connection.js" */
+
+const TOAST_MS = 5000;
+let toastTimer = 0;
+let countdownTimer = 0;
+
+/** @param {string} text */
+export function toast(text) {
+  const notice = byId("toast");
+  notice.hidden = false;
+  notice.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => {
+    notice.hidden = true;
+  }, TOAST_MS);
+}
+
+/**
+ * @param {number | null} milliseconds from now; null takes the countdown away
+ * @param {() => void} onCount
+ */
+export function countDown(milliseconds, onCount) {
+  const digits = byId("countdown");
+  clearTimeout(countdownTimer);
+  digits.hidden = milliseconds === null;
+  if (milliseconds === null) return setText(digits, "");
+  const end = performance.now() + milliseconds;
+  const count = () => {
+    const left = end - performance.now();
+    const number = String(Math.max(1, Math.ceil(left / 1000)));
+    if (digits.textContent !== number) onCount();
+    setText(digits, number);
+    if (left > 1000) countdownTimer = setTimeout(count, left % 1000);
+  };
+  count();
+}
+
+/** @param {Pick<Connection<unknown>, "state" | "roundTrip" | "stoppedBy">} connection */
+export function showConnection({ state, roundTrip, stoppedBy }) {
+  const signal = byId("connection");
+  signal.dataset.state = state;
+  const words = {
+    connecting: gettext("Connecting…"),
+    open: roundTrip === null ? gettext("Connected") : gettext("%(roundTrip)s ms", { roundTrip }),
+    lost: gettext("Reconnecting…"),
+    stopped: gettext("Disconnected"),
+  };
+  setText(signal, words[state]);
+
+  byId("interruption").hidden = state !== "lost";
+  byId("stopped").hidden = state !== "stopped";
+  if (state !== "stopped") return;
+  const [heading, advice] = whyStopped(stoppedBy);
+  setText(byId("stopped-heading"), heading);
+  setText(byId("stopped-advice"), advice);
+  byId("take-over").hidden = stoppedBy !== REPLACED;
+}
+
+/** @param {number} code */
+function whyStopped(code) {
+  if (code === REPLACED) {
+    return [
+      gettext("This room was opened in another tab"),
+      gettext("You play from there now. Nothing was lost."),
+    ];
+  }
+  if (code === FORBIDDEN) {
+    return [
+      gettext("You can’t stay in this room"),
+      gettext("You were logged out or removed, or the site does not know this address."),
+    ];
+  }
+  return [gettext("This room has closed"), gettext("Find another in the hall, or open your own.")];
+}

@@ -1,0 +1,98 @@
+// The sentences that say how things stand in a room, and how a match ended.
+
+import { gettext, ngettext } from "./text.js";
+
+/** @import { Result, Room } from "./types.js" */
+/** @import { Visit } from "./visit.js" */
+
+const lists = new Intl.ListFormat(document.documentElement.lang);
+
+/** @param {{ name: string }[]} players */
+function names(players) {
+  if (players.length <= 3) return lists.format(players.map(({ name }) => name));
+  return ngettext("%(count)s player", "%(count)s players", players.length);
+}
+
+/** @param {Visit} visit */
+export function situation(visit) {
+  const { room, match, own } = visit;
+  if (room.phase === "paused") return gettext("Paused until the players are back");
+  if (room.phase === "countdown") return gettext("Get ready…");
+  if (!visit.running) return gathering(visit);
+  if (visit.ownTurn) return gettext("Your turn");
+  const deciding = names(match.deciding.map((seat) => match.player(seat)));
+  if (own?.playing) {
+    return deciding ? gettext("Waiting for %(names)s", { names: deciding }) : gettext("Playing");
+  }
+  return deciding
+    ? gettext("Watching: %(names)s to move", { names: deciding })
+    : gettext("You are watching");
+}
+
+/** @param {Visit} visit */
+function gathering({ room, game, own, full }) {
+  if (!own && full) return gettext("The room is full, so you are watching");
+  if (!own) return gettext("You are watching, and a seat is free");
+  const missing = game.fewest - room.seats.length;
+  if (missing > 0) {
+    return ngettext("Waiting for another player", "Waiting for %(count)s more players", missing);
+  }
+  const others = room.seats.filter((seat) => seat !== own && !seat.ready);
+  if (own.ready && others.length) return gettext("Waiting for %(names)s", { names: names(others) });
+  return room.phase === "finished" ? gettext("Play again?") : gettext("Ready when you are");
+}
+
+/**
+ * What changed among the seats. A drop-in game's renderer tells of its own comings and goings.
+ * @param {Room} before
+ * @param {Room} after
+ * @param {boolean} dropIn
+ */
+export function* seatNews(before, after, dropIn) {
+  for (const { name, connected, ready, playing } of after.seats) {
+    const was = before.seats.find((seat) => seat.name === name);
+    if (!was) {
+      if (!dropIn) yield gettext("%(name)s sat down.", { name });
+    } else if (was.connected && !connected) {
+      yield gettext("%(name)s lost the connection.", { name });
+    } else if (!was.connected && connected) {
+      yield gettext("%(name)s is back.", { name });
+    } else if (!was.ready && ready && after.phase === "finished") {
+      yield gettext("%(name)s wants a rematch.", { name });
+    } else if (was.playing && !playing && after.phase === "playing") {
+      yield gettext("%(name)s resigned.", { name });
+    }
+  }
+  for (const { name } of dropIn ? [] : before.seats) {
+    if (!after.seats.some((seat) => seat.name === name)) yield gettext("%(name)s left.", { name });
+  }
+}
+
+/**
+ * @param {Result} result
+ * @param {number | null} seat from whose side to tell it
+ */
+export function verdict({ reason, standings }, seat) {
+  const winners = standings.filter(({ rank }) => rank === 1);
+  if (reason === "aborted") return { heading: gettext("Match stopped"), won: false };
+  if (standings.length === 1) return { heading: gettext("Round over"), won: false };
+  if (winners.length === standings.length) return { heading: gettext("It’s a draw"), won: false };
+  const won = winners.some((winner) => winner.seat === seat);
+  const heading = won
+    ? ngettext("You won!", "You share the win!", winners.length)
+    : ngettext("%(names)s won", "%(names)s share the win", winners.length, {
+        names: names(winners),
+      });
+  return { heading, won };
+}
+
+/** @param {Result} result */
+export function cause({ reason, detail }) {
+  return {
+    finished: gettext("Played to the end."),
+    resigned: gettext("By resignation."),
+    timeout: gettext("A clock ran out."),
+    abandoned: gettext("A player left and did not come back."),
+    aborted: `${detail} ${gettext("It counts for nobody.")}`.trim(),
+  }[reason];
+}
