@@ -1,7 +1,11 @@
 """Room codes: how they are made, read and shown."""
 
+import re
 import secrets
 import unicodedata
+from urllib.parse import unquote
+
+from lobby.names import READ_LENGTH
 
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # without 0, O, 1, I and L, which look alike
 PUBLIC_LENGTH = 6
@@ -15,10 +19,11 @@ def new_code(*, private: bool) -> str:
 
 def clean_code(typed: str) -> str:
     """The code in what somebody typed or pasted, which may be the room's whole link."""
-    typed = unicodedata.normalize("NFKC", typed).upper()
-    if "/ROOMS/" in typed:
-        typed = typed.partition("/ROOMS/")[2].partition("/")[0]
-    return "".join(filter(str.isalnum, typed))
+    typed = unicodedata.normalize("NFKC", unquote(typed[:READ_LENGTH])).upper()
+    if link := re.search(r"/ROOMS/([^/?#&]*)", typed):
+        typed = link[1]
+    typed = re.sub(r"\d", lambda digit: str(int(digit[0])), typed)  # Arabic, Thai and other digits
+    return re.sub("[^0-9A-Z]", "", typed)
 
 
 def spaced_code(code: str) -> str:

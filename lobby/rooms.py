@@ -84,7 +84,7 @@ def _choose_options(rules: type[Game], asked: Mapping[str, object]) -> dict[str,
     for typed, value in asked.items():
         if (name := names.get(_plain(typed))) is None:
             message = _("There is no option “%(name)s”. The options are: %(names)s.")
-            facts = {"name": typed, "names": ", ".join(rules.choices)}
+            facts = {"name": typed, "names": ", ".join(rules.choices) or _("none")}
             raise RefusedError("bad_option", message % facts)
         choices = {_plain(choice): choice for choice in rules.choices[name]}
         if _plain(value) not in choices:
