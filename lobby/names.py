@@ -21,7 +21,7 @@ _SHAPERS = regex.compile(
     r"""
     (?<=\p{Arabic}\p{Mn}*) \u200c (?=\p{Arabic})                # Persian's half space
     | (?<=\p{ccc=Virama}) [\u200c\u200d]                        # Indic conjuncts
-    | (?<=\p{L}) \u200d (?=\p{ccc=Virama})
+    | (?<=\p{L}) \u200d (?=[\p{ccc=Virama}\u0945])           # Bengali's ra, Marathi's æ
     | (?<=\p{Han}) \p{Variation_Selector}                       # a family's form of a kanji
     | (?<=[\p{Mongolian}&&\p{L}]) [\u180b-\u180f]
     """,
@@ -63,7 +63,8 @@ def name_key(typed: str) -> str:
 def validate_name(typed: str) -> None:
     """Raise a ValidationError that gives the reason, unless this may be somebody's name."""
     name = tidy_name(typed)
-    if max(len(name), len(unicodedata.normalize("NFKC", name))) > MAX_LENGTH:
+    # A key can be longer than its name: one Arabic ligature stands for a whole phrase.
+    if len(name) > MAX_LENGTH or len(name_key(name)) > 2 * MAX_LENGTH:
         message = _("A name can have at most %(limit)d characters.")
         raise ValidationError(message, "too_long", {"limit": MAX_LENGTH})
     visible = _SHAPERS.sub("", name)

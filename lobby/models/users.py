@@ -65,7 +65,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = "username"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.username, self.key = tidy_name(self.username), name_key(self.username)
         if "username" in (options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], "key"}

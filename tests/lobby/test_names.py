@@ -59,10 +59,11 @@ GOOD_NAMES = [
     "ｻｸﾗｶﾞ",
     "Taro太郎",
     "\uff21\uff44\uff41",
-    "a" * MAX_LENGTH,
+    "अ\u200dॅना",
+    "น้ำ" * (MAX_LENGTH // 3),
 ]
 BAD_NAMES = {
-    "too_long": ["a" * (MAX_LENGTH + 1), "\ufdfa\ufdfa", "a" + "\u0301\u0316" * 500_000],
+    "too_long": ["a" * (MAX_LENGTH + 1), "\ufdfa" * 4, "a" + "\u0301\u0316" * 500_000],
     "invisible": [
         *(f"a{unseen}da" for unseen in "\0\x1b\x7f\xad\u034f\u061c\u115f\u1160\u17b4\u180e"),
         *(f"a{unseen}da" for unseen in "\u200b\u200c\u200d\u200e\u202e\u2060\u2066\u2800"),
