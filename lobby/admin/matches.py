@@ -5,6 +5,7 @@ from datetime import datetime
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin.base import (
@@ -29,7 +30,7 @@ class ResultInline(ReadOnly, admin.TabularInline[Result, Match]):
 
 
 class MatchAdmin(RecordAdmin[Match]):
-    list_display = ["id", "game", "room", "players", "reason", "started_at", "ended_at"]
+    list_display = ["id", "game", "room", "players", "reason", "started_at"]
     list_filter = [InUseFilter, "game", "reason", "private", "started_at"]
     list_select_related = ["room"]
     ordering = ["-started_at"]
@@ -55,7 +56,8 @@ class MatchAdmin(RecordAdmin[Match]):
     @admin.display(description=_("players, best first"))
     def players(self, match: Match) -> str:
         results = sorted(match.results.all(), key=lambda result: (result.rank, result.seat))
-        return ", ".join(result.name for result in results)
+        # Isolated, or two right-to-left names in a row would swap places.
+        return format_html_join(", ", "<bdi>{}</bdi>", ([result.name] for result in results))
 
     def matching(self, typed: str) -> Q:
         played = Q(pk__in=Result.objects.filter(player_is(typed)).values("match"))

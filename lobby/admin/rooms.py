@@ -21,6 +21,7 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):
 class RoomAdmin(RecordAdmin[Room]):
     list_display = [
         "code",
+        "is_open",
         "game",
         "phase",
         "owner",
@@ -28,14 +29,18 @@ class RoomAdmin(RecordAdmin[Room]):
         "spectators",
         "private",
         "created_at",
-        "closed_at",
     ]
     list_filter = [InUseFilter, "game", "phase", "private", "created_at"]
     list_select_related = ["owner"]
     search_help_text = _("A room's code or link, or the name of its owner or a player.")
     exclude = ["epoch"]
+    readonly_fields = ["created_at"]
     inlines = [SeatInline]
     ended_field = "closed_at"
+
+    @admin.display(description=_("open"), boolean=True)
+    def is_open(self, room: Room) -> bool:
+        return room.closed_at is None
 
     def matching(self, typed: str) -> Q:
         seated = Q(pk__in=Seat.objects.filter(player_is(typed)).values("room"))
