@@ -86,7 +86,7 @@ class RoomsEndpoint(Endpoint):
 
 class MatchEndpoint(Endpoint):
     def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
-        match = Match.objects.ended().filter(pk=match_id).first()
+        match = Match.objects.ended().filter(pk=match_id.lower()).first()
         if match is None:
             raise RefusedError("not_found", _("No ended match has that ID."))
         return answer(EndedMatch(match.id, match.game, match.reason, match.standings()))

@@ -189,7 +189,7 @@ def test_a_match_is_shown_once_it_has_ended(stranger, ada):
     match.results.create(user=ada, **loser)
     match.results.create(**winner)
     Match.objects.update(ended_at=timezone.now(), reason="finished")
-    assert stranger.get(f"/api/matches/{match.id}").json() == {
+    assert stranger.get(f"/api/matches/{match.id.upper()}").json() == {
         "match": "k3v9x2m7q4tb",
         "game": "reversi",
         "reason": "finished",
