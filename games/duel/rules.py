@@ -41,7 +41,7 @@ class Side:
 class Duel(TurnGame):
     slug = "duel"
     title = gettext_noop("Card duel")
-    summary = gettext_noop("Play cards from a hidden hand to take your rival's 15 health.")
+    summary = gettext_noop("Play cards from a hidden hand and bring your rival down to 0.")
     players = range(2, 3)
     choices = {"rules": ("classic", "clash")}
 

@@ -1,0 +1,14 @@
+// What the rules of Reversi put in a frame.
+
+import type { TurnFrame } from "../../client/types.js";
+
+export interface View {
+  board: string;
+  to_move: number | null;
+  transcript: string;
+  flipped: string[];
+  passed: number | null;
+  passes: number[];
+}
+
+export type Frame = TurnFrame<View, null>;
