@@ -162,7 +162,7 @@ class Play:
         if saved.version != self.rules.version:
             self.abort("The game's rules changed while this match was being played.")
         elif saved.tries > MAX_REBUILD_TRIES:
-            self.abort("The match could not be rebuilt after the server stopped.")
+            self.abort("The match could not be rebuilt from its journal.")
         else:
             self.match.rebuild(read_pages(saved.pages))
             self.match.new_frames.clear()

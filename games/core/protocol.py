@@ -144,7 +144,9 @@ def decode(text: str) -> Request | Ping:
         raise RefusedError("bad_message", f"A message is at most {MAX_MESSAGE_LENGTH} characters.")
     try:
         return _decoder.decode(text)
-    except msgspec.DecodeError as error:
+    except msgspec.ValidationError as error:
         raise RefusedError("bad_message", str(error)) from None
+    except msgspec.DecodeError as error:
+        raise RefusedError("bad_message", f"That is not valid JSON. {error}") from None
     except RecursionError:
         raise RefusedError("bad_message", "The JSON is nested too deeply.") from None

@@ -13,7 +13,7 @@ from games.core.effects import (
     SeatsChanged,
     SpectatorsCounted,
 )
-from games.core.journal import write_page
+from games.core.journal import Left, write_page
 from games.core.match import Match
 from games.core.play import Play
 
@@ -54,7 +54,9 @@ class Scribe:
     def note_seats(self, spectators: int, effects: Effects) -> None:
         play = self._play
         seats = [SavedSeat(o.seat, o.player, o.colour, o.ready) for o in play.seating]
-        if (state := SeatsChanged(play.phase, seats)) != self._seats:
+        state = SeatsChanged(play.phase, seats)
+        resigned = play.match and any(isinstance(each, Left) for each in play.match.new_entries)
+        if state != self._seats or resigned:
             self._seats = state
             effects.store_first(state)
             self.write_journal(effects)  # so that the stored seats and the journal always agree

@@ -5,13 +5,14 @@ import logging
 import os
 import secrets
 import socket
+from collections import Counter
 from collections.abc import Callable
 
 from channels.layers import BaseChannelLayer
 from django.db import InterfaceError, OperationalError
 
 from games import registry
-from games.core.effects import Record, RoomClosed
+from games.core.effects import MatchEnded, Record, RoomClosed
 from games.core.table import Table
 from games.net.post import WORKERS, Batch, NoSuchRoom, open_at_worker
 from games.net.running import keep_running, now_ms
@@ -36,6 +37,7 @@ class Worker:
         self._hosts: dict[str, Host] = {}
         self._wanted: dict[str, dict[str, Batch]] = {}  # rooms to claim, and who asked for them
         self._unsaved: dict[str, Host] = {}
+        self._failures: Counter[str] = Counter()  # by room, in its present match
         self._claims_due = asyncio.Event()
         self._commit_due = asyncio.Event()
         self._committing = asyncio.Lock()
@@ -85,12 +87,16 @@ class Worker:
             step(now)
             self._scheduler.plan(code, host.table.due())
         except Exception:
-            logger.exception("A room of %s failed, and will be rebuilt", host.lease.game)
-            self._drop(host)
+            self._fail(host)
             return
         if host.has_unsaved:
             self._unsaved[code] = host
             self._commit_due.set()
+
+    def _fail(self, host: Host) -> None:
+        logger.exception("A room of %s failed, and will be rebuilt", host.lease.game)
+        self._failures[host.lease.code] += 1
+        self._drop(host)
 
     def _drop(self, host: Host) -> None:
         """Forget a room and all it has not stored. The next poll claims it again, if it may."""
@@ -148,6 +154,8 @@ class Worker:
         if (lease := await self._database.run(leases.claim, self.name, code)) is None:
             return
         options, owner, saved = await self._database.run(store.load, lease)
+        if saved.live:  # or a command that fails each time would be repeated for ever
+            saved.live.tries += self._failures[code]
         table = Table(registry.installed()[lease.game].rules, options, owner, secrets.token_bytes)
         await asyncio.to_thread(table.restore, saved)  # a long journal must not stall other rooms
         self._hosts[code] = host = Host(lease, table, self._outbox)
@@ -172,16 +180,18 @@ class Worker:
             logger.error("The database failed, so %d rooms wait for it: %s", len(work), error)
             held = set()
         except Exception:
-            if len(work) > 1:  # one room's bad record must not cost the others theirs
-                for host, records in work.items():
+            for host, records in work.items():
+                if len(work) > 1:  # one room's bad record must not cost the others theirs
                     await self._commit({host: records})
-                return
-            logger.exception("A room could not be stored, and will be rebuilt")
-            held = set()
+                else:
+                    self._fail(host)
+            return
         for host, records in work.items():
             if host.lease not in held:
                 self._drop(host)
                 continue
             host.end_commit()
+            if any(isinstance(record, MatchEnded) for record in records):
+                del self._failures[host.lease.code]
             if RoomClosed() in records:
                 self._drop(host)

@@ -1,0 +1,95 @@
+"""A table that takes over from what another stored."""
+
+import pytest
+
+from tests.games.tables import Arena, Duel, Reversi, Room, Snake
+
+
+def come_back(room, *names):
+    for name in names:
+        room.enter(name)
+
+
+def test_a_turn_game_goes_on_with_the_same_hands_and_pays_nothing_for_the_downtime():
+    room = Room(Duel, rules="clash").start("ada", "bo")
+    room.wait(4000)
+    room.move("ada")
+    before = room.last("bo", "frame")
+    room.now += 3_600_000
+    room.restart()
+    come_back(room, "ada", "bo")
+    assert room.last("bo", "frame") == before
+    assert room.send("ada", "act", action="auto", turn=0) == "stale_turn"
+    assert room.move("bo") is None
+
+
+def test_a_clean_stop_keeps_the_time_used():
+    room = Room(Reversi).start("ada", "bo")
+    room.wait(9000)
+    room.suspend()
+    room.restart()
+    room.enter("ada")
+    assert room.last("ada", "frame")["clocks"] == [591_000, 600_000]
+
+
+@pytest.mark.parametrize("rules", [Arena, Snake])
+@pytest.mark.parametrize("clean", [True, False])
+def test_a_ticked_game_waits_for_its_players_and_counts_down(rules, clean):
+    room = Room(rules).start("ada", "bo")
+    room.send("ada", "act", action="e", seq=1)
+    room.wait(2900)
+    seen = {frame["tick"]: frame for frame in room.all("ada", "frame")}
+    if clean:
+        room.suspend()
+    room.restart()
+    room.enter("ada")
+    frame = room.last("ada", "frame")
+    assert frame["view"] == seen[frame["tick"]]["view"]
+    assert max(seen) - frame["tick"] <= (0 if clean else rules.tick_rate)
+    room.wait(30_000)
+    assert room.last("ada", "room")["phase"] == "paused"
+    room.enter("bo")
+    assert room.last("ada", "room")["starts_in"] == 3000
+    room.wait(3100)
+    assert 0 < room.last("ada", "frame")["tick"] - frame["tick"] <= rules.tick_rate // 10
+    assert room.send("ada", "act", action="n", seq=1) is None
+
+
+def test_a_paused_game_goes_on_without_somebody_who_never_returns():
+    room = Room(Arena).start("ada", "bo", "cy")
+    room.restart()
+    come_back(room, "ada", "bo")
+    room.wait(63_000)
+    assert room.last("ada", "room")["phase"] == "playing"
+    assert room.names("ada") == ["ada", "bo"]
+
+
+def test_somebody_who_resigned_is_not_put_back_in():
+    room = Room(Arena).start("ada", "bo", "cy")
+    room.send("cy", "resign")
+    room.restart()
+    come_back(room, "ada", "bo")
+    assert [seat["playing"] for seat in room.last("ada", "room")["seats"]] == [True, True, False]
+    assert room.last("ada", "room")["phase"] == "countdown"
+
+
+def test_seats_and_the_last_result_come_back():
+    room = Room(Reversi).start("ada", "bo")
+    room.send("bo", "resign")
+    room.send("ada", "ready")
+    room.restart()
+    room.enter("bo", "again")
+    assert room.ranks("again") == ("resigned", {"ada": 1, "bo": 2})
+    assert [seat["ready"] for seat in room.last("again", "room")["seats"]] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("version", "tries", "why"), [(2, 1, "rules changed"), (1, 4, "could not be rebuilt")]
+)
+def test_a_match_that_cannot_be_rebuilt_is_aborted_and_says_why(version, tries, why):
+    room = Room(Reversi).start("ada", "bo")
+    room.rules = type("Newer", (Reversi,), {"version": version})
+    room.restart(tries)
+    room.enter("ada")
+    assert room.ranks("ada") == ("aborted", {})
+    assert why in room.last("ada", "result")["detail"]

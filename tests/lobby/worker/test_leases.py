@@ -1,0 +1,29 @@
+import pytest
+from django.utils import timezone
+
+from lobby.models import User, Worker
+from lobby.rooms import create_room
+from lobby.worker import leases
+
+
+@pytest.fixture
+def code(db):
+    for worker in ("first", "second"):
+        leases.renew(worker)
+    return create_room(User.objects.create_user("ada"), "reversi", {}, private=False).code
+
+
+def test_a_room_has_one_worker(code):
+    assert leases.claim("first", code).epoch == 1
+    leases.renew("second")
+    assert leases.claimable_rooms("second") == set()
+    assert leases.claim("second", code) is None
+
+
+def test_a_silent_workers_rooms_go_to_another_under_a_new_epoch(code):
+    old = leases.claim("first", code)
+    Worker.objects.filter(name="first").update(seen_at=timezone.now() - 2 * leases.LEASE)
+    assert leases.renew("second")
+    new = leases.claim("second", code)
+    assert leases.still_held([old, new]) == {new}
+    assert not leases.renew("first")

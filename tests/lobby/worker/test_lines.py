@@ -1,0 +1,99 @@
+"""A relay's link and a host's lines, joined by a wire that loses messages, on a made-up clock."""
+
+import random
+
+import pytest
+
+from games.core.effects import Ask, Broadcast, Enter, Exit, Greeting, Whisper
+from games.core.protocol import Act
+from games.net.link import MAX_UNCONFIRMED, Link
+from games.net.post import SILENCE_MS
+from lobby.worker.lines import Lines
+
+ENTER = Enter("socket", None, 0)
+
+
+class Wire:
+    def __init__(self, loss=0.0, seed=0):
+        self.loss, self.dice = loss, random.Random(seed)
+        self.link, self.lines = Link("ROOM"), Lines("ROOM", 1)
+        self.now = 0
+        self.taken = []
+        self.link.add(ENTER)
+
+    def carries(self):
+        return self.dice.random() >= self.loss
+
+    def run(self, ms):
+        for _ in range(ms // 50):
+            self.now += 50
+            if (batch := self.link.next_batch(self.now)) and self.carries():
+                line = self.lines.hear("relay", self.now)
+                self.taken += self.lines.take(line, batch)
+                line.confirmed = line.taken
+                if self.carries():
+                    self.link.take_receipt("worker", self.lines.receipt(line), self.now)
+        return self
+
+    def post(self, delivery):
+        ((_relay, post),) = self.lines.address([delivery])
+        return post
+
+
+def ask(number):
+    return Ask("socket", Act(str(number)))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_commands_arrive_once_and_in_order_however_many_are_lost(seed):
+    wire = Wire(loss=0.4, seed=seed)
+    for number in range(50):
+        wire.link.add(ask(number))
+        wire.run(50)
+    wire.link.add(Exit("socket"))
+    wire.run(60_000)
+    assert wire.taken == [ENTER, *map(ask, range(50)), Exit("socket")]
+    assert wire.link.done
+
+
+@pytest.mark.parametrize("lost", [Broadcast("room"), Whisper("socket", "frame")])
+def test_a_lost_last_message_makes_the_link_ask_for_the_state_again(lost):
+    wire = Wire().run(500)
+    wire.post(lost)
+    assert wire.run(3000).taken == [ENTER, ENTER]
+
+
+def test_a_gap_is_noticed_at_the_next_frame_but_a_lost_frame_is_not_repaired():
+    wire = Wire().run(500)
+    wire.post(Broadcast("frame", passing=True))
+    assert wire.link.accepts(wire.post(Broadcast("frame", passing=True)))
+    assert not wire.link.has_news
+    wire.post(Broadcast("room"))
+    assert wire.link.accepts(wire.post(Broadcast("frame", passing=True)))
+    assert wire.link.has_news
+
+
+def test_a_new_table_hears_of_every_socket_first_and_the_old_one_is_ignored():
+    wire = Wire().run(500)
+    old_post = wire.post(Greeting("socket", []))
+    wire.lines, wire.taken = Lines("ROOM", 2), []
+    wire.link.add(ask(1))
+    assert wire.run(1000).taken == [ENTER, ask(1)]
+    assert not wire.link.accepts(old_post)
+
+
+def test_a_silent_relays_sockets_expire_and_come_back_with_it():
+    wire = Wire().run(30_000)
+    assert wire.lines.cut_silent(wire.now) == []
+    wire.now += SILENCE_MS + 1
+    assert wire.lines.cut_silent(wire.now) == [Exit("socket")]
+    assert wire.run(1000).taken == [ENTER, ENTER]
+
+
+def test_one_socket_cannot_swamp_the_link_for_others():
+    link = Link("ROOM")
+    for number in range(MAX_UNCONFIRMED):
+        assert not link.is_swamped_by("socket")
+        link.add(ask(number))
+    assert link.is_swamped_by("socket")
+    assert not link.is_swamped_by("another")

@@ -1,0 +1,17 @@
+import asyncio
+
+from games.net.running import now_ms
+from lobby.worker.scheduler import Scheduler
+
+
+async def test_rooms_wake_once_in_order_and_never_early():
+    woken = asyncio.Queue()
+    scheduler = Scheduler(lambda room, now: woken.put_nowait((room, now)))
+    start = now_ms()
+    for room, delay in [("moved up", 25), ("last", 30), ("middle", 20), ("moved up", 10)]:
+        scheduler.plan(room, start + delay)
+    scheduler.plan("never", None)
+    for room, delay in [("moved up", 10), ("middle", 20), ("last", 30)]:
+        name, now = await woken.get()
+        assert name == room
+        assert now >= start + delay

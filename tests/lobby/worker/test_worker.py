@@ -1,0 +1,140 @@
+import asyncio
+import threading
+
+import pytest
+from asgiref.sync import sync_to_async
+from django.db import OperationalError
+
+from games.reversi.rules import Reversi
+from lobby.models import JournalPage, Match, Result, Room, User
+from lobby.worker import leases, store
+from tests.lobby.worker.rig import Socket
+
+
+def at_turn(turn):
+    return lambda frame: frame["turn"] == turn
+
+
+async def test_nobody_sees_a_turn_until_it_is_committed(rig, monkeypatch):
+    _, (black, white) = await rig.start_match("reversi")
+    committing, may_commit, commit = threading.Event(), threading.Event(), store.commit
+
+    def slow_commit(work):
+        committing.set()
+        may_commit.wait()
+        return commit(work)
+
+    monkeypatch.setattr(store, "commit", slow_commit)
+    black.send("act", action="d3", turn=0)
+    try:
+        await asyncio.to_thread(committing.wait)
+        latecomer = Socket(rig.relay, black.room, None)
+        for _ in range(2):  # all that the worker was going to send has now arrived
+            await rig.relay.hear_a_worker()
+        assert [each.last("frame")["turn"] for each in (black, white)] == [0, 0]
+        assert latecomer.received == []
+    finally:
+        may_commit.set()
+    await white.until("frame", at_turn(1))
+    await latecomer.until("frame", at_turn(1))
+
+
+async def test_a_move_whose_commit_failed_is_played_once_the_database_is_back(rig, monkeypatch):
+    _, (black, white) = await rig.start_match("reversi")
+    commit = store.commit
+
+    def fail_once(work):
+        monkeypatch.setattr(store, "commit", commit)
+        raise OperationalError("disk I/O error")
+
+    monkeypatch.setattr(store, "commit", fail_once)
+    black.send("act", action="d3", turn=0)
+    await white.until("frame", at_turn(1))
+    pages = b"".join([bytes(page.entries) async for page in JournalPage.objects.all()])
+    assert pages.count(b'"d3"') == 1
+
+
+async def test_a_worker_that_lost_its_lease_can_neither_write_nor_publish(rig):
+    room, (black, white) = await rig.start_match("reversi")
+    await sync_to_async(leases.renew)("rival")
+    await Room.objects.filter(pk=room.pk).aupdate(worker="rival", epoch=7)
+    pages = await JournalPage.objects.acount()
+    black.send("act", action="d3", turn=0)
+    await rig.start_match("reversi")  # which is committed no sooner than that move would be
+    assert white.last("frame")["turn"] == 0
+    assert await JournalPage.objects.filter(match__room=room).acount() == pages
+
+
+async def test_another_worker_takes_over_under_open_sockets(rig):
+    _, (black, white) = await rig.start_match("reversi")
+    await rig.add_worker()
+    await rig.stop_worker(rig.workers[0])
+    black.send("act", action="d3", turn=0)
+    assert (await white.until("frame", at_turn(1)))["legal"] == ["c3", "e3", "c5"]
+
+
+async def test_a_duel_is_played_to_its_end_over_a_layer_that_loses_one_message_in_ten(rig):
+    rig.layer.loss = 0.1
+    _, players = await rig.start_match("duel", rules="clash")
+    turn = 0
+    while (await players[0].until("frame", at_turn(turn)))["waiting_on"]:
+        for player in players:
+            player.send("act", action="auto", turn=turn)
+        turn += 2
+    results = [await player.until("result") for player in players]
+    assert results[0] == results[1]
+    assert results[0]["reason"] == "finished"
+    assert [player.last("error") for player in players] == [None, None]
+    assert await Result.objects.acount() == 2
+
+
+async def test_a_fault_in_the_rules_aborts_that_match_alone(rig, monkeypatch, caplog):
+    _, (black, _) = await rig.start_match("reversi")
+    _, (first, second) = await rig.start_match("duel")
+    monkeypatch.setattr(Reversi, "apply", lambda *arguments: 1 / 0)
+    black.send("act", action="d3", turn=0)
+    first.send("act", action="auto", turn=0)
+    assert (await black.until("result"))["reason"] == "aborted"
+    await second.until("frame", at_turn(1))
+    assert {m.game: m.reason async for m in Match.objects.all()} == {
+        "reversi": "aborted",
+        "duel": "",
+    }
+    assert "ZeroDivisionError" in caplog.text
+
+
+async def test_a_result_that_cannot_be_stored_costs_only_its_own_match(rig, monkeypatch):
+    _, (black, _) = await rig.start_match("reversi")
+    _, (first, second) = await rig.start_match("duel")
+    monkeypatch.setattr(Reversi, "score", lambda self, seat: 10**30)
+    black.send("resign")
+    first.send("act", action="auto", turn=0)
+    await second.until("frame", at_turn(1))
+    assert (await black.until("result"))["reason"] == "aborted"
+
+
+async def test_a_result_is_kept_when_a_player_was_deleted_meanwhile(rig):
+    room, (black, white) = await rig.start_match("reversi")
+    await User.objects.filter(pk=room.owner_id).adelete()
+    black.send("resign")
+    await white.until("result")
+    stored = [(each.rank, each.user_id is None) async for each in Result.objects.order_by("rank")]
+    assert stored == [(1, False), (2, True)]
+
+
+async def test_a_private_rooms_match_is_private(rig):
+    room, players = await rig.start_match("reversi")
+    await Room.objects.filter(pk=room.pk).aupdate(private=True)
+    players[0].send("resign")
+    for player in players:
+        player.send("ready")
+    await players[0].until("room", lambda state: state["seats"][0]["name"] != room.owner.username)
+    assert [match.private async for match in Match.objects.order_by("started_at")] == [False, True]
+
+
+@pytest.mark.parametrize("change", ["closed", "deleted"])
+async def test_sockets_are_told_when_their_room_has_gone(rig, change):
+    room, (black, _) = await rig.start_match("reversi")
+    rooms = Room.objects.filter(pk=room.pk)
+    await (rooms.adelete() if change == "deleted" else rooms.aupdate(closed_at=room.created_at))
+    assert (await black.until("closed"))["code"] == 4004
