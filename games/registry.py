@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
+from games.core.bot import Bot, RandomBot
 from games.core.contract import Game
 from games.net.consumer import GameConsumer
-
 
 
 class Installed(NamedTuple):
     rules: type[Game]
     consumer: type[GameConsumer]
+    bot: type[Bot]
 
 
 def installed() -> dict[str, Installed]:
@@ -30,7 +31,9 @@ def _load(entry: str) -> Installed:
     for package in (f"games.{entry.lower()}", entry):
         if _exists(f"{package}.rules"):
             return Installed(
-                _subclass(f"{package}.rules", Game), _subclass(f"{package}.consumer", GameConsumer)
+                _subclass(f"{package}.rules", Game),
+                _subclass(f"{package}.consumer", GameConsumer),
+                _subclass(f"{package}.bot", Bot) if _exists(f"{package}.bot") else RandomBot,
             )
     raise ImproperlyConfigured(
         f"PLAYHALL_GAMES names {entry!r}, which is neither a built-in game nor a package with a "

@@ -1,6 +1,6 @@
 """Operations on rooms that pages, the API and sockets share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from django.conf import settings
@@ -8,12 +8,15 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from games import Game, registry
+from games import Game, Level, registry
+from games.core.journal import Player
 from games.core.protocol import RefusedError
+from games.core.seating import bot_player
 from lobby.codes import clean_code, new_code
-from lobby.models import Room, User
+from lobby.models import Room, Seat, User
 
 PAGE_SIZE = 50
+FULL_FIELD = 4  # as many players as make a good match, where a game takes more
 
 
 class Listing(Struct):
@@ -49,6 +52,37 @@ def create_room(owner: User, game: str, options: Mapping[str, object], *, privat
         return Room.objects.create(
             code=code, game=slug, options=chosen, private=private, owner=owner
         )
+
+
+def play_the_computer(user: User, game: str, options: Mapping[str, object], level: Level) -> Room:
+    """A private room whose match starts as soon as the user arrives."""
+    with transaction.atomic():
+        room = create_room(user, game, options, private=True)
+        rules = registry.installed()[room.game].rules
+        players = [Player(user.username, user.pk)]
+        while len(players) < max(rules.players[0], min(FULL_FIELD, rules.capacity(room.options))):
+            players.append(bot_player(level, players))
+        reserve_seats(room, players)
+    return room
+
+
+def reserve_seats(room: Room, players: Sequence[Player]) -> None:
+    """Call it in the transaction that made the room, before any worker can have claimed it."""
+    colours = registry.installed()[room.game].rules.colours
+    Seat.objects.bulk_create(
+        Seat(
+            room=room,
+            number=number,
+            user_id=player.user,
+            name=player.name,
+            bot=player.bot or "",
+            colour=colours[number % len(colours)],
+            ready=True,
+        )
+        for number, player in enumerate(players)
+    )
+    room.players = len(players)
+    room.save(update_fields=["players"])
 
 
 def find_room(typed: str) -> Room | None:

@@ -1,5 +1,7 @@
 """The sockets in a room, and whose they are."""
 
+from collections.abc import Iterator
+
 from games.core.effects import Enter, SocketId
 from games.core.journal import Player
 
@@ -13,6 +15,9 @@ class Audience:
 
     def __len__(self) -> int:
         return len(self._sockets)
+
+    def __iter__(self) -> Iterator[SocketId]:
+        return iter(self._sockets)
 
     def __contains__(self, socket: SocketId) -> bool:
         return socket in self._sockets

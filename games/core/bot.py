@@ -34,3 +34,17 @@ class Bot(ABC):
     @abstractmethod
     def choose(self, sight: Sight) -> Action | None:
         """A legal action. A ticked game asks at each frame, and takes None for no new input."""
+
+
+class RandomBot(Bot):
+    """For a game that brings no bot of its own."""
+
+    def choose(self, sight: Sight) -> Action | None:
+        return self.rng.choice(sight.legal) if sight.legal else None
+
+
+def decide(bot: type[Bot], level: Level, sight: Sight, seed: bytes) -> Action | None:
+    action = bot(level, Rng(seed)).choose(sight)
+    if action is not None and action not in sight.legal:
+        raise ValueError(f"{bot.__name__} chose {action!r}, which is not legal")
+    return action

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from games.core.bot import Level, Sight
 from games.core.contract import Seat
 from games.core.journal import Player, Setup
 from games.core.protocol import CloseCode, MatchResult, Phase, Request
@@ -105,6 +107,8 @@ class PageWritten(Struct):
 class MatchEnded(Struct):
     result: MatchResult
     players: Sequence[Player]  # by seat
+    colours: Sequence[str]
+    replay: bytes
 
 
 class RoomClosed(Struct): ...
@@ -121,11 +125,21 @@ Record = (
 )
 
 
+# To think about
+
+
+class Question(NamedTuple):
+    match: str
+    level: Level
+    sight: Sight
+
+
 @dataclass
 class Effects:
     deliveries: list[Delivery] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
     commit_first: bool = False  # nobody may see the deliveries until the records are stored
+    questions: list[Question] = field(default_factory=list)
     faults: list[Exception] = field(default_factory=list)
 
     def store_first(self, record: Record) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec import Struct
 
+from games.core.bot import Level
 from games.core.contract import Action, Options, Seat
 from games.core.protocol import Reason
 
@@ -15,7 +16,7 @@ from games.core.protocol import Reason
 class Player(Struct, frozen=True, array_like=True):
     name: str
     user: int | None
-    bot: str = ""  # its level
+    bot: Level | None = None
 
 
 class Setup(Struct, frozen=True):
@@ -33,6 +34,7 @@ class Moment(Struct, array_like=True):
 
 class Started(Moment, tag="start"):
     players: Sequence[Player]  # by seat
+    colours: Sequence[str]
     kept: Sequence[Sequence[int]] = ()  # by seat, from the drop-in round before
 
 
@@ -44,6 +46,7 @@ class Acted(Moment, tag="act"):
 
 class Joined(Moment, tag="join"):
     player: Player
+    colour: str
 
 
 class Left(Moment, tag="leave"):

@@ -7,9 +7,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
+from games.core.bot import Sight
 from games.core.contract import Action, Game, Result, Seat, View
 from games.core.journal import Entry, Left, Player, Reached, Setup, Started
 from games.core.protocol import Act, MatchResult, Reason, RefusedError, Standing
+from games.core.replay import Recorder
 from games.core.rng import Rng
 
 G = TypeVar("G", bound=Game)
@@ -34,15 +36,20 @@ class Match(ABC, Generic[G]):
         self.rules = rules
         self.setup = setup
         self.players: list[Player] = []  # by seat, leavers included
+        self.colours: list[str] = []
         self.at = 0
+        self.moment = 0  # the turn or tick of the last frame
         self.view: View = {}  # of the last frame
         self.result: MatchResult | None = None
         self.new_entries: list[Entry] = []
         self.new_frames: list[Frame] = []
+        self.recorder = Recorder()
         self._noted_at = 0
 
-    def start(self, players: Sequence[Player], kept: Sequence[Sequence[int]] = ()) -> None:
-        self._play(Started(0, players, kept))
+    def start(
+        self, players: Sequence[Player], colours: Sequence[str], kept: Sequence[Sequence[int]]
+    ) -> None:
+        self._play(Started(0, players, colours, kept))
 
     def rebuild(self, journal: Iterable[Entry]) -> None:
         for entry in journal:
@@ -59,6 +66,14 @@ class Match(ABC, Generic[G]):
 
     def abort(self, detail: str) -> None:
         self.result = MatchResult(self.setup.id, "aborted", [], detail)
+
+    def sight(self, seat: Seat) -> Sight:
+        secret, legal = self.game.secret(seat), self.game.legal(seat)
+        return Sight(seat, self.setup.options, self.moment, self.view, secret, list(legal))
+
+    def awaits(self, seat: Seat) -> bool:
+        """Whether the seat has something to decide."""
+        return True
 
     def let_go(self, seat: Seat) -> None:
         """The seat's socket has gone, or been replaced."""
@@ -92,9 +107,9 @@ class Match(ABC, Generic[G]):
         self._noted_at = entry.at
         self._apply(entry)
 
-    def _set_up(self, players: Sequence[Player]) -> None:
-        self.players = list(players)
-        self.game = self.rules(range(len(players)), self.setup.options, Rng(self.setup.seed))
+    def _set_up(self, start: Started) -> None:
+        self.players, self.colours = list(start.players), list(start.colours)
+        self.game = self.rules(range(len(self.players)), self.setup.options, Rng(self.setup.seed))
 
     def _check_legal(self, seat: Seat, action: Action) -> Action:
         """The legal action that was meant, in whatever case it was typed."""

@@ -4,12 +4,13 @@ from base64 import b32encode
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from games.core.contract import Game, Options, TickGame, TurnGame
+from games.core.bot import Level
+from games.core.contract import Game, Options, Seat, TickGame, TurnGame
 from games.core.effects import SavedMatch, SavedRoom
 from games.core.journal import Player, Setup, read_pages
 from games.core.match import Match
 from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError
-from games.core.seating import Occupant, Seating
+from games.core.seating import Occupant, Seating, bot_player
 from games.core.tick_match import TickMatch
 from games.core.turn_match import TurnMatch
 
@@ -54,7 +55,7 @@ class Play:
 
     def resume(self, now: int) -> None:
         """Go on after `restore`. Nobody is connected yet, and the downtime costs nobody."""
-        for occupant in self.seating:
+        for occupant in self.seating.people():
             occupant.gone_since = now
         if self.match and not self.match.result:
             self.match.run(now)
@@ -62,19 +63,23 @@ class Play:
                 self.match.let_go(occupant.seat)
 
     def sit(self, player: Player) -> None:
-        if self.seating.of(player):
-            return
-        if len(self.seating) >= self.capacity:
-            raise RefusedError("room_full", "Every seat is taken, so you are watching.")
-        if self.match is None:
-            self.seating.add(player, len(self.seating))
-            self._wait()
-        elif self.drop_in and isinstance(self.match, TickMatch):
-            if self.match.players.count(player) >= MAX_JOINS_A_ROUND:
-                raise RefusedError("rate_limited", "You have rejoined too often. Wait a round.")
-            self.seating.add(player, self.match.join(player)).playing = True
-        else:
-            raise RefusedError("room_full", "The match has begun, so you are watching.")
+        if not self.seating.of(player):
+            self._seat(player)
+
+    def add_bot(self, level: Level) -> None:
+        if not self.seating.people():
+            raise RefusedError("not_seated", "Bots play only beside a person. Sit down first.")
+        # Not the name of one that left this round either, as both will be in its standings.
+        others = self.match.players if self.match else [each.player for each in self.seating]
+        self._seat(bot_player(level, others))
+
+    def remove_bot(self, seat: Seat) -> None:
+        occupant = self.seating.at(seat)
+        if occupant is None or not occupant.player.bot:
+            raise RefusedError("illegal_action", f"No bot sits in seat {seat}.")
+        if occupant.playing and not self.drop_in:  # or it would be a way to win
+            raise RefusedError("illegal_action", "A bot cannot be removed during its match.")
+        self.stand([occupant], "resigned")
 
     def stand(self, occupants: Sequence[Occupant], reason: Reason) -> None:
         for occupant in occupants:
@@ -149,12 +154,27 @@ class Play:
         self.match, self.under_way, self.starts_at = None, False, None
         self.phase, self.last_result = "finished", ended.result
         for occupant in self.seating:
-            occupant.ready = occupant.playing = False
+            occupant.ready, occupant.playing = bool(occupant.player.bot), False
         if self.drop_in and ended.result.reason == "aborted":
             for occupant in list(self.seating):  # or faulty rules would restart without end
                 self.seating.remove(occupant)
         elif self.drop_in and self._enough_seated():
             self._open_match(now, ended.game)
+
+    def _seat(self, player: Player) -> None:
+        if len(self.seating) >= self.capacity:
+            raise RefusedError("room_full", "Every seat is taken.")
+        colour = self.seating.free_colour()
+        if self.match is None:
+            self.seating.add(player, len(self.seating), colour)
+            self._wait()
+        elif self.drop_in and isinstance(self.match, TickMatch):
+            joins = sum(each.user == player.user for each in self.match.players)
+            if joins >= (2 * self.capacity if player.bot else MAX_JOINS_A_ROUND):
+                raise RefusedError("rate_limited", "Too many joins for one round. Try the next.")
+            self.seating.add(player, self.match.join(player, colour), colour).playing = True
+        else:
+            raise RefusedError("room_full", "The match has begun. Wait for the next.")
 
     def _rebuild(self, saved: SavedMatch) -> None:
         self.match, self.under_way = new_match(self.rules, saved.setup), True
@@ -174,12 +194,12 @@ class Play:
         self.seating.renumber()
 
     def _enough_seated(self) -> bool:
-        return len(self.seating) >= self.rules.players.start
+        return len(self.seating) >= self.rules.players.start and bool(self.seating.people())
 
     def _all_ready(self) -> bool:
-        return self._enough_seated() and (
-            self.drop_in or all(each.ready and each.connected for each in self.seating)
-        )
+        if self.drop_in:
+            return any(each.connected for each in self.seating.people()) and self._enough_seated()
+        return all(each.ready and each.connected for each in self.seating) and self._enough_seated()
 
     def _open_match(self, now: int, last_round: TickGame | None = None) -> None:
         match_id = b32encode(self._entropy(10)).decode().lower()
@@ -189,7 +209,8 @@ class Play:
             self.seating.rotate()
         self.seating.renumber()
         self.last_result = None
-        self.match.start([occupant.player for occupant in self.seating], kept)
+        players = [occupant.player for occupant in self.seating]
+        self.match.start(players, [occupant.colour for occupant in self.seating], kept)
         if self.ticked and not self.drop_in:
             self._count_down(now)
         else:

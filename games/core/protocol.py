@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from games.core.bot import Level
 from games.core.contract import Action, Options, Seat, View
 
 PROTOCOL = 1
@@ -46,11 +47,19 @@ class Act(Struct, tag="act"):
     match: str | None = None
 
 
+class AddBot(Struct, tag="add_bot"):
+    level: Level = "normal"
+
+
+class RemoveBot(Struct, tag="remove_bot"):
+    seat: Seat
+
+
 class Ping(Struct, tag="ping"):
     t: int | float | str | None = None
 
 
-Request = Sit | Stand | Ready | Resign | Act  # what the table answers
+Request = Sit | Stand | Ready | Resign | Act | AddBot | RemoveBot  # what the table answers
 
 
 # From the server

@@ -67,7 +67,9 @@ class Scribe:
     def note_result(self, match: Match[Any], effects: Effects) -> None:
         assert match.result
         self.write_journal(effects)
-        effects.store_first(MatchEnded(match.result, match.players))
+        effects.store_first(
+            MatchEnded(match.result, match.players, match.colours, match.recorder.finish())
+        )
 
     def write_journal(self, effects: Effects) -> None:
         if (match := self._play.match) and self._play.under_way:

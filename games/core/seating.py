@@ -1,12 +1,21 @@
 """Who sits at a table, and how long their seats are kept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
+from games.core.bot import Level
 from games.core.contract import Seat
 from games.core.journal import Player
 
 GRACE_MS = 60_000
+
+
+def bot_player(level: Level, beside: Collection[Player]) -> Player:
+    """A bot with a name of its own. No account's name can hold a bracket."""
+    taken = {player.name.partition(" (")[0] for player in beside}
+    names = (f"Bot {number}" if number > 1 else "Bot" for number in count(1))
+    return Player(f"{next(name for name in names if name not in taken)} ({level})", None, level)
 
 
 @dataclass(eq=False)
@@ -42,12 +51,24 @@ class Seating:
                     return occupant
         return None
 
+    def at(self, seat: Seat) -> Occupant | None:
+        return next((occupant for occupant in self if occupant.seat == seat), None)
+
+    def people(self) -> list[Occupant]:
+        return [occupant for occupant in self._occupants if not occupant.player.bot]
+
+    def bots(self) -> list[Occupant]:
+        return [occupant for occupant in self._occupants if occupant.player.bot]
+
+    def free_colour(self) -> str:
+        taken = [occupant.colour for occupant in self]
+        return min(self._colours, key=taken.count)
+
     def playing(self) -> list[Occupant]:
         return [occupant for occupant in self if occupant.playing]
 
-    def add(self, player: Player, seat: Seat, colour: str | None = None) -> Occupant:
-        taken = [occupant.colour for occupant in self]
-        occupant = Occupant(player, seat, colour or min(self._colours, key=taken.count))
+    def add(self, player: Player, seat: Seat, colour: str) -> Occupant:
+        occupant = Occupant(player, seat, colour, ready=bool(player.bot))
         self._occupants.append(occupant)
         return occupant
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from games.core.audience import Audience
-from games.core.contract import Game, Options
+from games.core.contract import Action, Game, Options
 from games.core.effects import (
     Ask,
     Broadcast,
@@ -13,28 +13,32 @@ from games.core.effects import (
     Effects,
     Enter,
     Exit,
-    Greeting,
+    Question,
     RoomClosed,
     SavedRoom,
     SocketId,
     Whisper,
 )
-from games.core.match import Frame, Match
+from games.core.herald import Herald
+from games.core.journal import Player
+from games.core.match import Match
 from games.core.play import Entropy, Play
+from games.core.prompter import Prompter
 from games.core.protocol import (
     Act,
+    AddBot,
     CloseCode,
     Ready,
     RefusedError,
+    RemoveBot,
     Request,
     Resign,
-    Room,
     Sit,
     Stand,
-    TakenSeat,
     encode,
 )
 from games.core.scribe import Scribe
+from games.core.seating import Occupant
 
 RECOUNT_EVERY_MS = 1000  # spectators are announced in batches, or n of them would cost n² messages
 EMPTY_ROOM_MS = 30 * 60_000
@@ -45,13 +49,15 @@ class Table:
     """Times are milliseconds on any steady clock."""
 
     def __init__(
-        self, rules: type[Game], options: Options, owner: str | None, entropy: Entropy
+        self, rules: type[Game], options: Options, owner: Player | None, entropy: Entropy
     ) -> None:
-        self.closed = False
+        self._closed = False
         self._owner = owner
         self._play = Play(rules, options, entropy)
         self._audience = Audience()
         self._scribe = Scribe(self._play)
+        self._herald = Herald(self._play, self._audience, owner.name if owner else None)
+        self._prompter = Prompter(self._play)
         self._effects = Effects()
         self._now = 0
         self._changed = False  # whether `room` has to be sent again
@@ -70,6 +76,8 @@ class Table:
 
     def handle(self, command: Command, now: int) -> None:
         self.advance(now)  # a move that comes after the flag has fallen is too late
+        if self._closed:
+            return
         match command:
             case Enter():
                 self._enter(command)
@@ -80,6 +88,11 @@ class Table:
                     self._guarded(self._answer, socket, request)
                 except RefusedError as refusal:
                     self._effects.deliveries.append(Whisper(socket, encode(refusal.reply)))
+        self._settle()
+
+    def bot_answers(self, question: Question, action: Action | None, now: int) -> None:
+        self.advance(now)
+        self._guarded(self._prompter.answer, question, action)
         self._settle()
 
     def advance(self, now: int) -> None:
@@ -94,10 +107,12 @@ class Table:
 
     def due(self) -> int | None:
         """When `advance` next has work to do."""
-        times = self._play.due()
+        if self._closed:
+            return None
+        times = self._play.due() + self._prompter.due()
         if self._recount_at is not None:
             times.append(self._recount_at)
-        if self._empty_since is not None and not self.closed:
+        if self._empty_since is not None:
             times.append(self._empty_since + EMPTY_ROOM_MS)
         return min(times, default=None)
 
@@ -126,7 +141,7 @@ class Table:
                 occupant.player = enter.player  # they may have been renamed
             self._note_presence(enter, present=True)
             self._settle()
-        self._greet(enter.socket)
+        self._effects.deliveries.append(self._herald.greeting(enter.socket, self._now))
 
     def _exit(self, socket: SocketId) -> None:
         self._note_presence(self._audience.remove(socket), present=False)
@@ -139,40 +154,63 @@ class Table:
             self._recount_at = self._now + RECOUNT_EVERY_MS
 
     def _answer(self, socket: SocketId, request: Request) -> None:
-        player = self._audience.player_at(socket)
-        occupant = self._play.seating.of(player)
-        if player is None and isinstance(request, Sit):
-            raise RefusedError("login_required", "Log in to play. You are watching.")
-        if player and isinstance(request, Sit):
-            self._play.sit(player)
-        elif occupant is None:
-            raise RefusedError("not_seated", "You are watching, not sitting at the table.")
-        elif isinstance(request, Act):
-            return self._play.act(occupant, request)
-        elif isinstance(request, Ready):
-            self._play.ready(occupant)
-        elif isinstance(request, Resign):
-            self._play.resign(occupant)
-        elif isinstance(request, Stand):
-            self._play.stand([occupant], "resigned")
+        play, player = self._play, self._audience.player_at(socket)
+        match request:
+            case Act():
+                play.act(self._seated(player), request)
+                return
+            case Sit():
+                play.sit(self._known(player))
+            case Ready():
+                play.ready(self._seated(player))
+            case Resign():
+                play.resign(self._seated(player))
+            case Stand():
+                play.stand([self._seated(player)], "resigned")
+            case AddBot(level=level):
+                self._check_owner(player)
+                play.add_bot(level)
+            case RemoveBot(seat=seat):
+                self._check_owner(player)
+                play.remove_bot(seat)
         self._changed = True
-        return None
+
+    def _known(self, player: Player | None) -> Player:
+        if player is None:
+            raise RefusedError("login_required", "Log in first. Until then you can only watch.")
+        return player
+
+    def _seated(self, player: Player | None) -> Occupant:
+        if occupant := self._play.seating.of(player):
+            return occupant
+        raise RefusedError("not_seated", "You are watching, not sitting at the table.")
+
+    def _check_owner(self, player: Player | None) -> None:
+        if self._known(player).user != (self._owner.user if self._owner else None):
+            raise RefusedError("not_owner", "Only the room's owner can do that.")
 
     def _settle(self) -> None:
         """Follow each change through to the next, telling the room of them in order."""
+        if self._closed:
+            return
         play = self._play
         while True:
-            if not (play.match and play.match.result) and self._guarded(play.step, self._now):
+            if not (play.match and play.match.result) and self._guarded(self._step):
                 self._changed = True
                 continue
             self._scribe.note_match(self._effects)
-            if play.match and play.match.result:
-                self._conclude(play.match)
-                continue
-            break
+            if not (play.match and play.match.result):
+                break
+            self._conclude(play.match)
         self._tell_room()
-        self._close_if_deserted()
         self._scribe.note_moves(self._now, self._effects)
+        self._close_if_deserted()
+
+    def _step(self) -> bool:
+        if self._play.step(self._now):
+            return True
+        self._effects.questions += self._prompter.questions(self._now)
+        return False
 
     def _conclude(self, match: Match[Any]) -> None:
         assert match.result
@@ -186,70 +224,28 @@ class Table:
     def _tell_room(self) -> None:
         if self._changed or (self._recount_at is not None and self._recount_at <= self._now):
             self._changed, self._recount_at = False, None
-            self._effects.deliveries.append(Broadcast(self._room()))
-            self._scribe.note_seats(self._spectators(), self._effects)
+            self._effects.deliveries.append(Broadcast(self._herald.room(self._now)))
+            self._scribe.note_seats(self._herald.spectators(), self._effects)
         if self._play.match and self._play.under_way:
             for frame in self._play.match.new_frames:
-                self._send_frame(frame)
+                self._effects.deliveries += self._herald.frame(frame)
             self._play.match.new_frames.clear()
 
-    def _send_frame(self, frame: Frame) -> None:
-        own = self._own_frames(frame) if frame.own else {}
-        self._effects.deliveries.append(Broadcast(frame.public, list(own), self._play.ticked))
-        self._effects.deliveries.extend(Whisper(socket, text) for socket, text in own.items())
-
-    def _own_frames(self, frame: Frame) -> dict[SocketId, str]:
-        return {
-            socket: frame.own[occupant.seat]
-            for occupant in self._play.seating
-            if occupant.seat in frame.own and (socket := self._audience.socket_of(occupant.player))
-        }
-
-    def _greet(self, socket: SocketId) -> None:
-        texts = [self._room()]
-        if self._play.match and self._play.under_way:
-            frame = self._play.match.frame()
-            texts.append(self._own_frames(frame).get(socket, frame.public))
-        elif self._play.last_result:
-            texts.append(encode(self._play.last_result))
-        self._effects.deliveries.append(Greeting(socket, texts))
-
-    def _spectators(self) -> int:
-        return len(self._audience) - sum(each.connected for each in self._play.seating)
-
-    def _room(self) -> str:
-        play = self._play
-        match = play.match.setup.id if play.match and play.under_way else None
-        seats = [
-            TakenSeat(
-                seat=each.seat,
-                name=each.player.name,
-                colour=each.colour,
-                ready=each.ready,
-                connected=each.connected,
-                bot=bool(each.player.bot),
-                playing=each.playing,
-            )
-            for each in play.seating
-        ]
-        room = Room(
-            phase=play.phase,
-            match=play.last_result.match if play.last_result else match,
-            owner=self._owner,
-            options=play.options,
-            starts_in=None if play.starts_at is None else play.starts_at - self._now,
-            seats=seats,
-            spectators=self._spectators(),
-            capacity=play.capacity,
-            preview=play.match.view if play.match and not play.under_way else None,
-        )
-        return encode(room)
-
     def _close_if_deserted(self) -> None:
-        if self._audience or self._play.seating:
+        seating = self._play.seating
+        if self._audience or seating:
             self._empty_since = None
         elif self._empty_since is None:
             self._empty_since = self._now
-        elif self._now >= self._empty_since + EMPTY_ROOM_MS and not self.closed:
-            self.closed = True
-            self._effects.store_first(RoomClosed())
+        elif self._now >= self._empty_since + EMPTY_ROOM_MS:
+            self._close("The room stood empty, and has closed.")
+        if seating and not seating.people():
+            self._close("Only bots were left, so the room has closed.")
+
+    def _close(self, why: str) -> None:
+        self._closed = True
+        if self._play.match and self._play.under_way:
+            self._play.abort(why)
+            self._conclude(self._play.match)
+        self._effects.deliveries += self._herald.farewell(why)
+        self._effects.store_first(RoomClosed())

@@ -33,8 +33,8 @@ class TickMatch(Match[TickGame]):
             raise RefusedError("bad_message", f"An input needs a `seq` above {last}.")
         self._play(Acted(self.at, seat, self._check_legal(seat, act.action), act.seq))
 
-    def join(self, player: Player) -> Seat:
-        self._play(Joined(self.at, player))
+    def join(self, player: Player, colour: str) -> Seat:
+        self._play(Joined(self.at, player, colour))
         return len(self.players) - 1
 
     def let_go(self, seat: Seat) -> None:
@@ -59,13 +59,14 @@ class TickMatch(Match[TickGame]):
             case Acted(seat=seat, action=action, seq=seq):
                 self.game.apply(seat, action)
                 self._acks[seat] = (seat, seq, self.at + 1)
-            case Started(players=players, kept=kept):
-                self._set_up(players)
+            case Started(kept=kept):
+                self._set_up(entry)
                 if kept:
                     self.game.carry_on(dict(enumerate(kept)))
                 self._show()
-            case Joined(player=player):
+            case Joined(player=player, colour=colour):
                 self.players.append(player)
+                self.colours.append(colour)
                 self.game.join(len(self.players) - 1)
             case LetGo(seat=seat):
                 self.game.let_go(seat)
@@ -80,9 +81,10 @@ class TickMatch(Match[TickGame]):
         acks: Sequence[tuple[Seat, int, int]] = ()
         if self.rules.predicted:
             acks = sorted(self._acks.values())
-        self.view = self.game.view()
+        self.view, self.moment = self.game.view(), self.at
         self._frame = Frame(encode(TickFrame(self.at, self.view, acks)), {})
         self.new_frames.append(self._frame)
+        self.recorder.add(self._frame.public)
 
     def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
         return (False, result.rank) if self.rules.drop_in else super()._place(seat, result)

@@ -14,7 +14,6 @@ from games.core.protocol import Act, RefusedError, TurnFrame, encode
 class TurnMatch(Match[TurnGame]):
     def __init__(self, rules: type[TurnGame], setup: Setup) -> None:
         super().__init__(rules, setup)
-        self.turn = 0
         self._origin = 0
         self._opened: dict[Seat, int] = {}  # the first turn that a seat's next act may answer
         self._legal: dict[Seat, Sequence[Action]] = {}
@@ -31,20 +30,23 @@ class TurnMatch(Match[TurnGame]):
     def due(self) -> int:
         return self._origin + self._clocks.next_expiry()
 
+    def awaits(self, seat: Seat) -> bool:
+        return seat in self._clocks.running
+
     def act(self, seat: Seat, act: Act) -> None:
         if act.turn is None:
             raise RefusedError("bad_message", "A move needs the `turn` of the frame it answers.")
         if act.match not in (None, self.setup.id):
             raise RefusedError("stale_turn", "That move was meant for another match.")
-        if not self._opened.get(seat, 0) <= act.turn <= self.turn:
-            raise RefusedError("stale_turn", f"This is turn {self.turn}, not turn {act.turn}.")
-        if seat not in self._clocks.running:
+        if not self._opened.get(seat, 0) <= act.turn <= self.moment:
+            raise RefusedError("stale_turn", f"This is turn {self.moment}, not turn {act.turn}.")
+        if not self.awaits(seat):
             raise RefusedError("illegal_action", "It is not your turn.")
         self._play(Acted(self.at, seat, self._check_legal(seat, act.action)))
 
     def frame(self) -> Frame:
         clocks = self._clocks.left(self.at) if self._clocks.control.shown else None
-        public = TurnFrame(self.setup.id, self.turn, self.view, self._clocks.running, clocks)
+        public = TurnFrame(self.setup.id, self.moment, self.view, self._clocks.running, clocks)
         own = {
             seat: encode(replace(public, legal=self._legal.get(seat, ()), secret=secret))
             for seat, secret in self._secrets.items()
@@ -56,7 +58,7 @@ class TurnMatch(Match[TurnGame]):
 
     def _apply(self, entry: Entry) -> None:
         if isinstance(entry, Started):
-            self._set_up(entry.players)
+            self._set_up(entry)
             self._clocks = Clocks(self.rules.time_control(self.setup.options), len(self.players))
         self._clocks.reach(self.at)
         match entry:
@@ -87,8 +89,8 @@ class TurnMatch(Match[TurnGame]):
                     self._count_move(seat)
 
     def _count_move(self, seat: Seat) -> None:
-        self.turn += 1
-        self._opened[seat] = self.turn
+        self.moment += 1
+        self._opened[seat] = self.moment
         self._clocks.press(seat)
 
     def _open_decisions(self) -> None:
@@ -97,11 +99,13 @@ class TurnMatch(Match[TurnGame]):
             raise ValueError(f"the match is not over, yet it waits on seats {waiting}")
         for seat in waiting:
             if seat not in self._clocks.running:
-                self._opened[seat] = self.turn
+                self._opened[seat] = self.moment
         self._clocks.running = waiting
 
     def _show(self) -> None:
         self.view = self.game.view()
         self._legal = {seat: list(self.game.legal(seat)) for seat in self._clocks.running}
         self._secrets.update({seat: self.game.secret(seat) for seat in self.game.seats})
-        self.new_frames.append(self.frame())
+        self.new_frames.append(frame := self.frame())
+        secrets = list(self._secrets.values())
+        self.recorder.add(frame.public, secrets if any(secrets) else None)

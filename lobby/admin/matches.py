@@ -55,7 +55,7 @@ class MatchAdmin(RecordAdmin[Match]):
 
     @admin.display(description=_("players, best first"))
     def players(self, match: Match) -> str:
-        results = sorted(match.results.all(), key=lambda result: (result.rank, result.seat))
+        results = sorted(match.results.all(), key=lambda result: (result.rank or 0, result.seat))
         # Isolated, or two right-to-left names in a row would swap places.
         return format_html_join(", ", "<bdi>{}</bdi>", ([result.name] for result in results))
 

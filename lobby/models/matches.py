@@ -1,4 +1,4 @@
-"""Matches, their journals and their results."""
+"""Matches, their journals, results and replays."""
 
 from typing import get_args
 
@@ -44,7 +44,7 @@ class Match(models.Model):
 
     def standings(self) -> list[Standing]:
         results = self.results.order_by("rank", "seat")
-        return [Standing(each.seat, each.name, each.rank, each.score) for each in results]
+        return [Standing(r.seat, r.name, r.rank, r.score) for r in results if r.rank is not None]
 
 
 class JournalPage(models.Model):
@@ -53,8 +53,25 @@ class JournalPage(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="journal")
     entries = models.BinaryField()  # holds hidden moves: never shown or logged
 
+    class Meta:
+        default_permissions = ()
+
     def __str__(self) -> str:
         return f"page of {self.match_id}"
+
+
+class Replay(models.Model):
+    """Holds no names, so that results alone say who played."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="replay")
+    format = models.PositiveSmallIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"replay of {self.match_id}"
 
 
 class Result(models.Model):
@@ -64,7 +81,9 @@ class Result(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="results"
     )
     name = models.CharField(max_length=150)
-    rank = models.PositiveIntegerField()
+    bot = models.CharField(max_length=10, blank=True, help_text="The level, if it is a bot.")
+    colour = models.CharField(max_length=30)
+    rank = models.PositiveIntegerField(null=True, help_text="None if the match was aborted.")
     score = models.BigIntegerField()
 
     class Meta:

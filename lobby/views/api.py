@@ -6,11 +6,14 @@ from typing import Any, NoReturn
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import re_path
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
-from msgspec import Struct
+from django.views.decorators.gzip import gzip_page
+from msgspec import Raw, Struct
 
 from games import registry
 from games.core.protocol import RefusedError, Standing
+from games.core.replay import read_recording
 from lobby.models import Match
 from lobby.rooms import Listing, create_room, public_rooms
 from lobby.views.endpoints import Endpoint, answer
@@ -56,6 +59,21 @@ class EndedMatch(Struct):
     standings: list[Standing]
 
 
+class Participant(Struct):
+    seat: int
+    name: str
+    colour: str
+    bot: bool
+
+
+class MatchReplay(EndedMatch):
+    format: int
+    options: Mapping[str, int | str]
+    players: list[Participant]
+    frames: list[Raw]
+    secrets: list[Raw] | None
+
+
 class GamesEndpoint(Endpoint):
     def get(self, request: HttpRequest) -> HttpResponse:
         games = [
@@ -86,10 +104,28 @@ class RoomsEndpoint(Endpoint):
 
 class MatchEndpoint(Endpoint):
     def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
-        match = Match.objects.ended().filter(pk=match_id.lower()).first()
-        if match is None:
-            raise RefusedError("not_found", _("No ended match has that ID."))
+        match = _ended_match(match_id)
         return answer(EndedMatch(match.id, match.game, match.reason, match.standings()))
+
+
+@method_decorator(gzip_page, name="get")
+class ReplayEndpoint(Endpoint):
+    def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
+        match = _ended_match(match_id)
+        recording = read_recording(bytes(match.replay.data))
+        results = match.results.order_by("seat")
+        replay = MatchReplay(
+            match=match.id,
+            game=match.game,
+            reason=match.reason,
+            standings=match.standings(),
+            format=match.replay.format,
+            options=match.options,
+            players=[Participant(r.seat, r.name, r.colour, bool(r.bot)) for r in results],
+            frames=recording.frames,
+            secrets=recording.secrets,
+        )
+        return answer(replay)
 
 
 class UnknownEndpoint(Endpoint):
@@ -97,6 +133,12 @@ class UnknownEndpoint(Endpoint):
 
     def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> NoReturn:
         raise RefusedError("not_found", _("The API has nothing at this address."))
+
+
+def _ended_match(match_id: str) -> Match:
+    if match := Match.objects.ended().filter(pk=match_id.lower()).first():
+        return match
+    raise RefusedError("not_found", _("No ended match has that ID."))
 
 
 def _cursor(request: HttpRequest) -> int | None:
@@ -112,5 +154,6 @@ urlpatterns = [
     re_path(r"^games/?$", GamesEndpoint.as_view()),
     re_path(r"^rooms/?$", RoomsEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/?$", MatchEndpoint.as_view()),
+    re_path(r"^matches/(?P<match_id>[\w-]+)/replay/?$", ReplayEndpoint.as_view(), name="replay"),
     re_path(r"", UnknownEndpoint.as_view()),
 ]

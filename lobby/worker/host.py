@@ -1,10 +1,11 @@
 """One room on a worker: feeds its table, and publishes nothing before it is committed."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from games.core.effects import Delivery, PageWritten, Record
+from games import Action
+from games.core.effects import Delivery, PageWritten, Question, Record
 from games.core.table import Table
 from games.net.post import Batch
 from lobby.worker.leases import Lease
@@ -25,13 +26,20 @@ class Pending:
 
 
 class Host:
-    def __init__(self, lease: Lease, table: Table, outbox: Outbox) -> None:
+    def __init__(
+        self,
+        lease: Lease,
+        table: Table,
+        outbox: Outbox,
+        ask_bot: Callable[["Host", Question], None],
+    ) -> None:
         self.lease = lease
         self.table = table
         self._outbox = outbox
         self._lines = Lines(lease.code, lease.epoch)
         self._unsaved = Pending()
         self._saving: Pending | None = None
+        self._ask_bot = ask_bot
 
     @property
     def has_unsaved(self) -> bool:
@@ -53,6 +61,10 @@ class Host:
 
     def advance(self, now: int) -> None:
         self.table.advance(now)
+        self._collect()
+
+    def bot_answers(self, question: Question, action: Action | None, now: int) -> None:
+        self.table.bot_answers(question, action, now)
         self._collect()
 
     def cut_silent_relays(self, now: int) -> None:
@@ -77,6 +89,8 @@ class Host:
         effects = self.table.drain()
         for fault in effects.faults:
             logger.error("A fault aborted a match of %s", self.lease.game, exc_info=fault)
+        for question in effects.questions:
+            self._ask_bot(self, question)
         self._unsaved.records += effects.records
         self._unsaved.blocking |= effects.commit_first
         if self._saving and any(isinstance(record, PageWritten) for record in effects.records):

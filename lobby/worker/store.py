@@ -7,28 +7,31 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from games import Options
-from games.core import effects
+from games import Level, Options
+from games.core import effects, replay
 from games.core.journal import Player, Setup
 from games.core.protocol import MatchResult, Phase, Reason
-from lobby.models import JournalPage, Match, Result, Room, Seat, User
+from lobby.models import JournalPage, Match, Replay, Result, Room, Seat, User
 from lobby.worker.leases import Lease, still_held
 
 
 class Loaded(NamedTuple):
     options: Options
-    owner: str | None
+    owner: Player | None
     saved: effects.SavedRoom
 
 
 def load(lease: Lease) -> Loaded:
     room = Room.objects.select_related("owner").get(pk=lease.room)
     seats = [
-        effects.SavedSeat(s.number, Player(s.name, s.user_id, s.bot), s.colour, s.ready)
+        effects.SavedSeat(
+            s.number, Player(s.name, s.user_id, cast(Level, s.bot) or None), s.colour, s.ready
+        )
         for s in room.seats.all()
     ]
     saved = effects.SavedRoom(cast(Phase, room.phase), seats, _live_match(room), _last_result(room))
-    return Loaded(room.options, room.owner.username if room.owner else None, saved)
+    owner = Player(room.owner.username, room.owner.pk) if room.owner else None
+    return Loaded(room.options, owner, saved)
 
 
 def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
@@ -82,10 +85,11 @@ def _store(lease: Lease, record: effects.Record) -> None:
             )
         case effects.MatchResumed(match=match_id):
             Match.objects.filter(pk=match_id).update(tries=0)
-        case effects.MatchEnded(result=result, players=players):
-            _store_result(result, players)
+        case effects.MatchEnded():
+            _store_ending(record)
         case effects.RoomClosed():
-            room.update(closed_at=timezone.now(), worker=None, spectators=0)
+            room.update(closed_at=timezone.now(), worker=None, players=0, spectators=0)
+            _store_seats(lease, [])
 
 
 def _store_seats(lease: Lease, seats: Sequence[effects.SavedSeat]) -> None:
@@ -97,7 +101,7 @@ def _store_seats(lease: Lease, seats: Sequence[effects.SavedSeat]) -> None:
             number=seat.seat,
             user=accounts.get(seat.player.user),
             name=seat.player.name,
-            bot=seat.player.bot,
+            bot=seat.player.bot or "",
             colour=seat.colour,
             ready=seat.ready,
         )
@@ -105,21 +109,26 @@ def _store_seats(lease: Lease, seats: Sequence[effects.SavedSeat]) -> None:
     )
 
 
-def _store_result(result: MatchResult, players: Sequence[Player]) -> None:
+def _store_ending(ended: effects.MatchEnded) -> None:
+    result = ended.result
     Match.objects.filter(pk=result.match).update(
         ended_at=timezone.now(), reason=result.reason, detail=result.detail
     )
-    accounts = _accounts(players)
+    Replay.objects.create(match_id=result.match, format=replay.FORMAT, data=ended.replay)
+    accounts = _accounts(ended.players)
+    standings = {standing.seat: standing for standing in result.standings}
     Result.objects.bulk_create(
         Result(
             match_id=result.match,
-            seat=standing.seat,
-            user=accounts.get(players[standing.seat].user),
-            name=standing.name,
-            rank=standing.rank,
-            score=standing.score,
+            seat=seat,
+            user=accounts.get(player.user),
+            name=player.name,
+            bot=player.bot or "",
+            colour=colour,
+            rank=standings[seat].rank if standings else None,
+            score=standings[seat].score if standings else 0,
         )
-        for standing in result.standings
+        for seat, (player, colour) in enumerate(zip(ended.players, ended.colours, strict=True))
     )
 
 

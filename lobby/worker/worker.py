@@ -7,17 +7,19 @@ import secrets
 import socket
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from channels.layers import BaseChannelLayer
 from django.db import InterfaceError, OperationalError
 
 from games import registry
-from games.core.effects import MatchEnded, Record, RoomClosed
+from games.core.effects import MatchEnded, Question, Record, RoomClosed
 from games.core.table import Table
 from games.net.post import WORKERS, Batch, NoSuchRoom, open_at_worker
 from games.net.running import keep_running, now_ms
 from lobby.models import Room
 from lobby.worker import leases, store
+from lobby.worker.bots import BotPool
 from lobby.worker.database import Database
 from lobby.worker.host import Host
 from lobby.worker.outbox import Outbox
@@ -33,6 +35,8 @@ class Worker:
         self.name = f"{socket.gethostname()[:60]}-{os.getpid()}-{secrets.token_hex(3)}"
         self._layer = layer
         self._database = Database()
+        self._bots = BotPool()
+        self._thoughts: set[asyncio.Task[None]] = set()  # the loop holds tasks only weakly
         self._scheduler = Scheduler(self._wake)
         self._hosts: dict[str, Host] = {}
         self._wanted: dict[str, dict[str, Batch]] = {}  # rooms to claim, and who asked for them
@@ -61,6 +65,9 @@ class Worker:
             self._drive(host, host.suspend, now)
         self._scheduler.stop()
         self._hosts.clear()
+        self._bots.stop()
+        for thought in self._thoughts:
+            thought.cancel()
         try:
             await self._commit_unsaved()
             await self._database.run(leases.release, self.name)
@@ -77,9 +84,18 @@ class Worker:
 
     def _receive(self, relay: str, batch: Batch) -> None:
         if host := self._hosts.get(batch.room):
-            self._drive(host, lambda now: host.receive(relay, batch, now), now_ms())
+            self._drive(host, partial(host.receive, relay, batch), now_ms())
         else:
             self._want(batch.room)[relay] = batch
+
+    def _ask_bot(self, host: Host, question: Question) -> None:
+        async def think() -> None:
+            action = await self._bots.answer(host.lease.game, question)
+            if self._hosts.get(host.lease.code) is host:
+                self._drive(host, partial(host.bot_answers, question, action), now_ms())
+
+        self._thoughts.add(thought := asyncio.create_task(think()))
+        thought.add_done_callback(self._thoughts.discard)
 
     def _drive(self, host: Host, step: Callable[[int], None], now: int) -> None:
         code = host.lease.code
@@ -158,7 +174,7 @@ class Worker:
             saved.live.tries += self._failures[code]
         table = Table(registry.installed()[lease.game].rules, options, owner, secrets.token_bytes)
         await asyncio.to_thread(table.restore, saved)  # a long journal must not stall other rooms
-        self._hosts[code] = host = Host(lease, table, self._outbox)
+        self._hosts[code] = host = Host(lease, table, self._outbox, self._ask_bot)
         self._drive(host, host.open, now_ms())
 
     async def _save(self) -> None:

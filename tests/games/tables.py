@@ -7,6 +7,7 @@ from itertools import count
 
 from games.arena.rules import Arena
 from games.core import effects
+from games.core.bot import decide
 from games.core.journal import Player
 from games.core.protocol import decode
 from games.core.table import Table
@@ -23,6 +24,7 @@ class Store:
         self.opened = {}
         self.pages = defaultdict(list)
         self.results = {}
+        self.replays = {}
         self.closed = False
 
     def write(self, record):
@@ -38,8 +40,10 @@ class Store:
             case effects.MatchEnded(result=result):
                 assert result.match in self.opened.keys() - self.results.keys()
                 self.results[result.match] = result
+                self.replays[result.match] = record.replay
             case effects.RoomClosed():
                 self.closed = True
+                self.seats = effects.SeatsChanged(self.seats.phase, [])
 
     def read(self, tries=1):
         live = None
@@ -62,6 +66,8 @@ class Room:
         self.inbox = defaultdict(list)
         self.closed_with = {}
         self.faults = []
+        self.questions = []
+        self.bot = None  # until a test sets one, questions go unanswered
         self._users = defaultdict(count(1).__next__)
         self._serials = count()
         self.restart()
@@ -69,7 +75,7 @@ class Room:
     def restart(self, tries=1):
         """A new table takes over from what is stored. Every socket is gone."""
         self.listening = set()
-        self.table = Table(self.rules, self.options, "ada", self.entropy)
+        self.table = Table(self.rules, self.options, self.player("ada"), self.entropy)
         self.table.restore(self.store.read(tries))
         self.table.open(self.now)
         self._drain()
@@ -123,6 +129,10 @@ class Room:
         self.table.suspend(self.now)
         self._drain()
 
+    def answer(self, question, action):
+        self.table.bot_answers(question, action, self.now)
+        self._drain()
+
     def handle(self, command):
         self.table.handle(command, self.now)
         self._drain()
@@ -159,3 +169,6 @@ class Room:
                 case effects.Dismissal(socket=socket, code=code):
                     self.listening.discard(socket)
                     self.closed_with[socket] = code
+        self.questions += drained.questions
+        for question in drained.questions if self.bot else ():
+            self.answer(question, decide(self.bot, question.level, question.sight, self.entropy(8)))

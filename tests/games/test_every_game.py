@@ -11,6 +11,7 @@ from functools import cache
 import pytest
 
 from games import TickGame
+from games.core.replay import read_recording
 from tests.games.tables import Arena, Duel, Reversi, Room, Snake
 from tests.site import ROOT
 
@@ -97,3 +98,12 @@ def test_the_journal_rebuilds_the_same_frames_under_another_hash_seed(kind, hash
         assert [rebuilt[room, m][1] for m in room.store.results] == [*room.store.results.values()]
         if not issubclass(room.rules, TickGame):
             assert [json.loads(frame.own[0]) for frame in frames] == room.all("p0", "frame")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_replays_frames_are_what_a_spectator_was_sent(kind):
+    for room in played(kind):
+        replays = map(read_recording, room.store.replays.values())
+        frames = [json.loads(bytes(frame)) for replay in replays for frame in replay.frames]
+        last_result = room.inbox["stranger"].index(room.last("stranger", "result"))
+        assert frames == [m for m in room.inbox["stranger"][:last_result] if m["type"] == "frame"]

@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.core.bot import RandomBot
 from tests.games.tables import GAMES, Room
 
 NAMES = ["ada", "bo", "cy", "stranger"]
 VERBS = ["sit", "ready", "act"] * 4 + ["enter", "exit", "stand", "resign", "wait", "crash", "stop"]
+VERBS += ["add_bot", "remove_bot"]
 steps = st.lists(
     st.tuples(st.sampled_from(VERBS), st.sampled_from(NAMES), st.integers(0, 70_000)),
     min_size=10,
@@ -32,7 +34,7 @@ def perform(room, verb, name, number):
         action = actions[number % len(actions)]
         room.send(name, "act", action=action, turn=frame.get("turn", 0), seq=number)
     else:
-        room.send(name, verb)
+        room.send(name, verb, seat=number % 4)
 
 
 @pytest.mark.parametrize("rules", GAMES)
@@ -40,10 +42,12 @@ def perform(room, verb, name, number):
 @given(begun=st.booleans(), steps=steps)
 def test_every_match_gets_one_result_and_seats_stay_sound(rules, begun, steps):
     room = Room(rules, **({"seconds": 30} if "seconds" in rules.choices else {}))
+    room.bot = RandomBot
     if begun:
         room.start("ada", "bo")
     for step in steps:
-        perform(room, *step)
+        if not room.store.closed:
+            perform(room, *step)
     for name in NAMES:
         room.exit(name)
     room.wait(70_000)

@@ -1,0 +1,52 @@
+"""Where bots think: in other processes, if it could delay a tick."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import secrets
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+from games import Action, TickGame, registry
+from games.core.bot import RandomBot, decide
+from games.core.effects import Question
+from games.pool import become_thinker
+
+logger = logging.getLogger(__name__)
+
+
+class BotPool:
+    def __init__(self) -> None:
+        # Ticked games have processes of their own, as a search of a second would crash a snake.
+        self._pools: dict[bool, ProcessPoolExecutor] = {}
+
+    async def answer(self, game: str, question: Question) -> Action | None:
+        installed = registry.installed()[game]
+        ticked = issubclass(installed.rules, TickGame)
+        job = (question.level, question.sight, secrets.token_bytes(32))
+        try:
+            if not installed.bot.thinks:
+                return decide(installed.bot, *job)
+            pool = self._pool(ticked)
+            return await asyncio.wrap_future(pool.submit(decide, installed.bot, *job))
+        except BrokenExecutor:
+            if self._pools.get(ticked) is pool:
+                logger.error("A bot's process died; a new one will take over")
+                del self._pools[ticked]
+            return None  # the table will ask again
+        except Exception:
+            logger.exception("The bot of %s failed, and moves at random instead", game)
+            return decide(RandomBot, *job)
+
+    def stop(self) -> None:
+        for pool in self._pools.values():
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _pool(self, ticked: bool) -> ProcessPoolExecutor:
+        if ticked not in self._pools:
+            self._pools[ticked] = ProcessPoolExecutor(
+                max_workers=min(4, os.cpu_count() or 1),
+                mp_context=multiprocessing.get_context("spawn"),  # forking threads is not safe
+                initializer=become_thinker,
+            )
+        return self._pools[ticked]
