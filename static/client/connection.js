@@ -5,6 +5,7 @@ export const FORBIDDEN = 4003;
 export const NO_SUCH_ROOM = 4004;
 
 const PING_MS = 5000;
+const FIRST_PING_MS = 500; // any sooner, and it would time the drawing of the page too
 const PINGS_TO_MISS = 2;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8000;
@@ -27,8 +28,8 @@ export class Connection {
   #socket = null;
   #failures = 0;
   #unanswered = 0;
-  #heartbeat = 0;
-  #retry = 0;
+  /** Until the next ping or, without a socket, the next try. */
+  #timer = 0;
 
   /**
    * @param {string} path
@@ -59,7 +60,7 @@ export class Connection {
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = (event) => this.#lose(event.code);
     this.#unanswered = 0;
-    this.#heartbeat = setInterval(() => this.#ping(), PING_MS);
+    this.#after(PING_MS, () => this.#ping());
     if (this.state !== "lost") this.#become("connecting");
   }
 
@@ -77,7 +78,7 @@ export class Connection {
   #receive(message) {
     if (this.state !== "open") {
       this.#unanswered = 0;
-      this.#ping();
+      this.#after(FIRST_PING_MS, () => this.#ping());
       this.#become("open");
     }
     if (message.type === "pong") {
@@ -89,8 +90,9 @@ export class Connection {
 
   // Counts pings rather than time, so a throttled or sleeping tab does not blame the server.
   #ping() {
-    if (this.#unanswered++ === PINGS_TO_MISS) this.#lose(0);
-    else this.send({ type: "ping", t: performance.now() });
+    if (this.#unanswered++ === PINGS_TO_MISS) return this.#lose(0);
+    this.send({ type: "ping", t: performance.now() });
+    this.#after(PING_MS, () => this.#ping());
   }
 
   /** @param {number} code */
@@ -102,18 +104,26 @@ export class Connection {
       return;
     }
     const longest = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
-    this.#retry = setTimeout(() => this.open(), (longest * (1 + Math.random())) / 2);
+    this.#after((longest * (1 + Math.random())) / 2, () => this.open());
     this.#become("lost");
   }
 
   // On a dead link the closing handshake never ends, so nothing waits for it.
   #release() {
-    clearInterval(this.#heartbeat);
-    clearTimeout(this.#retry);
+    clearTimeout(this.#timer);
     if (!this.#socket) return;
     this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = this.roundTrip = null;
+  }
+
+  /**
+   * @param {number} milliseconds
+   * @param {() => void} next
+   */
+  #after(milliseconds, next) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(next, milliseconds);
   }
 
   /** @param {State} state */

@@ -52,7 +52,7 @@ function makeRow({ code, game: slug, options }) {
   const join = link(list.dataset.roomPage, "button primary", gettext("Join"));
   const watch = link(list.dataset.watchPage, "button", gettext("Watch"));
   const chosen = Object.entries(options).map(
-    ([option, value]) => `${gettext(option)} ${gettext(String(value))}`,
+    ([option, value]) => `${gettext(option)}: ${gettext(String(value))}`,
   );
   const item = element(
     "li",

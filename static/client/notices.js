@@ -5,6 +5,7 @@ import { byId, setText } from "./dom.js";
 import { gettext } from "./text.js";
 
 /** @import { Connection } from "./connection.js" */
+/** @import { Sounds } from "./sounds.js" */
 
 const TOAST_MS = 5000;
 let toastTimer = 0;
@@ -23,9 +24,9 @@ export function toast(text) {
 
 /**
  * @param {number | null} milliseconds from now; null takes the countdown away
- * @param {() => void} onCount
+ * @param {Sounds} sounds
  */
-export function countDown(milliseconds, onCount) {
+export function countDown(milliseconds, sounds) {
   const digits = byId("countdown");
   clearTimeout(countdownTimer);
   digits.hidden = milliseconds === null;
@@ -34,7 +35,7 @@ export function countDown(milliseconds, onCount) {
   const count = () => {
     const left = end - performance.now();
     const number = String(Math.max(1, Math.ceil(left / 1000)));
-    if (digits.textContent !== number) onCount();
+    if (digits.textContent !== number) sounds.play("count");
     setText(digits, number);
     if (left > 1000) countdownTimer = setTimeout(count, left % 1000);
   };
@@ -52,10 +53,12 @@ export function showConnection({ state, roundTrip, stoppedBy }) {
     stopped: gettext("Disconnected"),
   };
   setText(signal, words[state]);
+  signal.title = state === "open" ? gettext("Round trip to the server") : "";
 
   byId("interruption").hidden = state !== "lost";
   byId("stopped").hidden = state !== "stopped";
   if (state !== "stopped") return;
+  byId("toast").hidden = true;
   const [heading, advice] = whyStopped(stoppedBy);
   setText(byId("stopped-heading"), heading);
   setText(byId("stopped-advice"), advice);

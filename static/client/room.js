@@ -2,7 +2,7 @@
 
 import { Board } from "./board.js";
 import { Connection } from "./connection.js";
-import { byId, element, pageData, setText } from "./dom.js";
+import { byId, element, pageData } from "./dom.js";
 import { Feed } from "./feed.js";
 import { offerInvitations } from "./invite.js";
 import { countDown, showConnection, toast } from "./notices.js";
@@ -10,9 +10,9 @@ import { controls, showPlay, showRoom } from "./panels.js";
 import { Sounds } from "./sounds.js";
 import { gettext } from "./text.js";
 import { Visit } from "./visit.js";
-import { cause, seatNews, verdict } from "./wording.js";
+import { cause, roomNews, verdict } from "./wording.js";
 
-/** @import { Result, Room, RoomMessage, RoomSetup } from "./types.js" */
+/** @import { Frame, Result, Room, RoomMessage, RoomSetup } from "./types.js" */
 
 /** @type {RoomSetup} */
 const setup = pageData("setup");
@@ -66,9 +66,7 @@ function receive(message) {
       roomChanged(message);
       break;
     case "frame":
-      if (!visit.takeFrame(message)) break;
-      draw();
-      showPlay(visit);
+      frameCame(message);
       break;
     case "result":
       matchEnded(message);
@@ -85,13 +83,11 @@ function connectionChanged() {
   showConnection(connection);
   if (connection.state === "open") return;
   seq = 0;
-  if (visit.current) {
-    visit.current = false;
-    countDown(null, () => {});
-    draw();
-    show();
-  }
-  if (connection.state === "stopped") setText(byId("status"), gettext("Disconnected"));
+  if (!visit.current) return;
+  visit.current = false;
+  countDown(null, sounds);
+  draw();
+  show();
 }
 
 /** @param {Room} room */
@@ -99,14 +95,14 @@ function roomChanged(room) {
   const { room: before, current, match, active } = visit;
   const { seat } = match;
   visit.takeRoom(room);
-  if (current) for (const news of seatNews(before, room, setup.game.dropIn)) feed.tell(news);
+  if (current) for (const news of roomNews(before, room, setup.game.dropIn)) feed.tell(news);
   else if (arriving) arrive();
   if (visit.own) arriving = false;
 
   if (match !== visit.match || seat !== match.seat || active !== visit.active || room.preview) {
     draw();
   }
-  countDown(room.starts_in, () => sounds.play("count"));
+  countDown(room.starts_in, sounds);
   show();
 }
 
@@ -124,6 +120,15 @@ function arrive() {
   );
 }
 
+/** @param {Frame} frame */
+function frameCame(frame) {
+  const { ownTurn } = visit;
+  if (!visit.takeFrame(frame)) return;
+  draw();
+  showPlay(visit);
+  if (visit.ownTurn && !ownTurn) sounds.play("turn");
+}
+
 /** @param {Result} result */
 function matchEnded(result) {
   const { match } = visit;
@@ -134,7 +139,8 @@ function matchEnded(result) {
   if (!witnessed) return;
 
   const { heading, won } = verdict(result, match.seat);
-  if (match.seat !== null) sounds.play(won ? "win" : "lose");
+  const lost = result.standings.some(({ seat, rank }) => seat === match.seat && rank > 1);
+  if (match.seat !== null) sounds.play(won ? "win" : lost ? "lose" : "turn");
   if (setup.game.dropIn) {
     // The next round starts at once, so the result has no panel to stay in.
     toast(heading);

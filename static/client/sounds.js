@@ -17,17 +17,26 @@ const TUNES = {
   lose: { wave: "triangle", seconds: 0.16, hertz: [392, 330, 262] },
 };
 
+/** A browser that refuses cookies refuses this too, and may still watch. */
+function storage() {
+  try {
+    return localStorage;
+  } catch {
+    return null;
+  }
+}
+
 export class Sounds {
   /** @type {AudioContext | undefined} */
   #audio;
-  #muted = localStorage.getItem(MUTED) === "true";
+  #muted = storage()?.getItem(MUTED) === "true";
 
   /** @param {HTMLElement} muteButton */
   constructor(muteButton) {
     muteButton.setAttribute("aria-pressed", String(this.#muted));
     muteButton.addEventListener("click", () => {
       this.#muted = !this.#muted;
-      localStorage.setItem(MUTED, String(this.#muted));
+      storage()?.setItem(MUTED, String(this.#muted));
       muteButton.setAttribute("aria-pressed", String(this.#muted));
       this.play("turn");
     });

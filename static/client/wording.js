@@ -16,6 +16,7 @@ function names(players) {
 /** @param {Visit} visit */
 export function situation(visit) {
   const { room, match, own } = visit;
+  if (!visit.current) return gettext("Not connected");
   if (room.phase === "paused") return gettext("Paused until the players are back");
   if (room.phase === "countdown") return gettext("Get ready…");
   if (!visit.running) return gathering(visit);
@@ -30,9 +31,9 @@ export function situation(visit) {
 }
 
 /** @param {Visit} visit */
-function gathering({ room, game, own, full }) {
-  if (!own && full) return gettext("The room is full, so you are watching");
-  if (!own) return gettext("You are watching, and a seat is free");
+function gathering({ room, game, own, full, watching }) {
+  if (!own && !full) return gettext("Watching: a seat is free");
+  if (!own) return watching ? gettext("You are watching") : gettext("Watching: the room is full");
   const missing = game.fewest - room.seats.length;
   if (missing > 0) {
     return ngettext("Waiting for another player", "Waiting for %(count)s more players", missing);
@@ -43,12 +44,12 @@ function gathering({ room, game, own, full }) {
 }
 
 /**
- * What changed among the seats. A drop-in game's renderer tells of its own comings and goings.
+ * What changed in the room. A drop-in game's renderer tells of its own comings and goings.
  * @param {Room} before
  * @param {Room} after
  * @param {boolean} dropIn
  */
-export function* seatNews(before, after, dropIn) {
+export function* roomNews(before, after, dropIn) {
   for (const { name, connected, ready, playing } of after.seats) {
     const was = before.seats.find((seat) => seat.name === name);
     if (!was) {
@@ -63,9 +64,11 @@ export function* seatNews(before, after, dropIn) {
       yield gettext("%(name)s resigned.", { name });
     }
   }
-  for (const { name } of dropIn ? [] : before.seats) {
+  if (dropIn) return;
+  for (const { name } of before.seats) {
     if (!after.seats.some((seat) => seat.name === name)) yield gettext("%(name)s left.", { name });
   }
+  if (after.phase === "playing" && after.match !== before.match) yield gettext("The match is on.");
 }
 
 /**

@@ -29,7 +29,7 @@ def browser():
 
 @pytest.fixture
 def visitors(browser, request):
-    """Makes visitors, of `own_site` if the test has one. An error in any of their pages fails it."""
+    """Makes visitors, of `own_site` if the test has one. An error in their pages fails it."""
     site = request.getfixturevalue("own_site" if "own_site" in request.fixturenames else "site")
     visitors = Visitors(browser, site)
     yield visitors

@@ -1,0 +1,116 @@
+"""Finding a room: the hall, codes and links."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from lobby.codes import spaced_code
+from tests.browser.visitor import PASSWORD
+
+
+def listing(visitor, code):
+    return visitor.page.locator(f"#rooms [data-code='{code}']")
+
+
+def test_the_hall_counts_people_as_they_come_and_go(own_site, visitors):
+    onlooker = visitors.stranger()
+    onlooker.page.goto("/")
+    online = onlooker.page.locator("#online")
+    expect(online).to_have_text("1 person online")
+    expect(onlooker.page.get_by_text("No public room is open")).to_be_visible()
+    ada = visitors.player()
+    expect(online).to_have_text("2 people online")
+    ada.page.close()
+    expect(online).to_have_text("1 person online")
+
+
+def test_a_listed_room_can_be_joined_until_it_is_full_and_then_watched(visitors):
+    ada, bo, onlooker = visitors.player(), visitors.player(), visitors.stranger()
+    onlooker.page.goto("/")
+    code = ada.create_room("reversi", clock="3+2")
+    row = listing(onlooker, code)
+    for fact in (ada.name, "3+2", "1 of 2 seated"):
+        expect(row).to_contain_text(fact)
+    row.get_by_role("link", name="Watch").focus()
+
+    listing(bo, code).get_by_role("link", name="Join").click()
+    bo.wait_for_seat()
+    expect(row).to_contain_text("2 of 2 seated")
+    expect(row.get_by_role("link", name="Join")).to_be_hidden()
+    onlooker.page.keyboard.press("Enter")  # the list changed, but the focus is where it was
+    expect(onlooker.page.locator("#seats .name")).to_have_text([ada.name, bo.name])
+
+
+def test_a_private_room_is_found_by_its_code_alone(visitors):
+    ada, bo, onlooker = visitors.player(), visitors.player(), visitors.stranger()
+    private = ada.create_room("duel", private=True)
+    public = bo.create_room("duel")
+    onlooker.page.goto("/")
+    expect(listing(onlooker, public)).to_be_visible()
+    assert private not in onlooker.page.content()
+
+    bo.join(spaced_code(private).lower().replace("-", " "))
+    bo.wait_for_seat()
+    assert bo.page.url.endswith(f"/rooms/{private}/")
+
+
+def test_a_mistyped_code_can_be_corrected(visitors):
+    ada, bo = visitors.player(), visitors.player(phone=True)
+    code = ada.create_room("duel")
+    bo.expect_error("404")
+    bo.page.get_by_label("Room code").fill(code[:-1])
+    bo.press("Join")
+    expect(bo.page.get_by_role("heading", name="No room has that code")).to_be_visible()
+    field = bo.page.get_by_label("Room code")
+    field.fill(field.input_value() + code[-1])
+    bo.press("Join")
+    bo.wait_for_seat()
+
+
+def test_a_link_to_a_room_survives_signing_up(visitors):
+    code = visitors.player().create_room("reversi")
+    bo = visitors.stranger()
+    bo.page.goto(f"/rooms/{code.lower()}/")
+    bo.page.get_by_role("banner").get_by_role("link", name="Sign up").click()
+    bo.sign_up()
+    bo.wait_for_seat()
+
+
+def test_a_link_to_a_room_survives_logging_in(visitors):
+    ada = visitors.player()
+    code = ada.create_room("reversi")
+    ada.press(ada.name)
+    ada.press("Log out")
+    expect(ada.page.get_by_role("link", name="Log in", exact=True)).to_be_visible()
+    ada.page.goto(f"/rooms/{code}/")
+    ada.page.get_by_label(re.compile("name", re.I)).fill(ada.name)
+    ada.page.get_by_label("Password").fill(PASSWORD)
+    ada.press("Log in")
+    expect(ada.page.locator("#seats .own")).to_contain_text(ada.name)
+
+
+def test_whoever_will_not_log_in_can_watch_instead(visitors):
+    ada, onlooker = visitors.player(), visitors.stranger()
+    onlooker.page.goto(f"/rooms/{ada.create_room('reversi')}/")
+    onlooker.page.get_by_role("link", name="Watch without an account").click()
+    expect(onlooker.page.locator("#seats")).to_contain_text(ada.name)
+    expect(onlooker.page.get_by_role("link", name="Join the game")).to_be_visible()
+    expect(ada.page.locator("#spectators")).to_have_text("1")
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "console.error('a fault')",
+        "setTimeout(() => { throw new Error('a fault') })",
+        "document.body.setAttribute('style', 'color: red')",
+    ],
+)
+def test_these_tests_notice_an_error_in_a_page(visitors, fault):
+    visitor = visitors.stranger()
+    visitor.page.goto("/")
+    visitor.page.evaluate(fault)
+    [noticed] = visitor.until(visitor.faults)
+    assert re.search("a fault|Content Security Policy", noticed)
+    visitor.expect_error(noticed)

@@ -1,0 +1,228 @@
+"""The room page around a game: seats, clocks, results and layout."""
+
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.link import Link
+
+SCREENS = [(360, 640), (640, 360), (768, 1024), (1280, 720)]
+RECORD_COUNTDOWN = """() => {
+  const digits = document.getElementById("countdown");
+  window.counted = [];
+  new MutationObserver(() => counted.push(digits.textContent)).observe(digits, { childList: true });
+}"""
+COUNT_TONES = """
+  window.tones = 0;
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (when) { tones++; start.call(this, when); };
+"""
+
+
+def move(player, square):
+    expect(player.status).to_have_text("Your turn")
+    player.stage.locator(f"[data-square={square}]").click()
+
+
+def result_of(visitor):
+    return visitor.page.get_by_role("region", name="Result")
+
+
+def assert_fits(visitor, *parts):
+    """That no screen has to be scrolled, and each shows these parts whole."""
+    page = visitor.page
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        for part in parts:
+            expect(part).to_be_in_viewport(ratio=0.99)
+        size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+        assert page.evaluate(size) == [width, height]
+
+
+def test_a_match_goes_from_ready_to_a_result_and_a_rematch(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    visitors.seat("reversi", ada, bo)
+    ada.ready()
+    expect(ada.status).to_have_text(f"Waiting for {bo.name}")
+    expect(bo.page.locator("#seats li").first).to_contain_text("ready")
+    bo.ready()
+    expect(ada.page).to_have_title("● Your turn · Reversi · Playhall")
+    move(ada, "d3")
+    expect(ada.page).to_have_title("Reversi · Playhall")
+    expect(bo.page.locator("#scoreboard .score")).to_have_text(["4", "1"])
+    expect(ada.line(bo.name)).to_contain_text("to move")
+
+    ada.press("Resign")
+    ada.press("Keep playing")
+    bo.resign()
+    expect(result_of(ada)).to_contain_text("You won!")
+    expect(result_of(bo)).to_contain_text(f"{ada.name} won By resignation.")
+    expect(bo.stage.locator("[data-disc=b]")).to_have_count(4)
+    result = ada.wait_for_result()
+    visitors.assert_recorded(result)
+
+    ada.press("Rematch")
+    expect(bo.feed).to_contain_text(f"{ada.name} wants a rematch.")
+    bo.press("Rematch")
+    expect(bo.status).to_have_text("Your turn")
+    expect(result_of(bo)).to_be_hidden()
+    expect(bo.stage.locator("[data-disc=b]")).to_have_count(2)
+
+
+def test_a_late_spectator_sees_the_final_board_and_the_way_to_the_match_page(visitors):
+    ada, bo, onlooker = visitors.player(), visitors.player(), visitors.stranger()
+    code = visitors.start_match("reversi", ada, bo)
+    move(ada, "d3")
+    expect(bo.status).to_have_text("Your turn")
+    bo.resign()
+    bo.press("Leave seat")
+    expect(ada.status).to_have_text("Waiting for another player")
+    onlooker.watch(code)
+    expect(onlooker.stage.locator("[data-disc=b]")).to_have_count(4)
+    expect(onlooker.line(bo.name)).to_contain_text("left")
+    onlooker.page.get_by_role("link", name="Match page").click()
+    expect(onlooker.page.get_by_role("heading", level=1)).to_have_text(f"{ada.name} won")
+
+
+def test_whoever_finds_the_room_full_watches_until_a_seat_is_free(visitors):
+    ada, bo, cy = visitors.player(), visitors.player(), visitors.player()
+    cy.join(visitors.seat("duel", ada, bo))
+    expect(cy.status).to_have_text("Watching: the room is full")
+    expect(cy.button("Take a seat")).to_be_hidden()
+    bo.press("Leave seat")
+    expect(bo.button("Take a seat")).to_be_visible()
+    cy.press("Take a seat")
+    expect(ada.page.locator("#seats .name")).to_have_text([ada.name, cy.name])
+
+
+def test_whoever_comes_during_a_match_watches_it_and_may_sit_afterwards(visitors):
+    ada, bo, cy = visitors.player(), visitors.player(), visitors.player()
+    cy.join(visitors.start_match("arena", ada, bo))
+    expect(cy.page.locator("#toast")).to_contain_text("A match is on, so you are watching")
+    expect(cy.page.get_by_role("timer", name="Time left")).to_have_text(re.compile(r"\d:\d\d"))
+    expect(cy.button("Take a seat")).to_be_hidden()
+    bo.resign()
+    cy.press("Take a seat")
+    expect(ada.page.locator("#seats .name")).to_have_count(3)
+    expect(ada.stage).to_be_empty()
+
+
+def test_watching_ones_own_match_leaves_the_seat_alone(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    tab = visitors.second_tab(ada)
+    tab.watch(visitors.start_match("reversi", ada, bo))
+    expect(tab.status).to_have_text(f"Watching: {ada.name} to move")
+    expect(tab.button("Resign")).to_be_hidden()
+    move(ada, "d3")
+    expect(tab.status).to_have_text(f"Watching: {bo.name} to move")
+
+
+def test_a_drop_in_game_seats_people_at_any_time_and_plays_on_after_a_round(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    code = ada.create_room("snake", seconds=30)
+    expect(ada.status).to_have_text("Playing")
+    bo.join(code)
+    expect(ada.line(bo.name)).to_be_visible()
+    bo.press("Leave seat")
+    expect(ada.line(bo.name)).to_be_hidden()
+    expect(bo.button("Take a seat")).to_be_visible()
+    bo.page.close()
+
+    result = ada.wait_for_result(30)
+    standings = ada.feed.get_by_role("link", name="Standings").last
+    expect(standings).to_have_attribute("href", f"/matches/{result['match']}/")
+    ada.wait_for("room", lambda room: room["match"] not in (None, result["match"]))
+    expect(ada.status).to_have_text("Playing")
+    expect(result_of(ada)).to_be_hidden()
+
+
+@pytest.mark.parametrize("minutes", [-5, 5])
+def test_clocks_are_right_in_a_browser_whose_own_is_wrong(visitors, minutes):
+    ada, bo = visitors.player(), visitors.player()
+    ada.page.clock.set_system_time(time.time() + minutes * 60)
+    visitors.start_match("reversi", ada, bo)
+    ada.page.clock.set_system_time(time.time() - minutes * 60)
+    expect(ada.line(ada.name).locator(".clock")).to_have_text(re.compile(r"^9:[0-5][0-8]$"))
+    expect(ada.line(bo.name).locator(".clock")).to_have_text("10:00")
+
+    visitors.seat("arena", ada, bo)
+    ada.page.evaluate(RECORD_COUNTDOWN)
+    ada.ready()
+    bo.ready()
+    expect(ada.status).to_have_text("Playing")
+    counted = "".join(ada.page.evaluate("counted"))
+    assert counted in ("321", "32", "31", "3")  # a busy machine may miss some
+
+
+def test_messages_that_come_again_change_nothing(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    link = Link(ada)
+    visitors.start_match("reversi", ada, bo)
+    move(ada, "d3")
+    expect(bo.status).to_have_text("Your turn")
+    bo.resign()
+    expect(ada.button("Rematch")).to_be_visible()
+    before = ada.page.locator(".side").aria_snapshot().partition("- log")[0], ada.feed.inner_text()
+
+    again = [ada.last(kind) for kind in ("welcome", "room", "frame", "result")]
+    link.deliver(*again, {"type": "error", "code": "stale_turn", "message": "<b>Too late.</b>"})
+    expect(ada.page.locator("#toast")).to_have_text("<b>Too late.</b>")
+    after = ada.page.locator(".side").aria_snapshot().partition("- log")[0], ada.feed.inner_text()
+    assert after == before
+
+
+def test_both_links_can_be_copied_without_the_clipboard_api(visitors):
+    ada = visitors.player()
+    ada.page.add_init_script("delete Navigator.prototype.clipboard")  # as over plain http
+    address = f"{visitors.site.url}/rooms/{ada.create_room('reversi')}/"
+    ada.press("Copy the link to play")
+    ada.press("Invite")
+    dialog = ada.page.get_by_role("dialog")
+    ada.page.evaluate("document.querySelector('dialog').append(document.createElement('textarea'))")
+    pasted = dialog.locator("textarea")
+    pasted.press("ControlOrMeta+V")
+    dialog.get_by_role("button", name="Copy the link to watch").click()
+    pasted.press("ControlOrMeta+V")
+    expect(pasted).to_have_value(f"{address}{address}watch/")
+
+
+def test_muting_is_remembered_and_silences_the_game(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    for player in (ada, bo):
+        player.page.add_init_script(COUNT_TONES)
+    visitors.seat("reversi", ada, bo)
+    bo.press("Mute")
+    bo.reload()
+    expect(bo.button("Mute")).to_have_attribute("aria-pressed", "true")
+    ada.ready()
+    bo.ready()
+    move(ada, "d3")
+    move(bo, "c3")
+    expect(ada.status).to_have_text("Your turn")
+    assert ada.page.evaluate("tones") > 0
+    assert bo.page.evaluate("tones") == 0
+
+
+def test_a_room_fits_every_screen_from_waiting_to_the_result(visitors):
+    ada, bo = visitors.player("Wolfgang_Amadeus", phone=True), visitors.player("Maria_Anna_Mozart")
+    visitors.seat("reversi", ada, bo, private=True)
+    assert_fits(ada, ada.button("Ready"), ada.button("Copy the link to watch"), ada.button("Mute"))
+    ada.ready()
+    bo.ready()
+    board = ada.stage.get_by_role("grid")
+    assert_fits(ada, board, ada.line(bo.name), ada.button("Resign"), ada.button("Mute"))
+    bo.resign()
+    assert_fits(ada, board, result_of(ada), ada.button("Rematch"), ada.button("Mute"))
+
+
+def test_a_full_scoreboard_keeps_ones_own_line_in_sight(visitors, scripts):
+    tokens = scripts.tokens(31)
+    ada = visitors.player(phone=True)
+    room = scripts.room(tokens[0], "snake")
+    for token in tokens:
+        scripts.enter(room, token).send("sit")
+    ada.join(room["code"])
+    expect(ada.page.locator("#scoreboard li")).to_have_count(32)
+    assert_fits(ada, ada.stage, ada.line(ada.name), ada.button("Leave seat"))
