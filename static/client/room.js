@@ -44,7 +44,10 @@ for (const button of controls("resign")) {
   button.addEventListener("click", () => resignation.showModal());
 }
 byId("resign").addEventListener("click", () => connection.send({ type: "resign" }));
-byId("take-over").addEventListener("click", () => connection.open());
+byId("take-over").addEventListener("click", () => {
+  connection.open();
+  byId("stage").focus();
+});
 connection.open();
 
 /** @param {string} action */

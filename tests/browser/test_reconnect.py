@@ -6,13 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.link import Link
+from tests.browser.moves import move
 
 MINUTE = 60_000
-
-
-def move(player, square):
-    expect(player.status).to_have_text("Your turn")
-    player.stage.locator(f"[data-square={square}]").click()
 
 
 def lost(visitor):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.link import Link
+from tests.browser.moves import move
 
 SCREENS = [(360, 640), (640, 360), (768, 1024), (1280, 720)]
 RECORD_COUNTDOWN = """() => {
@@ -19,11 +20,6 @@ COUNT_TONES = """
   const start = OscillatorNode.prototype.start;
   OscillatorNode.prototype.start = function (when) { tones++; start.call(this, when); };
 """
-
-
-def move(player, square):
-    expect(player.status).to_have_text("Your turn")
-    player.stage.locator(f"[data-square={square}]").click()
 
 
 def result_of(visitor):
