@@ -87,8 +87,6 @@ export function mount(stage) {
   function paint(now) {
     const { from, to, blend } = timeline.play(now);
     const predicted = pilot.figure(now);
-    pickups.paint(from.state.pickups, predicted, now);
-
     /** @type {[number, Figure][]} */
     const figures = [];
     for (const [seat, start] of from.state.figures) {
@@ -98,10 +96,13 @@ export function mount(stage) {
       else figures.unshift([seat, figure]); // under one's own
     }
     for (const [seat, figure] of figures) {
-      const [own, { name, colour }] = [seat === stage.seat, stage.player(seat)];
+      nameTag(field, figure, RADIUS + 8 * PX, stage.player(seat).name, seat === stage.seat);
+    }
+    pickups.paint(from.state.pickups, predicted, now); // over the names, which must not hide one
+    for (const [seat, figure] of figures) {
+      const own = seat === stage.seat;
       if (own && field.hinting) beacon(field, figure, RADIUS, now);
-      paintFigure(field, figure, colour, own);
-      nameTag(field, figure, RADIUS + 8 * PX, name, own);
+      paintFigure(field, figure, stage.player(seat).colour, own);
     }
     effects.paint();
   }

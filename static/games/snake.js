@@ -9,7 +9,7 @@ import { glide } from "./snake/glide.js";
 import { announce } from "./snake/news.js";
 import { paintFood, paintSnake, paintWaiting } from "./snake/sprites.js";
 import { Steering } from "./snake/steering.js";
-import { COLUMNS, JOINED, LEFT, RAN_INTO, ROWS, unpack, wrap } from "./snake/view.js";
+import { COLUMNS, JOINED, LEFT, RAN_INTO, ROWS, SOUTH, unpack, wrap } from "./snake/view.js";
 
 /** @import { Renderer, Stage, TickFrame } from "../client/types.js" */
 /** @import { GameEvent, State, View } from "./snake/view.js" */
@@ -50,6 +50,7 @@ export function mount(stage) {
     timeline.add(frame.tick, state, performance.now());
     steering.follow(own);
     field.hinting = own?.heading === 0 && frame.view.t > 0;
+    field.surface.classList.toggle("low", (own?.cells[0].y ?? 0) > ROWS / 2);
     field.wake();
     const scores = new Map(Array.from(state.snakes, ([seat, { score }]) => [seat, score]));
     return { scores, secondsLeft: frame.view.t };
@@ -59,14 +60,12 @@ export function mount(stage) {
   function decorate({ kind, seat, other, place }) {
     if (kind === JOINED || kind === LEFT) return;
     effects.burst(place, seat === stage.seat ? 5 : 3, stage.player(seat).colour);
-    if (kind === RAN_INTO && other !== seat) effects.float(place, "+1", stage.player(other).colour);
+    if (kind === RAN_INTO && other !== seat) effects.float(place, "+1", "#ffffff");
   }
 
   /** @param {number} now */
   function paint(now) {
     const { from, to, blend } = timeline.play(now);
-    for (const place of from.state.food) paintFood(field, place);
-
     const ownLast = [...from.state.snakes].sort(
       ([one], [other]) => Number(one === stage.seat) - Number(other === stage.seat),
     );
@@ -79,10 +78,12 @@ export function mount(stage) {
       return { ...pose, ...stage.player(seat), own: seat === stage.seat };
     });
     // Names go underneath, since a body that one of them hid would be a trap.
-    for (const { line, name, own, opacity } of poses) {
+    for (const { line, heading, name, own, opacity } of poses) {
       field.pen.globalAlpha = opacity;
-      nameTag(field, wrap(line[0]), 1, name, own);
+      nameTag(field, wrap(line[0]), heading === SOUTH ? -1 : 1, name, own);
     }
+    field.pen.globalAlpha = 1;
+    for (const place of from.state.food) paintFood(field, place);
     for (const { line, heading, colour, own, opacity } of poses) {
       field.pen.globalAlpha = opacity;
       if (heading) paintSnake(field, line, heading, colour, own);

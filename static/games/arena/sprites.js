@@ -26,12 +26,13 @@ for (let corner = 0; corner < 16; corner++) {
  * @param {number} age in milliseconds
  * @param {number} now
  */
-export function paintPickup({ pen, font }, { id, kind, x, y }, age, now) {
+export function paintPickup({ pen, font, pixel }, { id, kind, x, y }, age, now) {
   const grown = calm.matches ? 1 : 1 - (1 - Math.min(1, age / 250)) ** 3;
   const sway = calm.matches ? 0 : Math.sin(now / 320 + id);
   pen.save();
   pen.translate(x, y);
-  pen.scale(PX * grown, PX * grown);
+  const scale = Math.max(PX, 0.58 * pixel) * grown; // larger on a phone, to stay legible
+  pen.scale(scale, scale);
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.font = `800 14px ${font}`;

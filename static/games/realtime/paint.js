@@ -74,10 +74,10 @@ export function lettering({ pen, pixel, font }, { x, y }, size, write) {
 }
 
 /**
- * A player's name above a point, or below it by the top wall. One's own stands out in white.
+ * A player's name above or below a point, whichever the edges allow. One's own is white.
  * @param {Field} field
  * @param {Point} point
- * @param {number} clearance from the point
+ * @param {number} clearance from the point; negative to prefer below
  * @param {string} name
  * @param {boolean} own
  */
@@ -85,8 +85,9 @@ export function nameTag(field, { x, y }, clearance, name, own) {
   const { pixel } = field;
   const size = Math.min(13, Math.max(own ? 10 : 9, field.width / pixel / 64));
   const height = size * 1.5;
-  const lift = clearance + (height / 2 + 2) * pixel;
-  const centre = { x, y: y - lift < (height / 2) * pixel ? y + lift : y - lift };
+  const lift = clearance + Math.sign(clearance) * (height / 2 + 2) * pixel;
+  const fits = Math.abs(y - lift - field.height / 2) < (field.height - height * pixel) / 2;
+  const centre = { x, y: fits ? y - lift : y + lift };
   const text = shorten(name);
   lettering(field, centre, size, (pen) => {
     const half = (pen.measureText(text).width + size) / 2;

@@ -5,6 +5,7 @@
 export const COLUMNS = 64;
 export const ROWS = 48;
 export const [JOINED, LEFT, RAN_INTO, HEAD_ON] = [0, 1, 2, 3];
+export const SOUTH = 3;
 /** By heading: waiting, north, east, south, west. */
 export const OFFSETS = [
   { x: 0, y: 0 },
