@@ -5,9 +5,11 @@ import os
 from channels.routing import ProtocolTypeRouter
 from django.core.asgi import get_asgi_application
 
+from config.proxy import BehindProxy
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()
 
 from lobby.sockets.admission import admit  # noqa: E402 - it needs the models loaded
 
-application = ProtocolTypeRouter({"http": pages, "websocket": admit})
+application = BehindProxy(ProtocolTypeRouter({"http": pages, "websocket": admit}))

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Sequence
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from urllib.parse import SplitResult, urlsplit
@@ -38,6 +39,13 @@ def names(name: str, default: str) -> list[str]:
     if not entries:
         raise wrong(name, "it must name something")
     return entries
+
+
+def networks(name: str, default: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(entry, strict=False) for entry in names(name, default)]
+    except ValueError:
+        raise wrong(name, "it must list addresses or networks, like 10.0.0.0/8") from None
 
 
 def site_address(name: str) -> SplitResult | None:

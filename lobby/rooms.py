@@ -3,20 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from games import Game, Level, registry
+from games import Game, Level, Options, registry
 from games.core.journal import Player
 from games.core.protocol import RefusedError
 from games.core.seating import bot_player
+from lobby import limits
 from lobby.codes import clean_code, new_code
 from lobby.models import Room, Seat, User
 
 PAGE_SIZE = 50
-FULL_FIELD = 4  # as many players as make a good match, where a game takes more
 
 
 class Listing(Struct):
@@ -35,7 +34,15 @@ class Page(NamedTuple):
     before: int | None  # what to ask for to get the next page
 
 
-def create_room(owner: User, game: str, options: Mapping[str, object], *, private: bool) -> Room:
+def create_room(
+    owner: User | None,
+    game: str,
+    options: Mapping[str, object],
+    *,
+    private: bool,
+    address: str = "",
+) -> Room:
+    """A room without an owner is the queue's."""
     games = registry.installed()
     slug = game.strip().lower()
     if slug not in games:
@@ -43,27 +50,33 @@ def create_room(owner: User, game: str, options: Mapping[str, object], *, privat
         raise RefusedError("unknown_game", message % {"game": game, "games": ", ".join(games)})
     chosen = _choose_options(games[slug].rules, options)
     with transaction.atomic():
-        if Room.objects.open().count() >= settings.PLAYHALL_MAX_ROOMS:
-            message = _("Every room on this site is in use. Join one, or try again later.")
-            raise RefusedError("too_many_rooms", message)
+        limits.check_new_room(owner, address)
         code = new_code(private=private)
         while Room.objects.filter(code=code).exists():
             code = new_code(private=private)
         return Room.objects.create(
-            code=code, game=slug, options=chosen, private=private, owner=owner
+            code=code, game=slug, options=chosen, private=private, owner=owner, address=address
         )
 
 
-def play_the_computer(user: User, game: str, options: Mapping[str, object], level: Level) -> Room:
+def play_the_computer(
+    user: User, game: str, options: Mapping[str, object], level: Level, address: str = ""
+) -> Room:
     """A private room whose match starts as soon as the user arrives."""
     with transaction.atomic():
-        room = create_room(user, game, options, private=True)
+        limits.check_new_bot_room()
+        room = create_room(user, game, options, private=True, address=address)
         rules = registry.installed()[room.game].rules
         players = [Player(user.username, user.pk)]
-        while len(players) < max(rules.players[0], min(FULL_FIELD, rules.capacity(room.options))):
+        while len(players) < full_field(rules, room.options):
             players.append(bot_player(level, players))
         reserve_seats(room, players)
     return room
+
+
+def full_field(rules: type[Game], options: Options) -> int:
+    """How many players make a good match: four, as far as the game allows."""
+    return max(rules.players[0], min(4, rules.capacity(options)))
 
 
 def reserve_seats(room: Room, players: Sequence[Player]) -> None:
@@ -82,12 +95,23 @@ def reserve_seats(room: Room, players: Sequence[Player]) -> None:
         for number, player in enumerate(players)
     )
     room.players = len(players)
-    room.save(update_fields=["players"])
+    room.reserved = room.owner is None
+    room.save(update_fields=["players", "reserved"])
 
 
-def find_room(typed: str) -> Room | None:
-    """The open room with this code, however it was typed."""
-    return Room.objects.open().filter(code=clean_code(typed), game__in=registry.installed()).first()
+def find_room(typed: str, address: str = "", user: User | None = None) -> Room | None:
+    """The open room with this code, however it was typed.
+
+    An address that has tried too many wrong codes finds only rooms that it could know of anyway.
+    """
+    rooms = Room.objects.filter(code=clean_code(typed))
+    room = rooms.first()
+    known = room and (not room.private or (user and rooms.known_to(user).exists()))
+    if not known and address:
+        limits.WRONG_CODES.check(address)
+        if room is None:
+            limits.WRONG_CODES.spend(address)
+    return room if room and not room.closed_at and room.game in registry.installed() else None
 
 
 def public_rooms(before: int | None = None) -> Page:

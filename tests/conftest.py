@@ -9,16 +9,21 @@ from tests.site import Site
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+LIMITS_FOR_A_WHOLE_RUN = {
+    f"PLAYHALL_MAX_{name}": "1000"
+    for name in ("ROOMS_PER_USER", "ROOMS_PER_ADDRESS", "SIGNUPS", "WRONG_CODES")
+}
 
-def quiet_site(folder):
-    with Site(folder) as site:
+
+def quiet_site(folder, **variables):
+    with Site(folder, **variables) as site:
         yield site
     assert "Traceback" not in site.log(), site.log()
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    yield from quiet_site(tmp_path_factory.mktemp("site"))
+    yield from quiet_site(tmp_path_factory.mktemp("site"), **LIMITS_FOR_A_WHOLE_RUN)
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from games.core.journal import Player
 class Audience:
     """A user has one socket at a time, and a stranger any number."""
 
-    def __init__(self) -> None:
+    def __init__(self, owner: Player | None) -> None:
+        self.owner = owner
         self._sockets: dict[SocketId, Enter] = {}
         self._of_user: dict[int | None, Enter] = {}
 
@@ -25,9 +26,12 @@ class Audience:
     def player_at(self, socket: SocketId) -> Player | None:
         return self._sockets[socket].player
 
-    def socket_of(self, player: Player) -> SocketId | None:
-        entered = self._of_user.get(player.user)
+    def socket_of(self, user: int | None) -> SocketId | None:
+        entered = self._of_user.get(user)
         return entered.socket if entered else None
+
+    def players(self) -> list[Player]:
+        return [entered.player for entered in self._of_user.values() if entered.player]
 
     def add(self, enter: Enter) -> SocketId | None:
         """Returns the older of the user's two sockets, if there are two. It is not kept."""
@@ -39,6 +43,8 @@ class Audience:
         self._sockets[enter.socket] = enter
         if enter.player:
             self._of_user[enter.player.user] = enter
+            if self.owner and self.owner.user == enter.player.user:
+                self.owner = enter.player  # who may have been renamed
         return rival.socket if rival else None
 
     def remove(self, socket: SocketId) -> Enter:

@@ -44,6 +44,7 @@ class Game(ABC):
     version: ClassVar[int] = 1  # raised when an old journal would play differently
     players: ClassVar[range]
     choices: ClassVar[Mapping[str, Sequence[int | str]]] = {}  # the first is the default
+    queue_options: ClassVar[Options] = {}  # where the queue departs from the defaults
     colours: ClassVar[Sequence[str]] = PALETTE
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:

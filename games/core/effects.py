@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -39,6 +39,15 @@ class Ask(Message):
 
 
 Command = Enter | Exit | Ask
+
+
+class Order(NamedTuple):
+    """From an administrator. It comes through the database, so it cannot be lost."""
+
+    id: int
+    kind: Literal["close", "abort", "remove"]
+    match: str | None = None
+    user: int | None = None
 
 
 # To send
@@ -111,7 +120,16 @@ class MatchEnded(Struct):
     replay: bytes
 
 
-class RoomClosed(Struct): ...
+class UserBarred(Struct):
+    user: int
+
+
+class OrderObeyed(Struct):
+    order: int
+
+
+class RoomClosed(Struct):
+    requeued: Sequence[Player]  # they came for a match that was called off
 
 
 Record = (
@@ -121,6 +139,8 @@ Record = (
     | MatchResumed
     | PageWritten
     | MatchEnded
+    | UserBarred
+    | OrderObeyed
     | RoomClosed
 )
 
@@ -146,6 +166,14 @@ class Effects:
         self.records.append(record)
         self.commit_first = True
 
+    def take(self) -> "Effects":
+        taken = Effects(
+            self.deliveries, self.records, self.commit_first, self.questions, self.faults
+        )
+        self.deliveries, self.records, self.questions, self.faults = [], [], [], []
+        self.commit_first = False
+        return taken
+
 
 # What was stored, for a table that takes over
 
@@ -162,3 +190,4 @@ class SavedRoom(Struct):
     seats: Sequence[SavedSeat]
     live: SavedMatch | None
     last_result: MatchResult | None
+    reserved: bool = False  # by the queue, for a match that has not begun

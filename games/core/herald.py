@@ -1,23 +1,79 @@
 """Puts a room's state into messages, and addresses each to those who may see it."""
 
+from msgspec import Struct
+
 from games.core.audience import Audience
-from games.core.effects import Broadcast, Delivery, Dismissal, Greeting, SocketId, Whisper
+from games.core.effects import Broadcast, Dismissal, Effects, Greeting, SocketId, Whisper
+from games.core.journal import Player
 from games.core.match import Frame
 from games.core.play import Play
-from games.core.protocol import CloseCode, Error, Room, TakenSeat, encode
+from games.core.protocol import CloseCode, Error, Room, Said, TakenSeat, encode
+
+RECOUNT_EVERY_MS = 1000  # spectators are announced in batches, or n of them would cost n² messages
 
 
 class Herald:
-    def __init__(self, play: Play, audience: Audience, owner: str | None) -> None:
+    def __init__(self, play: Play, audience: Audience, effects: Effects) -> None:
+        self.recount_at: int | None = None
         self._play = play
         self._audience = audience
-        self._owner = owner
+        self._effects = effects
+        self._changed = False
+        self._to_greet: list[SocketId] = []
+
+    def room_changed(self) -> None:
+        self._changed = True
+
+    def spectators_changed(self, now: int) -> None:
+        if self.recount_at is None:
+            self.recount_at = now + RECOUNT_EVERY_MS
+
+    def greet(self, socket: SocketId) -> None:
+        self._to_greet.append(socket)
+
+    def tell(self, now: int) -> bool:
+        """Send `room` if it has changed, then new frames, then greetings. True if it had."""
+        deliveries, match = self._effects.deliveries, self._play.match
+        changed = self._changed or (self.recount_at is not None and self.recount_at <= now)
+        if changed:
+            self._changed, self.recount_at = False, None
+            self.broadcast(self._room(now))
+        if match and self._play.under_way:
+            for frame in match.new_frames:
+                own = self._own_frames(frame) if frame.own else {}
+                deliveries.append(Broadcast(frame.public, list(own), passing=self._play.ticked))
+                deliveries += [Whisper(socket, text) for socket, text in own.items()]
+            match.new_frames.clear()
+        while self._to_greet:
+            deliveries.append(self._greeting(self._to_greet.pop(), now))
+        return changed
+
+    def broadcast(self, message: Struct) -> None:
+        self._effects.deliveries.append(Broadcast(encode(message)))
+
+    def whisper(self, socket: SocketId, message: Struct) -> None:
+        self._effects.deliveries.append(Whisper(socket, encode(message)))
+
+    def dismiss(self, socket: SocketId, code: CloseCode) -> None:
+        self._effects.deliveries.append(Dismissal(socket, code))
+
+    def chat(self, speaker: Player, text: str) -> None:
+        """Spectators' words do not reach the players of a match, whom they could help."""
+        users = [occupant.player.user for occupant in self._play.seating.playing()]
+        aside = bool(users) and speaker.user not in users
+        deaf = [socket for user in users if aside and (socket := self._audience.socket_of(user))]
+        self._effects.deliveries.append(Broadcast(encode(Said(speaker.name, text, aside)), deaf))
+
+    def farewell(self, why: Error) -> None:
+        self.broadcast(why)
+        for socket in self._audience:
+            self.dismiss(socket, CloseCode.NO_SUCH_ROOM)
 
     def spectators(self) -> int:
         return len(self._audience) - sum(each.connected for each in self._play.seating.people())
 
-    def room(self, now: int) -> str:
-        play = self._play
+    def _room(self, now: int) -> Room:
+        play, owner = self._play, self._audience.owner
         match = play.match.setup.id if play.match and play.under_way else None
         seats = [
             TakenSeat(
@@ -31,26 +87,21 @@ class Herald:
             )
             for each in play.seating
         ]
-        room = Room(
+        return Room(
             phase=play.phase,
             match=play.last_result.match if play.last_result else match,
-            owner=self._owner,
+            owner=owner.name if owner else None,
             options=play.options,
             starts_in=None if play.starts_at is None else play.starts_at - now,
             seats=seats,
             spectators=self.spectators(),
             capacity=play.capacity,
+            reserved=play.gathering is not None,
             preview=play.match.view if play.match and not play.under_way else None,
         )
-        return encode(room)
 
-    def frame(self, frame: Frame) -> list[Delivery]:
-        own = self._own_frames(frame) if frame.own else {}
-        public = Broadcast(frame.public, list(own), passing=self._play.ticked)
-        return [public, *(Whisper(socket, text) for socket, text in own.items())]
-
-    def greeting(self, socket: SocketId, now: int) -> Greeting:
-        texts = [self.room(now)]
+    def _greeting(self, socket: SocketId, now: int) -> Greeting:
+        texts = [encode(self._room(now))]
         if self._play.match and self._play.under_way:
             frame = self._play.match.frame()
             texts.append(self._own_frames(frame).get(socket, frame.public))
@@ -58,13 +109,9 @@ class Herald:
             texts.append(encode(self._play.last_result))
         return Greeting(socket, texts)
 
-    def farewell(self, why: str) -> list[Delivery]:
-        dismissals = (Dismissal(socket, CloseCode.NO_SUCH_ROOM) for socket in self._audience)
-        return [Broadcast(encode(Error("room_closed", why))), *dismissals]
-
     def _own_frames(self, frame: Frame) -> dict[SocketId, str]:
         return {
-            socket: frame.own[occupant.seat]
-            for occupant in self._play.seating.people()
-            if occupant.seat in frame.own and (socket := self._audience.socket_of(occupant.player))
+            socket: frame.own[each.seat]
+            for each in self._play.seating
+            if each.seat in frame.own and (socket := self._audience.socket_of(each.player.user))
         }

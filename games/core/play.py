@@ -1,12 +1,14 @@
 """A room's round of play: people sit, get ready, play a match, and stay for the next."""
 
 from base64 import b32encode
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from games.core.bot import Level
+from games.core.charter import Entropy
 from games.core.contract import Game, Options, Seat, TickGame, TurnGame
 from games.core.effects import SavedMatch, SavedRoom
+from games.core.gathering import ARRIVAL_MS, Gathering
 from games.core.journal import Player, Setup, read_pages
 from games.core.match import Match
 from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError
@@ -17,8 +19,7 @@ from games.core.turn_match import TurnMatch
 COUNTDOWN_MS = 3000
 MAX_JOINS_A_ROUND = 10  # each takes a new seat, and every seat is in the standings
 MAX_REBUILD_TRIES = 3
-
-Entropy = Callable[[int], bytes]
+MAX_BOTS = 7
 
 
 def new_match(rules: type[Game], setup: Setup) -> Match[Any]:
@@ -43,11 +44,14 @@ class Play:
         self.under_way = False  # false until a new match's countdown is over: it may be called off
         self.starts_at: int | None = None
         self.last_result: MatchResult | None = None
+        self.gathering: Gathering | None = None
         self._entropy = entropy
 
     def restore(self, saved: SavedRoom) -> None:
         for seat in saved.seats:
             self.seating.add(seat.player, seat.seat, seat.colour).ready = seat.ready
+        if saved.reserved:
+            self.gathering = Gathering(len(saved.seats), None)
         if saved.live:
             self._rebuild(saved.live)
         elif saved.phase == "finished":
@@ -57,18 +61,22 @@ class Play:
         """Go on after `restore`. Nobody is connected yet, and the downtime costs nobody."""
         for occupant in self.seating.people():
             occupant.gone_since = now
+        if self.gathering:
+            self.gathering = self.gathering._replace(deadline=now + ARRIVAL_MS)
         if self.match and not self.match.result:
             self.match.run(now)
             for occupant in self.seating.playing():
                 self.match.let_go(occupant.seat)
 
     def sit(self, player: Player) -> None:
-        if not self.seating.of(player):
+        if not self.seating.of(player.user):
             self._seat(player)
 
     def add_bot(self, level: Level) -> None:
         if not self.seating.people():
             raise RefusedError("not_seated", "Bots play only beside a person. Sit down first.")
+        if len(self.seating.bots()) >= MAX_BOTS:
+            raise RefusedError("too_many_bots", f"A room has at most {MAX_BOTS} bots.")
         # Not the name of one that left this round either, as both will be in its standings.
         others = self.match.players if self.match else [each.player for each in self.seating]
         self._seat(bot_player(level, others))
@@ -77,9 +85,17 @@ class Play:
         occupant = self.seating.at(seat)
         if occupant is None or not occupant.player.bot:
             raise RefusedError("illegal_action", f"No bot sits in seat {seat}.")
-        if occupant.playing and not self.drop_in:  # or it would be a way to win
-            raise RefusedError("illegal_action", "A bot cannot be removed during its match.")
+        self.check_removable(occupant)
         self.stand([occupant], "resigned")
+
+    def check_removable(self, occupant: Occupant) -> None:
+        if occupant.playing and not self.drop_in:  # or it would be a way to win
+            raise RefusedError("illegal_action", "A player cannot be removed during the match.")
+
+    def rename(self, occupant: Occupant, player: Player) -> None:
+        occupant.player = player
+        if self.match:
+            self.match.players[occupant.seat] = player
 
     def stand(self, occupants: Sequence[Occupant], reason: Reason) -> None:
         for occupant in occupants:
@@ -137,13 +153,15 @@ class Play:
         times = [end for end, _ in self.seating.grace_ends()]
         if self.starts_at is not None:
             times.append(self.starts_at)
+        if self.gathering and self.gathering.deadline is not None:
+            times.append(self.gathering.deadline)
         if self.match and self.phase == "playing":
             times.append(self.match.due())
         return times
 
     def abort(self, detail: str) -> None:
         assert self.match
-        self.under_way = True
+        self.under_way, self.gathering = True, None
         self.match.abort(detail)
 
     def finish(self, now: int) -> None:
@@ -162,7 +180,7 @@ class Play:
             self._open_match(now, ended.game)
 
     def _seat(self, player: Player) -> None:
-        if len(self.seating) >= self.capacity:
+        if len(self.seating) >= self.capacity or self.gathering:
             raise RefusedError("room_full", "Every seat is taken.")
         colour = self.seating.free_colour()
         if self.match is None:
@@ -197,6 +215,8 @@ class Play:
         return len(self.seating) >= self.rules.players.start and bool(self.seating.people())
 
     def _all_ready(self) -> bool:
+        if self.gathering and len(self.seating) < self.gathering.expected:
+            return False
         if self.drop_in:
             return any(each.connected for each in self.seating.people()) and self._enough_seated()
         return all(each.ready and each.connected for each in self.seating) and self._enough_seated()
@@ -209,6 +229,8 @@ class Play:
             self.seating.rotate()
         self.seating.renumber()
         self.last_result = None
+        if self.gathering:
+            self.gathering = self.gathering._replace(deadline=None)
         players = [occupant.player for occupant in self.seating]
         self.match.start(players, [occupant.colour for occupant in self.seating], kept)
         if self.ticked and not self.drop_in:
@@ -224,7 +246,7 @@ class Play:
         if not self.under_way:
             for occupant in self.seating:
                 occupant.playing = True
-        self.phase, self.under_way, self.starts_at = "playing", True, None
+        self.phase, self.under_way, self.starts_at, self.gathering = "playing", True, None, None
         self.match.run(now)
 
     def _leave_match(self, occupants: Sequence[Occupant], reason: Reason) -> None:

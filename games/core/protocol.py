@@ -19,9 +19,11 @@ Reason = Literal["finished", "resigned", "timeout", "abandoned", "aborted"]
 
 
 class CloseCode(IntEnum):
+    DONE = 1000
     REPLACED = 4001
     FORBIDDEN = 4003
     NO_SUCH_ROOM = 4004
+    OVERLOADED = 4008
     RESTARTING = 4012
 
 
@@ -55,11 +57,21 @@ class RemoveBot(Struct, tag="remove_bot"):
     seat: Seat
 
 
+class Remove(Struct, tag="remove"):
+    name: str
+
+
+class Chat(Struct, tag="chat"):
+    text: str
+
+
 class Ping(Struct, tag="ping"):
     t: int | float | str | None = None
 
 
-Request = Sit | Stand | Ready | Resign | Act | AddBot | RemoveBot  # what the table answers
+Request = (
+    Sit | Stand | Ready | Resign | Act | AddBot | RemoveBot | Remove | Chat
+)  # what the table answers
 
 
 # From the server
@@ -89,6 +101,7 @@ class Room(Struct, tag="room"):
     seats: Sequence[TakenSeat]
     spectators: int
     capacity: int
+    reserved: bool  # the queue has given out the seats, and not everybody has arrived
     preview: View | None  # the opening position, during the countdown to a new match
 
 
@@ -121,6 +134,16 @@ class MatchResult(Struct, tag="result"):
     standings: Sequence[Standing]
     detail: str = ""  # why an aborted match was stopped
     view: View | None = None  # the final position
+
+
+class Said(Struct, tag="chat"):
+    name: str
+    text: str
+    aside: bool  # from a spectator during a match, and so not sent to its players
+
+
+class Notice(Struct, tag="notice"):
+    text: str
 
 
 class Pong(Struct, tag="pong"):

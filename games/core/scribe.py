@@ -21,59 +21,62 @@ PAGE_EVERY_MS = 1000  # of a ticked game: all that a crash can cost it
 
 
 class Scribe:
-    def __init__(self, play: Play) -> None:
+    def __init__(self, play: Play, effects: Effects) -> None:
+        self._effects = effects
         self._spectators: int | None = None
         self._play = play
         self._seats = SeatsChanged("waiting", [])
         self._match_id: str | None = None
         self._page_due = 0
 
-    def restore(self, saved: SavedRoom, effects: Effects) -> None:
+    def restore(self, saved: SavedRoom) -> None:
         self._seats = SeatsChanged(saved.phase, saved.seats)
         if saved.live:
             self._match_id = saved.live.setup.id
-            effects.store_first(MatchResumed(self._match_id))
+            self._effects.store_first(MatchResumed(self._match_id))
 
-    def note_match(self, effects: Effects) -> None:
+    def note_match(self) -> None:
         match = self._play.match
         if match and self._play.under_way and match.setup.id != self._match_id:
             self._match_id = match.setup.id
-            effects.store_first(MatchOpened(match.setup, match.rules.version))
-            self.write_journal(effects)
+            self._effects.store_first(MatchOpened(match.setup, match.rules.version))
+            self.write_journal()
 
-    def note_moves(self, now: int, effects: Effects) -> None:
+    def note_moves(self, now: int) -> None:
         play = self._play
         if not play.ticked:
             if play.match and play.match.new_entries:
-                self.write_journal(effects)
-                effects.commit_first = True
+                self.write_journal()
+                self._effects.commit_first = True
         elif play.phase == "playing" and now >= self._page_due:
             self._page_due = now + PAGE_EVERY_MS
-            self.write_journal(effects)
+            self.write_journal()
 
-    def note_seats(self, spectators: int, effects: Effects) -> None:
+    def note_seats(self, spectators: int) -> None:
         play = self._play
         seats = [SavedSeat(o.seat, o.player, o.colour, o.ready) for o in play.seating]
         state = SeatsChanged(play.phase, seats)
         resigned = play.match and any(isinstance(each, Left) for each in play.match.new_entries)
         if state != self._seats or resigned:
             self._seats = state
-            effects.store_first(state)
-            self.write_journal(effects)  # so that the stored seats and the journal always agree
+            self._effects.store_first(state)
+            self.write_journal()  # so that the stored seats and the journal always agree
         if spectators != self._spectators:
             self._spectators = spectators
-            effects.records.append(SpectatorsCounted(spectators))
+            self._effects.records.append(SpectatorsCounted(spectators))
 
-    def note_result(self, match: Match[Any], effects: Effects) -> None:
+    def note_result(self, match: Match[Any]) -> None:
         assert match.result
-        self.write_journal(effects)
-        effects.store_first(
+        self.write_journal()
+        self._effects.store_first(
             MatchEnded(match.result, match.players, match.colours, match.recorder.finish())
         )
 
-    def write_journal(self, effects: Effects) -> None:
+    def write_journal(self) -> None:
         if (match := self._play.match) and self._play.under_way:
             match.note_time()
             if match.new_entries:
-                effects.records.append(PageWritten(match.setup.id, write_page(match.new_entries)))
+                self._effects.records.append(
+                    PageWritten(match.setup.id, write_page(match.new_entries))
+                )
                 match.new_entries.clear()

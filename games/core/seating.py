@@ -44,11 +44,10 @@ class Seating:
     def __len__(self) -> int:
         return len(self._occupants)
 
-    def of(self, player: Player | None) -> Occupant | None:
-        if player is not None:
-            for occupant in self._occupants:
-                if occupant.player.user == player.user:
-                    return occupant
+    def of(self, user: int | None) -> Occupant | None:
+        for occupant in self._occupants:
+            if user is not None and occupant.player.user == user:
+                return occupant
         return None
 
     def at(self, seat: Seat) -> Occupant | None:

@@ -44,6 +44,7 @@ class Duel(TurnGame):
     summary = gettext_noop("Play cards from a hidden hand and bring your rival down to 0.")
     players = range(2, 3)
     choices = {"rules": ("classic", "clash")}
+    queue_options = {"rules": "clash"}  # in classic, whoever begins wins seven times in ten
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)

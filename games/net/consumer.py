@@ -9,7 +9,7 @@ from typing import ClassVar
 from games.core.contract import Game
 from games.core.effects import Ask, Enter
 from games.core.journal import Player
-from games.core.protocol import PROTOCOL, CloseCode, Request, Welcome, encode
+from games.core.protocol import PROTOCOL, CloseCode, Request, Sit, Welcome, encode
 from games.net.relay import local_relay
 from games.net.socket import SocketConsumer
 
@@ -19,16 +19,19 @@ WAIT_FOR_TABLE = 20  # seconds: longer than a room takes to move to another work
 class GameConsumer(SocketConsumer):
     rules: ClassVar[type[Game]]
 
-    def __init__(self, room: str, player: Player | None) -> None:
+    def __init__(self, room: str, player: Player | None, *, sit: bool = False) -> None:
         super().__init__()
         self.room = room
         self.player = player
+        self._sit = sit
         self._id = secrets.token_urlsafe(9)
         self._answered = asyncio.Event()
 
     async def connect(self) -> None:
         self._relay = local_relay()
         self._relay.enter(self.room, Enter(self._id, self.player, time.time_ns()), self)
+        if self._sit:
+            await self.request(Sit())
         try:
             await asyncio.wait_for(self._answered.wait(), WAIT_FOR_TABLE)
         except TimeoutError:

@@ -76,7 +76,9 @@ class Link:
             self._repeat_at = now + REPEAT_AFTER_MS
         if receipt.bulletins > self._bulletins or receipt.letters > self._letters:
             self._ask_again()
-        self._bulletins, self._letters = receipt.bulletins, receipt.letters
+        # A receipt travels behind posts that were sent after it was written.
+        self._bulletins = max(self._bulletins, receipt.bulletins)
+        self._letters = max(self._letters, receipt.letters)
 
     def accepts(self, post: Bulletin | Letter) -> bool:
         """Whether the post is from the table that this link knows."""

@@ -4,10 +4,9 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from typing import Protocol
 
-from channels.layers import BaseChannelLayer, get_channel_layer
+from channels.layers import BaseChannelLayer, channel_layers
 
 from games.core.effects import Ask, Dismissal, Enter, Exit, Greeting, Private, SocketId, Whisper
 from games.core.protocol import CloseCode, RefusedError
@@ -25,7 +24,7 @@ from games.net.post import (
     room_group,
     seal,
 )
-from games.net.running import keep_running, now_ms
+from games.net.running import keep_running, now_ms, per_loop
 
 
 class Socket(Protocol):
@@ -166,12 +165,4 @@ class Relay:
                 await socket.dismiss(code)
 
 
-def local_relay() -> Relay:
-    return _relay_on(asyncio.get_running_loop())
-
-
-@cache
-def _relay_on(loop: asyncio.AbstractEventLoop) -> Relay:
-    layer = get_channel_layer()
-    assert layer
-    return Relay(layer)
+local_relay = per_loop(lambda: Relay(channel_layers["default"]))

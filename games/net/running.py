@@ -4,9 +4,14 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from contextvars import Context
+from functools import cache
+from typing import TypeVar
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 PAUSE_AFTER_FAILURE = 0.5
 
@@ -28,3 +33,16 @@ def keep_running(job: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
 
     # A context of its own, or it would hold on to the request that happened to start it.
     return asyncio.create_task(repeat(), name=job.__qualname__, context=Context())
+
+
+def per_loop(make: Callable[[], T]) -> Callable[[], T]:
+    """A function that gives the running loop's one instance, which it makes when first asked."""
+    instance_on = cache(lambda loop: make())
+    return lambda: instance_on(asyncio.get_running_loop())
+
+
+async def stirred(event: asyncio.Event, patience: float | None) -> None:
+    """Wait for the event and clear it, or for so many seconds if that is sooner."""
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), patience)
+    event.clear()

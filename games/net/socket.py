@@ -2,20 +2,30 @@
 
 import logging
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from games.core.protocol import CloseCode, Ping, Pong, RefusedError, Request, decode, encode
+from games.core.protocol import (
+    Chat,
+    CloseCode,
+    Error,
+    Ping,
+    Pong,
+    RefusedError,
+    Request,
+    decode,
+    encode,
+)
 
 logger = logging.getLogger(__name__)
 
 
 class SocketConsumer(AsyncWebsocketConsumer):
-    open_sockets: ClassVar[set["SocketConsumer"]] = set()
-
     base_send: Any
+    settled = False  # it has had its first messages, and may be told anything
     closing = False
+    chat_refusal: Error | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """A plain loop in place of Channels' own.
@@ -26,15 +36,14 @@ class SocketConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         await receive()  # websocket.connect
         await self.accept()
-        self.open_sockets.add(self)
         try:
             await self.connect()
+            self.settled = True
             while (message := await receive())["type"] == "websocket.receive":
                 if not self.closing:
                     await self.receive(message.get("text"), message.get("bytes"))
         finally:
             self.closing = True
-            self.open_sockets.discard(self)
             await self.disconnect(0)
 
     async def connect(self) -> None:
@@ -50,6 +59,8 @@ class SocketConsumer(AsyncWebsocketConsumer):
             message = decode(text_data)
             if isinstance(message, Ping):
                 await self.deliver(encode(Pong(message.t)))
+            elif isinstance(message, Chat) and self.chat_refusal:
+                await self.deliver(encode(self.chat_refusal))
             else:
                 await self.request(message)
         except RefusedError as refusal:
@@ -63,6 +74,10 @@ class SocketConsumer(AsyncWebsocketConsumer):
         except Exception as error:  # each server has its own for a peer that has just gone
             logger.debug("A send failed: %r", error)
             await self.dismiss(CloseCode.RESTARTING)
+
+    async def turn_away(self, why: Error, code: CloseCode) -> None:
+        await self.deliver(encode(why))
+        await self.dismiss(code)
 
     async def dismiss(self, code: CloseCode) -> None:
         if not self.closing:

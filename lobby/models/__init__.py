@@ -1,7 +1,26 @@
 """What the site stores."""
 
+from lobby.models.careers import Career
 from lobby.models.matches import JournalPage, Match, Replay, Result
-from lobby.models.rooms import Room, Seat, Worker
+from lobby.models.rooms import Order, Room, Seat, Ticket, Worker
+from lobby.models.site import Notice, Presence, Strike, Switches
 from lobby.models.users import Token, User
 
-__all__ = ["JournalPage", "Match", "Replay", "Result", "Room", "Seat", "Token", "User", "Worker"]
+__all__ = [
+    "Career",
+    "JournalPage",
+    "Match",
+    "Notice",
+    "Order",
+    "Presence",
+    "Replay",
+    "Result",
+    "Room",
+    "Seat",
+    "Strike",
+    "Switches",
+    "Ticket",
+    "Token",
+    "User",
+    "Worker",
+]

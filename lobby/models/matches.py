@@ -9,6 +9,8 @@ from django.urls import reverse
 from games.core.protocol import Reason, Standing
 from lobby.models.rooms import Room
 
+DELETED_NAME = "(deleted)"  # no account's name can hold a bracket
+
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def ended(self) -> "MatchQuerySet":
@@ -22,6 +24,7 @@ class Match(models.Model):
     version = models.PositiveIntegerField(help_text="Of the game's rules.")
     options = models.JSONField(default=dict)
     private = models.BooleanField(default=False)  # copied, as a match may outlive its room
+    rated = models.BooleanField(default=False)
     seed = models.BinaryField()  # foretells every card: never shown or logged
     started_at = models.DateTimeField(auto_now_add=True, db_index=True)
     ended_at = models.DateTimeField(null=True, db_index=True)
@@ -85,6 +88,8 @@ class Result(models.Model):
     colour = models.CharField(max_length=30)
     rank = models.PositiveIntegerField(null=True, help_text="None if the match was aborted.")
     score = models.BigIntegerField()
+    rating_before = models.IntegerField(null=True)
+    rating_after = models.IntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]

@@ -4,9 +4,11 @@ from typing import get_args
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
 from games.core.protocol import Phase
+from lobby.models.users import User
 
 
 class Worker(models.Model):
@@ -26,6 +28,12 @@ class RoomQuerySet(models.QuerySet["Room"]):
     def open(self) -> "RoomQuerySet":
         return self.filter(closed_at=None)
 
+    def known_to(self, user: User) -> "RoomQuerySet":
+        return self.filter(Q(owner=user) | Q(seats__user=user))
+
+    def with_bots(self) -> "RoomQuerySet":
+        return self.filter(pk__in=Seat.objects.exclude(bot="").values("room"))
+
     def listed(self) -> "RoomQuerySet":
         """The rooms that anybody may know of, newest first."""
         return self.open().filter(private=False).order_by("-pk")
@@ -39,6 +47,9 @@ class Room(models.Model):
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="rooms"
     )
+    address = models.CharField(
+        max_length=50, blank=True, help_text="Its maker's, while it is open."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     closed_at = models.DateTimeField(null=True, db_index=True)
 
@@ -48,6 +59,8 @@ class Room(models.Model):
     )
     players = models.PositiveIntegerField(default=0)
     spectators = models.PositiveIntegerField(default=0)
+    reserved = models.BooleanField(default=False, help_text="For a match that the queue made.")
+    barred = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", blank=True)
 
     worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="rooms")
     epoch = models.PositiveIntegerField(default=0, help_text="Rises with each new lease.")
@@ -80,3 +93,37 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.number}: {self.name}"
+
+
+class Order(models.Model):
+    """What an administrator wants of a room. Its worker deletes the order in carrying it out."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="orders")
+    kind = models.CharField(max_length=10)
+    match = models.CharField(max_length=16, blank=True)
+    user = models.BigIntegerField(null=True)  # no foreign key: it outlives a deleted account
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.kind} in {self.room_id}"
+
+
+class Ticket(models.Model):
+    """A user's place in a queue. It is kept until the match begins, in case that is called off."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="ticket")
+    game = models.CharField(max_length=50)
+    rating = models.IntegerField()
+    since = models.DateTimeField()
+    socket = models.CharField(max_length=20, blank=True)  # blank while no socket holds it
+    seen_at = models.DateTimeField()
+    room = models.ForeignKey(Room, models.CASCADE, null=True, related_name="tickets")
+    matched_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"ticket for {self.game}"

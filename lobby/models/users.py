@@ -59,6 +59,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(
         _("staff status"), default=False, help_text=_("May enter the admin site.")
     )
+    is_guest = models.BooleanField(
+        _("guest"), default=False, help_text=_("Has no password yet, and is not rated.")
+    )
+    is_muted = models.BooleanField(_("muted"), default=False, help_text=_("May not chat."))
     date_joined = models.DateTimeField(_("date joined"), default=timezone.now)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -86,23 +90,25 @@ class User(AbstractBaseUser, PermissionsMixin):
 
 
 class TokenManager(models.Manager["Token"]):
-    def issue(self, user: User) -> str:
+    def issue(self, user: User, label: str = "") -> str:
         """A new token. Only its hash is kept, so it cannot be shown again."""
         token = f"ph_{secrets.token_urlsafe(32)}"
-        self.create(user=user, digest=_digest(token))
+        self.create(user=user, digest=_digest(token), label=label)
         return token
 
-    def bearer(self, authorization: str) -> User | None:
-        """The active account that an `Authorization` header stands for."""
+    def bearer(self, authorization: str) -> "Token | None":
+        """The token in an `Authorization` header, if its account is active."""
         match authorization.split():
             case [scheme, token] if scheme.lower() == "bearer":
-                return User.objects.filter(tokens__digest=_digest(token), is_active=True).first()
+                valid = self.filter(digest=_digest(token), user__is_active=True)
+                return valid.select_related("user").first()
         return None
 
 
 class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    label = models.CharField(max_length=50, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = TokenManager()

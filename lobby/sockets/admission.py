@@ -4,28 +4,37 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from channels.db import database_sync_to_async
+from django.conf import settings
 
 from games import registry
 from games.core.journal import Player
-from games.core.protocol import CloseCode, RefusedError, encode
+from games.core.protocol import CloseCode, Error, RefusedError
+from games.core.steward import REMOVED
 from games.net.socket import SocketConsumer
-from lobby.models import User
+from lobby.limits import network_of
+from lobby.models import Room, Switches, User
 from lobby.rooms import find_room
-from lobby.sockets.hall import HallConsumer, local_hall
-from lobby.sockets.identity import Headers, from_own_site, identify
+from lobby.sockets.hall import HallConsumer
+from lobby.sockets.identity import Headers, Identity, from_own_site, identify
+from lobby.sockets.queue import QueueConsumer
+from lobby.sockets.visits import chat_refusal, local_visits
+
+CLOSE_CODES = {  # every other refusal is FORBIDDEN
+    "no_such_room": CloseCode.NO_SUCH_ROOM,
+    "rate_limited": CloseCode.OVERLOADED,
+    "too_many_sockets": CloseCode.OVERLOADED,
+}
 
 
 class Refusal(SocketConsumer):
     """Accepts only to say why not: a refused handshake gives a browser no close code."""
 
-    def __init__(self, refusal: RefusedError, code: CloseCode) -> None:
+    def __init__(self, why: Error) -> None:
         super().__init__()
-        self._reply = refusal.reply
-        self._code = code
+        self._why = why
 
     async def connect(self) -> None:
-        await self.deliver(encode(self._reply))
-        await self.dismiss(self._code)
+        await self.turn_away(self._why, CLOSE_CODES.get(self._why.code, CloseCode.FORBIDDEN))
 
 
 async def admit(scope: Any, receive: Any, send: Any) -> None:
@@ -34,23 +43,46 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
         await receive()
         await send({"type": "websocket.close"})
         return
-    query = parse_qs(scope["query_string"].decode("latin1"), keep_blank_values=True)
-    user, consumer = await _look_up(scope["path"], headers, watching="watch" in query)
-    with local_hall().counting(user):
+    visits = local_visits()
+    try:
+        identity, consumer = await _look_up(scope, headers)
+        if (
+            identity
+            and visits.sockets_of(identity.user.pk) >= settings.PLAYHALL_MAX_SOCKETS_PER_USER
+        ):
+            raise RefusedError("too_many_sockets", "You have too many pages open. Close some.")
+    except RefusedError as refusal:
+        await Refusal(refusal.reply)(scope, receive, send)
+        return
+    with visits.hosting(consumer, identity):
         await consumer(scope, receive, send)
 
 
 @database_sync_to_async
-def _look_up(path: str, headers: Headers, *, watching: bool) -> tuple[User | None, SocketConsumer]:
-    try:
-        user = identify(headers)
-    except RefusedError as refusal:
-        return None, Refusal(refusal, CloseCode.FORBIDDEN)
-    match path.strip("/").split("/"):
+def _look_up(scope: Any, headers: Headers) -> tuple[Identity | None, SocketConsumer]:
+    identity = identify(headers)
+    user = identity.user if identity else None
+    address = network_of(scope["client"][0] if scope.get("client") else "")
+    match scope["path"].lower().strip("/").split("/"):
         case ["ws", "hall"]:
-            return user, HallConsumer()
-        case ["ws", game, code] if (room := find_room(code)) and room.game == game.lower():
-            player = Player(user.username, user.pk) if user and not watching else None
-            return user, registry.installed()[room.game].consumer(room.code, player)
-    nowhere = RefusedError("no_such_room", "There is no open room at this address.")
-    return user, Refusal(nowhere, CloseCode.NO_SUCH_ROOM)
+            return identity, HallConsumer()
+        case ["ws", "queue", game] if game in registry.installed():
+            if user is None:
+                raise RefusedError("login_required", "Log in to join a queue.")
+            return identity, QueueConsumer(user.pk, game, address)
+        case ["ws", game, code] if (room := find_room(code, address, user)) and room.game == game:
+            query = parse_qs(scope["query_string"].decode("latin1"), keep_blank_values=True)
+            return identity, _room_consumer(room, user, watching="watch" in query)
+    raise RefusedError("no_such_room", "There is no open room at this address.")
+
+
+def _room_consumer(room: Room, user: User | None, *, watching: bool) -> SocketConsumer:
+    consumer_class = registry.installed()[room.game].consumer
+    if user and room.barred.contains(user):
+        raise RefusedError(REMOVED.code, REMOVED.message)
+    if user is None or watching:
+        return consumer_class(room.code, None)
+    sent_by_queue = room.tickets.filter(user=user).exists()
+    consumer = consumer_class(room.code, Player(user.username, user.pk), sit=sent_by_queue)
+    consumer.chat_refusal = chat_refusal(chat_is_on=Switches.current().chat, muted=user.is_muted)
+    return consumer

@@ -1,10 +1,13 @@
 """Who is behind a socket, and whether the page that opened it is ours."""
 
-from importlib import import_module
+from collections.abc import Collection
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
@@ -26,16 +29,55 @@ def from_own_site(headers: Headers) -> bool:
     return origin.lower() == f"http://{host}" and domain != urlsplit(settings.PLAYHALL_URL).hostname
 
 
-def identify(headers: Headers) -> User | None:
-    if "authorization" in headers and headers["authorization"].lower().startswith("bearer"):
-        if user := Token.objects.bearer(headers["authorization"]):
-            return user
+class Identity(NamedTuple):
+    user: User
+    token: int | None = None
+    session: str | None = None
+
+
+def identify(headers: Headers) -> Identity | None:
+    if headers.get("authorization", "").lower().startswith("bearer"):
+        if token := Token.objects.bearer(headers["authorization"]):
+            return Identity(token.user, token=token.pk)
         raise RefusedError("bad_token", "The token is not valid.")
     if "origin" not in headers:  # every browser sends one, and only a browser is known by cookie
         return None
     cookies = parse_cookie(headers.get("cookie", ""))
     request = HttpRequest()
-    session_store = import_module(settings.SESSION_ENGINE).SessionStore
-    request.session = session_store(cookies.get(settings.SESSION_COOKIE_NAME))
-    found = get_user(request)
-    return found if isinstance(found, User) else None
+    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+    user = get_user(request)
+    return Identity(user, session=request.session.session_key) if isinstance(user, User) else None
+
+
+class Account(NamedTuple):
+    name: str
+    muted: bool
+    password: str
+
+
+class Roll(NamedTuple):
+    """The accounts, tokens and sessions that are good now, of those that were asked about."""
+
+    accounts: dict[int, Account]
+    tokens: set[int]
+    sessions: set[str]
+
+    def account_of(self, identity: Identity) -> Account | None:
+        """None after a logout, a ban, a deletion, a change of password or a revoked token."""
+        account = self.accounts.get(identity.user.pk)
+        if identity.token is not None:
+            return account if identity.token in self.tokens else None
+        unchanged = account and account.password == identity.user.password
+        return account if unchanged and identity.session in self.sessions else None
+
+
+def call_roll(identities: Collection[Identity]) -> Roll:
+    users = User.objects.filter(pk__in={each.user.pk for each in identities}, is_active=True)
+    tokens = Token.objects.filter(pk__in={each.token for each in identities if each.token})
+    sessions = Session.objects.filter(pk__in={each.session for each in identities if each.session})
+    rows = users.values_list("pk", "username", "is_muted", "password")
+    return Roll(
+        {pk: Account(name, muted, password) for pk, name, muted, password in rows},
+        set(tokens.values_list("pk", flat=True)),
+        set(sessions.values_list("pk", flat=True)),
+    )

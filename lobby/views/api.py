@@ -97,7 +97,9 @@ class RoomsEndpoint(Endpoint):
     def post(self, request: HttpRequest) -> HttpResponse:
         owner = self.user()
         wish = self.body(RoomWish)
-        room = create_room(owner, wish.game, wish.options or {}, private=wish.private)
+        room = create_room(
+            owner, wish.game, wish.options or {}, private=wish.private, address=self.address
+        )
         url = self.absolute(room.get_absolute_url())
         return answer(NewRoom(room.code, url, room.socket_path), 201)
 

@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from msgspec import Struct
 
 from games.core.protocol import RefusedError
+from lobby.limits import address_of
 from lobby.models import Token, User
 
 T = TypeVar("T", bound=Struct)
@@ -26,6 +27,7 @@ STATUSES = {  # every other refusal is a 400
     "method_not_allowed": 405,
     "too_large": 413,
     "too_many_rooms": 429,
+    "too_many_bots": 429,
 }
 
 
@@ -88,6 +90,10 @@ class Endpoint(View):
         except msgspec.DecodeError as error:
             raise RefusedError("bad_request", str(error)) from None
 
+    @property
+    def address(self) -> str:
+        return address_of(self.request)
+
     def absolute(self, path: str) -> str:
         return self.request.build_absolute_uri(settings.PLAYHALL_URL + path)
 
@@ -96,8 +102,8 @@ class Endpoint(View):
         # Other schemes are not ours: a proxy in front of the site may ask for Basic.
         if not authorization.lower().startswith("bearer"):
             return None
-        if user := Token.objects.bearer(authorization):
-            return user
+        if token := Token.objects.bearer(authorization):
+            return token.user
         raise RefusedError("bad_token", _("That token is unknown, or its account is inactive."))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from games import Action
-from games.core.effects import Delivery, PageWritten, Question, Record
+from games.core.effects import Delivery, Order, PageWritten, Question, Record
 from games.core.table import Table
 from games.net.post import Batch
 from lobby.worker.leases import Lease
@@ -40,6 +40,7 @@ class Host:
         self._unsaved = Pending()
         self._saving: Pending | None = None
         self._ask_bot = ask_bot
+        self._obeyed: set[int] = set()
 
     @property
     def has_unsaved(self) -> bool:
@@ -66,6 +67,12 @@ class Host:
     def bot_answers(self, question: Question, action: Action | None, now: int) -> None:
         self.table.bot_answers(question, action, now)
         self._collect()
+
+    def obey(self, order: Order, now: int) -> None:
+        if order.id not in self._obeyed:  # it is read again until its deletion is committed
+            self._obeyed.add(order.id)
+            self.table.obey(order, now)
+            self._collect()
 
     def cut_silent_relays(self, now: int) -> None:
         for command in self._lines.cut_silent(now):

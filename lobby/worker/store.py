@@ -1,7 +1,7 @@
 """Writes a table's records to the database, and reads them back for the table that takes over."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from django.db import transaction
 from django.db.models import F
@@ -11,7 +11,9 @@ from games import Level, Options
 from games.core import effects, replay
 from games.core.journal import Player, Setup
 from games.core.protocol import MatchResult, Phase, Reason
-from lobby.models import JournalPage, Match, Replay, Result, Room, Seat, User
+from lobby import matchmaking, ratings
+from lobby.models import JournalPage, Match, Order, Replay, Result, Room, Seat, User
+from lobby.models.matches import DELETED_NAME
 from lobby.worker.leases import Lease, still_held
 
 
@@ -29,7 +31,9 @@ def load(lease: Lease) -> Loaded:
         )
         for s in room.seats.all()
     ]
-    saved = effects.SavedRoom(cast(Phase, room.phase), seats, _live_match(room), _last_result(room))
+    saved = effects.SavedRoom(
+        cast(Phase, room.phase), seats, _live_match(room), _last_result(room), room.reserved
+    )
     owner = Player(room.owner.username, room.owner.pk) if room.owner else None
     return Loaded(room.options, owner, saved)
 
@@ -47,6 +51,20 @@ def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
                     _store(lease, record)
         JournalPage.objects.bulk_create(pages)
     return held
+
+
+def orders_for(worker: str) -> list[tuple[str, effects.Order]]:
+    """Each with its room's code, oldest first."""
+    orders = Order.objects.filter(room__worker=worker).order_by("pk")
+    rows = orders.values_list("room__code", "pk", "kind", "match", "user")
+    return [
+        (code, effects.Order(pk, cast(Any, kind), match, user))
+        for code, pk, kind, match, user in rows
+    ]
+
+
+def rooms_with_bots() -> set[str]:
+    return set(Room.objects.with_bots().values_list("code", flat=True))
 
 
 def _live_match(room: Room) -> effects.SavedMatch | None:
@@ -71,25 +89,25 @@ def _store(lease: Lease, record: effects.Record) -> None:
         case effects.SeatsChanged(phase=phase, seats=seats):
             room.update(phase=phase, players=len(seats))
             _store_seats(lease, seats)
+            if phase == "playing":
+                matchmaking.use_tickets(lease.room, [seat.player for seat in seats])
         case effects.SpectatorsCounted(spectators=spectators):
             room.update(spectators=spectators)
         case effects.MatchOpened(setup=setup, version=version):
-            Match.objects.create(
-                id=setup.id,
-                room_id=lease.room,
-                game=lease.game,
-                version=version,
-                options=setup.options,
-                seed=setup.seed,
-                private=room.get().private,
-            )
+            _store_opening(room.get(), setup, version)
         case effects.MatchResumed(match=match_id):
             Match.objects.filter(pk=match_id).update(tries=0)
         case effects.MatchEnded():
             _store_ending(record)
-        case effects.RoomClosed():
-            room.update(closed_at=timezone.now(), worker=None, players=0, spectators=0)
+        case effects.UserBarred(user=user):
+            room.get().barred.add(*User.objects.filter(pk=user))
+        case effects.OrderObeyed(order=order):
+            Order.objects.filter(pk=order).delete()
+        case effects.RoomClosed(requeued=requeued):
+            room.update(closed_at=timezone.now(), worker=None, address="", players=0, spectators=0)
             _store_seats(lease, [])
+            Order.objects.filter(room=lease.room).delete()
+            matchmaking.call_off(lease.room, requeued)
 
 
 def _store_seats(lease: Lease, seats: Sequence[effects.SavedSeat]) -> None:
@@ -100,7 +118,7 @@ def _store_seats(lease: Lease, seats: Sequence[effects.SavedSeat]) -> None:
             room_id=lease.room,
             number=seat.seat,
             user=accounts.get(seat.player.user),
-            name=seat.player.name,
+            name=_present_name(seat.player, accounts),
             bot=seat.player.bot or "",
             colour=seat.colour,
             ready=seat.ready,
@@ -109,27 +127,52 @@ def _store_seats(lease: Lease, seats: Sequence[effects.SavedSeat]) -> None:
     )
 
 
+def _store_opening(room: Room, setup: Setup, version: int) -> None:
+    Match.objects.create(
+        id=setup.id,
+        room=room,
+        game=room.game,
+        version=version,
+        options=setup.options,
+        seed=setup.seed,
+        private=room.private,
+        rated=room.reserved and not room.seats.exclude(user__is_guest=False).exists(),
+    )
+    if room.reserved:  # a rematch is not the queue's
+        Room.objects.filter(pk=room.pk).update(reserved=False)
+
+
 def _store_ending(ended: effects.MatchEnded) -> None:
     result = ended.result
-    Match.objects.filter(pk=result.match).update(
-        ended_at=timezone.now(), reason=result.reason, detail=result.detail
-    )
+    match = Match.objects.get(pk=result.match, ended_at=None)
+    match.ended_at, match.reason, match.detail = timezone.now(), result.reason, result.detail
+    match.rated &= bool(result.standings)
+    match.save(update_fields=["ended_at", "reason", "detail", "rated"])
     Replay.objects.create(match_id=result.match, format=replay.FORMAT, data=ended.replay)
     accounts = _accounts(ended.players)
     standings = {standing.seat: standing for standing in result.standings}
-    Result.objects.bulk_create(
+    results = [
         Result(
             match_id=result.match,
             seat=seat,
             user=accounts.get(player.user),
-            name=player.name,
+            name=_present_name(player, accounts),
             bot=player.bot or "",
             colour=colour,
             rank=standings[seat].rank if standings else None,
             score=standings[seat].score if standings else 0,
         )
         for seat, (player, colour) in enumerate(zip(ended.players, ended.colours, strict=True))
-    )
+    ]
+    if result.standings:
+        ratings.count_match(match, results)
+    Result.objects.bulk_create(results)
+
+
+def _present_name(player: Player, accounts: Mapping[int | None, User]) -> str:
+    if player.bot:
+        return player.name
+    return accounts[player.user].username if player.user in accounts else DELETED_NAME
 
 
 def _accounts(players: Sequence[Player]) -> dict[int | None, User]:

@@ -9,14 +9,18 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
+from channels.db import database_sync_to_async
 from channels.layers import BaseChannelLayer
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
 from games import registry
+from games.core.charter import Charter
 from games.core.effects import MatchEnded, Question, Record, RoomClosed
 from games.core.table import Table
 from games.net.post import WORKERS, Batch, NoSuchRoom, open_at_worker
 from games.net.running import keep_running, now_ms
+from lobby import housekeeping
 from lobby.models import Room
 from lobby.worker import leases, store
 from lobby.worker.bots import BotPool
@@ -28,6 +32,8 @@ from lobby.worker.scheduler import Scheduler
 logger = logging.getLogger(__name__)
 
 POLL_EVERY = 2  # seconds
+ORDERS_EVERY = 0.5
+SWEEP_EVERY = 60
 
 
 class Worker:
@@ -42,6 +48,7 @@ class Worker:
         self._wanted: dict[str, dict[str, Batch]] = {}  # rooms to claim, and who asked for them
         self._unsaved: dict[str, Host] = {}
         self._failures: Counter[str] = Counter()  # by room, in its present match
+        self._rooms_with_bots: set[str] = set()  # on the whole site, at the last poll
         self._claims_due = asyncio.Event()
         self._commit_due = asyncio.Event()
         self._committing = asyncio.Lock()
@@ -51,7 +58,15 @@ class Worker:
         self._outbox = Outbox(self._layer, self._channel)
         await self._database.run(leases.renew, self.name)
         await self._layer.group_add(WORKERS, self._channel)
-        jobs = (self._listen, self._poll, self._claim_wanted, self._save, self._outbox.send_next)
+        jobs = (
+            self._listen,
+            self._poll,
+            self._claim_wanted,
+            self._save,
+            self._take_orders,
+            self._keep_house,
+            self._outbox.send_next,
+        )
         self._tasks = [keep_running(job) for job in jobs]
 
     async def stop(self) -> None:
@@ -96,6 +111,11 @@ class Worker:
 
         self._thoughts.add(thought := asyncio.create_task(think()))
         thought.add_done_callback(self._thoughts.discard)
+
+    def _space_for_bots(self) -> bool:
+        here = sum(host.table.has_bots for host in self._hosts.values())
+        elsewhere = len(self._rooms_with_bots.difference(self._hosts))
+        return here + elsewhere < settings.PLAYHALL_MAX_BOT_MATCHES
 
     def _drive(self, host: Host, step: Callable[[int], None], now: int) -> None:
         code = host.lease.code
@@ -147,7 +167,19 @@ class Worker:
                 self._drop(host)
             else:
                 self._drive(host, host.cut_silent_relays, now_ms())
+        self._rooms_with_bots = await self._database.run(store.rooms_with_bots)
         await asyncio.sleep(POLL_EVERY)
+
+    async def _take_orders(self) -> None:
+        await asyncio.sleep(ORDERS_EVERY)
+        orders = await self._database.run(store.orders_for, self.name) if self._hosts else []
+        for code, order in orders:
+            if host := self._hosts.get(code):
+                self._drive(host, partial(host.obey, order), now_ms())
+
+    async def _keep_house(self) -> None:
+        await asyncio.sleep(SWEEP_EVERY)
+        await database_sync_to_async(housekeeping.sweep, thread_sensitive=False)()
 
     async def _claim_wanted(self) -> None:
         await self._claims_due.wait()
@@ -172,7 +204,13 @@ class Worker:
         options, owner, saved = await self._database.run(store.load, lease)
         if saved.live:  # or a command that fails each time would be repeated for ever
             saved.live.tries += self._failures[code]
-        table = Table(registry.installed()[lease.game].rules, options, owner, secrets.token_bytes)
+        rules, idle_ms = (
+            registry.installed()[lease.game].rules,
+            settings.PLAYHALL_IDLE_MINUTES * 60_000,
+        )
+        table = Table(
+            Charter(rules, options, owner, idle_ms, secrets.token_bytes, self._space_for_bots)
+        )
         await asyncio.to_thread(table.restore, saved)  # a long journal must not stall other rooms
         self._hosts[code] = host = Host(lease, table, self._outbox, self._ask_bot)
         self._drive(host, host.open, now_ms())
@@ -209,5 +247,5 @@ class Worker:
             host.end_commit()
             if any(isinstance(record, MatchEnded) for record in records):
                 del self._failures[host.lease.code]
-            if RoomClosed() in records:
+            if any(isinstance(record, RoomClosed) for record in records):
                 self._drop(host)

@@ -8,6 +8,7 @@ from itertools import count
 from games.arena.rules import Arena
 from games.core import effects
 from games.core.bot import decide
+from games.core.charter import Charter
 from games.core.journal import Player
 from games.core.protocol import decode
 from games.core.table import Table
@@ -15,6 +16,7 @@ from games.duel.rules import Duel
 from games.reversi.rules import Reversi
 from games.snake.rules import Snake
 
+IDLE_MS = 30 * 60_000
 GAMES = [Arena, Snake, Reversi, Duel]
 
 
@@ -25,7 +27,8 @@ class Store:
         self.pages = defaultdict(list)
         self.results = {}
         self.replays = {}
-        self.closed = False
+        self.closed = None
+        self.reserved = False
 
     def write(self, record):
         match record:
@@ -42,7 +45,7 @@ class Store:
                 self.results[result.match] = result
                 self.replays[result.match] = record.replay
             case effects.RoomClosed():
-                self.closed = True
+                self.closed = record
                 self.seats = effects.SeatsChanged(self.seats.phase, [])
 
     def read(self, tries=1):
@@ -51,7 +54,7 @@ class Store:
             opened = self.opened[match]
             live = effects.SavedMatch(opened.setup, opened.version, self.pages[match], tries)
         last = next(reversed(self.results.values()), None)
-        return effects.SavedRoom(self.seats.phase, self.seats.seats, live, last)
+        return effects.SavedRoom(self.seats.phase, self.seats.seats, live, last, self.reserved)
 
 
 class Room:
@@ -67,6 +70,7 @@ class Room:
         self.closed_with = {}
         self.faults = []
         self.questions = []
+        self.space_for_bots = True
         self.bot = None  # until a test sets one, questions go unanswered
         self._users = defaultdict(count(1).__next__)
         self._serials = count()
@@ -75,7 +79,16 @@ class Room:
     def restart(self, tries=1):
         """A new table takes over from what is stored. Every socket is gone."""
         self.listening = set()
-        self.table = Table(self.rules, self.options, self.player("ada"), self.entropy)
+        self.table = Table(
+            Charter(
+                self.rules,
+                self.options,
+                self.player("ada"),
+                IDLE_MS,
+                self.entropy,
+                lambda: self.space_for_bots,
+            )
+        )
         self.table.restore(self.store.read(tries))
         self.table.open(self.now)
         self._drain()
@@ -128,6 +141,19 @@ class Room:
     def suspend(self):
         self.table.suspend(self.now)
         self._drain()
+
+    def order(self, kind, **fields):
+        self.table.obey(effects.Order(next(self._serials), kind, **fields), self.now)
+        self._drain()
+
+    def reserve(self, *names):
+        """As the queue leaves a room."""
+        seats = [
+            effects.SavedSeat(n, self.player(name), str(n), True) for n, name in enumerate(names)
+        ]
+        self.store.seats, self.store.reserved = effects.SeatsChanged("waiting", seats), True
+        self.restart()
+        return self
 
     def answer(self, question, action):
         self.table.bot_answers(question, action, self.now)

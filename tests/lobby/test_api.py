@@ -160,7 +160,7 @@ def test_public_rooms_are_listed_with_counts_and_private_ones_are_not(script, st
 
 
 def test_pages_run_newest_first_and_do_not_shift_when_a_room_opens(stranger, ada):
-    codes = [create_room(ada, "duel", {}, private=False).code for _ in range(PAGE_SIZE + 2)]
+    codes = [create_room(None, "duel", {}, private=False).code for _ in range(PAGE_SIZE + 2)]
     first = stranger.get("/api/rooms").json()
     create_room(ada, "duel", {}, private=False)
     second = stranger.get(first["next"]).json()

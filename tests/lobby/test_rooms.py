@@ -88,9 +88,9 @@ def test_a_room_outlives_its_owner(ada):
     assert [listing.owner for listing in public_rooms().rooms] == [None]
 
 
-def test_a_full_last_page_takes_one_query_and_has_no_next(ada, django_assert_num_queries):
-    for _ in range(rooms.PAGE_SIZE):
-        create_room(ada, "duel", {}, private=False)
+def test_a_full_last_page_takes_one_query_and_has_no_next(db, django_assert_num_queries):
+    for number in range(rooms.PAGE_SIZE):
+        create_room(User.objects.create_user(f"owner{number}"), "duel", {}, private=False)
     with django_assert_num_queries(1):
         page = public_rooms()
     assert (len(page.rooms), page.before) == (rooms.PAGE_SIZE, None)

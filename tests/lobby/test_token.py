@@ -9,7 +9,8 @@ pytestmark = pytest.mark.django_db
 
 
 def holder(token):
-    return Token.objects.bearer(f"Bearer {token}")
+    found = Token.objects.bearer(f"Bearer {token}")
+    return found and found.user
 
 
 def test_it_prints_only_a_token_for_each_name_in_order(capsys):
@@ -52,6 +53,6 @@ def test_what_is_stored_does_not_work_as_a_token():
 def test_the_header_may_vary_in_case_and_spacing_but_not_in_scheme():
     ada = User.objects.create_user("ada")
     token = Token.objects.issue(ada)
-    assert Token.objects.bearer(f" bearer \t{token} ") == ada
+    assert Token.objects.bearer(f" bearer \t{token} ").user == ada
     for header in ("", "Bearer", token, f"Basic {token}", f"Bearer {token} more"):
         assert Token.objects.bearer(header) is None

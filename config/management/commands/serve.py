@@ -17,9 +17,9 @@ from django.db import connections
 
 from config.server.listen import listen
 from games import registry
-from games.core.protocol import CloseCode
-from games.net.socket import SocketConsumer
+from lobby import presence
 from lobby.models import User
+from lobby.sockets.visits import local_visits
 from lobby.worker import leases
 from lobby.worker.worker import Worker
 
@@ -40,6 +40,7 @@ class Command(BaseCommand):
             address, port = listener.getsockname()[:2]
             call_command("migrate", interactive=False, verbosity=0)
             leases.release_all()
+            presence.forget_all()
             has_administrator = User.objects.filter(is_superuser=True, is_active=True).exists()
             connections.close_all()
             name = "localhost" if ip_address(address).is_unspecified else host
@@ -66,8 +67,7 @@ class Command(BaseCommand):
 
         async def drain() -> None:
             await worker.stop()
-            for consumer in list(SocketConsumer.open_sockets):
-                await consumer.dismiss(CloseCode.RESTARTING)
+            await local_visits().dismiss_all()
 
         run(application, listener, start=start, drain=drain)
 

@@ -9,7 +9,7 @@ from tests.games.tables import GAMES, Room
 
 NAMES = ["ada", "bo", "cy", "stranger"]
 VERBS = ["sit", "ready", "act"] * 4 + ["enter", "exit", "stand", "resign", "wait", "crash", "stop"]
-VERBS += ["add_bot", "remove_bot"]
+VERBS += ["add_bot", "remove_bot", "chat", "remove", "abort", "expel"]
 steps = st.lists(
     st.tuples(st.sampled_from(VERBS), st.sampled_from(NAMES), st.integers(0, 70_000)),
     min_size=10,
@@ -24,6 +24,10 @@ def perform(room, verb, name, number):
         if verb == "stop":
             room.suspend()
         room.restart()
+    elif verb == "abort":
+        room.order("abort", match=next(reversed(room.store.opened), None))
+    elif verb == "expel":
+        room.order("remove", user=number % 4)
     elif verb == "exit":
         room.exit(name)
     elif verb == "enter" or name not in room.listening:
@@ -34,7 +38,7 @@ def perform(room, verb, name, number):
         action = actions[number % len(actions)]
         room.send(name, "act", action=action, turn=frame.get("turn", 0), seq=number)
     else:
-        room.send(name, verb, seat=number % 4)
+        room.send(name, verb, seat=number % 4, text="hello", name=NAMES[number % 4])
 
 
 @pytest.mark.parametrize("rules", GAMES)

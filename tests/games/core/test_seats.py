@@ -2,8 +2,7 @@
 
 import pytest
 
-from games.core.table import EMPTY_ROOM_MS
-from tests.games.tables import GAMES, Arena, Duel, Reversi, Room, Snake
+from tests.games.tables import GAMES, IDLE_MS, Arena, Duel, Reversi, Room, Snake
 
 
 def test_a_match_starts_only_when_enough_sit_and_all_are_ready():
@@ -204,12 +203,26 @@ def test_a_crowd_of_spectators_is_announced_once():
     assert [message["spectators"] for message in room.inbox["ada"][before:]] == [200]
 
 
-def test_a_room_closes_only_after_standing_empty():
-    room = Room(Reversi)
-    room.enter("stranger")
-    room.wait(2 * EMPTY_ROOM_MS)
-    room.exit("stranger")
-    room.wait(EMPTY_ROOM_MS - 1)
+def test_an_idle_room_closes_and_those_in_it_are_told():
+    room = Room(Reversi).sit("ada")
+    room.wait(IDLE_MS - 1)
+    room.send("ada", "ready")
+    room.wait(IDLE_MS - 1)
     assert not room.store.closed
     room.wait(1)
+    assert room.last("ada", "error")["code"] == "room_closed"
+    assert room.closed_with == {"ada": 4004}
+
+
+def test_drop_in_rounds_that_nobody_plays_do_not_go_on_for_ever():
+    room = Room(Snake).sit("ada")
+    room.wait(IDLE_MS)
     assert room.store.closed
+    assert room.store.results.keys() == room.store.opened.keys()
+
+
+def test_a_long_think_is_not_idleness():
+    room = Room(Reversi, clock="none").start("ada", "bo")
+    room.wait(IDLE_MS + 60_000)
+    assert room.ranks("bo")[0] == "timeout"
+    assert not room.store.closed

@@ -72,7 +72,9 @@ def test_a_wrong_token_is_told_so(scripts, room):
     assert socket.close_code() == 4003
 
 
-@pytest.mark.parametrize("path", ["/ws/reversi/ZZZZZZ/", "/ws/duel/{}/", "/ws/x/%00/", "/", "/ws/"])
+@pytest.mark.parametrize(
+    "path", ["/ws/reversi/ZZZZZZ/", "/ws/duel/{}/", "/ws/x/%00/", "/", "/ws/queue/x/"]
+)
 def test_an_address_without_a_room_is_closed_for_good(scripts, room, path):
     socket = scripts.open(path.format(room["code"]))
     assert socket.next()["code"] == "no_such_room"

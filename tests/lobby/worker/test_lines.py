@@ -73,6 +73,16 @@ def test_a_gap_is_noticed_at_the_next_frame_but_a_lost_frame_is_not_repaired():
     assert wire.link.has_news
 
 
+def test_a_receipt_that_later_posts_overtook_is_no_sign_of_loss():
+    wire = Wire().run(500)
+    receipt = wire.lines.receipt(wire.lines.hear("relay", wire.now))
+    for _ in range(2):
+        assert wire.link.accepts(wire.post(Broadcast("room")))
+        assert wire.link.accepts(wire.post(Whisper("socket", "frame")))
+        wire.link.take_receipt("worker", receipt, wire.now)
+    assert not wire.link.has_news
+
+
 def test_a_new_table_hears_of_every_socket_first_and_the_old_one_is_ignored():
     wire = Wire().run(500)
     old_post = wire.post(Greeting("socket", []))

@@ -1,0 +1,28 @@
+"""Deletes what has expired. Nothing here is anybody's history."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from lobby import matchmaking, presence
+from lobby.models import Strike, User
+
+AT_A_TIME = 200  # so that no sweep holds the database for long
+
+
+def sweep() -> None:
+    Strike.objects.filter(expires_at__lt=timezone.now()).delete()
+    SessionStore.clear_expired()
+    matchmaking.expire_tickets()
+    presence.expire()
+    _expire_guests()
+
+
+def _expire_guests() -> None:
+    joined_before = timezone.now() - timedelta(hours=settings.PLAYHALL_GUEST_HOURS)
+    guests = User.objects.filter(is_guest=True, date_joined__lt=joined_before)
+    never_played = guests.filter(results=None, seat=None).exclude(pk__in=presence.read().users)
+    chosen = list(never_played.values_list("pk", flat=True)[:AT_A_TIME])
+    User.objects.filter(pk__in=chosen).delete()

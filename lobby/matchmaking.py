@@ -1,0 +1,136 @@
+"""The queues. Their tickets are in the database, so every process serves the same ones."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+from django.utils import timezone
+
+from games import Game, Level, TickGame, registry
+from games.core.gathering import ARRIVAL_MS
+from games.core.journal import Player
+from lobby import limits, rooms
+from lobby.models import Career, Room, Ticket, User
+from lobby.models.careers import FIRST_RATING
+from lobby.pairing import Entrant, pair
+
+HELD_FOR = timedelta(seconds=6)  # unless its socket's process vouches for it again
+KEPT_FOR = timedelta(seconds=60)  # a place outlasts a restart, or a match that was called off
+ROOMS_AT_A_TIME = 25  # so that one transaction does not hold up the matches in play
+
+
+def enter(user: int, game: str, socket: str) -> None:
+    """A user has one ticket. A newer socket takes it over, and with it the place in that queue."""
+    now = timezone.now()
+    if not User.objects.filter(pk=user).exclude(ticket__socket=socket).exists():
+        return  # the account has gone, or this socket has entered already
+    career = Career.objects.filter(user=user, game=game).first()
+    kept = Ticket.objects.filter(
+        user=user, game=game, room=None, seen_at__gt=now - KEPT_FOR
+    ).first()
+    Ticket.objects.update_or_create(
+        user_id=user,
+        defaults={
+            "game": game,
+            "rating": career.rating if career else FIRST_RATING,
+            "since": kept.since if kept else now,
+            "socket": socket,
+            "seen_at": now,
+            "room": None,
+        },
+    )
+
+
+def leave(sockets: Collection[str]) -> None:
+    Ticket.objects.filter(socket__in=sockets, room=None).delete()
+    Ticket.objects.filter(socket__in=sockets).update(socket="")
+
+
+def vouch_for(sockets: Collection[str]) -> None:
+    now = timezone.now()
+    Ticket.objects.filter(socket__in=sockets, seen_at__lt=now - HELD_FOR / 3).update(seen_at=now)
+
+
+def waiting(game: str) -> QuerySet[Ticket]:
+    tickets = Ticket.objects.filter(game=game, room=None, user__is_active=True).exclude(socket="")
+    return tickets.filter(seen_at__gt=timezone.now() - HELD_FOR)
+
+
+def match_up(game: str) -> bool:
+    """Give rooms to those who should play now. False if some must wait for a room to free up."""
+    rules = registry.installed()[game].rules
+    with transaction.atomic():
+        locked = waiting(game).select_related("user").select_for_update(of=["self"])
+        tickets = sorted(locked.order_by("pk"), key=lambda ticket: ticket.since)
+        if issubclass(rules, TickGame) and rules.drop_in:
+            return all(_drop_in(rules, ticket) for ticket in tickets[:ROOMS_AT_A_TIME])
+        if limits.site_is_full():
+            return False
+        now, by_user = timezone.now(), {ticket.user_id: ticket for ticket in tickets}
+        queue = [Entrant(t.user_id, t.rating, (now - t.since).total_seconds()) for t in tickets]
+        options = {name: choices[0] for name, choices in rules.choices.items()}
+        full = rooms.full_field(rules, {**options, **rules.queue_options})
+        for group in islice(pair(queue, max(2, rules.players[0]), full), ROOMS_AT_A_TIME):
+            if limits.site_is_full():
+                return False
+            _open_room(rules, [by_user[entrant.user] for entrant in group])
+    return True
+
+
+def take_a_bot(socket: str, level: Level, address: str) -> None:
+    with transaction.atomic():
+        if ticket := Ticket.objects.filter(socket=socket, room=None).select_for_update().first():
+            options = registry.installed()[ticket.game].rules.queue_options
+            room = rooms.play_the_computer(ticket.user, ticket.game, options, level, address)
+            _send_to(room, [ticket])
+
+
+def use_tickets(room: int, players: Sequence[Player]) -> None:
+    """These players are in their match."""
+    Ticket.objects.filter(room=room, user__in=[player.user for player in players]).delete()
+
+
+def call_off(room: int, blameless: Sequence[Player]) -> None:
+    """They keep their tickets' times, which puts them at the front of the queue."""
+    tickets = Ticket.objects.filter(room=room)
+    tickets.filter(user__in=[each.user for each in blameless]).update(
+        room=None, seen_at=timezone.now()
+    )
+    tickets.delete()
+
+
+def expire_tickets() -> None:
+    Ticket.objects.filter(seen_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _open_room(rules: type[Game], tickets: Sequence[Ticket]) -> None:
+    room = rooms.create_room(None, rules.slug, rules.queue_options, private=False)
+    rooms.reserve_seats(room, [Player(each.user.username, each.user_id) for each in tickets])
+    _send_to(room, tickets)
+
+
+def _drop_in(rules: type[Game], ticket: Ticket) -> bool:
+    """Into the fullest running room that has space, counting those who are on their way to it."""
+    on_their_way = Q(tickets__matched_at__gt=timezone.now() - timedelta(milliseconds=ARRIVAL_MS))
+    candidates = (
+        Room.objects.listed()
+        .filter(game=rules.slug)
+        .exclude(barred=ticket.user_id)
+        .annotate(heads=F("players") + Count("tickets", filter=on_their_way))
+        .filter(heads__gt=0)
+        .order_by("-heads", "pk")
+    )
+    room = next((r for r in candidates if r.heads < rules.capacity(r.options)), None)  # type: ignore[attr-defined]
+    if room is None and limits.site_is_full():
+        return False
+    _send_to(
+        room or rooms.create_room(None, rules.slug, rules.queue_options, private=False), [ticket]
+    )
+    return True
+
+
+def _send_to(room: Room, tickets: Sequence[Ticket]) -> None:
+    chosen = Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets])
+    chosen.update(room=room, matched_at=timezone.now())

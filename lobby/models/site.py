@@ -1,0 +1,70 @@
+"""What holds for the whole site, whichever process one asks."""
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Switches(models.Model):
+    """What an administrator may change while the site runs. There is at most one row."""
+
+    chat = models.BooleanField(_("chat is on"), default=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("switches")
+        default_permissions = ("view", "change")
+
+    def __str__(self) -> str:
+        return str(_("switches"))
+
+    @classmethod
+    def current(cls) -> "Switches":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+
+class NoticeQuerySet(models.QuerySet["Notice"]):
+    def current(self) -> "Notice | None":
+        return self.filter(shown_until__gt=timezone.now()).order_by("-pk").first()
+
+
+class Notice(models.Model):
+    """Words for everybody on the site."""
+
+    text = models.CharField(_("text"), max_length=300)
+    posted_at = models.DateTimeField(_("posted at"), auto_now_add=True)
+    shown_until = models.DateTimeField(_("shown until"))
+
+    objects = NoticeQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Presence(models.Model):
+    """Who has a socket on one web process."""
+
+    process = models.CharField(max_length=100, primary_key=True)
+    users = models.JSONField(default=list)
+    strangers = models.PositiveIntegerField(default=0)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.process
+
+
+class Strike(models.Model):
+    """Something that one address may do only so often."""
+
+    kind = models.CharField(max_length=20)
+    address = models.CharField(max_length=50)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["kind", "address", "expires_at"], name="strikes")]
+
+    def __str__(self) -> str:
+        return self.kind

@@ -1,0 +1,32 @@
+"""Who in a queue plays whom."""
+
+from collections.abc import Iterator, Sequence
+from heapq import nsmallest
+from typing import NamedTuple
+
+FIRST_REACH = 100  # how far apart in rating two may be at once
+REACH_PER_SECOND = 50
+ALONE_AFTER = 1  # seconds to wait for somebody closer, when nobody else is there
+SMALL_FIELD_AFTER = 10  # seconds until a game for several starts with fewer than it would like
+
+
+class Entrant(NamedTuple):
+    user: int
+    rating: int
+    waited: float  # seconds
+
+
+def pair(queue: Sequence[Entrant], fewest: int, full: int) -> Iterator[list[Entrant]]:
+    """The groups that should play now. The queue and each group have the longest wait first."""
+    left = list(queue)
+    for first in queue:
+        if first not in left:
+            continue
+        alone = len(left) <= full and left[-1].waited >= ALONE_AFTER
+        reach = FIRST_REACH + REACH_PER_SECOND * first.waited
+        gaps = {each: abs(each.rating - first.rating) for each in left if each != first}
+        near = [each for each, gap in gaps.items() if alone or gap <= reach]
+        group = [first, *nsmallest(full - 1, near, key=gaps.__getitem__)]
+        if len(group) >= (fewest if first.waited >= SMALL_FIELD_AFTER else full):
+            yield [each for each in left if each in group]
+            left = [each for each in left if each not in group]

@@ -1,0 +1,58 @@
+"""Counts an ended match into its players' records and ratings."""
+
+from collections.abc import Sequence
+
+from openskill.models import BradleyTerryFull
+
+from lobby.models import Career, Match, Result
+from lobby.models.careers import FIRST_RATING
+
+POINTS_PER_MU = 24  # a first win against an equal is worth about 60
+
+_model = BradleyTerryFull()
+
+
+def count_match(match: Match, results: Sequence[Result]) -> None:
+    """Call it in the result's transaction, before the results are saved: it fills them in."""
+    careers = _locked_careers(match.game, {result.user_id for result in results} - {None})
+    for user, career in careers.items():
+        _count_outcome(career, user, results)
+    if match.rated:
+        # A player whose account has gone still counts as an opponent, at the first rating.
+        _rate(results, [careers.get(result.user_id) or Career() for result in results])
+    fields = ["wins", "draws", "losses", "rated_matches", "rating", "mu", "sigma"]
+    for career in careers.values():
+        career.save(update_fields=fields)
+
+
+def _locked_careers(game: str, users: set[int | None]) -> dict[int | None, Career]:
+    """Locked in one order, so that two matches of one player count one after the other."""
+    missing = [Career(user_id=user, game=game) for user in sorted(filter(None, users))]
+    Career.objects.bulk_create(missing, ignore_conflicts=True)
+    careers = Career.objects.filter(game=game, user__in=users).order_by("user")
+    return {career.user_id: career for career in careers.select_for_update()}
+
+
+def _count_outcome(career: Career, user: int | None, results: Sequence[Result]) -> None:
+    """Someone who rejoined a drop-in round has several seats, and is judged by the best."""
+    best = min(result.rank or 0 for result in results if result.user_id == user)
+    rivals = [result.rank for result in results if result.user_id != user]
+    if not rivals:
+        return
+    if best > 1:
+        career.losses += 1
+    elif all(rank == 1 for rank in rivals):
+        career.draws += 1
+    else:
+        career.wins += 1
+
+
+def _rate(results: Sequence[Result], careers: Sequence[Career]) -> None:
+    teams = [[_model.rating(career.mu, career.sigma)] for career in careers]
+    rated = _model.rate(teams, ranks=[float(result.rank or 0) for result in results])
+    for result, career, (rating,) in zip(results, careers, rated, strict=True):
+        result.rating_before = career.rating
+        career.mu, career.sigma = rating.mu, rating.sigma
+        career.rating = round(FIRST_RATING + POINTS_PER_MU * (rating.mu - _model.mu))
+        career.rated_matches += 1
+        result.rating_after = career.rating

@@ -1,0 +1,128 @@
+"""The queues' sockets. One loop a process speaks to the database for all of them."""
+
+import asyncio
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from channels.db import database_sync_to_async
+from django.db import transaction
+from msgspec import Struct
+
+from games.core.protocol import AddBot, CloseCode, RefusedError, Request, encode
+from games.net.running import keep_running, now_ms, per_loop, stirred
+from games.net.socket import SocketConsumer
+from lobby import matchmaking
+from lobby.models import Ticket
+
+ROUND_EVERY = 0.25  # seconds
+BOT_AFTER_MS = 15_000
+
+
+class Waiting(Struct, tag="waiting"):
+    players: int
+    full: bool  # every room is in use, so the queue stands still
+    offer_bot: bool
+
+
+class Matched(Struct, tag="matched"):
+    code: str
+    socket: str
+    url: str
+
+
+class Queues(NamedTuple):
+    tickets: Mapping[int, Ticket]  # by user
+    before: Mapping[str, int]  # by game: how many were waiting before this round's matches
+    waiting: Mapping[str, int]
+    moving: Mapping[str, bool]
+
+
+class QueueConsumer(SocketConsumer):
+    def __init__(self, user: int, game: str, address: str) -> None:
+        super().__init__()
+        self.id = secrets.token_urlsafe(9)
+        self.user = user
+        self.game = game
+        self._address = address
+        self._entered_at = now_ms()
+        self.has_ticket = asyncio.Event()
+        self._told: Waiting | Matched | None = None
+
+    async def connect(self) -> None:
+        local_desk().enter(self)
+
+    async def disconnect(self, code: int) -> None:
+        local_desk().exit(self)
+
+    async def request(self, request: Request) -> None:
+        if not isinstance(request, AddBot):
+            raise RefusedError("bad_message", "A queue takes only `add_bot` and `ping`.")
+        await self.has_ticket.wait()
+        await database_sync_to_async(matchmaking.take_a_bot)(self.id, request.level, self._address)
+
+    async def update(self, queues: Queues) -> None:
+        self.has_ticket.set()
+        ticket = queues.tickets.get(self.user)
+        if ticket is None:  # used, or forfeited by not arriving; or lost, if it was never matched
+            matched = isinstance(self._told, Matched)
+            await self.dismiss(CloseCode.DONE if matched else CloseCode.RESTARTING)
+        elif ticket.socket != self.id:
+            await self.dismiss(CloseCode.REPLACED)
+        elif room := ticket.room:
+            if self._told is None:  # `waiting` always comes first
+                await self._tell(Waiting(queues.before[self.game], full=False, offer_bot=False))
+            await self._tell(Matched(room.code, room.socket_path, room.get_absolute_url()))
+        else:
+            offer_bot = now_ms() - self._entered_at >= BOT_AFTER_MS
+            full = not queues.moving[self.game]
+            await self._tell(Waiting(queues.waiting[self.game], full, offer_bot))
+
+    async def _tell(self, message: Waiting | Matched) -> None:
+        if message != self._told:
+            self._told = message
+            await self.deliver(encode(message))
+
+
+class Desk:
+    def __init__(self) -> None:
+        self._sockets: list[QueueConsumer] = []  # oldest first, so a user's newest wins
+        self._gone: list[str] = []
+        self._news = asyncio.Event()
+        self._task = keep_running(self._serve)
+
+    def enter(self, socket: QueueConsumer) -> None:
+        self._sockets.append(socket)
+        self._news.set()
+
+    def exit(self, socket: QueueConsumer) -> None:
+        self._sockets.remove(socket)
+        self._gone.append(socket.id)
+        self._news.set()
+
+    async def _serve(self) -> None:
+        await stirred(self._news, ROUND_EVERY if self._sockets or self._gone else None)
+        sockets, gone = list(self._sockets), list(self._gone)
+        queues = await _serve_round(sockets, gone)
+        del self._gone[: len(gone)]  # only now, so that a failed round is done again
+        for socket in sockets:
+            await socket.update(queues)
+
+
+@database_sync_to_async
+def _serve_round(sockets: Sequence[QueueConsumer], gone: Sequence[str]) -> Queues:
+    with transaction.atomic():
+        for socket in sockets:
+            if not socket.has_ticket.is_set():
+                matchmaking.enter(socket.user, socket.game, socket.id)
+        matchmaking.leave(gone)
+        matchmaking.vouch_for([socket.id for socket in sockets])
+    before = {game: matchmaking.waiting(game).count() for game in {each.game for each in sockets}}
+    moving = {game: matchmaking.match_up(game) for game in before}
+    waiting = {game: matchmaking.waiting(game).count() for game in moving}
+    tickets = Ticket.objects.filter(user__in=[socket.user for socket in sockets])
+    by_user = {ticket.user_id: ticket for ticket in tickets.select_related("room")}
+    return Queues(by_user, before, waiting, moving)
+
+
+local_desk = per_loop(Desk)

@@ -1,0 +1,116 @@
+"""The queue's tickets."""
+
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from games.core.journal import Player
+from lobby import matchmaking
+from lobby.models import Room, Ticket, User
+
+pytestmark = pytest.mark.django_db
+
+
+def enter(game, *names):
+    for name in names:
+        user = User.objects.filter(username=name).first() or User.objects.create_user(name)
+        matchmaking.enter(user.pk, game, f"{name}'s")
+    return matchmaking.match_up(game)
+
+
+def seated():
+    return [[seat.name for seat in room.seats.all()] for room in Room.objects.order_by("pk")]
+
+
+def room_of(name):
+    return Ticket.objects.get(user__username=name).room
+
+
+def player(name):
+    return Player(name, User.objects.get(username=name).pk)
+
+
+def age(**time):
+    Ticket.objects.update(since=F("since") - timedelta(**time))
+
+
+def test_the_first_in_the_queue_gets_seat_0():
+    User.objects.create_user("bo")
+    enter("reversi", "ada", "bo", "cy")
+    assert seated() == [["ada", "bo"]]
+    assert matchmaking.waiting("reversi").count() == 1
+
+
+def test_the_duels_queue_plays_clash():
+    enter("duel", "ada", "bo")
+    assert Room.objects.get().options == {"rules": "clash"}
+
+
+def test_the_arena_starts_with_four_or_with_two_after_ten_seconds():
+    enter("arena", *"abcdef")
+    assert seated() == [list("abcd")]
+    age(seconds=10)
+    enter("arena")
+    assert seated() == [list("abcd"), list("ef")]
+
+
+def test_snake_fills_a_room_before_it_opens_another():
+    enter("snake", *(f"p{number}" for number in range(33)))
+    enter("snake")
+    assert sorted(room.tickets.count() for room in Room.objects.all()) == [1, 32]
+
+
+def test_snake_passes_over_private_rooms_and_those_that_removed_you():
+    enter("snake", "ada")
+    room_of("ada").barred.add(User.objects.create_user("bo"))
+    enter("snake", "bo")
+    Room.objects.update(private=True)
+    enter("snake", "cy")
+    assert Room.objects.count() == 3
+
+
+def test_when_every_room_is_in_use_people_keep_their_places(settings):
+    settings.PLAYHALL_MAX_ROOMS = 1
+    assert not enter("reversi", *"abcde")
+    assert not enter("snake", "f")
+    Room.objects.update(closed_at=F("created_at"))
+    enter("reversi")
+    assert seated() == [list("ab"), list("cd")]
+
+
+def test_whoever_came_for_a_match_that_is_called_off_returns_to_the_front():
+    enter("reversi", "ada", "absent")
+    matchmaking.leave(["ada's", "absent's"])
+    enter("reversi", "bo")
+    matchmaking.call_off(room_of("ada").pk, [player("ada")])
+    assert matchmaking.waiting("reversi").count() == 1
+    enter("reversi", "cy", "ada")
+    assert seated()[-1] == ["ada", "bo"]
+    assert not Ticket.objects.filter(user__username="absent").exists()
+
+
+def test_an_old_timeout_leaves_the_new_match_alone():
+    enter("reversi", "ada", "absent")
+    old = room_of("ada")
+    matchmaking.leave(["ada's"])
+    enter("reversi", "ada", "bo")
+    new = room_of("ada")
+    matchmaking.call_off(old.pk, [player("ada")])
+    assert room_of("ada") == room_of("bo") == new != old
+
+
+def test_the_tickets_of_a_process_that_died_match_nobody():
+    enter("reversi", "ada")
+    Ticket.objects.update(seen_at=F("seen_at") - matchmaking.HELD_FOR)
+    enter("reversi", "bo")
+    assert seated() == []
+    matchmaking.vouch_for(["ada's"])
+    enter("reversi")
+    assert seated() == [["ada", "bo"]]
+
+
+def test_entering_twice_on_one_socket_does_not_undo_its_match():
+    enter("reversi", "ada", "bo")
+    enter("reversi", "ada", "bo")
+    assert seated() == [["ada", "bo"]]

@@ -1,0 +1,105 @@
+"""Which matches count, and for how much."""
+
+import pytest
+
+from games.core import effects
+from games.core.journal import Player, Setup
+from games.core.protocol import MatchResult, Standing
+from lobby.models import Career, Match, Result, User
+from lobby.rooms import create_room, reserve_seats
+from lobby.worker import leases, store
+
+pytestmark = pytest.mark.django_db
+
+
+class Table:
+    def __init__(self, *users, queued=True):
+        self.players = [Player(user.username, user.pk) for user in users]
+        room = create_room(None if queued else users[0], "arena", {}, private=False)
+        reserve_seats(room, self.players)
+        leases.renew("worker")
+        self.lease = leases.claim("worker", room.code)
+        self.begin()
+
+    def begin(self):
+        self.match = f"match{Match.objects.count()}"
+        store.commit({self.lease: [effects.MatchOpened(Setup(self.match, b"", {}), 1)]})
+        return self
+
+    def ending(self, *ranks):
+        standings = [Standing(seat, "", rank, 0) for seat, rank in enumerate(ranks)]
+        result = MatchResult(self.match, "finished" if ranks else "aborted", standings)
+        return {
+            self.lease: [effects.MatchEnded(result, self.players, ["red"] * len(self.players), b"")]
+        }
+
+    def end(self, *ranks):
+        store.commit(self.ending(*ranks))
+        return self
+
+
+@pytest.fixture
+def ada():
+    return User.objects.create_user("ada")
+
+
+@pytest.fixture
+def bo():
+    return User.objects.create_user("bo")
+
+
+def career(user):
+    found = Career.objects.filter(user=user).first() or Career()
+    return found.rating, found.rated_matches, (found.wins, found.draws, found.losses)
+
+
+def test_a_queued_match_moves_both_ratings_and_its_results_say_by_how_much(ada, bo):
+    Table(ada, bo).end(1, 2)
+    assert (career(ada), career(bo)) == ((1563, 1, (1, 0, 0)), (1437, 1, (0, 0, 1)))
+    changes = Result.objects.order_by("seat").values_list("rating_before", "rating_after")
+    assert list(changes) == [(1500, 1563), (1500, 1437)]
+
+
+def test_a_draw_between_equals_moves_nobody(ada, bo):
+    Table(ada, bo).end(1, 1)
+    assert career(ada) == career(bo) == (1500, 1, (0, 1, 0))
+
+
+def test_a_rematch_and_a_room_of_ones_own_count_in_the_record_alone(ada, bo):
+    Table(ada, bo).end(1, 1).begin().end(1, 2)
+    Table(ada, bo, queued=False).end(1, 2)
+    assert career(ada) == (1500, 1, (2, 1, 0))
+
+
+def test_a_match_with_a_guest_is_rated_for_nobody(ada):
+    Table(ada, User.objects.create_user("guest", is_guest=True)).end(1, 2)
+    assert career(ada) == (1500, 0, (1, 0, 0))
+
+
+def test_an_aborted_match_counts_for_nobody(ada, bo):
+    Table(ada, bo).end()
+    assert career(ada) == (1500, 0, (0, 0, 0))
+    assert not Match.objects.get().rated
+
+
+def test_two_matches_of_one_player_that_end_together_both_count(ada, bo):
+    first, second = Table(ada, bo), Table(ada, User.objects.create_user("cy"))
+    store.commit(first.ending(1, 2) | second.ending(1, 2))
+    one, two = ada.results.order_by("pk")
+    assert 1500 < one.rating_after == two.rating_before < two.rating_after
+    assert career(ada) == (two.rating_after, 2, (2, 0, 0))
+
+
+def test_a_result_cannot_be_counted_twice(ada, bo):
+    table = Table(ada, bo).end(1, 2)
+    with pytest.raises(Match.DoesNotExist):
+        table.end(1, 2)
+    assert career(ada) == (1563, 1, (1, 0, 0))
+
+
+def test_deleting_ones_account_does_not_cheat_the_winner(ada, bo):
+    table = Table(ada, bo)
+    bo.delete()
+    table.end(1, 2)
+    assert career(ada) == (1563, 1, (1, 0, 0))
+    assert Result.objects.get(seat=1).name == "(deleted)"
