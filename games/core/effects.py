@@ -45,7 +45,7 @@ class Order(NamedTuple):
     """From an administrator. It comes through the database, so it cannot be lost."""
 
     id: int
-    kind: Literal["close", "abort", "remove"]
+    kind: Literal["close", "abort", "remove", "withdraw"]  # of the last two, only "remove" bars
     match: str | None = None
     user: int | None = None
 

@@ -58,6 +58,9 @@ class Steward:
         if socket := self._audience.socket_of(user):
             self._audience.remove(socket)
             self._turn_away(socket, Error(REMOVED.code, why))
+        self.unseat(user)
+
+    def unseat(self, user: int | None) -> None:
         self._herald.room_changed()
         if occupant := self._play.seating.of(user):
             self._play.stand([occupant], "resigned")

@@ -113,6 +113,8 @@ class Table:
             self._close(Error("room_closed", "An administrator closed the room."))
         elif order.kind == "remove" and order.user is not None:
             self._steward.expel(order.user, "An administrator removed you from the room.")
+        elif order.kind == "withdraw":
+            self._steward.unseat(order.user)
         elif play.match and play.match.setup.id == order.match:
             play.abort("An administrator stopped the match.")
 

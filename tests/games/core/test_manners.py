@@ -71,6 +71,13 @@ def test_an_administrator_removes_a_player_who_then_loses():
     assert room.closed_with == {"ada": 4003}
 
 
+def test_a_withdrawn_player_loses_the_seat_but_may_come_back():
+    room = Room(Reversi).sit("ada", "bo")
+    room.order("withdraw", user=room.player("bo").user)
+    assert room.names("ada") == ["ada"]
+    assert room.send("bo", "sit") is None
+
+
 def test_an_order_to_abort_spares_a_later_match():
     room = Room(Reversi).start("ada", "bo")
     room.order("abort", match="an earlier one")
