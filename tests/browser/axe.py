@@ -7,7 +7,8 @@ SOURCE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 SCAN = """async () => {
   const finite = document.getAnimations().filter((each) => each.effect.getTiming().iterations < 9);
   await Promise.allSettled(finite.map((each) => each.finished));
-  return (await axe.run({ resultTypes: ["violations"] })).violations;
+  // Preloading copies the style sheets inline, against the CSP, for an experimental rule alone.
+  return (await axe.run({ preload: false, resultTypes: ["violations"] })).violations;
 }"""
 
 

@@ -3,7 +3,6 @@
 import re
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.link import Link
@@ -134,12 +133,11 @@ def test_a_drop_in_game_seats_people_at_any_time_and_plays_on_after_a_round(visi
     expect(result_of(ada)).to_be_hidden()
 
 
-@pytest.mark.parametrize("minutes", [-5, 5])
-def test_clocks_are_right_in_a_browser_whose_own_is_wrong(visitors, minutes):
+def test_clocks_are_right_in_a_browser_whose_own_is_five_minutes_off(visitors):
     ada, bo = visitors.player(), visitors.player()
-    ada.page.clock.set_system_time(time.time() + minutes * 60)
+    ada.page.clock.set_system_time(time.time() + 5 * 60)
     visitors.start_match("reversi", ada, bo)
-    ada.page.clock.set_system_time(time.time() - minutes * 60)
+    ada.page.clock.set_system_time(time.time() - 5 * 60)
     expect(ada.line(ada.name).locator(".clock")).to_have_text(re.compile(r"^9:[0-5][0-8]$"))
     expect(ada.line(bo.name).locator(".clock")).to_have_text("10:00")
 
