@@ -18,7 +18,7 @@ class Worker(models.Model):
     seen_at = models.DateTimeField()
 
     class Meta:
-        default_permissions = ()
+        default_permissions = ("view",)
 
     def __str__(self) -> str:
         return self.name
@@ -88,6 +88,7 @@ class Seat(models.Model):
     ready = models.BooleanField(default=False)
 
     class Meta:
+        default_permissions = ()
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["room", "number"], name="one_to_a_seat")]
 
