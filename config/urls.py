@@ -8,7 +8,9 @@ from lobby.views.health import healthz
 
 urlpatterns = [
     path("", include("lobby.views.pages")),
+    path("", include("lobby.views.players")),
     path("accounts/", include("lobby.views.accounts")),
+    path("accounts/", include("lobby.views.own_account")),
     path("api/", include("lobby.views.api")),
     path("admin/", admin.site.urls),
     path("healthz", healthz),

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from lobby import matchmaking, presence
+from lobby import accounts, matchmaking, presence
 from lobby.models import Strike, User
 
 AT_A_TIME = 200  # so that no sweep holds the database for long
@@ -22,7 +22,7 @@ def sweep() -> None:
 
 def _expire_guests() -> None:
     joined_before = timezone.now() - timedelta(hours=settings.PLAYHALL_GUEST_HOURS)
-    guests = User.objects.filter(is_guest=True, date_joined__lt=joined_before)
-    never_played = guests.filter(results=None, seat=None).exclude(pk__in=presence.read().users)
-    chosen = list(never_played.values_list("pk", flat=True)[:AT_A_TIME])
+    guests = accounts.guests_who_never_played().filter(date_joined__lt=joined_before)
+    offline = guests.exclude(pk__in=presence.read().users)
+    chosen = list(offline.values_list("pk", flat=True)[:AT_A_TIME])
     User.objects.filter(pk__in=chosen).delete()

@@ -7,13 +7,15 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import models
+from django.db import models, transaction
 from django.db.models.expressions import Col
 from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lobby.names import READ_LENGTH, name_key, tidy_name, validate_name
+
+NAME_TAKEN = _("That name is taken.")
 
 
 class NameField(models.CharField[str, str]):
@@ -50,7 +52,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         _("name"),
         max_length=150,
         unique=True,
-        error_messages={"unique": _("That name is taken.")},
+        error_messages={"unique": NAME_TAKEN},
     )
     key = models.CharField(max_length=150, unique=True, editable=False)  # set by save()
     is_active = models.BooleanField(
@@ -71,9 +73,11 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def save(self, **options: Any) -> None:
         self.username, self.key = tidy_name(self.username), name_key(self.username)
-        if "username" in (options.get("update_fields") or ()):
-            options["update_fields"] = {*options["update_fields"], "key"}
-        super().save(**options)
+        for field, follower in [("username", "key"), ("password", "is_guest")]:
+            if field in (options.get("update_fields") or ()):
+                options["update_fields"] = {*options["update_fields"], follower}
+        with transaction.atomic():  # together with what lobby.signals makes of it
+            super().save(**options)
 
     @classmethod
     def normalize_username(cls, username: str) -> str:
@@ -81,6 +85,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def set_password(self, raw_password: str | None) -> None:
         super().set_password(raw_password and _composed(raw_password))
+        self.is_guest = self.is_guest and raw_password is None
 
     def check_password(self, raw_password: str) -> bool:
         return super().check_password(_composed(raw_password))

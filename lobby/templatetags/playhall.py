@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from django import template
-from django.conf import settings
 from django.http import HttpRequest
 from django.template import Context
 from django.templatetags.static import static
@@ -13,10 +12,12 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
+from lobby.accounts import signup_is_open
 from lobby.codes import spaced_code
 
 register = template.Library()
 register.filter(spaced_code)
+register.simple_tag(signup_is_open)
 
 
 @register.filter
@@ -37,11 +38,6 @@ def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"></use></svg>', sheet, name
     )
-
-
-@register.simple_tag
-def signup_is_open() -> bool:
-    return bool(settings.PLAYHALL_SIGNUP != "closed")
 
 
 @register.simple_tag(takes_context=True)
@@ -66,7 +62,7 @@ def watch_instead(context: Context) -> str:
 
 def _on_account_page(request: HttpRequest | None) -> bool:
     page = request.resolver_match if request else None
-    return page is not None and page.view_name in ("login", "signup")
+    return page is not None and page.view_name in ("login", "signup", "guest")
 
 
 def _destination(request: HttpRequest | None) -> str:

@@ -1,71 +1,112 @@
-"""The pages for signing up, logging in and out, and changing a password."""
+"""The ways in and out: signing up, playing as a guest, logging in and logging out."""
 
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
-from django.contrib.messages.views import SuccessMessageMixin
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.urls import path, reverse_lazy
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
 from django.utils.decorators import method_decorator
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView
 
-from lobby.forms import LoginForm, PasswordForm, SignupForm
+from games.core.protocol import RefusedError
+from lobby import accounts
+from lobby.forms import GuestForm, LoginForm, SignupForm
+from lobby.limits import address_of
 from lobby.models import User
+from lobby.models.users import NAME_TAKEN
 
 
-def signup_is_open() -> bool:
-    return settings.PLAYHALL_SIGNUP != "closed"
+def _guest(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) and request.user.is_guest else None
 
 
 @method_decorator([sensitive_post_parameters(), never_cache], name="dispatch")
-class SignupView(auth_views.RedirectURLMixin, FormView[SignupForm]):
-    form_class = SignupForm
-    template_name = "accounts/signup.html"
-    next_page = settings.LOGIN_REDIRECT_URL
+class NewUserView(auth_views.RedirectURLMixin, FormView[Any]):
+    """Saves the user that its form describes, and logs them in."""
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if not signup_is_open():
-            self.template_name = "accounts/closed.html"
-            return self.render_to_response({"next": self.get_redirect_url()}, status=403)
-        return super().dispatch(request, *args, **kwargs)
+    name_field: str
+    next_page = settings.LOGIN_REDIRECT_URL
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(next=self.get_redirect_url(), **kwargs)
 
-    def form_valid(self, form: SignupForm) -> HttpResponse:
-        user = form.save(commit=False)  # hashing is slow, and a transaction holds up every game
+    def form_valid(self, form: SignupForm | GuestForm) -> HttpResponse:
+        user = form.new_user()
         try:
-            with transaction.atomic():
-                user.save()
+            accounts.register(user, address_of(self.request))
         except IntegrityError:  # somebody took the name since the form checked it
-            form.add_error("username", user.unique_error_message(User, ["username"]))
+            form.add_error(self.name_field, NAME_TAKEN)
             return self.form_invalid(form)
+        except RefusedError as refusal:
+            form.add_error(None, str(refusal))
+            return self.render_to_response(self.get_context_data(form=form), status=429)
         login(self.request, user)
         return HttpResponseRedirect(self.get_success_url())
+
+    def closed(self) -> HttpResponse:
+        context = {"next": self.get_redirect_url()}
+        return render(self.request, "accounts/closed.html", context, status=403)
+
+
+class SignupView(NewUserView):
+    form_class = SignupForm
+    template_name = "accounts/signup.html"
+    name_field = "username"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if _guest(request):  # a second account would cost them the first one's history
+            return redirect(reverse("password_change", query={"next": self.get_success_url()}))
+        if not accounts.signup_is_open():
+            return self.closed()
+        return super().dispatch(request, *args, **kwargs)
+
+
+class GuestView(NewUserView):
+    form_class = GuestForm
+    template_name = "accounts/guest.html"
+    name_field = "nickname"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.user.is_authenticated:
+            return HttpResponseRedirect(self.get_success_url())
+        if not accounts.guests_are_welcome():
+            return self.closed()
+        return super().dispatch(request, *args, **kwargs)
 
 
 class LoginView(auth_views.LoginView):
     form_class = LoginForm
     template_name = "accounts/login.html"
-    extra_context = {"signup_is_open": signup_is_open}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        # Whoever has just tried a password wants to try again, not to be a guest.
+        arriving = self.request.user.is_anonymous and not context["form"].is_bound
+        if arriving and accounts.guests_are_welcome():
+            context["guest_form"] = GuestForm()
+            context["form"].fields["username"].widget.attrs["autofocus"] = False
+        return context
 
 
-class PasswordView(SuccessMessageMixin[PasswordForm], auth_views.PasswordChangeView):
-    form_class = PasswordForm
-    template_name = "accounts/password.html"
-    success_url = reverse_lazy("hall")
-    success_message = _("Your password is changed.")
+class LogoutView(auth_views.LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if guest := _guest(request):
+            if "for_good" not in request.POST:
+                context = {"next": self.get_redirect_url()}
+                return render(request, "accounts/guest_logout.html", context)
+            accounts.guests_who_never_played().filter(pk=guest.pk).delete()  # frees the name
+        return super().post(request, *args, **kwargs)
 
 
 urlpatterns = [
     path("signup/", SignupView.as_view(), name="signup"),
+    path("guest/", GuestView.as_view(), name="guest"),
     path("login/", LoginView.as_view(), name="login"),
-    path("logout/", auth_views.LogoutView.as_view(), name="logout"),
-    path("password/", PasswordView.as_view(), name="password_change"),
+    path("logout/", LogoutView.as_view(), name="logout"),
 ]

@@ -1,6 +1,5 @@
 """The HTTP API's requests."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -14,9 +13,10 @@ from msgspec import Raw, Struct
 from games import registry
 from games.core.protocol import RefusedError, Standing
 from games.core.replay import read_recording
-from lobby.models import Match
+from lobby import history
+from lobby.models import Match, User
 from lobby.rooms import Listing, create_room, public_rooms
-from lobby.views.endpoints import Endpoint, answer
+from lobby.views.endpoints import Endpoint, answer, cursor_of
 
 
 class Players(Struct):
@@ -59,6 +59,16 @@ class EndedMatch(Struct):
     standings: list[Standing]
 
 
+class RatingChange(Struct):
+    seat: int
+    before: int
+    after: int
+
+
+class RatedMatch(EndedMatch):
+    ratings: list[RatingChange]
+
+
 class Participant(Struct):
     seat: int
     name: str
@@ -72,6 +82,18 @@ class MatchReplay(EndedMatch):
     players: list[Participant]
     frames: list[Raw]
     secrets: list[Raw] | None
+
+
+class Rating(Struct):
+    rating: int
+    matches: int
+
+
+class Profile(Struct):
+    name: str
+    ratings: dict[str, Rating]
+    matches: list[str]
+    next: str | None
 
 
 class GamesEndpoint(Endpoint):
@@ -90,9 +112,8 @@ class GamesEndpoint(Endpoint):
 
 class RoomsEndpoint(Endpoint):
     def get(self, request: HttpRequest) -> HttpResponse:
-        page = public_rooms(_cursor(request))
-        more = self.absolute(f"{request.path}?before={page.before}") if page.before else None
-        return answer(RoomList(page.rooms, more))
+        page = public_rooms(cursor_of(request))
+        return answer(RoomList(page.rooms, self.next_page(page.before)))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         owner = self.user()
@@ -107,7 +128,12 @@ class RoomsEndpoint(Endpoint):
 class MatchEndpoint(Endpoint):
     def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
         match = _ended_match(match_id)
-        return answer(EndedMatch(match.id, match.game, match.reason, match.standings()))
+        ratings = [
+            RatingChange(result.seat, result.rating_before, result.rating_after)
+            for result in match.results.order_by("seat")
+            if result.rating_before is not None and result.rating_after is not None
+        ]
+        return answer(RatedMatch(match.id, match.game, match.reason, match.standings(), ratings))
 
 
 @method_decorator(gzip_page, name="get")
@@ -130,6 +156,19 @@ class ReplayEndpoint(Endpoint):
         return answer(replay)
 
 
+class PlayerEndpoint(Endpoint):
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
+        player = User.objects.filter(username=name).first()
+        if player is None:
+            raise RefusedError("not_found", _("No player has that name."))
+        ratings = {
+            career.game: Rating(career.rating, career.rated_matches)
+            for career in player.careers.filter(rated_matches__gt=0).order_by("game")
+        }
+        page = history.matches_of(player, cursor_of(request))
+        return answer(Profile(player.username, ratings, page.matches, self.next_page(page.before)))
+
+
 class UnknownEndpoint(Endpoint):
     http_method_names = []
 
@@ -143,19 +182,11 @@ def _ended_match(match_id: str) -> Match:
     raise RefusedError("not_found", _("No ended match has that ID."))
 
 
-def _cursor(request: HttpRequest) -> int | None:
-    before = request.GET.get("before")
-    if before is None:
-        return None
-    if not re.fullmatch("[0-9]{1,18}", before):
-        raise RefusedError("bad_cursor", _("“before” must be a number, as given in “next”."))
-    return int(before)
-
-
 urlpatterns = [
     re_path(r"^games/?$", GamesEndpoint.as_view()),
     re_path(r"^rooms/?$", RoomsEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/?$", MatchEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/replay/?$", ReplayEndpoint.as_view(), name="replay"),
+    re_path(r"^players/(?P<name>.+?)/?$", PlayerEndpoint.as_view()),
     re_path(r"", UnknownEndpoint.as_view()),
 ]

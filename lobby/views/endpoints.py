@@ -1,5 +1,6 @@
 """What all requests to the HTTP API share: who is asking, JSON bodies and JSON errors."""
 
+import re
 from typing import Any, TypeVar
 
 import msgspec
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.decorators import method_decorator
+from django.utils.encoding import escape_uri_path
 from django.utils.translation import gettext as _
 from django.views import View
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
@@ -38,6 +40,15 @@ class Problem(Struct):
 
 def answer(body: Struct, status: int = 200) -> HttpResponse:
     return HttpResponse(msgspec.json.encode(body), "application/json", status)
+
+
+def cursor_of(request: HttpRequest) -> int | None:
+    before = request.GET.get("before")
+    if before is None:
+        return None
+    if not re.fullmatch("[0-9]{1,18}", before):
+        raise RefusedError("bad_cursor", _("“before” must be a number, as given in “next”."))
+    return int(before)
 
 
 @method_decorator(csrf_exempt, name="dispatch")  # user() checks instead, and refuses in JSON
@@ -96,6 +107,10 @@ class Endpoint(View):
 
     def absolute(self, path: str) -> str:
         return self.request.build_absolute_uri(settings.PLAYHALL_URL + path)
+
+    def next_page(self, before: int | None) -> str | None:
+        path = escape_uri_path(self.request.path)
+        return self.absolute(f"{path}?before={before}") if before else None
 
     def _check_token(self) -> User | None:
         authorization = self.request.headers.get("Authorization", "")

@@ -183,7 +183,7 @@ def test_a_new_password_keeps_this_login_and_ends_the_others(client, emile):
     other = Client()
     client.force_login(emile)
     other.force_login(emile)
-    assert "entered incorrectly" in change_password(client, "wrong", NEW_PASSWORD).text
+    assert "not your password" in change_password(client, "wrong", NEW_PASSWORD).text
     assert "Your password is changed." in change_password(client, PASSWORD, NEW_PASSWORD).text
     assert get_user(client).check_password(NEW_PASSWORD)
     assert get_user(other).is_anonymous

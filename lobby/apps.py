@@ -1,0 +1,12 @@
+"""Connects the signals when Django starts."""
+
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class LobbyConfig(AppConfig):
+    name = "lobby"
+
+    def ready(self) -> None:
+        import_module("lobby.signals")

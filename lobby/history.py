@@ -1,0 +1,80 @@
+"""Reads what players have done: their matches, their ratings over time, and the leaderboards."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Exists, OuterRef
+
+from lobby.models import Career, Result, User
+
+MATCHES_A_PAGE = 20
+PLAYERS_A_PAGE = 50
+PLOTTED_MATCHES = 100
+# A result's game and privacy are its match's, so no index can pick them out of a player's results.
+# A request therefore reads only so many, however long the career.
+REACH = 2000
+
+
+class MatchPage(NamedTuple):
+    matches: list[str]
+    before: int | None  # what to ask for to get the next page
+
+
+def matches_of(user: User, before: int | None = None, *, private_too: bool = False) -> MatchPage:
+    """Newest first. A long run of private matches makes a page short, but none is skipped."""
+    results = user.results.order_by("-pk")
+    if before is not None:
+        results = results.filter(pk__lt=before)
+    beyond = results.values_list("pk", flat=True)[REACH:].first()
+    if beyond is not None:
+        results = results.filter(pk__gt=beyond)
+    if not private_too:
+        results = results.filter(match__private=False)
+    # Someone who rejoined a drop-in round has several results in it.
+    earlier = Result.objects.filter(match=OuterRef("match"), user=user, seat__lt=OuterRef("seat"))
+    rows = list(results.exclude(Exists(earlier)).values_list("pk", "match")[: MATCHES_A_PAGE + 1])
+    matches = [match for _, match in rows[:MATCHES_A_PAGE]]
+    if len(rows) > MATCHES_A_PAGE:
+        return MatchPage(matches, rows[MATCHES_A_PAGE - 1][0])
+    return MatchPage(matches, None if beyond is None else beyond + 1)
+
+
+def rating_curves(user: User) -> dict[str, list[int]]:
+    """By game, oldest first: the rating before the latest matches, and after each of them."""
+    rated = user.results.filter(rating_after__isnull=False).order_by("-pk")
+    curves: dict[str, list[int]] = defaultdict(list)
+    for game, before, after in rated.values_list("match__game", "rating_before", "rating_after")[
+        :REACH
+    ]:
+        if before is not None and after is not None and len(curves[game]) <= PLOTTED_MATCHES:
+            curves[game][:1] = before, after
+    return dict(curves)
+
+
+class Place(NamedTuple):
+    rank: int
+    career: Career
+
+
+class Leaderboard(NamedTuple):
+    places: list[Place]
+    page: Page[int]
+
+
+def leaderboard(game: str, page_number: str | None) -> Leaderboard:
+    """Equal ratings share a rank, also across pages. A number out of range gets the last page."""
+    banned = User.objects.filter(is_active=False)
+    ranked = Career.objects.filter(game=game, rated_matches__gt=0).exclude(user__in=banned)
+    ranked = ranked.order_by("-rating", "pk")
+    page = Paginator(ranked.values_list("pk", flat=True), PLAYERS_A_PAGE).get_page(page_number)
+    shown = Career.objects.filter(pk__in=list(page)).select_related("user")
+    careers = list(shown.order_by("-rating", "pk"))
+    ranks = {}
+    if careers:
+        ranks[careers[0].rating] = ranked.filter(rating__gt=careers[0].rating).count() + 1
+    places = [
+        Place(ranks.setdefault(career.rating, position), career)
+        for position, career in enumerate(careers, page.start_index())
+    ]
+    return Leaderboard(places, page)

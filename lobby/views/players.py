@@ -1,0 +1,155 @@
+"""The players' profiles and the leaderboards, as pages."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.templatetags.static import static
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games import TickGame, registry
+from games.core.protocol import RefusedError
+from lobby import history
+from lobby.models import Career, Match, Result, User
+from lobby.plot import Plot, plot
+from lobby.views.endpoints import cursor_of
+
+RIVALS_NAMED = 3
+
+
+class Cover(NamedTuple):
+    """How a game is shown. One that is no longer installed has only its slug."""
+
+    slug: str
+    title: str
+    picture: str | None = None
+    rated: bool = False
+
+
+class Record(NamedTuple):
+    game: Cover
+    career: Career
+    plot: Plot | None
+
+
+class Played(NamedTuple):
+    """A match, from one player's side."""
+
+    match: Match
+    game: Cover
+    own: Result
+    rivals: list[Result]
+
+    @property
+    def outcome(self) -> str:
+        if self.own.rank is None:
+            return "aborted"
+        if not self.rivals:
+            return "alone"
+        if self.own.rank > 1:
+            return "lost"
+        return "drawn" if all(rival.rank == 1 for rival in self.rivals) else "won"
+
+    @property
+    def named_rivals(self) -> list[Result]:
+        return self.rivals[:RIVALS_NAMED]
+
+    @property
+    def more_rivals(self) -> int:
+        return len(self.rivals[RIVALS_NAMED:])
+
+    @property
+    def change(self) -> str | None:
+        before, after = self.own.rating_before, self.own.rating_after
+        if before is None or after is None:
+            return None
+        return f"{after - before:+}".replace("-", "\N{MINUS SIGN}")
+
+
+@require_safe
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    player = get_object_or_404(User, username=name)
+    try:
+        before = cursor_of(request)
+    except RefusedError:
+        return redirect("player", player.username)
+    own = player == request.user
+    page = history.matches_of(player, before, private_too=own)
+    context = {
+        "player": player,
+        "own": own,
+        "records": _records(player),
+        "history": _played(player, page.matches),
+        "is_newest": before is None,
+        "older": page.before,
+    }
+    return render(request, "players/profile.html", context)
+
+
+@require_safe
+def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
+    covers = _covers()
+    if game.lower() not in covers:
+        raise Http404
+    cover = covers[game.lower()]
+    board = history.leaderboard(cover.slug, request.GET.get("page"))
+    context = {
+        "game": cover,
+        "tabs": [each for each in covers.values() if each.rated or each == cover],
+        "places": board.places,
+        "page": board.page,
+    }
+    return render(request, "players/leaderboard.html", context)
+
+
+@require_safe
+def first_leaderboard(request: HttpRequest) -> HttpResponse:
+    return redirect("leaderboard", max(_covers().values(), key=lambda cover: cover.rated).slug)
+
+
+def _covers() -> dict[str, Cover]:
+    return {
+        slug: Cover(
+            slug,
+            _(game.rules.title),
+            static(f"games/{slug}.svg"),
+            rated=not (issubclass(game.rules, TickGame) and game.rules.drop_in),
+        )
+        for slug, game in registry.installed().items()
+    }
+
+
+def _cover(slug: str, covers: dict[str, Cover]) -> Cover:
+    return covers.get(slug) or Cover(slug, slug)
+
+
+def _records(player: User) -> list[Record]:
+    covers = _covers()
+    plots = {game: plot(curve) for game, curve in history.rating_curves(player).items()}
+    careers = player.careers.exclude(wins=0, draws=0, losses=0, rated_matches=0)
+    return [
+        Record(_cover(career.game, covers), career, plots.get(career.game))
+        for career in careers.order_by("-rated_matches", "game")
+    ]
+
+
+def _played(player: User, match_ids: Sequence[str]) -> list[Played]:
+    covers = _covers()
+    matches = Match.objects.prefetch_related("results").in_bulk(match_ids)
+    played = []
+    for match in filter(None, map(matches.get, match_ids)):
+        results = sorted(match.results.all(), key=lambda result: (result.rank or 0, result.seat))
+        own = [result for result in results if result.user_id == player.pk]
+        rivals = [result for result in results if result.user_id != player.pk]
+        played.append(Played(match, _cover(match.game, covers), own[0], rivals))
+    return played
+
+
+urlpatterns = [
+    path("players/<path:name>/", profile, name="player"),
+    path("leaderboard/", first_leaderboard, name="leaderboards"),
+    path("leaderboard/<str:game>/", leaderboard, name="leaderboard"),
+]
