@@ -43,10 +43,9 @@ def matches_of(user: User, before: int | None = None, *, private_too: bool = Fal
 def rating_curves(user: User) -> dict[str, list[int]]:
     """By game, oldest first: the rating before the latest matches, and after each of them."""
     rated = user.results.filter(rating_after__isnull=False).order_by("-pk")
+    changes = rated.values_list("match__game", "rating_before", "rating_after")[:REACH]
     curves: dict[str, list[int]] = defaultdict(list)
-    for game, before, after in rated.values_list("match__game", "rating_before", "rating_after")[
-        :REACH
-    ]:
+    for game, before, after in changes:
         if before is not None and after is not None and len(curves[game]) <= PLOTTED_MATCHES:
             curves[game][:1] = before, after
     return dict(curves)
@@ -66,10 +65,10 @@ def leaderboard(game: str, page_number: str | None) -> Leaderboard:
     """Equal ratings share a rank, also across pages. A number out of range gets the last page."""
     banned = User.objects.filter(is_active=False)
     ranked = Career.objects.filter(game=game, rated_matches__gt=0).exclude(user__in=banned)
-    ranked = ranked.order_by("-rating", "pk")
+    ranked = ranked.order_by("-rating", "user")
     page = Paginator(ranked.values_list("pk", flat=True), PLAYERS_A_PAGE).get_page(page_number)
     shown = Career.objects.filter(pk__in=list(page)).select_related("user")
-    careers = list(shown.order_by("-rating", "pk"))
+    careers = list(shown.order_by("-rating", "user"))
     ranks = {}
     if careers:
         ranks[careers[0].rating] = ranked.filter(rating__gt=careers[0].rating).count() + 1

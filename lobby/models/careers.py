@@ -24,7 +24,7 @@ class Career(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "game"], name="one_career_a_game")]
         indexes = [
             models.Index(
-                fields=["game", "-rating", "id"],
+                fields=["game", "-rating", "user", "rated_matches"],  # all that ranking reads
                 condition=models.Q(rated_matches__gt=0),
                 name="leaderboard",
             )

@@ -93,6 +93,14 @@ class Result(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]
+        indexes = [
+            models.Index(fields=["user", "id"], name="history"),
+            models.Index(
+                fields=["user", "id"],
+                condition=models.Q(rating_after__isnull=False),
+                name="rated_history",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.name} in {self.match_id}"

@@ -71,6 +71,9 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = "username"
 
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=models.Q(is_active=False), name="banned")]
+
     def save(self, **options: Any) -> None:
         self.username, self.key = tidy_name(self.username), name_key(self.username)
         for field, follower in [("username", "key"), ("password", "is_guest")]:
