@@ -40,7 +40,12 @@ function gathering({ room, game, own, full, watching }) {
   }
   const others = room.seats.filter((seat) => seat !== own && !seat.ready);
   if (own.ready && others.length) return gettext("Waiting for %(names)s", { names: names(others) });
-  return room.phase === "finished" ? gettext("Play again?") : gettext("Ready when you are");
+  if (room.phase === "waiting") return gettext("Ready when you are");
+  const keen = room.seats.filter((seat) => seat !== own && seat.ready);
+  if (!keen.length) return gettext("Play again?");
+  return ngettext("%(names)s wants a rematch", "%(names)s want a rematch", keen.length, {
+    names: names(keen),
+  });
 }
 
 /**

@@ -60,6 +60,7 @@ def test_a_match_goes_from_ready_to_a_result_and_a_rematch(visitors):
 
     ada.press("Rematch")
     expect(bo.feed).to_contain_text(f"{ada.name} wants a rematch.")
+    expect(bo.status).to_have_text(f"{ada.name} wants a rematch")
     bo.press("Rematch")
     expect(bo.status).to_have_text("Your turn")
     expect(result_of(bo)).to_be_hidden()
