@@ -1,5 +1,6 @@
 """Django's settings. A host changes them through the PLAYHALL_ variables alone."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import django_stubs_ext
@@ -17,6 +18,8 @@ PLAYHALL_MAX_BOT_MATCHES = environment.positive_number("PLAYHALL_MAX_BOT_MATCHES
 PLAYHALL_MAX_SOCKETS_PER_USER = environment.positive_number("PLAYHALL_MAX_SOCKETS_PER_USER", 30)
 PLAYHALL_MAX_SIGNUPS = environment.positive_number("PLAYHALL_MAX_SIGNUPS", 200)
 PLAYHALL_MAX_WRONG_CODES = environment.positive_number("PLAYHALL_MAX_WRONG_CODES", 200)
+PLAYHALL_MAX_FAILED_LOGINS = environment.positive_number("PLAYHALL_MAX_FAILED_LOGINS", 10)
+PLAYHALL_LOCKOUT_MINUTES = environment.positive_number("PLAYHALL_LOCKOUT_MINUTES", 10)
 PLAYHALL_IDLE_MINUTES = environment.positive_number("PLAYHALL_IDLE_MINUTES", 30)
 PLAYHALL_GUEST_HOURS = environment.positive_number("PLAYHALL_GUEST_HOURS", 24)
 PLAYHALL_PROXIES = environment.networks("PLAYHALL_PROXIES", "127.0.0.0/8,::1")
@@ -44,6 +47,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -55,6 +59,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
@@ -85,6 +90,23 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "hall"
+
+AUTHENTICATION_BACKENDS = ["lobby.lockout.Backend"]
+AXES_FAILURE_LIMIT = PLAYHALL_MAX_FAILED_LOGINS
+AXES_COOLOFF_TIME = timedelta(minutes=PLAYHALL_LOCKOUT_MINUTES)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # together: one pupil cannot lock a school
+AXES_USERNAME_CALLABLE = "lobby.lockout.counted_name"
+AXES_CLIENT_IP_CALLABLE = "lobby.lockout.counted_address"
+AXES_LOCKOUT_CALLABLE = "lobby.lockout.locked_page"
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True  # it would keep a row for every login, for ever
+AXES_ENABLE_ADMIN = False
+# A failure is stored with the form's fields, less these and "password".
+AXES_SENSITIVE_PARAMETERS = [
+    *("username", "next", "csrfmiddlewaretoken"),
+    *("old_password", "new_password1", "new_password2"),
+]
 
 # A wheel holds the templates and static files inside this package; a checkout, beside it.
 _package = Path(__file__).resolve().parent
@@ -122,5 +144,6 @@ LOGGING = {
         # A visitor's mistake is answered, not logged: the paths would give away private codes.
         "django": {"handlers": [], "level": "ERROR"},
         "django.security": {"level": "CRITICAL"},
+        "axes": {"level": "ERROR"},
     },
 }

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from lobby import accounts, matchmaking, presence
+from lobby import accounts, lockout, matchmaking, presence
 from lobby.models import Strike, User
 
 AT_A_TIME = 200  # so that no sweep holds the database for long
@@ -17,6 +17,7 @@ def sweep() -> None:
     SessionStore.clear_expired()
     matchmaking.expire_tickets()
     presence.expire()
+    lockout.expire()
     _expire_guests()
 
 

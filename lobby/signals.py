@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 
+from lobby import lockout
 from lobby.models import Order, Result, Room, Seat, User
 from lobby.models.matches import DELETED_NAME
 
@@ -20,6 +21,8 @@ def follow_change(instance: User, update_fields: frozenset[str] | None, **rest: 
 
     if changed("username"):
         _rename(instance, instance.username)
+    if changed("password"):
+        lockout.lift(instance.username)
     if changed("is_active") and not instance.is_active:
         _withdraw(instance)
 

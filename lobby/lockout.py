@@ -1,0 +1,62 @@
+"""Fits django-axes, which throttles failed logins, to this site's names and addresses."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from axes.backends import AxesStandaloneBackend
+from axes.handlers.database import AxesDatabaseHandler
+from axes.models import AccessAttempt
+from django.conf import settings
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.crypto import salted_hmac
+
+from lobby.limits import address_of
+from lobby.models import User
+from lobby.names import name_key
+
+
+class Backend(AxesStandaloneBackend, ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **rest: Any,
+    ) -> User | None:
+        refuse_if_locked = super().authenticate
+        refuse_if_locked(request, username, password)
+        user = ModelBackend.authenticate(self, request, username, password)
+        # Again, as guesses sent all at once pass the first check before any has been counted.
+        refuse_if_locked(request, username, password)
+        return user
+
+
+def counted_name(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
+    return _disguised(str((credentials or {}).get("username")))
+
+
+def counted_address(request: HttpRequest) -> str:
+    """PostgreSQL takes only a plain address in axes' column."""
+    return address_of(request).partition("/")[0].replace("unknown", "0.0.0.0")
+
+
+def locked_page(request: HttpRequest, response: HttpResponse, credentials: object) -> HttpResponse:
+    context = {"minutes": settings.PLAYHALL_LOCKOUT_MINUTES, "next": request.POST.get("next")}
+    response = render(request, "accounts/locked.html", context, status=429)
+    response["Retry-After"] = 60 * settings.PLAYHALL_LOCKOUT_MINUTES
+    return response
+
+
+def lift(name: str) -> None:
+    AccessAttempt.objects.filter(username=_disguised(name)).delete()
+
+
+def expire() -> None:
+    AxesDatabaseHandler().clean_expired_user_attempts()
+
+
+def _disguised(name: str) -> str:
+    """The same for every spelling, and unreadable: people type their password in the name field."""
+    return salted_hmac("lockout", name_key(name), algorithm="sha256").hexdigest()
