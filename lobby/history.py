@@ -71,7 +71,8 @@ def leaderboard(game: str, page_number: str | None) -> Leaderboard:
     careers = list(shown.order_by("-rating", "user"))
     ranks = {}
     if careers:
-        ranks[careers[0].rating] = ranked.filter(rating__gt=careers[0].rating).count() + 1
+        equals_before = ranked.filter(rating=careers[0].rating, user__lt=careers[0].user_id)
+        ranks[careers[0].rating] = page.start_index() - equals_before.count()
     places = [
         Place(ranks.setdefault(career.rating, position), career)
         for position, career in enumerate(careers, page.start_index())

@@ -12,10 +12,10 @@ from django.test import Client
 
 from lobby.forms import SignupForm
 from lobby.models import User
+from tests.lobby.people import PASSWORD, log_in, sign_up
 
 pytestmark = pytest.mark.django_db
 
-PASSWORD = "seven green herons"
 NEW_PASSWORD = "eight grey wagtails"
 RETYPED = ["Émile Z", "ÉMILE z", "e\u0301mile z", "  émile   Z ", "Émile\u3000\uff3a"]
 
@@ -23,15 +23,6 @@ RETYPED = ["Émile Z", "ÉMILE z", "e\u0301mile z", "  émile   Z ", "Émile\u30
 @pytest.fixture
 def emile():
     return User.objects.create_user("Émile Z", PASSWORD)
-
-
-def sign_up(client, name, password=PASSWORD, **more):
-    fields = {"username": name, "password1": password, "password2": password}
-    return client.post("/accounts/signup/", fields | more)
-
-
-def log_in(client, name, password=PASSWORD, **more):
-    return client.post("/accounts/login/", {"username": name, "password": password} | more)
 
 
 def change_password(client, old, new):
