@@ -1,0 +1,103 @@
+"""The rows of the strength benchmark, and how one of their matches is played."""
+
+import time
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from games import LEVELS
+from games.arena.bot import ArenaBot
+from games.arena.rules import Arena
+from games.duel.bot import DuelBot
+from games.duel.rules import Duel
+from games.reversi.bot import ReversiBot
+from games.reversi.rules import Reversi
+from games.snake.bot import SnakeBot
+from games.snake.rules import Snake
+from tests.bench.rhino import Rhino
+from tests.games.bots import HighestPlayer, RandomPlayer, new_game, play, seeded
+
+GAMES = {
+    "reversi": (Reversi, ReversiBot, {}),
+    "arena": (Arena, ArenaBot, {}),
+    "snake": (Snake, SnakeBot, {}),
+    "classic": (Duel, DuelBot, {"rules": "classic"}),
+    "clash": (Duel, DuelBot, {"rules": "clash"}),
+}
+OPENING_MOVES = 6
+
+
+class Row(NamedTuple):
+    game: str
+    level: str
+    rival: str
+    matches: int
+    target: int | None  # the least share of wins, in percent
+
+    @property
+    def name(self):
+        return f"{self.game}/{self.level}/{self.rival}"
+
+    @property
+    def needs_rhino(self):
+        return self.rival.startswith("grhino")
+
+
+MOST = 51
+ROWS = (
+    Row("reversi", "hard", "random", 100, 95),
+    Row("arena", "hard", "random", 100, 95),
+    Row("snake", "hard", "random", 100, 95),
+    Row("classic", "hard", "random", 2000, 60),
+    Row("clash", "hard", "random", 2000, 60),
+    Row("clash", "hard", "highest", 2000, 65),
+    Row("reversi", "hard", "normal", 20, MOST),
+    Row("reversi", "normal", "easy", 100, MOST),
+    Row("arena", "hard", "normal", 100, MOST),
+    Row("arena", "normal", "easy", 100, MOST),
+    Row("reversi", "hard", "grhino-1", 40, 60),
+    Row("reversi", "hard", "grhino-2", 40, None),
+    Row("reversi", "hard", "grhino-3", 40, None),
+)
+
+
+class Played(NamedTuple):
+    lead: int  # in rank: 1 for a win, 0 for a draw, -1 for a loss
+    seconds: list[float]  # for each of the bot's decisions
+
+
+class Timed:
+    def __init__(self, bot):
+        self.bot = bot
+        self.seconds = []
+
+    def choose(self, sight):
+        start = time.perf_counter()
+        action = self.bot.choose(sight)
+        self.seconds.append(time.perf_counter() - start)
+        return action
+
+
+def play_match(row, seed, number):
+    rules, bot, options = GAMES[row.game]
+    key = (seed, row.name, number)
+    game = new_game(rules, seed=key, **options)
+    seat = number % 2
+    ours = Timed(bot(row.level, seeded(key, "bot")))
+    with ExitStack() as stack:
+        if row.needs_rhino:
+            _open(game, seeded(seed, "opening", number // 2))  # each is played from both sides
+            rival = stack.enter_context(Rhino(row.rival.removeprefix("grhino-")))
+        elif row.rival in LEVELS:
+            rival = bot(row.rival, seeded(key, "rival"))
+        elif row.rival == "highest":
+            rival = HighestPlayer()
+        else:
+            rival = RandomPlayer(seeded(key, "rival"))
+        outcome = play(game, {seat: ours, 1 - seat: rival})
+    return Played(outcome[1 - seat].rank - outcome[seat].rank, ours.seconds)
+
+
+def _open(game, rng):
+    for _ in range(OPENING_MOVES):
+        (seat,) = game.waiting_on()
+        game.apply(seat, rng.choice(game.legal(seat)))
