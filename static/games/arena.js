@@ -44,10 +44,12 @@ export function mount(stage) {
   function draw(frame) {
     const [now, state, before] = [performance.now(), unpack(frame.view), timeline.newest?.state];
     timeline.add(frame.tick, state, now);
-    pilot.receive(frame, state.figures.get(stage.seat ?? -1), timeline.clock(now), now);
+    const own = state.figures.get(stage.seat ?? -1);
+    pilot.receive(frame, own, timeline.clock(now), now);
     if (before) announce(before, state);
     else leader = leaderOf(state);
-    field.hinting = !pilot.hasMoved && frame.view.t > 0 && state.figures.has(stage.seat ?? -1);
+    const opening = frame.tick === 0 && frame.view.t === Number(stage.options.seconds);
+    field.hinting = Boolean(own) && !pilot.hasMoved && (stage.active || opening);
     field.wake();
     return { scores: state.scores, secondsLeft: frame.view.t };
   }

@@ -43,13 +43,14 @@ export function mount(stage) {
     const own = state.snakes.get(stage.seat ?? -1);
     const news = state.events.filter(({ id }) => id > lastEvent);
     lastEvent = news.at(-1)?.id ?? lastEvent;
-    if (frame.tick > 0) {
-      announce(stage, news); // tick 0 is a still picture, whose events are long past
+    // The first frame's events are from before this stage, and may have been told on the last.
+    if (timeline.newest) {
+      announce(stage, news);
       news.forEach(decorate);
     }
     timeline.add(frame.tick, state, performance.now());
     steering.follow(own);
-    field.hinting = own?.heading === 0 && frame.view.t > 0;
+    field.hinting = own?.heading === 0 && stage.active;
     field.surface.classList.toggle("low", (own?.cells[0].y ?? 0) > ROWS / 2);
     field.wake();
     const scores = new Map(Array.from(state.snakes, ([seat, { score }]) => [seat, score]));

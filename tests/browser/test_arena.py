@@ -132,3 +132,16 @@ def test_a_key_held_through_the_countdown_or_a_reconnect_takes_effect(visitors):
     player.wait_for("frame", lambda frame: any(ack[0] == player.seat for ack in frame["acks"]))
     player.until(lambda: any(each.get("action") == "w" for each in player.sent), "the input")
     wait_for_heading(player, "w")
+
+
+def test_the_hint_on_steering_is_not_shown_once_the_match_is_over(visitors):
+    player, other = visitors.player(), visitors.player(phone=True)
+    visitors.start_match("arena", player, other)
+    hint = player.stage.get_by_text("Move with")
+    expect(hint).to_be_visible()
+    player.wait_for("frame", lambda frame: frame["tick"] > 60)
+    other.resign()
+    expect(hint).to_be_hidden()
+    player.reload()
+    expect(player.stage.locator("canvas")).to_be_visible()
+    expect(hint).to_be_hidden()

@@ -66,8 +66,14 @@ def player(visitors):
 
 
 def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
-    ada, bo, stranger = visitors.player("ada"), visitors.player("bo"), visitors.stranger()
-    stranger.watch(visitors.seat("snake", ada, bo, seconds=30))
+    small = {"viewport": {"width": 560, "height": 360}}  # three large canvases slow the steering
+    ada, bo = visitors.player("ada", **small), visitors.player("bo", **small)
+    stranger = visitors.stranger(**small)
+    code = ada.create_room("snake", seconds=30)
+    ada.wait_for("frame")
+    bo.join(code)
+    stranger.watch(code)
+    stranger.wait_for("frame")
     expect(ada.feed).to_contain_text(f"{bo.name} joined.")
 
     killer, victim = collide(ada, bo)
