@@ -2,10 +2,14 @@
 
 import os
 import sys
+from io import TextIOWrapper
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from lobby.schema import migrated
 
 MAY_COME_FIRST = {"token", "createsuperuser"}  # people run these before they ever run `serve`
 
@@ -13,10 +17,15 @@ MAY_COME_FIRST = {"token", "createsuperuser"}  # people run these before they ev
 def main() -> None:
     # Not setdefault: another Django project's variable may be left in the shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # names and QR codes, even in a Windows pipe
     try:
         django.setup()  # left to Django, a wrong setting would show as "Unknown command"
         if MAY_COME_FIRST.intersection(sys.argv[1:2]):
-            call_command("migrate", interactive=False, verbosity=0)
+            with migrated():
+                pass
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database does not answer: {' '.join(str(error).split())}")

@@ -3,12 +3,15 @@
 import os
 import secrets
 from collections.abc import Sequence
+from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
+import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files import locks
 from platformdirs import user_data_path
 
 
@@ -68,9 +71,7 @@ def data_folder(name: str) -> Path:
     folder = Path(text(name) or user_data_path("playhall", appauthor=False)).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Made here because SQLite would let everyone read it. Its side files copy this mode.
-        if not (folder / "playhall.sqlite3").exists():
-            (folder / "playhall.sqlite3").touch(mode=0o600)
+        (folder / "key.lock").touch()
     except OSError as error:
         raise ImproperlyConfigured(f"{name}: cannot use {folder}: {error.strerror}.") from None
     return folder
@@ -81,9 +82,48 @@ def secret_key(name: str, file: Path) -> str:
         if len(key) < 32:
             raise ImproperlyConfigured(f"{name} is too short: it needs 32 characters or more.")
         return key
-    if not file.exists():
-        # Written aside, readable by the owner alone, so that nobody can read half a key.
-        with NamedTemporaryFile("w", dir=file.parent, delete=False) as draft:
-            draft.write(secrets.token_urlsafe(48))
-        Path(draft.name).replace(file)
-    return file.read_text().strip()
+    with file.with_name("key.lock").open("w") as lock:
+        locks.lock(lock, locks.LOCK_EX)  # processes that start together must get the same key
+        if not file.exists() or not file.read_text().strip():
+            file.touch(mode=0o600)
+            file.write_text(secrets.token_urlsafe(48))
+        return file.read_text().strip()
+
+
+def database(name: str, file: Path) -> dict[str, Any]:
+    """A wrong URL is not repeated in the error, as it may hold a password."""
+    if not text(name):
+        if not file.exists():  # SQLite would let everyone read it. Its side files copy this mode.
+            file.touch(mode=0o600)
+        # Without the first two, a second writer fails at once instead of waiting its turn.
+        options = {
+            "init_command": "PRAGMA journal_mode=WAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        }
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": file, "OPTIONS": options}
+    mistake = ImproperlyConfigured(f"{name} must look like postgresql://user:password@host/name.")
+    if not text(name).startswith(("postgres://", "postgresql://")):
+        raise mistake
+    try:
+        given: dict[str, Any] = environ.Env.db_url_config(text(name))
+    except ValueError:
+        raise mistake from None
+    if not given.get("NAME"):
+        raise mistake
+    if not find_spec("psycopg_pool"):
+        raise ImproperlyConfigured(f"{name} needs Playhall installed with its `postgres` extra.")
+    defaults = {
+        "connect_timeout": 3,
+        # A frozen process must not keep its locks for longer than its leases.
+        "options": "-c idle_in_transaction_session_timeout=5s",
+        # Giving up early restarts the pool's back-off, which would outlast the outage by minutes.
+        "pool": {"min_size": 1, "max_size": 12, "timeout": 5, "reconnect_timeout": 2},
+    }
+    return {**given, "CONN_HEALTH_CHECKS": True, "OPTIONS": defaults | given.get("OPTIONS", {})}
+
+
+def redis_url(name: str) -> str:
+    if text(name) and not text(name).startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured(f"{name} must look like redis://host:6379.")
+    return text(name)

@@ -14,13 +14,19 @@ class BehindProxy:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if settings.PLAYHALL_URL and scope.get("client") and _is_proxy(scope["client"][0]):
-            forwarded = [value for name, value in scope["headers"] if name == b"x-forwarded-for"]
-            client = b",".join(forwarded).rpartition(b",")[2].decode("latin1").strip()
-            scope = {**scope, "client": [client or scope["client"][0], 0]}
-            if settings.PLAYHALL_URL.startswith("https:"):
-                scope["scheme"] = "https" if scope["type"] == "http" else "wss"
+            client = _last_word(scope, b"x-forwarded-for") or scope["client"][0]
+            scope = {**scope, "client": [client, 0]}
+        # Secure unless told otherwise, so that a proxy which says nothing causes no redirect loop.
+        secure = settings.PLAYHALL_URL.startswith("https:") and scope["type"] == "http"
+        if secure and _last_word(scope, b"x-forwarded-proto") != "http":
+            scope = {**scope, "scheme": "https"}
         await self._application(scope, receive, send)
 
 
 def _is_proxy(peer: str) -> bool:
     return any(ip_address(peer) in network for network in settings.PLAYHALL_PROXIES)
+
+
+def _last_word(scope: Any, header: bytes) -> str:
+    values = b",".join(value for name, value in scope["headers"] if name == header)
+    return values.rpartition(b",")[2].decode("latin1").strip()

@@ -1,7 +1,9 @@
 """Django's settings. A host changes them through the PLAYHALL_ variables alone."""
 
 from datetime import timedelta
+from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import django_stubs_ext
 
@@ -16,6 +18,10 @@ PLAYHALL_MAX_ROOMS_PER_USER = environment.positive_number("PLAYHALL_MAX_ROOMS_PE
 PLAYHALL_MAX_ROOMS_PER_ADDRESS = environment.positive_number("PLAYHALL_MAX_ROOMS_PER_ADDRESS", 250)
 PLAYHALL_MAX_BOT_MATCHES = environment.positive_number("PLAYHALL_MAX_BOT_MATCHES", 100)
 PLAYHALL_MAX_SOCKETS_PER_USER = environment.positive_number("PLAYHALL_MAX_SOCKETS_PER_USER", 30)
+PLAYHALL_MAX_STRANGERS = environment.positive_number("PLAYHALL_MAX_STRANGERS", 10_000)
+PLAYHALL_MAX_STRANGERS_PER_ADDRESS = environment.positive_number(
+    "PLAYHALL_MAX_STRANGERS_PER_ADDRESS", 2500
+)
 PLAYHALL_MAX_SIGNUPS = environment.positive_number("PLAYHALL_MAX_SIGNUPS", 200)
 PLAYHALL_MAX_WRONG_CODES = environment.positive_number("PLAYHALL_MAX_WRONG_CODES", 200)
 PLAYHALL_MAX_FAILED_LOGINS = environment.positive_number("PLAYHALL_MAX_FAILED_LOGINS", 10)
@@ -29,11 +35,17 @@ SECRET_KEY = environment.secret_key("PLAYHALL_SECRET_KEY", PLAYHALL_DATA_DIR / "
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 PLAYHALL_URL = ""
+PLAYHALL_LAN_URL = ""  # set by `serve` when it listens on a network
 if _site := environment.site_address("PLAYHALL_URL"):
     PLAYHALL_URL = _site.geturl()
     ALLOWED_HOSTS.append(_site.netloc.removesuffix(f":{_site.port}"))
     CSRF_TRUSTED_ORIGINS = [PLAYHALL_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+if _site and _site.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    # HSTS for subdomains, and preloading, bind hosts that are not Playhall's to speak for.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Browsers ignore this header over plain http on a LAN, and log an error about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PLAYHALL_URL.startswith("https:") else None
@@ -63,20 +75,23 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
-CHANNEL_LAYERS = {"default": {"BACKEND": "games.net.layer.LocalChannelLayer"}}
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": PLAYHALL_DATA_DIR / "playhall.sqlite3",
-        "OPTIONS": {
-            # Without these two, a second writer fails at once instead of waiting its turn.
-            "init_command": "PRAGMA journal_mode=WAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.net.layer.LocalChannelLayer"}}
+if PLAYHALL_REDIS_URL := environment.redis_url("PLAYHALL_REDIS_URL"):
+    # Pub/sub, because the other Redis layer shares a capacity of 100 among a process's channels.
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        # Pub/sub ignores Redis's database numbers, so only the prefix keeps two sites apart.
+        "CONFIG": {
+            "hosts": [PLAYHALL_REDIS_URL],
+            "prefix": f"playhall.{sha256(SECRET_KEY.encode()).hexdigest()[:8]}.",
         },
     }
+
+DATABASES = {
+    "default": environment.database("PLAYHALL_DATABASE_URL", PLAYHALL_DATA_DIR / "playhall.sqlite3")
 }
+PLAYHALL_ON_SQLITE = not environment.text("PLAYHALL_DATABASE_URL")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "lobby.User"
@@ -138,11 +153,15 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"outages": {"()": "config.logs.OutageFilter"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         # A visitor's mistake is answered, not logged: the paths would give away private codes.
         "django": {"handlers": [], "level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},  # it warns of every attempt to reconnect
         "django.security": {"level": "CRITICAL"},
         "axes": {"level": "ERROR"},
     },

@@ -9,6 +9,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
+
 ROOT = Path(__file__).parent.parent
 PATIENCE = 60  # seconds: only ever used up by a failure
 
@@ -27,7 +29,8 @@ class Site:
         self.folder = folder
         self.data = folder / "data"
         self.program = list(program)
-        self.variables = {**os.environ, "PLAYHALL_DATA_DIR": str(self.data), **variables}
+        outside = {k: v for k, v in os.environ.items() if not k.startswith("PLAYHALL_")}
+        self.variables = {**outside, "PLAYHALL_DATA_DIR": str(self.data), **variables}
         self.port = 0
         self.process = None
         self._log = folder / "server.log"
@@ -51,9 +54,9 @@ class Site:
 
         def opened():
             assert self.process.poll() is None, self.log()
-            return re.search(r"is open at \S+?(?::(\d+))?/ ", self.log()[before:])
+            return re.search(r"is open at \S+:(\d+)/ ", self.log()[before:])
 
-        self.port = int(eventually(opened, "the server to open")[1] or self.port)
+        self.port = int(eventually(opened, "the server to open")[1])
         return self
 
     def stop(self):
@@ -83,6 +86,10 @@ class Site:
         return done.stdout
 
     def query(self, sql, *parameters):
+        if url := self.variables.get("PLAYHALL_DATABASE_URL"):
+            with psycopg.connect(url) as db:
+                cursor = db.execute(sql.replace("%", "%%").replace("?", "%s"), parameters)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(self.data / "playhall.sqlite3", PATIENCE)) as db, db:
             return db.execute(sql, parameters).fetchall()
 

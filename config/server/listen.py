@@ -2,15 +2,30 @@
 
 import errno
 import socket
+import sys
+from contextlib import suppress
 
 from django.core.management import CommandError
 
 BACKLOG = 2048  # Daphne's own 50 turns people away when everyone reconnects at once
+OPEN_FILES = 10_240
+
+
+def _allow_many_sockets() -> None:
+    """A shell's usual limit of 256 or 1,024 open files is a few classes' worth."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError):  # macOS has a ceiling that it does not report
+            wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise CommandError(f"There is no port {port}: ports run from 1 to 65535.")
+    _allow_many_sockets()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=BACKLOG)

@@ -2,15 +2,13 @@
 
 import asyncio
 import socket
-from collections.abc import Callable, Coroutine
-from typing import Any
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 
 from daphne.server import Server, reactor, twisted_loop
 from twisted.internet.defer import Deferred
 
+from config.server.guards import MAX_MESSAGE, SEND_BUFFER, GuardedFactory, GuardedSocket
 from games.net.consumer import WAIT_FOR_TABLE
-
-Hook = Callable[[], Coroutine[Any, Any, None]]
 
 FAREWELL = 1  # seconds for requests to finish and close frames to go out
 
@@ -18,31 +16,38 @@ FAREWELL = 1  # seconds for requests to finish and close frames to go out
 class SiteServer(Server):  # type: ignore[misc]
     """Daphne has no lifespan events, and at shutdown it cancels consumers without a word."""
 
-    def __init__(self, application: object, listener: socket.socket, drain: Hook) -> None:
+    def __init__(
+        self, application: object, listener: socket.socket, lifespan: AsyncExitStack
+    ) -> None:
         super().__init__(
             application,
             endpoints=["adopted below"],
             ready_callable=self._adopt,
             application_close_timeout=WAIT_FOR_TABLE + 5,
+            websocket_max_message_size=MAX_MESSAGE,
+            websocket_max_frame_size=MAX_MESSAGE,
+            websocket_timeout=-1,  # a projector may stay on for days
         )
         self.endpoints: list[str] = []
         self._listener = listener
-        self._drain = drain
+        self._lifespan = lifespan
 
     def kill_all_applications(self) -> Deferred[None]:
         return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 
     def _adopt(self) -> None:
+        self.ws_factory.protocol = GuardedSocket
         with self._listener as listener:  # Twisted works on a duplicate
             listener.setblocking(False)
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)  # inherited
             self._port = reactor.adoptStreamPort(
-                listener.fileno(), listener.family, self.http_factory
+                listener.fileno(), listener.family, GuardedFactory(self)
             )
 
     async def _shut_down(self) -> None:
         self._port.stopListening()
         try:
-            await self._drain()
+            await self._lifespan.aclose()
         finally:
             running = [details.get("application_instance") for details in self.connections.values()]
             if tasks := [task for task in running if task]:
@@ -53,6 +58,9 @@ class SiteServer(Server):  # type: ignore[misc]
             await asyncio.gather(*tasks, return_exceptions=True)
 
 
-def run(application: object, listener: socket.socket, *, start: Hook, drain: Hook) -> None:
-    twisted_loop.run_until_complete(start())
-    SiteServer(application, listener, drain).run()
+def run(
+    application: object, listener: socket.socket, lifespan: AbstractAsyncContextManager[None]
+) -> None:
+    entered = AsyncExitStack()
+    twisted_loop.run_until_complete(entered.enter_async_context(lifespan))
+    SiteServer(application, listener, entered).run()

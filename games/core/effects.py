@@ -104,10 +104,6 @@ class MatchOpened(Struct):
     version: int
 
 
-class MatchResumed(Struct):
-    match: str
-
-
 class PageWritten(Struct):
     match: str
     page: bytes
@@ -136,7 +132,6 @@ Record = (
     SeatsChanged
     | SpectatorsCounted
     | MatchOpened
-    | MatchResumed
     | PageWritten
     | MatchEnded
     | UserBarred

@@ -146,6 +146,12 @@ class Notice(Struct, tag="notice"):
     text: str
 
 
+class Outage(Struct, tag="outage"):
+    """The room's table does not answer. The next `room` ends it."""
+
+    message: str
+
+
 class Pong(Struct, tag="pong"):
     t: int | float | str | None
 

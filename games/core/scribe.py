@@ -6,7 +6,6 @@ from games.core.effects import (
     Effects,
     MatchEnded,
     MatchOpened,
-    MatchResumed,
     PageWritten,
     SavedRoom,
     SavedSeat,
@@ -33,7 +32,6 @@ class Scribe:
         self._seats = SeatsChanged(saved.phase, saved.seats)
         if saved.live:
             self._match_id = saved.live.setup.id
-            self._effects.store_first(MatchResumed(self._match_id))
 
     def note_match(self) -> None:
         match = self._play.match

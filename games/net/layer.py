@@ -1,11 +1,12 @@
 """The channel layer of a site that is one process."""
 
 import asyncio
-from contextlib import suppress
 from itertools import count
 from typing import Any
 
 from channels.layers import BaseChannelLayer
+
+from games.net.metrics import DROPS
 
 
 class LocalChannelLayer(BaseChannelLayer):
@@ -36,8 +37,10 @@ class LocalChannelLayer(BaseChannelLayer):
 
     async def send(self, channel: str, message: dict[str, Any]) -> None:
         if queue := self._queues.get(channel):
-            with suppress(asyncio.QueueFull):
+            try:
                 queue.put_nowait(message)
+            except asyncio.QueueFull:
+                DROPS.labels("post").inc()
 
     async def group_add(self, group: str, channel: str) -> None:
         self._groups.setdefault(group, set()).add(channel)

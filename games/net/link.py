@@ -5,6 +5,7 @@ from games.net.post import HEARTBEAT_MS, Batch, Bulletin, Letter, Receipt
 
 REPEAT_AFTER_MS = 250
 SEARCH_AFTER_MS = 1000  # without an answer, the room may have moved to another worker
+OUTAGE_AFTER_MS = 3000
 MAX_UNCONFIRMED = 256  # of one socket
 
 
@@ -18,6 +19,8 @@ class Link:
         self._unconfirmed: list[Command] = []
         self._first = 0  # the number of the first unconfirmed command
         self._sent = 0  # how many of them have been sent
+        self._unannounced: set[SocketId] = set()  # of which no table can have heard
+        self._silent = False
         self._beat_at = self._repeat_at = 0
         self._asked_at: int | None = None  # since when a receipt has been owed
 
@@ -35,13 +38,23 @@ class Link:
             and sum(command.socket == socket for command in self._unconfirmed) >= MAX_UNCONFIRMED
         )
 
+    def falls_silent(self, now: int) -> bool:
+        """True once in an outage, at whose end every socket gets the room's state again."""
+        if self._silent or self._asked_at is None or now - self._asked_at < OUTAGE_AFTER_MS:
+            return False
+        self._silent = True
+        self._ask_again()
+        return True
+
     def add(self, command: Command) -> None:
         self._unconfirmed.append(command)
         if isinstance(command, Enter):
             self.entered[command.socket] = command
+            self._unannounced.add(command.socket)
         elif isinstance(command, Exit):
             del self.entered[command.socket]
             self.greeted.discard(command.socket)
+            self._forget_if_unannounced(command.socket)
 
     def next_batch(self, now: int) -> Batch | None:
         if self._sent and now >= self._repeat_at:
@@ -57,6 +70,8 @@ class Link:
         self._beat_at = now + REPEAT_AFTER_MS  # until a receipt says that all is well
         first, commands = self._first + self._sent, self._unconfirmed[self._sent :]
         self._sent = len(self._unconfirmed)
+        if self.worker:
+            self._unannounced.clear()
         # Whoever answers a search starts a new line or confirms this one, and only then is the
         # queue worth sending.
         return Batch(self.room, self._epoch, self._line, first, commands if self.worker else ())
@@ -66,6 +81,7 @@ class Link:
             return
         if self.worker is None:
             self._sent = 0
+        self._silent = False
         self.worker, self._asked_at, self._beat_at = worker, None, now + HEARTBEAT_MS
         if (receipt.epoch, receipt.line) != (self._epoch, self._line):
             self._start_line(receipt)
@@ -95,6 +111,13 @@ class Link:
         if missed:
             self._ask_again()
         return True
+
+    def _forget_if_unannounced(self, socket: SocketId) -> None:
+        """Or the queue would grow for as long as sockets came and went in an outage."""
+        if socket in self._unannounced:
+            self._unannounced.remove(socket)
+            self._unconfirmed = [each for each in self._unconfirmed if each.socket != socket]
+            self._sent = min(self._sent, len(self._unconfirmed))
 
     def _ask_again(self) -> None:
         self._unconfirmed.extend(self.entered.values())

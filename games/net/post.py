@@ -27,10 +27,17 @@ class Batch(Message):
 
 
 class Orders(Message):
-    """From a relay to a worker, or to all of them when it does not know whose a room is."""
+    """From a relay to a worker, or to all of them when it does not know whose a room is.
+
+    One without batches shows all workers that people can reach them, and each answers it.
+    """
 
     relay: str
     batches: Sequence[Batch]
+
+
+class Vacancy(Message):
+    """From a worker that has given up its rooms, to the others."""
 
 
 class Bulletin(Message):
@@ -71,19 +78,20 @@ class NoSuchRoom(Message):
     room: str
 
 
+ToWorker = Orders | Vacancy
 ToRelay = Bulletin | Letter | Receipts | NoSuchRoom
 
 _encoder = msgspec.msgpack.Encoder()
-_orders = msgspec.msgpack.Decoder(Orders)
+_to_worker: msgspec.msgpack.Decoder[ToWorker] = msgspec.msgpack.Decoder(ToWorker)
 _to_relay: msgspec.msgpack.Decoder[ToRelay] = msgspec.msgpack.Decoder(ToRelay)
 
 
-def seal(post: Orders | ToRelay) -> dict[str, Any]:
+def seal(post: ToWorker | ToRelay) -> dict[str, Any]:
     return {"type": "post", "data": _encoder.encode(post)}
 
 
-def open_at_worker(message: dict[str, Any]) -> Orders:
-    return _orders.decode(message["data"])
+def open_at_worker(message: dict[str, Any]) -> ToWorker:
+    return _to_worker.decode(message["data"])
 
 
 def open_at_relay(message: dict[str, Any]) -> ToRelay:

@@ -3,13 +3,12 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Protocol
 
 from channels.layers import BaseChannelLayer, channel_layers
 
 from games.core.effects import Ask, Dismissal, Enter, Exit, Greeting, Private, SocketId, Whisper
-from games.core.protocol import CloseCode, RefusedError
+from games.core.protocol import CloseCode, Outage, RefusedError, encode
 from games.net.link import REPEAT_AFTER_MS, Link
 from games.net.post import (
     WORKERS,
@@ -24,7 +23,10 @@ from games.net.post import (
     room_group,
     seal,
 )
-from games.net.running import keep_running, now_ms, per_loop
+from games.net.running import keep_running, now_ms, per_loop, stirred
+
+PULSE_EVERY = 0.5  # seconds
+OUTAGE = encode(Outage("The server is in trouble. Your match is safe, and will go on."))
 
 
 class Socket(Protocol):
@@ -38,14 +40,16 @@ class Relay:
 
     def __init__(self, layer: BaseChannelLayer) -> None:
         self._layer = layer
-        self._channel = asyncio.ensure_future(layer.new_channel())
+        self._channel: str | None = None
+        self._subscribed = asyncio.Event()
         self._links: dict[str, Link] = {}
         self._sockets: dict[SocketId, Socket] = {}
         self._joined: set[str] = set()
         self._stirred: set[str] = set()  # rooms that may have something to send
         self._wake = asyncio.Event()
         self._worker_heard = asyncio.Event()
-        self._tasks = [keep_running(job) for job in (self._receive, self._send, self._beat)]
+        jobs = (self._receive, self._send, self._beat, self._pulse)
+        self._tasks = [keep_running(job) for job in jobs]
 
     def enter(self, room: str, enter: Enter, socket: Socket) -> None:
         self._sockets[enter.socket] = socket
@@ -70,10 +74,8 @@ class Relay:
     async def hear_a_worker(self) -> None:
         """Returns once a message has gone through the layer to a worker and back."""
         self._worker_heard.clear()
-        while not self._worker_heard.is_set():
-            await self._layer.group_send(WORKERS, seal(Orders(await self._channel, ())))
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._worker_heard.wait(), REPEAT_AFTER_MS / 1000)
+        await self._call_workers()
+        await self._worker_heard.wait()
 
     def stop(self) -> None:
         for task in self._tasks:
@@ -83,16 +85,29 @@ class Relay:
         self._stirred.add(room)
         self._wake.set()
 
+    async def _own_channel(self) -> str:
+        await self._subscribed.wait()
+        assert self._channel
+        return self._channel
+
+    async def _call_workers(self) -> None:
+        await self._layer.group_send(WORKERS, seal(Orders(await self._own_channel(), ())))
+
+    async def _pulse(self) -> None:
+        await self._call_workers()
+        await asyncio.sleep(PULSE_EVERY)
+
     async def _beat(self) -> None:
         await asyncio.sleep(REPEAT_AFTER_MS / 1000)
         for room in self._joined | self._links.keys():
             self._stir(room)
+        for link in [link for link in self._links.values() if link.falls_silent(now_ms())]:
+            await self._deliver(link.greeted.copy(), OUTAGE)
 
     async def _send(self) -> None:
-        await self._wake.wait()
-        self._wake.clear()
+        await stirred(self._wake, None)
         rooms, self._stirred = self._stirred, set()
-        channel = await self._channel
+        channel = await self._own_channel()
         batches: defaultdict[str | None, list[Batch]] = defaultdict(list)
         for room in rooms:
             link = self._links.get(room)
@@ -114,7 +129,10 @@ class Relay:
                 await self._layer.group_send(WORKERS, orders)
 
     async def _receive(self) -> None:
-        await self._take(open_at_relay(await self._layer.receive(await self._channel)))
+        if self._channel is None:
+            self._channel = await self._layer.new_channel()
+            self._subscribed.set()
+        await self._take(open_at_relay(await self._layer.receive(self._channel)))
 
     async def _take(self, post: ToRelay) -> None:
         if isinstance(post, Receipts):
@@ -147,10 +165,12 @@ class Relay:
             for private in post.contents:
                 await self._hand_over(link, private)
         else:
-            text = post.broadcast.text
-            for name in link.greeted.difference(post.broadcast.skip):
-                if socket := self._sockets.get(name):
-                    await socket.deliver(text)
+            await self._deliver(link.greeted.difference(post.broadcast.skip), post.broadcast.text)
+
+    async def _deliver(self, sockets: set[SocketId], text: str) -> None:
+        for name in sockets:
+            if socket := self._sockets.get(name):
+                await socket.deliver(text)
 
     async def _hand_over(self, link: Link, private: Private) -> None:
         if (socket := self._sockets.get(private.socket)) is None:

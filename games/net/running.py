@@ -41,8 +41,11 @@ def per_loop(make: Callable[[], T]) -> Callable[[], T]:
     return lambda: instance_on(asyncio.get_running_loop())
 
 
-async def stirred(event: asyncio.Event, patience: float | None) -> None:
-    """Wait for the event and clear it, or for so many seconds if that is sooner."""
+async def stirred(event: asyncio.Event, patience: float | None) -> bool:
+    """Wait for the event and clear it. False if so many seconds passed first."""
     with suppress(TimeoutError):
-        await asyncio.wait_for(event.wait(), patience)
+        async with asyncio.timeout(patience):
+            await event.wait()
+    was_set = event.is_set()
     event.clear()
+    return was_set

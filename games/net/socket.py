@@ -17,6 +17,9 @@ from games.core.protocol import (
     decode,
     encode,
 )
+from games.net.allowance import PER_SECOND, Allowance
+from games.net.metrics import DROPS
+from games.net.running import now_ms
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +39,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         await receive()  # websocket.connect
         await self.accept()
+        self._allowance = Allowance(now_ms())
         try:
             await self.connect()
             self.settled = True
@@ -54,6 +58,8 @@ class SocketConsumer(AsyncWebsocketConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
+            if not self._allowance.spend(now_ms()):
+                raise RefusedError("rate_limited", f"Send at most {PER_SECOND} messages a second.")
             if text_data is None:
                 raise RefusedError("bad_message", "Send JSON as text, not as a binary message.")
             message = decode(text_data)
@@ -65,6 +71,9 @@ class SocketConsumer(AsyncWebsocketConsumer):
                 await self.request(message)
         except RefusedError as refusal:
             await self.deliver(encode(refusal.reply))
+            if self._allowance.flooded:
+                DROPS.labels("flooding socket").inc()
+                await self.dismiss(CloseCode.OVERLOADED)
 
     async def deliver(self, text: str) -> None:
         if self.closing:

@@ -3,7 +3,7 @@
 from lobby.models.careers import Career
 from lobby.models.matches import JournalPage, Match, Replay, Result
 from lobby.models.rooms import Order, Room, Seat, Ticket, Worker
-from lobby.models.site import Notice, Presence, Strike, Switches
+from lobby.models.site import Notice, Presence, Process, Strike, Switches
 from lobby.models.users import Token, User
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Notice",
     "Order",
     "Presence",
+    "Process",
     "Replay",
     "Result",
     "Room",

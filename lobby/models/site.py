@@ -68,3 +68,18 @@ class Strike(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+
+class Process(models.Model):
+    """A running `serve` or `worker`."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    layer = models.CharField(max_length=100)
+    key = models.CharField(max_length=32)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name

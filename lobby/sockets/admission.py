@@ -1,10 +1,11 @@
 """The ASGI application for sockets: decides who may enter where, and hands over to a consumer."""
 
+import logging
 from typing import Any
 from urllib.parse import parse_qs
 
 from channels.db import database_sync_to_async
-from django.conf import settings
+from django.db import InterfaceError, OperationalError
 
 from games import registry
 from games.core.journal import Player
@@ -19,10 +20,13 @@ from lobby.sockets.identity import Headers, Identity, from_own_site, identify
 from lobby.sockets.queue import QueueConsumer
 from lobby.sockets.visits import chat_refusal, local_visits
 
+logger = logging.getLogger(__name__)
+
 CLOSE_CODES = {  # every other refusal is FORBIDDEN
     "no_such_room": CloseCode.NO_SUCH_ROOM,
     "rate_limited": CloseCode.OVERLOADED,
     "too_many_sockets": CloseCode.OVERLOADED,
+    "unavailable": CloseCode.RESTARTING,
 }
 
 
@@ -44,25 +48,24 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
         await send({"type": "websocket.close"})
         return
     visits = local_visits()
+    address = network_of(scope["client"][0] if scope.get("client") else "")
     try:
-        identity, consumer = await _look_up(scope, headers)
-        if (
-            identity
-            and visits.sockets_of(identity.user.pk) >= settings.PLAYHALL_MAX_SOCKETS_PER_USER
-        ):
-            raise RefusedError("too_many_sockets", "You have too many pages open. Close some.")
+        identity, consumer = await _look_up(scope, headers, address)
+        visits.check_space(identity, address)
     except RefusedError as refusal:
         await Refusal(refusal.reply)(scope, receive, send)
-        return
-    with visits.hosting(consumer, identity):
-        await consumer(scope, receive, send)
+    except (OperationalError, InterfaceError):
+        logger.exception("A socket could not be admitted")
+        await Refusal(Error("unavailable", "The server is in trouble."))(scope, receive, send)
+    else:
+        with visits.hosting(consumer, identity, address):
+            await consumer(scope, receive, send)
 
 
 @database_sync_to_async
-def _look_up(scope: Any, headers: Headers) -> tuple[Identity | None, SocketConsumer]:
+def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | None, SocketConsumer]:
     identity = identify(headers)
     user = identity.user if identity else None
-    address = network_of(scope["client"][0] if scope.get("client") else "")
     match scope["path"].lower().strip("/").split("/"):
         case ["ws", "hall"]:
             return identity, HallConsumer()

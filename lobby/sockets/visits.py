@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from channels.db import database_sync_to_async
+from django.conf import settings
 
 from games.core import protocol
-from games.core.protocol import CloseCode, Error, encode
+from games.core.protocol import CloseCode, Error, RefusedError, encode
+from games.net.metrics import SOCKETS
 from games.net.running import keep_running, now_ms, per_loop
 from games.net.socket import SocketConsumer
 from lobby import presence
@@ -49,26 +51,38 @@ class Visits:
     def __init__(self) -> None:
         self._process = secrets.token_hex(8)
         self._visits: dict[SocketConsumer, Visit] = {}
-        self._sockets_of: Counter[int | None] = Counter()  # by user; strangers are under None
+        # By user. A stranger's counts under its address, and with all the others under None.
+        self._sockets_of: Counter[int | str | None] = Counter()
         self._elsewhere = self._reported = Crowd()
         self._reported_at = 0
+        SOCKETS.set_function(lambda: len(self._visits))
         self._task = keep_running(self._watch)
 
     @contextmanager
-    def hosting(self, socket: SocketConsumer, identity: Identity | None) -> Iterator[None]:
-        user = identity.user.pk if identity else None
+    def hosting(
+        self, socket: SocketConsumer, identity: Identity | None, address: str
+    ) -> Iterator[None]:
+        holders: list[int | str | None] = [identity.user.pk] if identity else [address, None]
         self._visits[socket] = Visit(identity)
-        self._sockets_of[user] += 1
+        self._sockets_of.update(holders)
         try:
             yield
         finally:
             del self._visits[socket]
-            self._sockets_of[user] -= 1
-            if not self._sockets_of[user]:
-                del self._sockets_of[user]
+            self._sockets_of.subtract(holders)
+            for holder in holders:
+                if not self._sockets_of[holder]:
+                    del self._sockets_of[holder]
 
-    def sockets_of(self, user: int | None) -> int:
-        return self._sockets_of[user]
+    def check_space(self, identity: Identity | None, address: str) -> None:
+        if identity:
+            if self._sockets_of[identity.user.pk] >= settings.PLAYHALL_MAX_SOCKETS_PER_USER:
+                raise RefusedError("too_many_sockets", "You have too many pages open. Close some.")
+        elif (
+            self._sockets_of[address] >= settings.PLAYHALL_MAX_STRANGERS_PER_ADDRESS
+            or self._sockets_of[None] >= settings.PLAYHALL_MAX_STRANGERS
+        ):
+            raise RefusedError("too_many_sockets", "Too many are watching. Log in, or try later.")
 
     def online(self) -> int:
         return self._here().plus(self._elsewhere).size
@@ -78,7 +92,8 @@ class Visits:
             await socket.dismiss(CloseCode.RESTARTING)
 
     def _here(self) -> Crowd:
-        return Crowd({user for user in self._sockets_of if user}, self._sockets_of[None])
+        users = {holder for holder in self._sockets_of if isinstance(holder, int)}
+        return Crowd(users, self._sockets_of[None])
 
     async def _watch(self) -> None:
         await asyncio.sleep(CHECK_EVERY)

@@ -140,6 +140,8 @@ class MatchEndpoint(Endpoint):
 class ReplayEndpoint(Endpoint):
     def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
         match = _ended_match(match_id)
+        if not hasattr(match, "replay"):
+            raise RefusedError("not_found", _("This match's replay has been deleted."))
         recording = read_recording(bytes(match.replay.data))
         results = match.results.order_by("seat")
         replay = MatchReplay(

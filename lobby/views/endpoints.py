@@ -4,7 +4,6 @@ import re
 from typing import Any, TypeVar
 
 import msgspec
-from django.conf import settings
 from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.decorators import method_decorator
@@ -16,6 +15,7 @@ from msgspec import Struct
 
 from games.core.protocol import RefusedError
 from lobby.limits import address_of
+from lobby.links import shareable
 from lobby.models import Token, User
 
 T = TypeVar("T", bound=Struct)
@@ -106,7 +106,7 @@ class Endpoint(View):
         return address_of(self.request)
 
     def absolute(self, path: str) -> str:
-        return self.request.build_absolute_uri(settings.PLAYHALL_URL + path)
+        return shareable(self.request, path)
 
     def next_page(self, before: int | None) -> str | None:
         path = escape_uri_path(self.request.path)

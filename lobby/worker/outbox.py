@@ -5,7 +5,9 @@ from collections import defaultdict, deque
 
 from channels.layers import BaseChannelLayer
 
+from games.net.metrics import DROPS
 from games.net.post import Receipt, Receipts, ToRelay, room_group, seal
+from games.net.running import stirred
 
 CAPACITY = 20_000  # past it the oldest posts are lost, which relays notice and repair
 
@@ -19,12 +21,10 @@ class Outbox:
         self._wake = asyncio.Event()
 
     def to_room(self, room: str, post: ToRelay) -> None:
-        self._posts.append((room_group(room), True, post))
-        self._wake.set()
+        self._add(room_group(room), post, is_group=True)
 
     def to_relay(self, relay: str, post: ToRelay) -> None:
-        self._posts.append((relay, False, post))
-        self._wake.set()
+        self._add(relay, post, is_group=False)
 
     def add_receipt(self, relay: str, receipt: Receipt) -> None:
         self._receipts[relay][receipt.room] = receipt
@@ -35,8 +35,7 @@ class Outbox:
         self.to_relay(relay, Receipts(self._channel, ()))
 
     async def send_next(self) -> None:
-        await self._wake.wait()
-        self._wake.clear()
+        await stirred(self._wake, None)
         await self.flush()
 
     async def flush(self) -> None:
@@ -44,7 +43,19 @@ class Outbox:
         while self._receipts:
             relay, receipts = self._receipts.popitem()
             self._posts.append((relay, False, Receipts(self._channel, list(receipts.values()))))
-        while self._posts:
+        # Only those that are here now, or a busy worker would never get to the next receipts.
+        for _ in range(len(self._posts)):
             address, is_group, post = self._posts.popleft()
             send = self._layer.group_send if is_group else self._layer.send
-            await send(address, seal(post))
+            try:
+                await send(address, seal(post))
+            except Exception:
+                DROPS.labels("post").inc(1 + len(self._posts))
+                self._posts.clear()  # stale by the time the layer is back
+                raise
+
+    def _add(self, address: str, post: ToRelay, *, is_group: bool) -> None:
+        if len(self._posts) == CAPACITY:
+            DROPS.labels("post").inc()
+        self._posts.append((address, is_group, post))
+        self._wake.set()

@@ -4,11 +4,12 @@ import asyncio
 import heapq
 from collections.abc import Callable
 
+from games.net.metrics import TICK_LATENESS
 from games.net.running import now_ms
 
 
 class Scheduler:
-    def __init__(self, wake: Callable[[str, int], None]) -> None:
+    def __init__(self, wake: Callable[[str], None]) -> None:
         self._wake = wake
         self._due: dict[str, int] = {}
         self._heap: list[tuple[int, str]] = []  # may hold times that `_due` has since replaced
@@ -36,13 +37,14 @@ class Scheduler:
 
     def _fire(self) -> None:
         now = now_ms()
+        TICK_LATENESS.observe(max(0, now - self._heap[0][0]) / 1000)
         self._firing = True
         try:
             while self._heap and self._heap[0][0] <= now:
                 due, room = heapq.heappop(self._heap)
                 if self._due.get(room) == due:
                     del self._due[room]
-                    self._wake(room, now)
+                    self._wake(room)
         finally:
             self._firing = False
             self._set_timer()

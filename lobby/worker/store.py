@@ -23,6 +23,7 @@ class Loaded(NamedTuple):
     saved: effects.SavedRoom
 
 
+@transaction.atomic
 def load(lease: Lease) -> Loaded:
     room = Room.objects.select_related("owner").get(pk=lease.room)
     seats = [
@@ -36,6 +37,10 @@ def load(lease: Lease) -> Loaded:
     )
     owner = Player(room.owner.username, room.owner.pk) if room.owner else None
     return Loaded(room.options, owner, saved)
+
+
+def note_rebuilt(match: str) -> None:
+    Match.objects.filter(pk=match).update(tries=0)
 
 
 def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
@@ -95,8 +100,6 @@ def _store(lease: Lease, record: effects.Record) -> None:
             room.update(spectators=spectators)
         case effects.MatchOpened(setup=setup, version=version):
             _store_opening(room.get(), setup, version)
-        case effects.MatchResumed(match=match_id):
-            Match.objects.filter(pk=match_id).update(tries=0)
         case effects.MatchEnded():
             _store_ending(record)
         case effects.UserBarred(user=user):

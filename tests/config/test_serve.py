@@ -7,6 +7,7 @@ import stat
 import httpx
 import pytest
 
+from lobby.links import lan_addresses
 from tests.client import Scripts
 from tests.site import Site
 
@@ -56,8 +57,9 @@ def test_a_port_in_use_gets_one_clear_line(site, tmp_path):
     assert f"Port {site.port} is in use" in line
 
 
-def test_two_servers_cannot_share_a_data_folder(site):
-    assert "Another server is using" in one_line(site.run("serve", "--port", "0"))
+def test_two_servers_cannot_share_a_data_folder_without_redis(site):
+    done = site.run("serve", "--port", "0", PLAYHALL_REDIS_URL="")
+    assert "Another server is using" in one_line(done)
 
 
 @pytest.mark.parametrize(
@@ -104,3 +106,16 @@ def test_matches_outlive_the_server(own_site, ending):
         assert players[0].received[1]["phase"] == "paused"
         assert players[0].next()["tick"] >= seen - (0 if ending == "stop" else 20)
         players[0].until("room", phase="playing")
+
+
+def test_on_a_network_it_shows_its_address_and_needs_no_further_setting(tmp_path):
+    site = Site(tmp_path).start("--host", "0.0.0.0")
+    with Scripts(site) as scripts:
+        scripts.callback(site.stop)
+        (token,) = scripts.tokens(1)
+        link = scripts.room(token, "duel")["url"]
+        assert httpx.get(site.url, headers={"Host": "laptop.local"}).status_code == 200
+    for address in lan_addresses()[:1]:
+        assert link.startswith(f"http://{address}:{site.port}/rooms/")
+        assert f"On this network: http://{address}:{site.port}/" in site.log()
+        assert "█" in site.log()

@@ -1,27 +1,25 @@
-"""`playhall serve`: the whole site in one process."""
+"""`playhall serve`: pages, sockets and the worker."""
 
+import io
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from ipaddress import ip_address
 from pathlib import Path
-from socket import socket
 from typing import Any
 
-from channels.layers import get_channel_layer
+import segno
 from django.conf import settings
-from django.core.files import locks
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 from django.db import connections
 
+from config.process import SiteProcess, add_metrics_options, serve_metrics
 from config.server.listen import listen
-from games import registry
-from lobby import presence
+from games.net.relay import local_relay
+from lobby.links import lan_addresses
 from lobby.models import User
 from lobby.sockets.visits import local_visits
-from lobby.worker import leases
-from lobby.worker.worker import Worker
 
 
 class Command(BaseCommand):
@@ -32,65 +30,69 @@ class Command(BaseCommand):
             "--host", default="127.0.0.1", help="the address to listen on; 0.0.0.0 for all of them"
         )
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--no-worker", action="store_true", help="leave the rooms to `playhall worker`"
+        )
+        add_metrics_options(parser)
 
-    def handle(self, *args: str, host: str, port: int, **options: Any) -> None:
-        registry.installed()  # a wrong name should stop the start, not the first visitor
+    def handle(self, *args: str, host: str, port: int, no_worker: bool, **options: Any) -> None:
+        if no_worker and not settings.PLAYHALL_REDIS_URL:
+            raise CommandError("--no-worker needs PLAYHALL_REDIS_URL, or no worker could hear it.")
+        process = SiteProcess(with_worker=not no_worker)
         host = host.strip().strip("[]")
-        with listen(host, port) as listener, _data_folder_to_ourselves():
-            address, port = listener.getsockname()[:2]
-            call_command("migrate", interactive=False, verbosity=0)
-            leases.release_all()
-            presence.forget_all()
-            has_administrator = User.objects.filter(is_superuser=True, is_active=True).exists()
+        with listen(host, port) as listener, process.joined():
+            serve_metrics(options["metrics_host"], options["metrics_port"])
+            greeting = _greeting(_open_to(host, *listener.getsockname()[:2]))
             connections.close_all()
-            name = "localhost" if ip_address(address).is_unspecified else host
-            name = f"[{name}]" if ":" in name else name
-            # On a network people come by any of the machine's names, which it cannot know.
-            on_a_network = not ip_address(address).is_loopback and not settings.PLAYHALL_URL
-            settings.ALLOWED_HOSTS.append("*" if on_a_network else name)
-            url = settings.PLAYHALL_URL or f"http://{name}:{port}"
-            self._serve(listener, self._greeting(url, has_administrator))
+            # Imported late: loading Daphne installs its event loop, which `--help` has no use for.
+            from config.asgi import application
+            from config.server.run import run
 
-    def _serve(self, listener: socket, greeting: str) -> None:
-        # Imported late: loading Daphne installs its event loop, which `--help` has no use for.
-        from config.asgi import application
-        from config.server.run import run
+            run(application, listener, self._lifespan(process, greeting))
 
-        layer = get_channel_layer()
-        assert layer
-        worker = Worker(layer)
-
-        async def start() -> None:
-            await worker.start()
-            self.stdout.write(greeting)
-            self.stdout.flush()
-
-        async def drain() -> None:
-            await worker.stop()
+    @asynccontextmanager
+    async def _lifespan(self, process: SiteProcess, greeting: str) -> AsyncIterator[None]:
+        try:
+            async with process.running():
+                local_relay()  # workers play only while they hear a web process
+                self.stdout.write(greeting)
+                self.stdout.flush()
+                yield
+        finally:
             await local_visits().dismiss_all()
 
-        run(application, listener, start=start, drain=drain)
 
-    def _greeting(self, url: str, has_administrator: bool) -> str:
-        lines = [
-            f"Playhall is open at {url}/ (Ctrl+C stops it)",
-            f"Its data is in {settings.PLAYHALL_DATA_DIR}",
-        ]
-        if not has_administrator:
-            program = sys.argv[0]
-            if Path(program).suffix == ".py":
-                program = f"{sys.executable} {program}"
-            lines.append(f"To make the first administrator, run: {program} createsuperuser")
-        return "\n".join(lines)
+def _open_to(host: str, address: str, port: int) -> list[str]:
+    """Allow the names that people will come by. Returns this machine's URL, then the network's."""
+    bound, name = ip_address(address), f"[{host}]" if ":" in host else host
+    own = f"http://{'localhost' if bound.is_unspecified else name}:{port}"
+    if settings.PLAYHALL_URL or bound.is_loopback:
+        settings.ALLOWED_HOSTS.append(name)
+        return [own]
+    settings.ALLOWED_HOSTS.append("*")  # a machine cannot know all its names on a network
+    urls = [f"http://{each}:{port}" for each in lan_addresses()] if bound.is_unspecified else [own]
+    settings.PLAYHALL_LAN_URL = urls[0] if urls else ""
+    return [own, *urls]
 
 
-@contextmanager
-def _data_folder_to_ourselves() -> Iterator[None]:
-    """Two servers on one folder could not hear each other, and would fight over the rooms."""
-    with (settings.PLAYHALL_DATA_DIR / "server.lock").open("w") as file:
-        if not locks.lock(file, locks.LOCK_EX | locks.LOCK_NB):
-            raise CommandError(
-                f"Another server is using {settings.PLAYHALL_DATA_DIR}. "
-                "Stop it, or give this one its own PLAYHALL_DATA_DIR."
-            )
-        yield
+def _greeting(urls: list[str]) -> str:
+    own, *network = urls
+    lines = [f"Playhall is open at {own}/ (Ctrl+C stops it)"]
+    if settings.PLAYHALL_URL:
+        lines.append(f"Its public address is {settings.PLAYHALL_URL}/")
+    if network:
+        lines.append("On this network: " + " or ".join(f"{url}/" for url in network))
+        lines.append(_qr_code(f"{network[0]}/"))
+    lines.append(f"Its data folder is {settings.PLAYHALL_DATA_DIR}")
+    if not User.objects.filter(is_superuser=True, is_active=True).exists():
+        program = sys.argv[0]
+        if Path(program).suffix == ".py":
+            program = f"{sys.executable} {program}"
+        lines.append(f"To make the first administrator, run: {program} createsuperuser")
+    return "\n".join(lines)
+
+
+def _qr_code(url: str) -> str:
+    drawing = io.StringIO()
+    segno.make_qr(url).terminal(drawing, compact=True, border=2)
+    return drawing.getvalue()

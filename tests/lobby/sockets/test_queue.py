@@ -12,9 +12,9 @@ from tests.site import Site
 
 
 @pytest.fixture(scope="module")
-def queue_site(tmp_path_factory):
+def queue_site(tmp_path_factory, backing):
     """Apart from the shared site, whose snake rooms would take people in."""
-    with Site(tmp_path_factory.mktemp("queues")) as site:
+    with Site(tmp_path_factory.mktemp("queues"), **backing()) as site:
         yield site
     assert "Traceback" not in site.log()
 

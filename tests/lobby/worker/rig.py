@@ -74,7 +74,7 @@ class Rig:
         self.workers = []
 
     async def add_worker(self):
-        self.workers.append(worker := Worker(self.layer))
+        self.workers.append(worker := Worker(f"worker{next(Socket.serials)}", self.layer))
         await worker.start()
         return worker
 

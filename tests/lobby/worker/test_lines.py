@@ -107,3 +107,15 @@ def test_one_socket_cannot_swamp_the_link_for_others():
         link.add(ask(number))
     assert link.is_swamped_by("socket")
     assert not link.is_swamped_by("another")
+
+
+def test_an_outage_is_told_once_and_ends_with_the_rooms_state():
+    wire = Wire().run(500)
+    wire.loss = 1
+    told = [wire.run(500).link.falls_silent(wire.now) for _ in range(20)]
+    for number in range(100):
+        wire.link.add(Enter(f"passer-by {number}", None, 0))
+        wire.run(50).link.add(Exit(f"passer-by {number}"))
+    wire.loss = 0
+    assert told.count(True) == 1
+    assert wire.run(1000).taken == [ENTER, ENTER]

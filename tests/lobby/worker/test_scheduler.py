@@ -6,7 +6,7 @@ from lobby.worker.scheduler import Scheduler
 
 async def test_rooms_wake_once_in_order_and_never_early():
     woken = asyncio.Queue()
-    scheduler = Scheduler(lambda room, now: woken.put_nowait((room, now)))
+    scheduler = Scheduler(lambda room: woken.put_nowait((room, now_ms())))
     start = now_ms()
     for room, delay in [("moved up", 25), ("last", 30), ("middle", 20), ("moved up", 10)]:
         scheduler.plan(room, start + delay)

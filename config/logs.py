@@ -1,0 +1,33 @@
+"""Keeps the log readable through an outage."""
+
+import logging
+import time
+
+import redis.exceptions
+from django.db import InterfaceError, OperationalError
+
+OUTAGES = {
+    "The database": (OperationalError, InterfaceError),
+    "Redis": (redis.exceptions.ConnectionError, redis.exceptions.TimeoutError),
+}
+REPEAT_AFTER = 30  # seconds
+
+
+class OutageFilter(logging.Filter):
+    """Every job and request fails for the one cause, which needs one line and no traceback."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._quiet_until: dict[str, float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        for service, errors in OUTAGES.items():
+            if isinstance(error, errors):
+                if time.monotonic() < self._quiet_until.get(service, 0):
+                    return False
+                self._quiet_until[service] = time.monotonic() + REPEAT_AFTER
+                cause = " ".join(str(error).split())
+                record.msg, record.args = "%s is not answering: %s", (service, cause)
+                record.exc_info = record.exc_text = None
+        return True

@@ -1,0 +1,38 @@
+"""`playhall backup FILE`: a consistent copy of a SQLite site, which may be running."""
+
+import sqlite3
+from argparse import ArgumentParser
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from config.sqlite_files import is_site, open_read_only
+
+
+class Command(BaseCommand):
+    help = "Copies the SQLite database to a new file, while the site runs or not."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: str, file: Path, **options: Any) -> None:
+        if not settings.PLAYHALL_ON_SQLITE:
+            raise CommandError("This site is on PostgreSQL: back it up with pg_dump.")
+        database = Path(str(settings.DATABASES["default"]["NAME"]))
+        if not is_site(database):
+            raise CommandError(f"There is no site in {settings.PLAYHALL_DATA_DIR} to back up.")
+        file = file.expanduser()
+        try:
+            file.touch(mode=0o600, exist_ok=False)  # it holds password hashes and live seeds
+        except OSError as error:
+            raise CommandError(f"Cannot make {file}: {error.strerror}.") from None
+        try:
+            with closing(open_read_only(database)) as site:
+                site.execute("VACUUM INTO ?", [str(file.resolve())])
+        except sqlite3.Error as error:
+            file.unlink()
+            raise CommandError(f"The backup failed: {error}.") from None
+        self.stdout.write(f"Backed up to {file}")

@@ -1,0 +1,46 @@
+"""`playhall restore FILE`: puts a backup in the place of a stopped SQLite site."""
+
+import sqlite3
+from argparse import ArgumentParser
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from config.process import data_folder
+from config.sqlite_files import is_site, is_whole, open_read_only
+
+
+class Command(BaseCommand):
+    help = "Replaces the SQLite database with a backup. The one it replaces is kept beside it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: str, file: Path, **options: Any) -> None:
+        if not settings.PLAYHALL_ON_SQLITE:
+            raise CommandError("This site is on PostgreSQL: restore it with pg_restore.")
+        file, database = file.expanduser(), Path(str(settings.DATABASES["default"]["NAME"]))
+        if not is_site(file) or not is_whole(file) or file.samefile(database):
+            raise CommandError(f"{file} is not a whole backup of a Playhall site.")
+        with data_folder(shared=False):
+            self._set_aside(database)
+            database.touch(mode=0o600)
+            with (
+                closing(open_read_only(file)) as backup,
+                closing(sqlite3.connect(database)) as site,
+            ):
+                backup.backup(site)
+        self.stdout.write(f"Restored from {file}")
+
+    def _set_aside(self, database: Path) -> None:
+        """With its side files, which SQLite would otherwise apply to the restored one."""
+        if database.stat().st_size:
+            aside = database.with_name(f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3")
+            for suffix in ("", "-wal", "-shm"):
+                if (part := Path(f"{database}{suffix}")).exists():
+                    part.rename(f"{aside}{suffix}")
+            self.stdout.write(f"The database that was there is now {aside}")

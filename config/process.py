@@ -1,0 +1,111 @@
+"""What `serve` and `worker` share: joining the site, running the worker, and leaving in order."""
+
+import asyncio
+import hashlib
+import os
+import secrets
+import socket
+from argparse import ArgumentParser
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+from channels.db import database_sync_to_async
+from channels.layers import channel_layers
+from django.conf import settings
+from django.core.files import locks
+from django.core.management import CommandError
+from django.db import Error, connections
+from prometheus_client import start_http_server
+from redis import Redis, RedisError
+
+from games import registry
+from games.net.running import keep_running
+from lobby import presence, processes
+from lobby.schema import migrated
+from lobby.worker import leases
+from lobby.worker.worker import Worker
+
+VOUCH_EVERY = 5  # seconds
+
+
+def add_metrics_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--metrics-port", type=int, help="serve Prometheus metrics on this port")
+    parser.add_argument("--metrics-host", default="127.0.0.1")
+
+
+def serve_metrics(host: str, port: int | None) -> None:
+    """On a port of their own, which the site's proxy does not lead to."""
+    if port is not None:
+        try:
+            start_http_server(port, host)
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Cannot serve metrics on {host} port {port}: {error}") from None
+
+
+@contextmanager
+def data_folder(*, shared: bool) -> Iterator[None]:
+    with (settings.PLAYHALL_DATA_DIR / "server.lock").open("w") as file:
+        if not locks.lock(file, (locks.LOCK_SH if shared else locks.LOCK_EX) | locks.LOCK_NB):
+            raise CommandError(
+                f"Another server is using {settings.PLAYHALL_DATA_DIR}. Stop it first. Several "
+                "servers need a PLAYHALL_DATA_DIR each or, to form one site, PLAYHALL_REDIS_URL."
+            )
+        yield
+
+
+class SiteProcess:
+    def __init__(self, *, with_worker: bool) -> None:
+        self._name = f"{socket.gethostname()[:60]}-{os.getpid()}-{secrets.token_hex(3)}"
+        self._with_worker = with_worker
+        folder = f"{socket.gethostname()} {settings.PLAYHALL_DATA_DIR}".encode()
+        self._layer = "redis" if settings.PLAYHALL_REDIS_URL else hashlib.sha256(folder).hexdigest()
+
+    @contextmanager
+    def joined(self) -> Iterator[None]:
+        registry.installed()  # a wrong name should stop the start, not the first visitor
+        with data_folder(shared=bool(settings.PLAYHALL_REDIS_URL)):
+            self._join()
+            connections.close_all()
+            try:
+                yield
+            finally:
+                with suppress(Error):  # the row expires by itself
+                    processes.leave(self._name)
+                connections.close_all()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        vouching = keep_running(self._vouch)
+        worker = Worker(self._name, channel_layers["default"]) if self._with_worker else None
+        if worker:
+            await worker.start()
+        try:
+            yield
+        finally:
+            vouching.cancel()
+            if worker:
+                await worker.stop()
+
+    def _join(self) -> None:
+        alone = not settings.PLAYHALL_REDIS_URL
+        if not alone:
+            _check_redis()
+        with migrated():
+            if alone:  # this folder's lock is ours, so whoever had it before is dead
+                processes.forget(None if settings.PLAYHALL_ON_SQLITE else self._layer)
+            processes.join(self._name, self._layer)
+            if alone:
+                leases.release_all()
+                presence.forget_all()
+
+    async def _vouch(self) -> None:
+        await asyncio.sleep(VOUCH_EVERY)
+        await database_sync_to_async(processes.vouch_for)(self._name, self._layer)
+
+
+def _check_redis() -> None:
+    try:
+        with Redis.from_url(settings.PLAYHALL_REDIS_URL) as redis:
+            redis.ping()
+    except (RedisError, ValueError) as error:
+        raise CommandError(f"PLAYHALL_REDIS_URL: Redis does not answer. {error}") from None

@@ -1,0 +1,88 @@
+"""Bounds on what one client can make Daphne hold in memory. It has none of its own.
+
+These read private fields, so pyproject.toml bounds the versions of Daphne and Twisted.
+"""
+
+from typing import Any
+
+from daphne.http_protocol import HTTPFactory, WebRequest
+from daphne.ws_protocol import WebSocketProtocol
+
+from games.core.protocol import CloseCode
+from games.net.metrics import DROPS
+
+MAX_BODY = 256 * 1024
+MAX_MESSAGE = 256 * 1024  # Daphne applies it to what the server sends, too
+MAX_UNREAD = 1024 * 1024  # of what a client sent
+MAX_BACKLOG = 768 * 1024  # of what it was sent; the kernel holds up to twice SEND_BUFFER more
+SEND_BUFFER = 128 * 1024
+COST_OF_A_MESSAGE = 256  # bytes that even an empty one takes up
+
+_TOO_LARGE = b'{"code":"too_large","message":"A request\'s body is at most %d bytes."}' % MAX_BODY
+_REFUSAL = (
+    b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
+    b"Content-Length: %d\r\nConnection: close\r\n\r\n%b" % (len(_TOO_LARGE), _TOO_LARGE)
+)
+
+
+class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
+    _unread = 0
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:  # noqa: N802, N803
+        if self.state != self.STATE_OPEN:
+            return
+        if self.application_queue.empty():
+            self._unread = 0
+        self._unread += len(payload) + COST_OF_A_MESSAGE
+        if self._unread <= MAX_UNREAD:
+            super().onMessage(payload, isBinary)
+        else:
+            DROPS.labels("flooding socket").inc()
+            self.sendClose(int(CloseCode.OVERLOADED))
+
+    def sendData(self, data: bytes, *args: Any, **options: Any) -> None:  # noqa: N802
+        """Every frame passes here, the pongs that answer a client's own pings included."""
+        transport = self.transport
+        if len(transport.dataBuffer) - transport.offset + transport._tempDataLen <= MAX_BACKLOG:
+            super().sendData(data, *args, **options)
+        elif not transport._aborting:  # a close frame would only join the backlog
+            DROPS.labels("slow socket").inc()
+            transport.abortConnection()
+
+
+class GuardedRequest(WebRequest):  # type: ignore[misc]
+    _received = 0
+    _refused = False
+
+    def gotLength(self, length: int | None) -> None:  # noqa: N802
+        super().gotLength(length)
+        if length is not None and length > MAX_BODY:
+            self._refuse()
+
+    def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
+        self._received += len(data)
+        if self._received > MAX_BODY:
+            self._refuse()
+        if not self._refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, *line: bytes) -> None:  # noqa: N802
+        if self._refused:
+            self.channel.loseConnection()
+        else:
+            super().requestReceived(*line)
+
+    def _refuse(self) -> None:
+        """Reads on for a moment: closing on a client that is still sending loses it the answer."""
+        if not self._refused:
+            self._refused = True
+            DROPS.labels("large request").inc()
+            self.channel.transport.write(_REFUSAL)
+            self.channel.callLater(2, self.channel.transport.abortConnection)
+
+
+class GuardedFactory(HTTPFactory):  # type: ignore[misc]
+    def buildProtocol(self, address: object) -> Any:  # noqa: N802
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = GuardedRequest
+        return protocol

@@ -1,0 +1,57 @@
+"""Stores what all of a worker's rooms have to store, in one transaction at a time."""
+
+import asyncio
+
+from django.db import InterfaceError, OperationalError
+
+from games.core.effects import MatchEnded, Record, RoomClosed
+from games.net.metrics import COMMIT_TIME
+from lobby.worker import store
+from lobby.worker.database import Database
+from lobby.worker.host import Host
+from lobby.worker.hosts import Hosts
+
+
+class Committer:
+    def __init__(self, hosts: Hosts, database: Database) -> None:
+        self.busy = asyncio.Lock()
+        self._hosts = hosts
+        self._database = database
+
+    async def commit_when_due(self) -> None:
+        await self._hosts.commit_due.wait()
+        self._hosts.commit_due.clear()
+        async with self.busy:
+            await self.commit()
+
+    async def commit(self) -> None:
+        if work := {host: host.begin_commit() for host in self._hosts.take_unsaved()}:
+            try:
+                await self._store(work)
+            except (OperationalError, InterfaceError):
+                # It may or may not have been stored. Only the journal can tell.
+                self._hosts.drop_all("a commit failed")
+                raise
+
+    async def _store(self, work: dict[Host, list[Record]]) -> None:
+        by_lease = {host.lease: records for host, records in work.items()}
+        try:
+            with COMMIT_TIME.time():
+                held = await self._database.run(store.commit, by_lease)
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:
+            for host, records in work.items():
+                if len(work) > 1:  # one room's bad record must not cost the others theirs
+                    await self._store({host: records})
+                else:
+                    self._hosts.fail(host)
+            return
+        for host, records in work.items():
+            kinds = set(map(type, records))
+            if host.lease in held:
+                host.end_commit()
+            if MatchEnded in kinds:
+                del self._hosts.failures[host.lease.code]
+            if host.lease not in held or RoomClosed in kinds:
+                self._hosts.drop(host)

@@ -1,0 +1,104 @@
+"""The rooms that a worker holds, and their driving. Nothing here waits."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from games.core.effects import Question
+from games.net.metrics import DROPS
+from games.net.running import now_ms
+from lobby.worker.bots import BotPool
+from lobby.worker.host import Host
+from lobby.worker.scheduler import Scheduler
+
+logger = logging.getLogger(__name__)
+
+
+class Hosts:
+    def __init__(self) -> None:
+        self.held_until = 0  # after which another worker may have taken the rooms
+        self.failures: Counter[str] = Counter()  # by room, in its present match
+        self.commit_due = asyncio.Event()
+        self._hosts: dict[str, Host] = {}
+        self._unsaved: dict[str, Host] = {}
+        self._scheduler = Scheduler(self._wake)
+        self._bots = BotPool()
+        self._thoughts: set[asyncio.Task[None]] = set()  # the loop holds tasks only weakly
+
+    def __iter__(self) -> Iterator[Host]:
+        return iter(list(self._hosts.values()))
+
+    def __len__(self) -> int:
+        return len(self._hosts)
+
+    def get(self, code: str) -> Host | None:
+        return self._hosts.get(code)
+
+    def add(self, host: Host) -> None:
+        self._hosts[host.lease.code] = host
+        self.drive(host, host.open)
+
+    def drive(self, host: Host, step: Callable[[int], None]) -> None:
+        code, now = host.lease.code, now_ms()
+        if now > self.held_until:
+            self.drop_all("its leases ran out")
+        if self._hosts.get(code) is not host:
+            return
+        try:
+            step(now)
+            self._scheduler.plan(code, host.table.due())
+        except Exception:
+            self.fail(host)
+            return
+        if host.has_unsaved:
+            self._unsaved[code] = host
+            self.commit_due.set()
+
+    def ask_bot(self, host: Host, question: Question) -> None:
+        async def think() -> None:
+            action = await self._bots.answer(host.lease.game, question)
+            self.drive(host, partial(host.bot_answers, question, action))
+
+        self._thoughts.add(thought := asyncio.create_task(think()))
+        thought.add_done_callback(self._thoughts.discard)
+
+    def take_unsaved(self) -> list[Host]:
+        hosts, self._unsaved = self._unsaved, {}
+        return list(hosts.values())
+
+    def fail(self, host: Host) -> None:
+        """Call it while handling the exception."""
+        logger.exception("A room of %s failed, and will be rebuilt", host.lease.game)
+        self.failures[host.lease.code] += 1
+        self.drop(host)
+
+    def drop(self, host: Host) -> None:
+        """Forget a room and all it has not stored. The next poll claims it again, if it may."""
+        code = host.lease.code
+        if self._hosts.get(code) is host:
+            del self._hosts[code]
+            self._unsaved.pop(code, None)
+
+    def drop_all(self, why: str) -> None:
+        """Rebuilding from the journal is what gives everybody their time back."""
+        if self._hosts:
+            logger.warning("The worker has paused its %d rooms: %s", len(self._hosts), why)
+            DROPS.labels("room").inc(len(self._hosts))
+        self._hosts.clear()
+        self._unsaved.clear()
+
+    def suspend(self) -> None:
+        """Stop every room where it stands, leaving its last records to be committed."""
+        for host in self:
+            self.drive(host, host.suspend)
+        self._hosts.clear()
+        self._scheduler.stop()
+        self._bots.stop()
+        for thought in self._thoughts:
+            thought.cancel()
+
+    def _wake(self, code: str) -> None:
+        if host := self._hosts.get(code):
+            self.drive(host, host.advance)
