@@ -48,8 +48,8 @@ class Prompter:
                 self._play.act(occupant, Act(action, turn=moment, seq=moment + 1))
 
     def _is_time(self, seat: Seat, moment: int, now: int) -> bool:
-        if self._play.ticked:
-            return self._asked.get(seat) != moment
+        if self._play.ticked:  # a bot that has just dropped in is not in the last frame
+            return self._asked.setdefault(seat, moment) != moment
         if self._ask_at.setdefault(seat, now + PAUSE_MS) > now:
             return False
         del self._ask_at[seat]

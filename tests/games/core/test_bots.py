@@ -55,7 +55,15 @@ def test_ticks_go_on_while_a_bot_thinks():
     (question,) = room.questions
     room.answer(question, "n")
     room.wait(50)
-    assert room.last("ada", "frame")["acks"] == [[1, 1, 61]]
+    assert room.last("ada", "frame")["acks"] == [[1, 4, 61]]
+
+
+def test_a_bot_that_drops_in_is_first_asked_about_a_frame_that_shows_it():
+    room = Room(Snake).sit("ada")
+    room.wait(150)
+    room.send("ada", "add_bot")
+    room.wait(100)
+    assert [row[0] for row in room.questions[0].sight.view["s"]] == [0, 1]
 
 
 def test_an_answer_that_comes_too_late_is_dropped():
