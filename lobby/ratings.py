@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from openskill.models import BradleyTerryFull
+from openskill.models import PlackettLuce
 
 from lobby.models import Career, Match, Result
 from lobby.models.careers import FIRST_RATING
 
 POINTS_PER_MU = 24  # a first win against an equal is worth about 60
 
-_model = BradleyTerryFull()
+_model = PlackettLuce()
 
 
 def count_match(match: Match, results: Sequence[Result]) -> None:
