@@ -1,28 +1,37 @@
 """Matches and their results in the admin site."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import cast
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
-from django.http import HttpRequest
-from django.utils.html import format_html_join
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin.base import (
-    InUseFilter,
-    ReadOnly,
-    RecordAdmin,
-    SearchedAdmin,
-    code_holds,
-    player_is,
-)
-from lobby.models import Match, Result
+from lobby.admin.acting import ActingAdmin, isolated
+from lobby.admin.base import ReadOnly, RecordAdmin
+from lobby.admin.export import export_results
+from lobby.admin.finding import GameFilter, StateFilter, of_users
+from lobby.codes import clean_code
+from lobby.models import Match, Order, Result, Room
 from lobby.names import name_key
 
+LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
-class ResultInline(ReadOnly, admin.TabularInline[Result, Match]):
+
+class RatingColumn:
+    @admin.display(description=_("rating"))
+    def rating(self, result: Result) -> str:
+        if result.rating_before is None or result.rating_after is None:
+            return "-"
+        return f"{result.rating_after} ({result.rating_after - result.rating_before:+})"
+
+
+class ResultInline(RatingColumn, ReadOnly, admin.TabularInline[Result, Match]):
     model = Result
-    fields = ["rank", "name", "user", "seat", "score"]
+    fields = ["rank", "name", "user", "seat", "score", "rating"]
+    readonly_fields = ["rating"]
     ordering = ["rank", "seat"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
@@ -30,10 +39,10 @@ class ResultInline(ReadOnly, admin.TabularInline[Result, Match]):
 
 
 class MatchAdmin(RecordAdmin[Match]):
-    list_display = ["id", "game", "room", "players", "reason", "started_at"]
-    list_filter = [InUseFilter, "game", "reason", "private", "started_at"]
-    list_select_related = ["room"]
+    list_display = ["id", "game", "room", "players", "outcome", "rated", "started_at"]
+    list_filter = [StateFilter, GameFilter, "reason", "rated", "private", "started_at"]
     ordering = ["-started_at"]
+    sortable_by = ["started_at"]
     search_help_text = _("A match's ID or link, a room's code, or a player's name.")
     fields = [
         "id",
@@ -42,57 +51,106 @@ class MatchAdmin(RecordAdmin[Match]):
         "options",
         "room",
         "private",
+        "rated",
         "started_at",
         "ended_at",
         "reason",
         "detail",
     ]
     inlines = [ResultInline]
+    actions = ["abort", "export"]
     ended_field = "ended_at"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        return super().get_queryset(request).defer("seed").prefetch_related("results")
+        matches = super().get_queryset(request).defer("seed")
+        return matches.select_related("room").prefetch_related("results")
 
     @admin.display(description=_("players, best first"))
     def players(self, match: Match) -> str:
         results = sorted(match.results.all(), key=lambda result: (result.rank or 0, result.seat))
-        # Isolated, or two right-to-left names in a row would swap places.
-        return format_html_join(", ", "<bdi>{}</bdi>", ([result.name] for result in results))
+        return isolated(result.name for result in results)
+
+    @admin.display(description=_("outcome"))
+    def outcome(self, match: Match) -> str:
+        return match.reason if match.ended_at else gettext("live")
 
     def matching(self, typed: str) -> Q:
-        played = Q(pk__in=Result.objects.filter(player_is(typed)).values("match"))
-        return _id_holds("id", typed) | code_holds("room__code", typed) | played
+        return _identified_by(typed) | of_users(typed, Result, "user", "match")
 
     def describe(self, record: Match) -> str:
         return _("Match %(id)s, with every player's result in it.") % {"id": record.id}
 
+    def actions_for(self, request: HttpRequest, record: Match) -> list[str]:
+        return ["export" if record.ended_at else "abort"]
 
-class ResultAdmin(ReadOnly, SearchedAdmin[Result]):
-    list_display = ["name", "match", "game", "rank", "score", "reason", "ended_at"]
-    list_filter = ["match__game", "match__reason", "rank", "match__ended_at"]
+    def has_export_permission(self, request: HttpRequest) -> bool:
+        return self.admin_site.get_model_admin(Result).has_view_permission(request)
+
+    @admin.action(description=_("Abort"), permissions=["operate"])
+    def abort(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
+        def order_stopped(match: Match) -> None:
+            Order.objects.create(room=cast(Room, match.room), kind="abort", match=match.id)
+
+        live = matches.filter(ended_at=None, room__isnull=False)
+        self.carry_out(request, live, order_stopped, gettext("Aborted"))
+
+    @admin.action(description=_("Export results as CSV"), permissions=["export"])
+    def export(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponseBase:
+        chosen = Exists(matches.filter(pk=OuterRef("match")))
+        return export_results(request, Result.objects.filter(chosen))
+
+
+class ResultGameFilter(GameFilter):
+    parameter_name = "match__game"
+
+
+class ResultAdmin(RatingColumn, ReadOnly, ActingAdmin[Result]):
+    list_display = ["name", "match", "game", "place", "points", "rating", "reason", "started_at"]
+    list_filter = [ResultGameFilter, "match__reason", "match__rated", "match__started_at"]
+    ordering = ["-match__started_at", "seat"]  # by the match, as every filter is
+    sortable_by = ["started_at"]
     search_help_text = MatchAdmin.search_help_text
-    fields = ["name", "user", "match", "game", "seat", "rank", "score", "reason", "ended_at"]
+    fields = ["name", "user", "bot", "match", "game", "seat", "place", "points", "rating", "reason"]
+    actions = ["export"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
-        return super().get_queryset(request).select_related("match").defer("match__seed")
+        # Always true. Without it SQLite sorts every result, instead of walking the matches' index.
+        results = super().get_queryset(request).filter(match__started_at__gt=LONG_AGO)
+        return results.select_related("match").defer("match__seed")
 
-    @admin.display(description=_("game"), ordering="match__game")
+    @admin.display(description=_("rank"))
+    def place(self, result: Result) -> str:
+        return gettext("aborted") if result.rank is None else str(result.rank)
+
+    @admin.display(description=_("score"))
+    def points(self, result: Result) -> str:
+        return "-" if result.rank is None else str(result.score)
+
+    @admin.display(description=_("game"))
     def game(self, result: Result) -> str:
         return result.match.game
 
-    @admin.display(description=_("reason"), ordering="match__reason")
+    @admin.display(description=_("outcome"))
     def reason(self, result: Result) -> str:
         return result.match.reason
 
-    @admin.display(description=_("ended at"), ordering="match__ended_at")
-    def ended_at(self, result: Result) -> datetime | None:
-        return result.match.ended_at
+    @admin.display(description=_("started at"), ordering="match__started_at")
+    def started_at(self, result: Result) -> datetime:
+        return result.match.started_at
 
     def matching(self, typed: str) -> Q:
-        in_room = code_holds("match__room__code", typed)
-        return _id_holds("match__id", typed) | in_room | player_is(typed)
+        identified = Match.objects.filter(_identified_by(typed))
+        return Q(match__in=identified) | of_users(typed, Result, "user")
+
+    def actions_for(self, request: HttpRequest, record: Result) -> list[str]:
+        return ["export"]
+
+    @admin.action(description=_("Export as CSV"), permissions=["view"])
+    def export(self, request: HttpRequest, results: QuerySet[Result]) -> HttpResponseBase:
+        return export_results(request, results)
 
 
-def _id_holds(field: str, typed: str) -> Q:
+def _identified_by(typed: str) -> Q:
+    """Matches by their ID or link, or by their room's."""
     match_id = name_key(typed).rpartition("/matches/")[2].partition("/")[0]
-    return Q((f"{field}__icontains", match_id)) if match_id else Q(pk__in=[])
+    return Q(id=match_id) | Q(room__in=Room.objects.filter(code=clean_code(typed)))

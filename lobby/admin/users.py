@@ -2,42 +2,48 @@
 
 from typing import Any
 
-from django import forms
-from django.contrib import admin
-from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
+from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin.base import SearchedAdmin
-from lobby.forms import NameInput
-from lobby.models import Token, User
-from lobby.names import name_key
+from lobby import presence
+from lobby.admin import forms
+from lobby.admin.acting import ActingAdmin, answers, only_one, tell
+from lobby.admin.base import Deletion
+from lobby.admin.finding import Choices, name_holds
+from lobby.models import Order, Room, Token, User
 
 
-class AdminLoginForm(AdminAuthenticationForm):
-    error_messages = {
-        **AdminAuthenticationForm.error_messages,
-        "invalid_login": _("That name and password do not match a staff account."),
-    }
+def may_moderate(request: HttpRequest, user: User) -> bool:
+    """Only superusers act on staff: a password reset would hand over that account's permissions."""
+    return request.user.is_superuser or not (user.is_staff or user.is_superuser)
 
 
-# Django's own name field would respell Thai and full-width names.
-class AddForm(AdminUserCreationForm):
-    username = forms.CharField(label=_("Name"), widget=NameInput)
+def _rooms_of(user: User) -> QuerySet[Room]:
+    return Room.objects.open().filter(seats__user=user)
 
 
-class ChangeForm(UserChangeForm[User]):
-    username = forms.CharField(label=_("Name"), widget=NameInput)
+class OnlineFilter(admin.SimpleListFilter):
+    title = _("presence")
+    parameter_name = "online"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        return [("yes", _("Online"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> QuerySet[User]:
+        return queryset.filter(pk__in=presence.read().users) if self.value() else queryset
 
 
 class TokenInline(admin.TabularInline[Token, User]):
-    """Here to be revoked. The `token` command makes them."""
+    """Here to be revoked."""
 
     model = Token
-    readonly_fields = ["created_at"]
+    readonly_fields = ["label", "created_at"]
 
     def has_add_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
@@ -46,21 +52,146 @@ class TokenInline(admin.TabularInline[Token, User]):
         return super().get_queryset(request).select_related("user")
 
 
-class UserAdmin(SearchedAdmin[User], auth_admin.UserAdmin[Any]):
-    add_form = AddForm
-    form = ChangeForm
-    list_display = ["username", "is_active", "is_staff", "date_joined", "last_login"]
-    list_filter = ["is_active", "is_staff", "is_superuser", "date_joined"]
+class UserAdmin(ActingAdmin[User], auth_admin.UserAdmin[Any]):
+    add_form = forms.AddForm
+    form = forms.ChangeForm
+    list_display = ["username", "standing", "date_joined", "last_login"]
+    list_filter = [
+        OnlineFilter,
+        "is_guest",
+        "is_muted",
+        "is_active",
+        "is_staff",
+        "is_superuser",
+        "date_joined",
+    ]
     ordering = ["key"]
     search_help_text = _("A name, or part of one.")
-    readonly_fields = ["date_joined", "last_login"]
+    readonly_fields = ["is_guest", "date_joined", "last_login"]
     fieldsets = [
-        (None, {"fields": ["username", "password", "is_active", *readonly_fields]}),
+        (None, {"fields": ["username", "is_active", "is_muted", *readonly_fields]}),
         (_("Permissions"), {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
     ]
+    actions = ["mute", "unmute", "remove", "rename", "reset_password", "ban", "unban"]
+
+    @admin.display(description=_("standing"))
+    def standing(self, user: User) -> str:
+        marks = [
+            (not user.is_active, _("banned")),
+            (user.is_muted, _("muted")),
+            (user.is_guest, _("guest")),
+            (user.is_staff, _("staff")),
+            (user.is_superuser, _("superuser")),
+        ]
+        return ", ".join(str(word) for applies, word in marks if applies)
+
+    def matching(self, typed: str) -> Q:
+        return name_holds(typed)
 
     def get_inlines(self, request: HttpRequest, obj: User | None) -> list[Any]:
         return [TokenInline] if obj and obj.tokens.exists() else []
 
-    def matching(self, typed: str) -> Q:
-        return Q(key__contains=name_key(typed))
+    # Who may do what to whom.
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_change_permission(request) and (not obj or may_moderate(request, obj))
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        within_reach = not obj or (may_moderate(request, obj) and obj != request.user)
+        return super().has_delete_permission(request) and within_reach
+
+    def has_remove_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("lobby.change_room")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        fields = list(self.readonly_fields)
+        if not request.user.is_superuser:
+            fields += ["is_staff", "is_superuser", "groups", "user_permissions"]
+        elif obj == request.user:  # so that a site always keeps a superuser who can log in
+            fields += ["is_active", "is_staff", "is_superuser"]
+        return fields
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
+        # Django's own would ask for the permission to delete log entries, which nobody has.
+        words = gettext("%(name)s, with their tokens and ratings. Their matches are kept.")
+        users = [words % {"name": user} for user in objs]
+        barred = {str(user) for user in objs if not self.has_delete_permission(request, user)}
+        return users, {str(self.opts.verbose_name_plural): len(users)}, barred, []
+
+    def _within_reach(self, request: HttpRequest, users: QuerySet[User]) -> list[User]:
+        if staff := [user for user in users if not may_moderate(request, user)]:
+            tell(request, messages.ERROR, gettext("Only a superuser can act on staff"), staff)
+        return [user for user in users if may_moderate(request, user)]
+
+    def _one_within_reach(self, request: HttpRequest, users: QuerySet[User]) -> User:
+        if not may_moderate(request, user := only_one(users)):
+            raise PermissionDenied
+        return user
+
+    # The actions.
+
+    def actions_for(self, request: HttpRequest, record: User) -> list[str]:
+        if not may_moderate(request, record):
+            return []
+        actions = ["unmute" if record.is_muted else "mute", "rename", "reset_password"]
+        if _rooms_of(record).exists():
+            actions.append("remove")
+        if record != request.user:
+            actions.append("ban" if record.is_active else "unban")
+        return actions
+
+    @admin.action(description=_("Mute"), permissions=["change"])
+    def mute(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._set(request, users, "is_muted", True, gettext("Muted"))
+
+    @admin.action(description=_("Unmute"), permissions=["change"])
+    def unmute(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._set(request, users, "is_muted", False, gettext("Unmuted"))
+
+    @admin.action(description=_("Ban"), permissions=["change"])
+    def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        oneself = Q(pk=request.user.pk)
+        if users.filter(oneself).exists():
+            messages.error(request, gettext("You cannot ban yourself."))
+        self._set(request, users.exclude(oneself), "is_active", False, gettext("Banned"))
+
+    @admin.action(description=_("Unban"), permissions=["change"])
+    def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._set(request, users, "is_active", True, gettext("Unbanned"))
+
+    @admin.action(description=_("Remove from their rooms"), permissions=["remove"])
+    def remove(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        def order_out(user: User) -> None:
+            for room in _rooms_of(user):
+                Order.objects.create(room=room, kind="remove", user=user.pk)
+
+        seated = users.filter(pk__in=Room.objects.open().values("seats__user"))
+        deed = gettext("Removed from the rooms they sat in")
+        self.carry_out(request, self._within_reach(request, seated), order_out, deed)
+
+    @admin.action(description=_("Rename…"), permissions=["change"])
+    def rename(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+        user = self._one_within_reach(request, users)
+        # A copy, as the form writes even a refused name into its instance.
+        form = forms.RenameForm(answers(request), instance=User.objects.get(pk=user.pk))
+        if not form.is_valid():
+            return self.ask(request, user, gettext("Rename"), form)
+        deed = gettext("Renamed from “%(name)s”") % {"name": user}
+        renamed = [form.instance] if form.has_changed() else []
+        self.carry_out(request, renamed, lambda each: each.save(update_fields=["username"]), deed)
+        return None
+
+    @admin.action(description=_("Reset the password…"), permissions=["change"])
+    def reset_password(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
+        user = self._one_within_reach(request, users)
+        return redirect("admin:auth_user_password_change", user.pk)
+
+    def _set(
+        self, request: HttpRequest, users: QuerySet[User], field: str, value: bool, deed: str
+    ) -> None:
+        def change(user: User) -> None:
+            setattr(user, field, value)
+            user.save(update_fields=[field])
+
+        differing = self._within_reach(request, users.exclude(**{field: value}))
+        self.carry_out(request, differing, change, deed)

@@ -1,0 +1,88 @@
+"""Results as a CSV file, sent while it is being read from the database."""
+
+import codecs
+import csv
+import io
+import unicodedata
+from collections.abc import AsyncIterator, Iterable
+from datetime import datetime
+from typing import cast
+
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db.models import Case, Count, Max, Min, QuerySet, When
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.translation import ngettext
+
+from lobby.models import Result, User
+
+AT_A_TIME = 1000
+COLUMNS: dict[str, str | Case] = {
+    "match": "match_id",
+    "game": "match__game",
+    "started_at": "match__started_at",
+    "ended_at": "match__ended_at",
+    "reason": "match__reason",
+    "rated": "match__rated",
+    "seat": "seat",
+    "name": "name",
+    "bot": "bot",
+    "rank": "rank",
+    "score": Case(When(rank__isnull=False, then="score")),
+    "rating_before": "rating_before",
+    "rating_after": "rating_after",
+}
+FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def export_results(request: HttpRequest, results: QuerySet[Result]) -> StreamingHttpResponse:
+    span = results.aggregate(
+        count=Count("pk"), first=Min("pk", default=1), last=Max("pk", default=0)
+    )
+    _log(request, span["count"])
+    name = f"playhall-results-{timezone.now():%Y-%m-%d}.csv"
+    return StreamingHttpResponse(
+        _file(results, span["first"], span["last"]),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+async def _file(results: QuerySet[Result], first: int, last: int) -> AsyncIterator[bytes]:
+    """Asynchronous, as under ASGI Django reads any other iterator to its end before it sends."""
+    yield codecs.BOM_UTF8 + _lines([COLUMNS])  # without the mark, Excel assumes a local code page
+    rows = results.order_by("pk").values_list(*COLUMNS.values())
+    # A query for each range of keys, so that no cursor is left open by a broken download.
+    for start in range(first, last + 1, AT_A_TIME):
+        some = rows.filter(pk__range=(start, min(start + AT_A_TIME - 1, last)))
+        yield _lines([row async for row in some])
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S}"  # a spreadsheet takes a time with a zone for text
+    if isinstance(value, str):
+        start = unicodedata.normalize("NFKC", value[:1])  # some take a full-width sign as well
+        if start in FORMULA_SIGNS or start.isspace():
+            return f"'{value}"
+    return value
+
+
+def _log(request: HttpRequest, count: int) -> None:
+    deed = ngettext("Exported %(count)d result", "Exported %(count)d results", count)
+    deed %= {"count": count}
+    LogEntry.objects.create(
+        user=cast(User, request.user),
+        content_type=ContentType.objects.get_for_model(Result),
+        object_repr=deed,
+        action_flag=CHANGE,
+        change_message=f"{deed}.",
+    )

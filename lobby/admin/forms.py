@@ -1,0 +1,69 @@
+"""The admin site's forms."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.auth import forms as auth_forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from lobby.forms import NameInput
+from lobby.models import Notice, User
+
+WEEK = 7 * 24 * 60  # minutes
+
+
+class AdminLoginForm(AdminAuthenticationForm):
+    error_messages = {
+        **AdminAuthenticationForm.error_messages,
+        "invalid_login": _("That name and password do not match a staff account."),
+    }
+
+
+def name_field(help_text: Any = "") -> forms.CharField:
+    """Django's own would respell Thai and full-width names."""
+    field = forms.CharField(label=_("Name"), widget=NameInput, help_text=help_text)
+    field.widget.attrs["autocomplete"] = "off"  # or the browser offers the administrator's own
+    return field
+
+
+class AddForm(auth_forms.AdminUserCreationForm):
+    username = name_field()
+
+
+class ChangeForm(auth_forms.UserChangeForm[User]):
+    username = name_field()
+    password = None  # type: ignore[assignment]
+
+
+class RenameForm(forms.ModelForm[User]):
+    username = name_field(_("They log in with the new name from now on, so tell them."))
+
+    class Meta:
+        model = User
+        fields = ["username"]
+
+
+class WhoForm(forms.Form):
+    name = name_field(_("A player or a spectator. They cannot come back to this room."))
+
+    def clean_name(self) -> User:
+        if user := User.objects.filter(username=self.cleaned_data["name"]).first():
+            return user
+        raise forms.ValidationError(_("Nobody has that name."))
+
+
+class NoticeForm(forms.ModelForm[Notice]):
+    minutes = forms.IntegerField(label=_("Minutes"), initial=10, min_value=1, max_value=WEEK)
+
+    class Meta:
+        model = Notice
+        fields = ["text"]
+        help_texts = {"text": _("Everybody on the site sees it, in place of any earlier notice.")}
+        widgets = {"text": forms.TextInput({"dir": "auto", "size": 80, "autofocus": True})}
+
+    def save(self, commit: bool = True) -> Notice:
+        self.instance.shown_until = timezone.now() + timedelta(minutes=self.cleaned_data["minutes"])
+        return super().save(commit)

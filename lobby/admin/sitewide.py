@@ -1,0 +1,99 @@
+"""Notices, the chat switch and the log of what staff have done."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.models import LogEntry
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from lobby.admin.acting import ActingAdmin, isolated
+from lobby.admin.base import ReadOnly
+from lobby.admin.forms import NoticeForm
+from lobby.admin.lists import ListAdmin
+from lobby.models import Notice, Switches
+
+
+class NoticeAdmin(ActingAdmin[Notice]):
+    list_display = ["words", "is_shown", "posted_at", "shown_until"]
+    ordering = ["-pk"]
+    actions = ["take_down"]
+
+    @admin.display(description=_("text"))
+    def words(self, notice: Notice) -> str:
+        return isolated([notice.text])
+
+    @admin.display(description=_("shown"), boolean=True)
+    def is_shown(self, notice: Notice) -> bool:
+        return notice.shown_until > timezone.now()
+
+    def has_change_permission(self, request: HttpRequest, obj: Notice | None = None) -> bool:
+        return False  # the log should show every word that people saw
+
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, *args, **kwargs) if obj else NoticeForm
+
+    def get_fields(self, request: HttpRequest, obj: Notice | None = None) -> list[Any]:
+        return ["text", "posted_at", "shown_until"] if obj else ["text", "minutes"]
+
+    def save_model(self, request: HttpRequest, obj: Notice, form: Any, change: bool) -> None:
+        now = timezone.now()  # or an earlier notice would come back when this one ends
+        Notice.objects.filter(shown_until__gt=now).update(shown_until=now)
+        obj.save()
+
+    def actions_for(self, request: HttpRequest, record: Notice) -> list[str]:
+        return ["take_down"] if self.is_shown(record) else []
+
+    @admin.action(description=_("Take down"), permissions=["operate"])
+    def take_down(self, request: HttpRequest, notices: QuerySet[Notice]) -> None:
+        now = timezone.now()
+
+        def end(notice: Notice) -> None:
+            Notice.objects.filter(pk=notice.pk).update(shown_until=now)
+
+        self.carry_out(request, notices.filter(shown_until__gt=now), end, gettext("Taken down"))
+
+
+class SwitchesAdmin(admin.ModelAdmin[Switches]):
+    """One page in place of a list. The row is made when it is first saved."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Switches | None = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:lobby_switches_change", Switches.current().pk)
+
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Switches:
+        return Switches.current()
+
+    def log_change(self, request: HttpRequest, obj: Switches, message: Any) -> LogEntry:
+        return super().log_change(request, obj, _chat_state(obj))
+
+    def response_change(self, request: HttpRequest, obj: Switches) -> HttpResponse:
+        messages.success(request, _chat_state(obj))
+        return redirect("admin:index")
+
+
+def _chat_state(switches: Switches) -> str:
+    return gettext("Turned chat on.") if switches.chat else gettext("Turned chat off.")
+
+
+class LogAdmin(ReadOnly, ListAdmin[LogEntry]):
+    list_display = ["action_time", "user", "content_type", "object_repr", "deed"]
+    fields = ["action_time", "user", "content_type", "object_repr", "deed"]
+    ordering = ["-pk"]
+    sortable_by = ()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[LogEntry]:
+        return super().get_queryset(request).select_related("user", "content_type")
+
+    @admin.display(description=_("what was done"))
+    def deed(self, entry: LogEntry) -> str:
+        return entry.get_change_message() or entry.get_action_flag_display()

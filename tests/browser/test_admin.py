@@ -1,0 +1,23 @@
+"""An administrator handles trouble from the admin site."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def test_a_ban_ends_a_live_players_socket_and_their_page_says_so(visitors):
+    pest, rival, root = visitors.player("pest"), visitors.player(), visitors.administrator()
+    code = visitors.start_match("reversi", pest, rival)
+
+    root.page.goto("/admin/")
+    root.page.get_by_role("link", name=code).first.click()
+    root.page.get_by_role("link", name=pest.name).first.click()
+    root.press("Ban")
+    expect(root.page.locator(".messagelist")).to_have_text(f"Banned: {pest.name}")
+    expect(root.button("Unban")).to_be_visible()
+
+    pest.wait_for("error", code="login_ended")
+    expect(pest.page.locator("#stopped")).to_be_visible()
+    expect(pest.page.locator("#stopped")).to_contain_text(re.compile("logged out|login has ended"))
+    assert rival.wait_for_result()["standings"][0]["name"] == rival.name
+    assert pest.sockets == 1
