@@ -24,10 +24,10 @@ export function mount(stage) {
   let shown = null;
 
   return {
-    draw({ view, legal = [], match }) {
+    draw({ view, legal = [], match, waiting_on }) {
       board.show(view, legal);
       moves.show(view, match);
-      pass.textContent = describePass(stage, view);
+      pass.textContent = waiting_on.length ? describePass(stage, view) : "";
       if (shown && shown.transcript !== view.transcript) announce(stage, view);
       shown = view;
       return { scores: new Map([..."bw"].map((disc, seat) => [seat, count(view.board, disc)])) };

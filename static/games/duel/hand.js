@@ -161,11 +161,12 @@ export class Hand {
   /**
    * @param {string} action
    * @param {HTMLElement} slot
-   * @param {MouseEvent} event
+   * @param {PointerEvent} event
    */
   #play(action, slot, event) {
     // The second half of a double click would land on whichever card slid under the pointer.
-    if (event.detail > 1 || !this.#stage.active || slot.ariaDisabled === "true") return;
+    if (event.detail > 1 && event.pointerType === "mouse") return;
+    if (!this.#stage.active || slot.ariaDisabled === "true") return;
     for (const other of this.#slots.values()) other.classList.toggle("sent", other === slot);
     this.#stage.act(action);
   }

@@ -8,27 +8,13 @@ import pytest
 
 from games import Result, Rng, TimeControl
 from games.duel.rules import Duel
+from tests.games.duel.stacked import stacked
 
 both_rules = pytest.mark.parametrize("rules", ["classic", "clash"])
 
 
 def dealt(rules, seed=0):
     return Duel([0, 1], {"rules": rules}, Rng(seed.to_bytes(32)))
-
-
-class Stacker(Rng):
-    """Shuffles chosen cards to the top of seat 0's deck, then of seat 1's."""
-
-    def __init__(self, *tops):
-        self.tops = iter(tops)
-
-    def shuffle(self, items):
-        top = next(self.tops)
-        items[:] = top + [card for card in items if card not in top]
-
-
-def stacked(rules, first, second):
-    return Duel([0, 1], {"rules": rules}, Stacker(first, second))
 
 
 def hand(game, seat):

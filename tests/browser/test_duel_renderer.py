@@ -1,0 +1,185 @@
+"""The duel's renderer on a stage of its own, fed by the rules from stacked decks."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.axe import assert_accessible
+from tests.games.duel.stacked import stacked
+
+MOUNT = """async ({ seat, active, rules, names, size }) => {
+  const sheet = document.createElement("link");
+  Object.assign(sheet, { rel: "stylesheet", href: "/static/games/duel.css" });
+  await new Promise((loaded) => (document.head.appendChild(sheet).onload = loaded));
+  const element = document.createElement("div");
+  Object.assign(element, { id: "stage", tabIndex: -1 });
+  Object.assign(element.style, { containerType: "size", width: size[0], height: size[1] });
+  document.querySelector("main").replaceChildren(document.querySelector("h1"), element);
+  const calls = (window.calls = { act: [], tell: [], play: [] });
+  window.renderer = (await import("/static/games/duel.js")).mount({
+    element,
+    seat,
+    active,
+    options: { rules },
+    player: (seat) => ({ seat, name: names[seat], colour: ["#e5484d", "#3e8bff"][seat] }),
+    act: (action) => calls.act.push(action),
+    tell: (text) => calls.tell.push(text),
+    play: (sound) => calls.play.push(sound),
+  });
+}"""
+
+
+class Screen:
+    """What one seat, or a spectator, is shown of a game."""
+
+    def __init__(self, visitor, game, seat=0, active=True, names=("ada", "bo"), size=(800, 600)):
+        self.page, self.stage, self.button = visitor.page, visitor.stage, visitor.button
+        self.game, self.seat, self.active = game, seat, active
+        self.page.goto("/accounts/login/")
+        setup = {"seat": seat, "active": active, "rules": game.options["rules"], "names": names}
+        self.page.evaluate(MOUNT, setup | {"size": [f"{side}px" for side in size]})
+        self.draw()
+
+    def draw(self):
+        """Returns how many animations the frame set going."""
+        frame = {"view": self.game.view(), "waiting_on": self.game.waiting_on()}
+        if self.seat is not None:
+            frame["secret"] = self.game.secret(self.seat)
+            if self.active:
+                frame["legal"] = self.game.legal(self.seat)
+        script = """(frame) => {
+          const earlier = new Set(document.getAnimations());
+          renderer.draw(frame);
+          return document.getAnimations().filter((each) => !earlier.has(each)).length;
+        }"""
+        return self.page.evaluate(script, frame)
+
+    def play(self, *cards):
+        for card in cards:
+            self.game.apply(self.game.waiting_on()[0], f"play:{card}")
+            self.draw()
+
+    def calls(self, name):
+        return self.page.evaluate("(name) => calls[name]", name)
+
+
+@pytest.fixture
+def visitor(visitors):
+    return visitors.stranger()
+
+
+@pytest.fixture
+def clash():
+    return stacked("clash", [4, 9, 10], [6, 2, 4])
+
+
+@pytest.mark.parametrize(
+    ("cards", "verdict", "health", "sound"),
+    [
+        ((9, 6), "9 beats 6. bo is hit for 9.", " Health left: 6.", "score"),
+        ((4, 6), "6 beats 4. You are hit for 6.", " Health left: 9.", "hit"),
+        ((10, 2), "2 turns 10 back. You are hit for 10.", " Health left: 5.", "hit"),
+        ((4, 4), "Equal cards. Nobody is hit.", "", "move"),
+    ],
+)
+def test_a_round_of_clash_says_what_happened_and_why(visitor, clash, cards, verdict, health, sound):
+    screen = Screen(visitor, clash)
+    screen.play(*cards)
+    screen.draw()  # the same frame twice is no news
+    assert screen.calls("tell") == ["ada has chosen.", verdict + health]
+    assert screen.calls("play") == ["move", sound]
+
+    clash.apply(1, "auto")  # the next choice leaves the last round on the table
+    screen.draw()
+    expect(screen.stage.locator(".duel-verdict")).to_have_text(verdict.replace(". ", " "))
+    expect(screen.stage.locator(".duel-pile")).to_have_text([str(card) for card in cards])
+
+
+def test_a_spectator_is_told_of_classic_plays_by_name(visitor):
+    screen = Screen(visitor, stacked("classic", [7], [3]), seat=None, active=False)
+    expect(screen.stage.locator(".duel-prompt")).to_have_text("Waiting for ada")
+    screen.play(7, 3)
+    assert screen.calls("tell") == [
+        "ada played 7. bo is hit for 7. Health left: 8.",
+        "bo played 3. ada is hit for 3. Health left: 12.",
+    ]
+    assert_accessible(screen.page)
+
+
+def test_a_missed_move_is_told_with_what_the_next_will_cost(visitor):
+    screen = Screen(visitor, stacked("classic", [], []))
+    for seat in (0, 1, 0):
+        screen.game.timeout(seat)
+        screen.draw()
+    assert screen.calls("tell")[::2] == [
+        "Time ran out, so your newest card was played. 2 more misses in a row forfeit.",
+        "Time ran out, so bo\N{RIGHT SINGLE QUOTATION MARK}s newest card was played.",
+        "Time ran out, so your newest card was played. 1 more miss in a row forfeits.",
+    ]
+
+
+def test_a_frame_after_missed_ones_draws_the_whole_table(visitor, clash):
+    screen = Screen(visitor, clash)
+    for seat, card in [(0, 4), (1, 4), (0, 9), (1, 6), (1, 2)]:
+        clash.apply(seat, f"play:{card}")
+    screen.draw()
+    expect(screen.stage.get_by_role("toolbar").get_by_role("button")).to_have_text(["10", "1", "2"])
+    expect(screen.stage.get_by_role("img", name="Cards played: 4, 6")).to_be_visible()
+    expect(screen.stage.locator(".far .duel-hand > *")).to_have_class(["chosen", "", ""])
+
+
+def test_a_replay_shows_the_seats_hand_but_cannot_be_played(visitor, clash):
+    screen = Screen(visitor, clash, seat=1, active=False)
+    expect(screen.stage.locator(".near .duel-face")).to_have_text(["6", "2", "4"])
+    expect(screen.stage.locator(".duel-prompt")).to_have_text("Waiting for both players")
+    screen.button("Card 6").click(force=True)
+    assert screen.calls("act") == []
+
+
+def test_a_double_click_or_a_held_key_plays_one_card(visitor, clash):
+    screen = Screen(visitor, clash)
+    screen.button("Card 9").dblclick()
+    screen.page.keyboard.type("10")
+    for _ in range(3):
+        screen.page.keyboard.down("Enter")
+    assert screen.calls("act") == ["play:9", "play:10"]
+
+
+def test_arrow_keys_go_round_the_hand_which_is_one_tab_stop(visitor, clash):
+    screen = Screen(visitor, clash)
+    screen.stage.focus()
+    steps = [("ArrowLeft", 10), ("ArrowRight", 4), ("ArrowRight", 9), ("7", 9), ("End", 10)]
+    for key, card in steps:
+        screen.page.keyboard.press(key)
+        expect(screen.button(f"Card {card}")).to_be_focused()
+    expect(screen.stage.locator("[tabindex='0']")).to_have_text(["10"])
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_cards_fly_unless_motion_is_reduced(visitors, clash, motion):
+    screen = Screen(visitors.stranger(reduced_motion=motion), clash)
+    clash.apply(0, "auto")
+    clash.apply(1, "auto")
+    assert (screen.draw() > 0) == (motion == "no-preference")
+
+
+@pytest.mark.parametrize("size", [(344, 370), (344, 620), (368, 290), (570, 374), (900, 640)])
+def test_the_table_fits_its_stage_with_long_names(visitor, clash, size):
+    screen = Screen(visitor, clash, names=("W" * 30, "<b>" + "W" * 27), size=size)
+    screen.play(9, 6, 4)
+    assert_accessible(screen.page)  # which also waits for the cards to land
+    parts = ".duel-plate, .duel-hand, .duel-deck, .duel-centre > :visible, .duel-prompt"
+    boxes = screen.stage.locator(parts).evaluate_all(
+        "(parts) => parts.map((part) => [part.className, part.getBoundingClientRect().toJSON()])"
+    )
+    stage = screen.stage.evaluate("(stage) => stage.getBoundingClientRect().toJSON()")
+    for index, (name, box) in enumerate(boxes):
+        assert stage["left"] <= box["left"] < box["right"] <= stage["right"], name
+        assert stage["top"] <= box["top"] < box["bottom"] <= stage["bottom"], name
+        assert not [other for other, its in boxes[:index] if overlap(box, its)], name
+
+
+def overlap(one, other):
+    return all(
+        max(one[start], other[start]) < min(one[end], other[end])
+        for start, end in (("left", "right"), ("top", "bottom"))
+    )

@@ -1,0 +1,220 @@
+"""Reversi in the browser, against the real server."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.axe import assert_accessible
+from tests.games.reversi.samples import DRAW, TWO_PASSES, WHITE_WINS, WIPE_OUT, squares
+
+
+def square(visitor, name):
+    return visitor.stage.get_by_role("button", name=re.compile(f"^{name},"))
+
+
+def legal(visitor, name):
+    return visitor.button(f"{name}, legal move")
+
+
+def hints(visitor):
+    return visitor.stage.get_by_role("button", name="legal move")
+
+
+def move_list(visitor):
+    return visitor.stage.get_by_role("list", name="Moves")
+
+
+def click(player, name):
+    legal(player, name).click()
+
+
+def play(players, moves, make_move=click, start=0):
+    """Makes each move from `start` on for whoever the server is waiting on."""
+    for turn, name in enumerate(moves[start:], start):
+        [seat] = players[0].wait_for("frame", turn=turn)["waiting_on"]
+        make_move(players[seat], name)
+    for player in players:
+        expect(move_list(player).locator("[aria-current]")).to_have_text(moves[-1])
+
+
+def assert_board_shown(visitor, board):
+    colours = {"b": "black", "w": "white", ".": "(empty|legal move)"}
+    labels = visitor.stage.get_by_role("grid").get_by_role("button")
+    expected = [f"{column}{row}" for row in "12345678" for column in "abcdefgh"]
+    shown = labels.evaluate_all("buttons => buttons.map((button) => button.ariaLabel)")
+    for label, name, disc in zip(shown, expected, board, strict=True):
+        assert re.match(f"{name}, {colours[disc]}", label)
+    expect(visitor.stage.locator(".reversi-disc")).to_have_count(64 - board.count("."))
+
+
+def scores(result):
+    return [(each["name"], each["rank"], each["score"]) for each in result["standings"]]
+
+
+def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
+    players = black, white = visitors.player("ada"), visitors.player("bo")
+    stranger, moves = visitors.stranger(), squares(TWO_PASSES)
+    code = visitors.start_match("reversi", black, white)
+    expect(hints(black)).to_have_count(4)
+    play(players, moves[:6])
+
+    stranger.watch(code)
+    before = black.wait_for("frame", turn=6)
+    black.reload()
+    for visitor in (black, stranger):
+        expect(move_list(visitor)).to_have_text("c4 e3f4 g5f2 d2")
+        assert_board_shown(visitor, before["view"]["board"])
+    assert black.seat == 0
+    discs = before["view"]["board"].count("b")
+    expect(black.line(black.name).locator(".score")).to_have_text(str(discs))
+    expect(hints(black)).to_have_count(len(before["legal"]))
+    expect(hints(white)).to_have_count(0)
+    expect(hints(stranger)).to_have_count(0)
+
+    def type_square(player, name):
+        expect(legal(player, name)).to_be_visible()
+        player.stage.press(name[0])
+        player.page.keyboard.type(name[1] + "\n")
+
+    play(players, moves[:13], type_square, start=6)
+    news = "White has no move and passes."
+    for visitor, text in ((white, "You have no move"), (black, news), (stranger, news)):
+        expect(visitor.stage.get_by_text(text)).to_be_visible()
+        expect(visitor.feed).to_contain_text(text)
+    assert_accessible(black.page)
+
+    play(players, moves, start=13)
+    result = stranger.wait_for_result()
+    assert result["reason"] == "finished"
+    assert scores(result) == [(black.name, 1, 17), (white.name, 2, 2)]
+    white.reload()
+    for visitor in (black, white, stranger):
+        expect(move_list(visitor)).to_contain_text("h6 h4g7 passd8 passc1")
+        expect(square(visitor, "c1")).to_have_accessible_name("c1, black, last move")
+        assert_board_shown(visitor, result["view"]["board"])
+    visitors.assert_recorded(result)
+
+
+def test_a_match_is_played_by_touch_on_phones(visitors):
+    sideways = {"width": 640, "height": 360}
+    players = visitors.player(phone=True), visitors.player(phone=True, viewport=sideways)
+    visitors.start_match("reversi", *players)
+    play(players, squares(WHITE_WINS)[:15], lambda player, name: legal(player, name).tap())
+    for player in players:
+        for part in (square(player, "a1"), square(player, "h8"), move_list(player)):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        expect(move_list(player).locator("[aria-current]")).to_be_in_viewport(ratio=0.9)
+        assert square(player, "a1").bounding_box()["width"] >= 30
+        assert_accessible(player.page)
+    legal(players[1], "b1").tap()
+    assert scores(players[0].wait_for_result())[0] == (players[1].name, 1, 18)
+
+
+def test_a_match_is_played_by_keyboard_alone(visitors):
+    players = visitors.player(), visitors.player()
+    visitors.seat("reversi", *players)
+    for player in players:
+        player.button("Ready").press("Enter")
+    cursors = {}
+
+    def walk_to(player, name):
+        expect(legal(player, name)).to_be_visible()
+        keyboard = player.page.keyboard
+        if player not in cursors:
+            keyboard.press("Tab")
+        here = cursors.get(player, "d3")
+        expect(square(player, here)).to_be_focused()
+        for axis, (back, on) in enumerate([("Left", "Right"), ("Up", "Down")]):
+            steps = ord(name[axis]) - ord(here[axis])
+            for _ in range(abs(steps)):
+                keyboard.press(f"Arrow{on if steps > 0 else back}")
+        keyboard.press("Space")
+        cursors[player] = name
+
+    play(players, squares(WIPE_OUT), walk_to)
+    assert scores(players[0].wait_for_result())[0] == (players[0].name, 1, 13)
+    told = f"{players[0].name} played f5, flipping 1 disc."
+    expect(players[1].feed.get_by_text(told)).to_have_count(1)
+
+
+@pytest.fixture
+def players(visitors):
+    players = visitors.player(), visitors.player()
+    visitors.start_match("reversi", *players, clock="none")
+    expect(hints(players[0])).to_have_count(4)
+    return players
+
+
+def test_keys_stop_at_the_edges_and_find_the_legal_moves(players):
+    black = players[0]
+    black.stage.focus()
+    steps = [
+        *[("n", "c4"), ("n", "f5"), ("n", "e6"), ("n", "d3"), ("Shift+N", "e6")],
+        *[("Home", "a6"), ("ArrowLeft", "a6"), ("1", "a1"), ("ArrowUp", "a1"), ("End", "h1")],
+        *[("ArrowRight", "h1"), ("8", "h8"), ("ArrowDown", "h8"), ("B", "b8")],
+        ("Control+c", "b8"),
+    ]
+    for key, name in steps:
+        black.page.keyboard.press(key)
+        expect(square(black, name)).to_be_focused()
+    for key, code, name in [("\N{CYRILLIC SMALL LETTER A}", "KeyF", "f8"), ("é", "Digit2", "f2")]:
+        black.page.locator(":focus").dispatch_event("keydown", {"key": key, "code": code})
+        expect(square(black, name)).to_be_focused()
+    expect(black.stage.get_by_role("grid").locator("[tabindex='0']")).to_have_count(1)
+
+
+def test_only_a_legal_move_is_sent_and_a_double_click_sends_it_once(players):
+    black, white = players
+    square(white, "d3").click(force=True)
+    square(black, "a1").click(force=True)
+    square(black, "d4").click(force=True)
+    legal(black, "f5").dblclick()
+    click(white, "f6")
+    black.wait_for("frame", turn=2)
+    sent = [[each["action"] for each in one.sent if each["type"] == "act"] for one in players]
+    assert sent == [["f5"], ["f6"]]
+
+
+def test_a_pass_is_no_longer_shown_once_the_match_is_over(players):
+    black, white = players
+    play(players, squares(TWO_PASSES)[:13])
+    notice = white.stage.get_by_text("You have no move")
+    expect(notice).to_be_visible()
+    black.resign()
+    expect(notice).to_have_count(0)
+    expect(hints(black)).to_have_count(0)
+
+
+def test_discs_flip_unless_motion_is_reduced(players):
+    players[1].page.emulate_media(reduced_motion="reduce")
+    for player in players:
+        player.stage.evaluate(
+            """(stage) => {
+              window.flips = [];
+              stage.ontransitionrun = ({ target }) => flips.push(target.parentNode.dataset.square);
+            }"""
+        )
+    play(players, ["f5"])
+    players[0].until(lambda: players[0].page.evaluate("flips") == ["e5"], "a flip")
+    players[1].page.evaluate("new Promise((drawn) => requestAnimationFrame(drawn))")
+    assert players[1].page.evaluate("flips") == []
+
+
+def test_a_draw_fills_the_board_and_its_transcript_is_copied_and_downloaded(players):
+    black, white = players
+    play(players, squares(DRAW))
+    result = black.wait_for_result()
+    assert scores(result) == [(black.name, 1, 32), (white.name, 1, 32)]
+    expect(move_list(black).locator("[aria-current]")).to_be_in_viewport(ratio=0.9)
+
+    black.page.context.grant_permissions(["clipboard-read"])
+    black.press("Copy the transcript")
+    expect(black.feed).to_contain_text("The transcript is copied.")
+    expect(black.button("Copy the transcript")).to_be_focused()
+    assert black.page.evaluate("navigator.clipboard.readText()") == DRAW
+
+    with white.page.expect_download() as download:
+        white.stage.get_by_role("link", name="Download the transcript").click()
+    assert download.value.suggested_filename == f"reversi-{result['match']}.txt"
+    assert download.value.path().read_text() == DRAW + "\n"
