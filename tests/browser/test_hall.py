@@ -84,7 +84,7 @@ def test_a_link_to_a_room_survives_logging_in(visitors):
     ada.press("Log out")
     expect(ada.page.get_by_role("link", name="Log in", exact=True)).to_be_visible()
     ada.page.goto(f"/rooms/{code}/")
-    ada.page.get_by_label(re.compile("name", re.I)).fill(ada.name)
+    ada.page.get_by_label("Name", exact=True).fill(ada.name)
     ada.page.get_by_label("Password").fill(PASSWORD)
     ada.press("Log in")
     expect(ada.page.locator("#seats .own")).to_contain_text(ada.name)
