@@ -70,7 +70,9 @@ class Scripts(ExitStack):
     def open(self, path, token=None, headers=None):
         headers = {**(headers or {}), **({"Authorization": f"Bearer {token}"} if token else {})}
         url = f"ws://127.0.0.1:{self.site.port}{path}"
-        connection = connect(url, additional_headers=headers, max_queue=None, proxy=None)
+        connection = connect(
+            url, additional_headers=headers, max_queue=None, proxy=None, open_timeout=PATIENCE
+        )
         return Socket(self.enter_context(connection))
 
     def enter(self, room, token=None):

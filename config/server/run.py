@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred
 
 from config.server.guards import MAX_MESSAGE, SEND_BUFFER, GuardedFactory, GuardedSocket
 from games.net.consumer import WAIT_FOR_TABLE
+from games.net.running import cancel_all_tasks
 
 FAREWELL = 1  # seconds for requests to finish and close frames to go out
 
@@ -26,6 +27,7 @@ class SiteServer(Server):  # type: ignore[misc]
             application_close_timeout=WAIT_FOR_TABLE + 5,
             websocket_max_message_size=MAX_MESSAGE,
             websocket_max_frame_size=MAX_MESSAGE,
+            websocket_handshake_timeout=20,  # a crowd that comes back at once is admitted in turn
             websocket_timeout=-1,  # a projector may stay on for days
         )
         self.endpoints: list[str] = []
@@ -52,10 +54,7 @@ class SiteServer(Server):  # type: ignore[misc]
             running = [details.get("application_instance") for details in self.connections.values()]
             if tasks := [task for task in running if task]:
                 await asyncio.wait(tasks, timeout=FAREWELL)
-            tasks = list(asyncio.all_tasks() - {asyncio.current_task()})
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await cancel_all_tasks()
 
 
 def run(

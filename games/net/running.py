@@ -24,7 +24,7 @@ def keep_running(job: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
     """Do a job again and again until cancelled. One failure must not stop every room."""
 
     async def repeat() -> None:
-        while True:
+        while not task.cancelling():  # Redis's client can swallow the cancellation itself
             try:
                 await job()
             except Exception:
@@ -32,7 +32,8 @@ def keep_running(job: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
                 await asyncio.sleep(PAUSE_AFTER_FAILURE)
 
     # A context of its own, or it would hold on to the request that happened to start it.
-    return asyncio.create_task(repeat(), name=job.__qualname__, context=Context())
+    task = asyncio.create_task(repeat(), name=job.__qualname__, context=Context())
+    return task
 
 
 def per_loop(make: Callable[[], T]) -> Callable[[], T]:
@@ -49,3 +50,11 @@ async def stirred(event: asyncio.Event, patience: float | None) -> bool:
     was_set = event.is_set()
     event.clear()
     return was_set
+
+
+async def cancel_all_tasks() -> None:
+    """Asks again until they have gone, as one that is in a timeout may miss a cancellation."""
+    while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=0.1)

@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandError
 
 from config import server  # noqa: F401 - it chooses the event loop
 from config.process import SiteProcess, add_metrics_options, serve_metrics
+from games.net.running import cancel_all_tasks
 
 
 class Command(BaseCommand):
@@ -37,3 +38,4 @@ class Command(BaseCommand):
             self.stdout.write("The worker is running (Ctrl+C stops it)")
             self.stdout.flush()
             await stopping.wait()
+        await cancel_all_tasks()
