@@ -32,6 +32,10 @@ def name_field(help_text: Any = "") -> forms.CharField:
 class AddForm(auth_forms.AdminUserCreationForm):
     username = name_field()
 
+    def clean_username(self) -> str:
+        """The model knows which names are taken. Django's own check would blank a taken one."""
+        return str(self.cleaned_data["username"])
+
 
 class ChangeForm(auth_forms.UserChangeForm[User]):
     username = name_field()

@@ -285,6 +285,7 @@ def test_adding_and_renaming_follow_the_rules_for_names(admin_client, ended):
         return admin_client.post(list_url(User) + "add/", fields)
 
     assert "That name is taken." in add("ДИМА").text
+    assert "That name is taken." in add("Дима").text
     assert "invisible" in add("ada\u3164").text
     page = add(" น้ำ ").url
     assert User.objects.latest("pk").username == "น้ำ"
