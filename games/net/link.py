@@ -40,6 +40,8 @@ class Link:
 
     def falls_silent(self, now: int) -> bool:
         """True once in an outage, at whose end every socket gets the room's state again."""
+        if self._asked_at is None and now >= self._beat_at:
+            self._asked_at = now  # even if the layer is too broken to take the question
         if self._silent or self._asked_at is None or now - self._asked_at < OUTAGE_AFTER_MS:
             return False
         self._silent = True

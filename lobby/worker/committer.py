@@ -2,12 +2,10 @@
 
 import asyncio
 
-from django.db import InterfaceError, OperationalError
-
 from games.core.effects import MatchEnded, Record, RoomClosed
 from games.net.metrics import COMMIT_TIME
 from lobby.worker import store
-from lobby.worker.database import Database
+from lobby.worker.database import OUTAGES, Database
 from lobby.worker.host import Host
 from lobby.worker.hosts import Hosts
 
@@ -26,20 +24,15 @@ class Committer:
 
     async def commit(self) -> None:
         if work := {host: host.begin_commit() for host in self._hosts.take_unsaved()}:
-            try:
-                await self._store(work)
-            except (OperationalError, InterfaceError):
-                # It may or may not have been stored. Only the journal can tell.
-                self._hosts.drop_all("a commit failed")
-                raise
+            await self._store(work)
 
     async def _store(self, work: dict[Host, list[Record]]) -> None:
         by_lease = {host.lease: records for host, records in work.items()}
         try:
             with COMMIT_TIME.time():
                 held = await self._database.run(store.commit, by_lease)
-        except (OperationalError, InterfaceError):
-            raise
+        except OUTAGES:
+            raise  # it may or may not have been stored; the rooms are rebuilt to find out
         except Exception:
             for host, records in work.items():
                 if len(work) > 1:  # one room's bad record must not cost the others theirs
@@ -51,7 +44,7 @@ class Committer:
             kinds = set(map(type, records))
             if host.lease in held:
                 host.end_commit()
-            if MatchEnded in kinds:
+            if kinds & {MatchEnded, RoomClosed}:
                 del self._hosts.failures[host.lease.code]
             if host.lease not in held or RoomClosed in kinds:
                 self._hosts.drop(host)

@@ -5,25 +5,42 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
-from django.db import Error, connections
+from django.db import Error, InterfaceError, OperationalError, connections
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+OUTAGES = (OperationalError, InterfaceError)
+# Outages too, though psycopg files them under internal errors: the server has ended the
+# transaction of a process that stalled, or has become a read-only standby.
+_INTERNAL_OUTAGES = {"25P03", "25006"}
+
+
+def sqlstate(error: Error) -> str | None:
+    """PostgreSQL's code for the error."""
+    return getattr(error.__cause__, "sqlstate", None)
+
 
 class Database:
-    def __init__(self) -> None:
+    def __init__(self, on_outage: Callable[[], None]) -> None:
+        self._on_outage = on_outage
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="worker-database")
 
     async def run(self, query: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         def call() -> T:
             try:
                 return query(*arguments)
-            except Error:
+            except Error as error:
                 connections.close_all()  # the next query connects anew
+                if sqlstate(error) in _INTERNAL_OUTAGES:
+                    raise OperationalError(error) from error
                 raise
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, call)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, call)
+        except OUTAGES:
+            self._on_outage()
+            raise
 
     async def close(self) -> None:
         await self.run(connections.close_all)

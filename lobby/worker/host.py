@@ -25,6 +25,10 @@ class Pending:
     blocking: bool = False
 
 
+def _has_page(records: Sequence[Record]) -> bool:
+    return any(isinstance(record, PageWritten) for record in records)
+
+
 class Host:
     def __init__(
         self,
@@ -98,10 +102,10 @@ class Host:
             logger.error("A fault aborted a match of %s", self.lease.game, exc_info=fault)
         for question in effects.questions:
             self._ask_bot(self, question)
+        if _has_page(effects.records) and (self._saving or _has_page(self._unsaved.records)):
+            self._unsaved.blocking = True  # a ticked game may not run further ahead of the store
         self._unsaved.records += effects.records
         self._unsaved.blocking |= effects.commit_first
-        if self._saving and any(isinstance(record, PageWritten) for record in effects.records):
-            self._unsaved.blocking = True  # a ticked game may not run further ahead of the store
         for pending in (self._unsaved, self._saving):
             if pending and pending.blocking:
                 pending.deliveries += effects.deliveries

@@ -84,7 +84,7 @@ class Hosts:
     def drop_all(self, why: str) -> None:
         """Rebuilding from the journal is what gives everybody their time back."""
         if self._hosts:
-            logger.warning("The worker has paused its %d rooms: %s", len(self._hosts), why)
+            logger.warning("The worker has paused its rooms (%d): %s", len(self._hosts), why)
             DROPS.labels("room").inc(len(self._hosts))
         self._hosts.clear()
         self._unsaved.clear()

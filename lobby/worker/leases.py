@@ -1,15 +1,19 @@
 """Which worker holds which room."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import timedelta
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from django.db.models import Q
+from django.db import IntegrityError, transaction
+from django.db.models import Model, Q, QuerySet
 from django.db.models.functions import Now
 
 from games import registry
 from lobby.models import Room, Worker
 from lobby.models.rooms import RoomQuerySet
+
+M = TypeVar("M", bound=Model)
 
 LEASE_MS = 6000
 LEASE = timedelta(milliseconds=LEASE_MS)
@@ -31,12 +35,12 @@ def renew(worker: str) -> bool:
     if not kept:
         Worker.objects.create(name=worker, seen_at=Now())
     if (dead := Worker.objects.filter(seen_at__lt=Now() - LEASE)).exists():
-        dead.delete()
+        _remove(dead)
     return bool(kept)
 
 
 def release(worker: str) -> None:
-    Worker.objects.filter(name=worker).delete()
+    _remove(Worker.objects.filter(name=worker))
 
 
 def release_all() -> None:
@@ -54,16 +58,30 @@ def claim(worker: str, code: str) -> Lease | None:
     if room.worker_id != worker and (room.worker_id or _has_its_share(worker)):
         return None
     free = Room.objects.filter(_free_for(worker), pk=room.pk, epoch=room.epoch)
-    if free.update(worker=worker, epoch=room.epoch + 1):
-        return Lease(room.pk, room.code, room.game, room.epoch + 1)
+    with suppress(IntegrityError):  # this worker stalled, and has been taken for dead
+        if free.update(worker=worker, epoch=room.epoch + 1):
+            return Lease(room.pk, room.code, room.game, room.epoch + 1)
     return None
 
 
 def still_held(leases: Collection[Lease]) -> set[Lease]:
     """Call it inside a transaction: nobody can take these rooms until that ends."""
-    rooms = Room.objects.open().filter(pk__in=[lease.room for lease in leases]).order_by("pk")
-    epochs = dict(rooms.select_for_update().values_list("pk", "epoch"))
+    rooms = Room.objects.open().filter(pk__in=[lease.room for lease in leases])
+    epochs = dict(in_lock_order(rooms).values_list("pk", "epoch"))
     return {lease for lease in leases if epochs.get(lease.room) == lease.epoch}
+
+
+def in_lock_order(rows: QuerySet[M]) -> QuerySet[M]:
+    """Reading these locks them, in one order for all, but lets others still refer to them."""
+    return rows.order_by("pk").select_for_update(no_key=True)
+
+
+@transaction.atomic
+def _remove(workers: QuerySet[Worker]) -> None:
+    """Locked first, so that a worker which wakes meanwhile either renews in time or finds out."""
+    names = list(workers.order_by("pk").select_for_update().values_list("pk", flat=True))
+    list(in_lock_order(Room.objects.filter(worker__in=names)).values_list("pk"))
+    Worker.objects.filter(pk__in=names).delete()
 
 
 def _has_its_share(worker: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -12,9 +12,12 @@ from games.core import effects, replay
 from games.core.journal import Player, Setup
 from games.core.protocol import MatchResult, Phase, Reason
 from lobby import matchmaking, ratings
-from lobby.models import JournalPage, Match, Order, Replay, Result, Room, Seat, User
+from lobby.models import JournalPage, Match, Order, Replay, Result, Room, Seat, Ticket, User
 from lobby.models.matches import DELETED_NAME
-from lobby.worker.leases import Lease, still_held
+from lobby.worker.database import sqlstate
+from lobby.worker.leases import Lease, in_lock_order, still_held
+
+DEADLOCK = "40P01"
 
 
 class Loaded(NamedTuple):
@@ -45,17 +48,12 @@ def note_rebuilt(match: str) -> None:
 
 def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
     """Store several rooms' records in one transaction. Returns the leases that were still good."""
-    with transaction.atomic():
-        held = still_held(work)
-        pages = []
-        for lease in held:
-            for record in work[lease]:
-                if isinstance(record, effects.PageWritten):
-                    pages.append(JournalPage(match_id=record.match, entries=record.page))
-                else:
-                    _store(lease, record)
-        JournalPage.objects.bulk_create(pages)
-    return held
+    while True:
+        try:
+            return _commit(work)
+        except OperationalError as error:
+            if sqlstate(error) != DEADLOCK:  # which stored nothing, and let the other side finish
+                raise
 
 
 def orders_for(worker: str) -> list[tuple[str, effects.Order]]:
@@ -70,6 +68,36 @@ def orders_for(worker: str) -> list[tuple[str, effects.Order]]:
 
 def rooms_with_bots() -> set[str]:
     return set(Room.objects.with_bots().values_list("code", flat=True))
+
+
+@transaction.atomic
+def _commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
+    held = still_held(work)
+    records = [(lease, record) for lease in held for record in work[lease]]
+    _lock_what_is_shared(records)
+    pages = []
+    for lease, record in records:
+        if isinstance(record, effects.PageWritten):
+            pages.append(JournalPage(match_id=record.match, entries=record.page))
+        else:
+            _store(lease, record)
+    JournalPage.objects.bulk_create(pages)
+    return held
+
+
+def _lock_what_is_shared(records: Sequence[tuple[Lease, effects.Record]]) -> None:
+    """All at once: room by room, two transactions could each come to hold what the other needs.
+
+    A user's row stands for their careers, which may not exist yet.
+    """
+    endings = [record for _, record in records if isinstance(record, effects.MatchEnded)]
+    users = [player.user for ended in endings for player in ended.players]
+    uses_tickets = effects.SeatsChanged | effects.RoomClosed
+    rooms = [lease.room for lease, record in records if isinstance(record, uses_tickets)]
+    if users:
+        list(in_lock_order(User.objects.filter(pk__in=users)).values_list("pk"))
+    if rooms:
+        list(in_lock_order(Ticket.objects.filter(room__in=rooms)).values_list("pk"))
 
 
 def _live_match(room: Room) -> effects.SavedMatch | None:

@@ -36,8 +36,9 @@ class Worker:
     def __init__(self, name: str, layer: BaseChannelLayer) -> None:
         self.name = name
         self._layer = layer
-        self._database = Database()
         self._hosts = Hosts()
+        # At the first failure of any query: play that went on unstored would cost people time.
+        self._database = Database(partial(self._hosts.drop_all, "the database failed"))
         self._committer = Committer(self._hosts, self._database)
         self._wanted: dict[str, dict[str, Batch]] = {}  # rooms to claim, and who asked for them
         self._rooms_with_bots: set[str] = set()  # on the whole site, at the last poll
@@ -137,7 +138,8 @@ class Worker:
     async def _claim_wanted(self) -> None:
         await stirred(self._claims_due, None)
         while self._wanted and now_ms() < self._hosts.held_until:
-            code = next(iter(self._wanted))
+            # Rooms that people are waiting for come before the empty ones.
+            code = max(self._wanted, key=lambda code: bool(self._wanted[code]))
             try:
                 if not self._hosts.get(code):
                     await self._claim(code)

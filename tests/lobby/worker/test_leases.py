@@ -27,3 +27,9 @@ def test_a_silent_workers_rooms_go_to_another_under_a_new_epoch(code):
     new = leases.claim("second", code)
     assert leases.still_held([old, new]) == {new}
     assert not leases.renew("first")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_worker_that_was_taken_for_dead_gets_no_room(code):
+    Worker.objects.all().delete()
+    assert leases.claim("first", code) is None

@@ -109,6 +109,11 @@ def test_one_socket_cannot_swamp_the_link_for_others():
     assert not link.is_swamped_by("another")
 
 
+def test_an_outage_is_told_even_if_nothing_could_be_sent():
+    wire = Wire().run(500)
+    assert any(wire.link.falls_silent(wire.now + ms) for ms in range(0, 10_000, 250))
+
+
 def test_an_outage_is_told_once_and_ends_with_the_rooms_state():
     wire = Wire().run(500)
     wire.loss = 1

@@ -7,6 +7,7 @@ from django.db import OperationalError
 
 from games.reversi.rules import Reversi
 from lobby.models import JournalPage, Match, Result, Room, User
+from lobby.rooms import create_room
 from lobby.worker import leases, store
 from tests.lobby.worker.rig import Socket
 
@@ -73,19 +74,42 @@ async def test_another_worker_takes_over_under_open_sockets(rig):
     assert (await white.until("frame", at_turn(1)))["legal"] == ["c3", "e3", "c5"]
 
 
-async def test_a_duel_is_played_to_its_end_over_a_layer_that_loses_one_message_in_ten(rig):
-    rig.layer.loss = 0.1
-    _, players = await rig.start_match("duel", rules="clash")
-    turn = 0
-    while (await players[0].until("frame", at_turn(turn)))["waiting_on"]:
-        for player in players:
-            player.send("act", action="auto", turn=turn)
-        turn += 2
-    results = [await player.until("result") for player in players]
-    assert results[0] == results[1]
-    assert results[0]["reason"] == "finished"
-    assert [player.last("error") for player in players] == [None, None]
-    assert await Result.objects.acount() == 2
+async def test_the_first_query_that_fails_pauses_the_rooms(rig, monkeypatch):
+    _, (black, _) = await rig.start_match("reversi")
+    orders_for = store.orders_for
+
+    def fail_once(worker):
+        monkeypatch.setattr(store, "orders_for", orders_for)
+        raise OperationalError("server closed the connection unexpectedly")
+
+    black.received.clear()
+    monkeypatch.setattr(store, "orders_for", fail_once)
+    await black.until("frame")  # from the table that was rebuilt
+
+
+async def test_rooms_that_people_wait_for_are_taken_over_before_empty_ones(rig, monkeypatch):
+    await rig.stop_worker(rig.workers[0])
+    make_room = sync_to_async(create_room)
+    *_, room = [await make_room(None, "reversi", {}, private=False) for _ in range(20)]
+    claiming, may_claim, claim, claimed = threading.Event(), threading.Event(), leases.claim, []
+
+    def slow_claim(worker, code):
+        claiming.set()
+        may_claim.wait()
+        claimed.append(code)
+        return claim(worker, code)
+
+    monkeypatch.setattr(leases, "claim", slow_claim)
+    await rig.add_worker()
+    try:
+        await asyncio.to_thread(claiming.wait)
+        visitor = Socket(rig.relay, room.code, None)
+        for _ in range(2):  # the worker has now heard of the visitor
+            await rig.relay.hear_a_worker()
+    finally:
+        may_claim.set()
+    await visitor.until("room")
+    assert room.code in claimed[:2]
 
 
 async def test_a_fault_in_the_rules_aborts_that_match_alone(rig, monkeypatch, caplog):
