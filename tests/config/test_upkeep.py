@@ -1,91 +1,214 @@
-"""Backing up, restoring, pruning, and moving a site to PostgreSQL."""
+"""Backing up, restoring, pruning, and moving a site to PostgreSQL, by the manual's commands."""
 
+import os
+import shlex
+import shutil
+from contextlib import contextmanager
+
+import httpx
 import pytest
+from django.core.management import CommandError, call_command
 
 from tests.client import Scripts
-from tests.site import Site
+from tests.deploy.manual import documented, shell
+from tests.site import PATIENCE, Site
+
+PEOPLE = """
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.auth.models import Group, Permission
+from django.test import Client
+from lobby.models import User
+
+admin = User.objects.create_superuser("Émile")
+moderators = Group.objects.create(name="moderators")
+moderators.permissions.set(Permission.objects.filter(codename="view_logentry"))
+moderator = User.objects.create_user("mo", is_staff=True)
+moderator.groups.add(moderators)
+moderator.user_permissions.set(Permission.objects.filter(codename="view_room"))
+guest = User.objects.create_user("ゲスト", is_guest=True)
+LogEntry.objects.log_actions(admin.pk, [guest], CHANGE, "Tab\\t, \\\\N and a new line\\n")
+browser = Client(HTTP_HOST="localhost")
+browser.post("/accounts/login/", {"username": "mo", "password": "wrong"})
+browser.force_login(moderator)
+print(browser.session.session_key)
+"""
+EVERY_ROW = """
+from django.apps import apps
+for model in apps.get_models(include_auto_created=True):
+    if model.__name__ not in ("Presence", "Process"):
+        for row in model._base_manager.order_by("pk").values():
+            for name, value in row.items():
+                value = sorted(value.items()) if isinstance(value, dict) else value
+                print(model._meta.db_table, name, repr(value))
+"""
+
+
+def python(site, code):
+    return site.command("shell", "--no-imports", "--command", code)
+
+
+def as_documented(site, start):
+    script = f'playhall() {{ {shlex.join(site.program)} "$@"; }}\n{documented("upkeep.md", start)}'
+    return shell(script, site.folder, site.variables)
 
 
 class Played:
-    """A site with one ended match, and one that is a move old."""
+    """A killed site, with staff, a guest, a rated match, and a match that is a move old."""
 
-    def __init__(self, scripts):
-        self.tokens = scripts.tokens(2)
-        _, (ada, bo) = scripts.start_match("reversi", self.tokens)
-        ada.until("frame")
-        ada.send("resign")
-        self.ended = f"/api/matches/{bo.until('result')['match']}"
-        self.replay = scripts.get(f"{self.ended}/replay").json()
-        self.room, (ada, bo) = scripts.start_match("duel", self.tokens)
-        ada.until("frame")
-        ada.send("act", action="auto", turn=0)
-        self.frame = bo.until("frame", turn=1)
+    def __init__(self, folder):
+        site = Site(folder)
+        with site, Scripts(site) as scripts:
+            self.login = python(site, PEOPLE).strip()
+            self.tokens = scripts.tokens(3)
+            queued = [scripts.open("/ws/queue/reversi/", token) for token in self.tokens[:2]]
+            rooms = [socket.until("matched") for socket in queued]
+            ada, bo = map(scripts.enter, rooms, self.tokens)
+            ada.until("frame")
+            ada.send("resign")
+            self.ended = f"/api/matches/{bo.until('result')['match']}"
+            self.replay = scripts.get(f"{self.ended}/replay").json()
+            self.profile = scripts.get(f"/api/players/{bo.name}").json()
+            assert self.profile["ratings"]["reversi"]["rating"] > 1500
+            self.room, (ada, bo) = scripts.start_match("duel", self.tokens[:2])
+            ada.until("frame")
+            ada.send("act", action="auto", turn=0)
+            self.frame = bo.until("frame", turn=1)
+            site.kill()
+        self._data = site.data
 
-    def assert_goes_on(self, site):
-        with Scripts(site) as scripts:
+    def copy(self, folder):
+        site = Site(folder)
+        shutil.copytree(self._data, site.data)
+        return site
+
+    @contextmanager
+    def going_on(self, site):
+        with site, Scripts(site) as scripts:
             assert scripts.get(f"{self.ended}/replay").json() == self.replay
+            assert scripts.get(f"/api/players/{self.profile['name']}").json() == self.profile
+            for path, status in {
+                "admin/logentry": 200,
+                "lobby/room": 200,
+                "lobby/user": 403,
+            }.items():
+                url, cookies = f"{site.url}/admin/{path}/", {"sessionid": self.login}
+                assert httpx.get(url, cookies=cookies, timeout=PATIENCE).status_code == status
             bo = scripts.enter(self.room, self.tokens[1])
             assert {**bo.next(), "clocks": None} == {**self.frame, "clocks": None}
+            yield scripts
             bo.send("resign")
             bo.until("result")
-            scripts.room(scripts.tokens(1)[0], "duel")
+            site.kill()  # which leaves SQLite's side files behind
+        assert "Traceback" not in site.log()
 
 
-def new_site(tmp_path, name, **variables):
-    (tmp_path / name).mkdir()
-    return Site(tmp_path / name, **variables)
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    return Played(tmp_path_factory.mktemp("played"))
 
 
-def test_a_backup_of_a_running_site_restores_with_its_live_match(tmp_path):
-    backup = tmp_path / "a backup?.sqlite3"
-    with Site(tmp_path) as site, Scripts(site) as scripts:
-        played = Played(scripts)
-        site.command("backup", backup)
-        assert "exists" in site.run("backup", backup).stderr
-        assert "Another server" in site.run("restore", backup).stderr
-        scripts.start_match("snake", played.tokens)
-        site.kill()
-    assert backup.stat().st_mode & 0o077 == 0
+def test_a_backup_of_a_running_site_restores_with_its_live_match(tmp_path, played):
+    (folder := tmp_path / "an odd? name").mkdir()
+    site = played.copy(folder)
+    with played.going_on(site) as scripts:
+        assert as_documented(site, "playhall backup").returncode == 0
+        assert "exists" in as_documented(site, "playhall backup").stderr
+        assert "Another server" in as_documented(site, "playhall restore").stderr
+        scripts.room(played.tokens[2], "snake")
+    assert (folder / "site.sqlite3").stat().st_mode & 0o077 == 0
 
-    site.command("restore", backup)
-    with site:
-        played.assert_goes_on(site)
-    assert site.query("select id from lobby_room where game = 'snake'") == []
+    assert as_documented(site, "playhall restore").returncode == 0
+    with played.going_on(site):
+        assert site.query("select id from lobby_room where game = 'snake'") == []
     assert len(list(site.data.glob("replaced-*.sqlite3"))) == 1
 
 
 @pytest.mark.parametrize("content", [None, b"not a database"])
-def test_what_is_no_backup_is_not_restored(tmp_path, content):
+def test_what_is_no_backup_is_not_restored(tmp_path, settings, content):
+    settings.PLAYHALL_ON_SQLITE, settings.PLAYHALL_DATA_DIR = True, tmp_path
     if content is not None:
         (tmp_path / "file").write_bytes(content)
-    assert "not a whole backup" in Site(tmp_path).run("restore", "file").stderr
+    with pytest.raises(CommandError, match="not a whole backup"):
+        call_command("restore", tmp_path / "file")
 
 
-def test_a_site_moves_to_postgresql_whole_and_pruning_keeps_its_results(tmp_path, postgresql):
-    dump = tmp_path / "site.jsonl"
-    with new_site(tmp_path, "old") as old, Scripts(old) as scripts:
-        played = Played(scripts)
-    passing = ["contenttypes", "auth.permission", "lobby.process", "lobby.presence"]
-    old.command(
-        "dumpdata",
-        "--format=jsonl",
-        "--natural-foreign",
-        *(f"-e{each}" for each in passing),
-        "-o",
-        dump,
-    )
-    new = new_site(tmp_path, "new", PLAYHALL_DATABASE_URL=postgresql.new_database())
-    new.command("migrate")
-    new.command("loaddata", dump)
+def test_a_site_moves_to_postgresql_whole_and_is_dumped_and_restored_there(
+    tmp_path, played, postgresql
+):
+    site = played.copy(tmp_path)
+    site.query("update sqlite_sequence set seq = 99 where name = 'lobby_user'")  # deleted accounts
+    before = python(site, EVERY_ROW)
+    assert "axes_accessattempt" in before
 
-    with new, Scripts(new) as scripts:
-        assert "--days" in new.run("prune").stderr
-        assert "Replays deleted: 0" in new.command("prune", "--days", "1")
-        played.assert_goes_on(new)
-        _, (player,) = scripts.start_match("snake", played.tokens[:1])
-        player.until("frame")
-        assert "Replays deleted: 2" in new.command("prune", "--days", "0")
+    site.variables["PLAYHALL_DATABASE_URL"] = postgresql.new_database()
+    site.variables["PATH"] = f"{postgresql.programs}{os.pathsep}{site.variables['PATH']}"
+    moved = as_documented(site, "playhall move")
+    assert moved.returncode == 0, moved.stderr
+    assert python(site, EVERY_ROW) == before
+    assert [file.name[:6] for file in site.data.glob("*.sqlite3")] == ["moved-"]
+    with played.going_on(site) as scripts:
+        assert as_documented(site, "(umask 077; pg_dump").returncode == 0
+        scripts.room(scripts.tokens(1)[0], "snake")
+    assert site.query("select owner_id from lobby_room where game = 'snake'") == [(100,)]
+    assert (tmp_path / "site.dump").stat().st_mode & 0o077 == 0
+
+    assert "already exists" in as_documented(site, "pg_restore").stderr
+    assert len(site.query("select id from lobby_room where game = 'snake'")) == 1
+    site.variables["PLAYHALL_DATABASE_URL"] = postgresql.new_database()
+    assert as_documented(site, "pg_restore").returncode == 0
+    with played.going_on(site):
+        assert site.query("select id from lobby_room where game = 'snake'") == []
+
+
+def test_a_move_that_would_lose_or_mix_data_changes_nothing(tmp_path, played, postgresql):
+    old = played.copy(tmp_path)
+    (tmp_path / "new").mkdir()
+    url = postgresql.new_database()
+    new = Site(tmp_path / "new", PLAYHALL_DATABASE_URL=url)
+
+    def refusal():
+        done = old.run("move", PLAYHALL_DATABASE_URL=url)
+        assert done.returncode == 1
+        assert "Traceback" not in done.stderr
+        assert new.query("select id from lobby_user") == []
+        assert old.query("select id from lobby_user")
+        return done.stderr
+
+    with new:
+        assert "A server is using the PostgreSQL database" in refusal()
+    with old:
+        assert "Another server is using" in refusal()
+
+    old.query("update lobby_result set colour = ?", "too long for its column" * 2)
+    assert "Nothing was moved" in refusal()
+    assert new.query("select id from auth_permission")
+
+    new.query("insert into auth_group (name) values ('theirs')")
+    assert "not empty: auth_group" in refusal()
+    assert new.query("select name from auth_group") == [("theirs",)]
+
+    old.query("delete from django_migrations where app = 'sessions'")
+    assert "another version" in refusal()
+
+
+@pytest.mark.parametrize("arguments", [[], ["--days=-1"], ["--days=999999999"]])
+def test_pruning_has_to_be_told_what_is_old(arguments):
+    with pytest.raises(CommandError, match="--days"):
+        call_command("prune", *arguments)
+
+
+def test_pruning_keeps_results_ratings_and_live_matches(tmp_path, played, backing):
+    site = played.copy(tmp_path)
+    if variables := backing():
+        site.variables.update(variables)
+        site.command("move")
+    assert "Replays deleted: 0" in as_documented(site, "playhall prune").stdout
+    assert "Replays to delete: 1" in site.command("prune", "--days", "0", "--dry-run")
+    with played.going_on(site) as scripts:
+        assert "Replays deleted: 1" in site.command("prune", "--days", "0")
         assert scripts.get(f"{played.ended}/replay").status_code == 404
         assert scripts.get(played.ended).json()["standings"] == played.replay["standings"]
         assert scripts.get(played.ended.removeprefix("/api") + "/").status_code == 200
-        assert len(new.query("select distinct match_id from lobby_journalpage")) == 1
+        assert scripts.get(f"/api/players/{played.profile['name']}").json() == played.profile
+        journals = site.query("select distinct match_id from lobby_journalpage")
+        assert journals == [(played.frame["match"],)]

@@ -27,7 +27,9 @@ class Command(BaseCommand):
         if not is_site(file) or not is_whole(file) or file.samefile(database):
             raise CommandError(f"{file} is not a whole backup of a Playhall site.")
         with data_folder(shared=False):
-            self._set_aside(database)
+            if database.stat().st_size:
+                aside = set_aside(database, "replaced")
+                self.stdout.write(f"The database that was there is now {aside}")
             database.touch(mode=0o600)
             with (
                 closing(open_read_only(file)) as backup,
@@ -36,11 +38,11 @@ class Command(BaseCommand):
                 backup.backup(site)
         self.stdout.write(f"Restored from {file}")
 
-    def _set_aside(self, database: Path) -> None:
-        """With its side files, which SQLite would otherwise apply to the restored one."""
-        if database.stat().st_size:
-            aside = database.with_name(f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3")
-            for suffix in ("", "-wal", "-shm"):
-                if (part := Path(f"{database}{suffix}")).exists():
-                    part.rename(f"{aside}{suffix}")
-            self.stdout.write(f"The database that was there is now {aside}")
+
+def set_aside(database: Path, why: str) -> Path:
+    """With its side files, which SQLite would otherwise apply to the next one of that name."""
+    aside = database.with_name(f"{why}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3")
+    for suffix in ("", "-wal", "-shm"):
+        if (part := Path(f"{database}{suffix}")).exists():
+            part.rename(f"{aside}{suffix}")
+    return aside
