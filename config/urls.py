@@ -7,6 +7,7 @@ from django.views.i18n import JavaScriptCatalog
 from lobby.views.health import healthz
 
 urlpatterns = [
+    path("", include("lobby.views.matches")),
     path("", include("lobby.views.pages")),
     path("", include("lobby.views.players")),
     path("accounts/", include("lobby.views.accounts")),

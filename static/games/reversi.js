@@ -24,9 +24,10 @@ export function mount(stage) {
   let shown = null;
 
   return {
-    draw({ view, legal = [], match, waiting_on }) {
+    draw({ view, ending = view, legal = [], match, waiting_on }) {
       board.show(view, legal);
-      moves.show(view, match);
+      moves.offer(ending.transcript, match);
+      moves.show(view);
       pass.textContent = waiting_on.length ? describePass(stage, view) : "";
       if (shown && shown.transcript !== view.transcript) announce(stage, view);
       shown = view;

@@ -13,6 +13,7 @@ export class MoveList {
   #download = element("a", tool("reversi-download", gettext("Download the transcript")));
   /** @type {string | null} */
   #transcript = null;
+  #listed = "";
 
   /**
    * @param {Stage} stage
@@ -33,19 +34,25 @@ export class MoveList {
     );
   }
 
-  /**
-   * @param {View} view
-   * @param {string} match
-   */
-  show(view, match) {
-    this.#download.download = `reversi-${match}.txt`;
-    if (view.transcript === this.#transcript) return;
-    this.#transcript = view.transcript;
-    this.#download.href = `data:text/plain,${view.transcript}%0A`;
-    this.#copy.classList.remove("done");
-    this.#copy.hidden = this.#download.hidden = !view.transcript;
+  /** @param {View} view */
+  show(view) {
+    if (view.transcript === this.#listed) return;
+    this.#listed = view.transcript;
     this.#list.replaceChildren(...rounds(view));
     this.#showLatest();
+  }
+
+  /**
+   * @param {string} transcript to copy or download; in a replay, more than is listed
+   * @param {string} match
+   */
+  offer(transcript, match) {
+    this.#download.download = `reversi-${match}.txt`;
+    if (transcript === this.#transcript) return;
+    this.#transcript = transcript;
+    this.#download.href = `data:text/plain,${transcript}%0A`;
+    this.#copy.classList.remove("done");
+    this.#copy.hidden = this.#download.hidden = !transcript;
   }
 
   #showLatest() {

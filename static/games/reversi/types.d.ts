@@ -1,5 +1,6 @@
 // What the rules of Reversi put in a frame.
 
+import type { Replayed } from "../../client/replay/types.js";
 import type { TurnFrame } from "../../client/types.js";
 
 export interface View {
@@ -11,4 +12,4 @@ export interface View {
   passes: number[];
 }
 
-export type Frame = TurnFrame<View, null>;
+export type Frame = TurnFrame<View, null> & Replayed<View>;

@@ -1,0 +1,38 @@
+"""The page of an ended match: its result and its replay."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_safe
+
+from games import registry
+from lobby.models import Match, Replay, Result, Room
+from lobby.views.games import describe
+
+
+@require_safe
+def result(request: HttpRequest, match_id: str) -> HttpResponse:
+    match = get_object_or_404(Match.objects.ended(), pk=match_id.lower())
+    results = list(match.results.select_related("user").order_by("rank", "seat"))
+    context = {
+        "match": match,
+        "game": {"title": match.game},
+        "standings": [(each, _rating_change(each)) for each in results],
+        "winners": [each.name for each in results if each.rank == 1],
+        "rated": any(_rating_change(each) for each in results),
+    }
+    if installed := registry.installed().get(match.game):
+        game = describe(installed.rules)
+        context |= {"game": game, "room": Room.objects.listed().filter(matches=match).first()}
+        if Replay.objects.filter(match=match).exists():
+            context["setup"] = {"game": game, "replay": reverse("replay", args=[match.id])}
+    return render(request, "match.html", context)
+
+
+def _rating_change(result: Result) -> str | None:
+    if result.rating_before is None or result.rating_after is None:
+        return None
+    return f"{result.rating_after - result.rating_before:+}".replace("-", "\N{MINUS SIGN}")
+
+
+urlpatterns = [path("matches/<slug:match_id>/", result, name="match")]

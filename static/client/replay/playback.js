@@ -1,0 +1,75 @@
+// Moves through a replay's frames: in time, by steps or by jumps.
+
+/** @import { Frame } from "../types.js" */
+
+const TURN_MS = 1200;
+const LONGEST_STALL_MS = 250; // so that a tab that was hidden goes on from where it was
+
+export class Playback {
+  index = 0;
+  speed = 1;
+  #time = 0;
+  #request = 0;
+  #changed;
+
+  /**
+   * @param {Frame[]} frames at least one
+   * @param {number | null} tickRate
+   * @param {(index: number, jumped: boolean) => void} changed told of each frame, start and stop
+   */
+  constructor(frames, tickRate, changed) {
+    /** When each frame is due, in milliseconds at normal speed. */
+    this.times = frames.map((frame, index) =>
+      tickRate && "tick" in frame ? (frame.tick * 1000) / tickRate : index * TURN_MS,
+    );
+    this.last = frames.length - 1;
+    this.#changed = changed;
+  }
+
+  get playing() {
+    return this.#request !== 0;
+  }
+
+  /** At the end, it starts again. */
+  play() {
+    if (this.index === this.last) this.seek(0);
+    this.#stop();
+    this.#run(performance.now());
+    this.#changed(this.index, false);
+  }
+
+  pause() {
+    this.#stop();
+    this.#changed(this.index, false);
+  }
+
+  /** @param {number} index */
+  seek(index) {
+    const before = this.index;
+    this.index = Math.max(0, Math.min(index, this.last));
+    this.#time = this.times[this.index];
+    this.#changed(this.index, this.index !== before + 1);
+  }
+
+  /** @param {1 | -1} way */
+  step(way) {
+    this.pause();
+    if (this.index + way in this.times) this.seek(this.index + way);
+  }
+
+  /** @param {number} since */
+  #run(since) {
+    this.#request = requestAnimationFrame(() => {
+      const now = performance.now();
+      this.#time += Math.min(now - since, LONGEST_STALL_MS) * this.speed;
+      while (this.times[this.index + 1] <= this.#time) this.#changed(++this.index, false);
+      if (this.index === this.last) this.pause();
+      else this.#run(now);
+    });
+  }
+
+  #stop() {
+    cancelAnimationFrame(this.#request);
+    this.#request = 0;
+  }
+}
