@@ -1,0 +1,130 @@
+"""What every test of a fault does before it, and checks after it."""
+
+import signal
+from contextlib import contextmanager
+
+from tests.faults.audit import RULES, audit, match_ids
+from tests.faults.cluster import PASSWORD, SECRET_KEY
+from tests.faults.crowd import Crowd
+from tests.site import eventually
+
+TURN_GAMES, TICKED_GAMES = ("reversi", "duel"), ("arena", "snake")
+FEW_LINES = 6  # of one process, for one fault
+
+
+@contextmanager
+def four_games(cluster, people, meanwhile=lambda: None):
+    """A match of each game is under way. Afterwards they must go on, and nothing may be lost."""
+    for process in cluster.processes:
+        process.clear_log()
+    earlier = match_ids(cluster)
+    try:
+        with Crowd(cluster, people) as crowd:
+            crowd.wait_until(lambda player: player.room, "the queues to find rooms")
+            meanwhile()
+            play_on(crowd)
+            matches = {player.room["match"] for player in crowd}
+            codes = {player.code for player in crowd}
+            assert len(matches) == len(codes) == 4
+            yield crowd
+            play_on(crowd)
+            crowd.leave()
+    finally:
+        print(cluster.log())  # pytest shows it if the test fails
+        cluster.close_rooms("owner_id is null")
+    assert audit(cluster, crowd.players, match_ids(cluster) - earlier).losses == {}
+    _check_endings(cluster, matches)
+    _check_logs(cluster, [token for _, token in people] + list(codes))
+    eventually(lambda: not cluster.query("select 1 from lobby_order"), "the rooms to close")
+
+
+def allow_a_turn(crowd):
+    for player in crowd.of(*TURN_GAMES):
+        player.moves = 1
+
+
+def play_on(crowd):
+    """Every player of a turn game takes a turn, and the ticked games run past where they were."""
+    reached = {player: player.moment for player in crowd}
+    allow_a_turn(crowd)
+
+    def has_gone_on(player):
+        if player.game in TURN_GAMES:
+            return player.playing and player.has_moved
+        return player.playing and player.moment > reached[player] + 2
+
+    crowd.wait_until(has_gone_on, "play to go on")
+
+
+def wait_for_takeover(crowd, since):
+    """`room` is the first thing that a table says."""
+    crowd.wait_until(lambda player: player.greeted_at[-1] > since, "every room to answer")
+
+
+def check_setbacks(crowd):
+    """A page a second, and perhaps the one before on its way to the database."""
+    for player in crowd.of(*TICKED_GAMES):
+        assert max(player.setbacks, default=0) <= 3 * RULES[player.game].tick_rate
+
+
+@contextmanager
+def long_outage(cluster, crowd):
+    """One player is away all the while, and by the workers' clocks it takes two minutes."""
+    stayer, absent = crowd.of("reversi")
+    absent.away = True
+    crowd.wait_until(_misses_somebody, "the grace period to start", [stayer])
+    present = [player for player in crowd if player is not absent]
+    match, clocks = stayer.room["match"], stayer.frame["clocks"]
+
+    def sit_it_out():
+        turns = _latest_turns(crowd)
+        allow_a_turn(crowd)
+        crowd.wait_until(lambda player: player.in_outage, "players to be told", present)
+        for worker in cluster.workers:
+            worker.signal(signal.SIGUSR1)
+        assert _latest_turns(crowd) == turns
+
+    pids = [process.pid for process in cluster.processes]
+    yield sit_it_out
+    crowd.wait_until(lambda player: player.room and not player.in_outage, "its end", present)
+    absent.away = False
+    crowd.wait_until(lambda player: player.playing, "the absent player's seat", [absent])
+    assert absent.room["match"] == match
+    assert sum(clocks) - sum(absent.frame["clocks"]) < 120_000
+    assert all(frame["view"]["missed"] == [0, 0] for frame in crowd.of("duel")[0].turns)
+    assert [process.pid for process in cluster.processes if process.running] == pids
+    check_setbacks(crowd)
+
+
+def _latest_turns(crowd):
+    return [max(player.moment for player in crowd.of(game)) for game in TURN_GAMES]
+
+
+def _misses_somebody(player):
+    return not all(seat["connected"] for seat in player.room["seats"])
+
+
+def _check_endings(cluster, matches):
+    ended = {
+        game: (reason, bool(rated))
+        for match, game, reason, rated in cluster.query(
+            "select id, game, reason, rated from lobby_match"
+        )
+        if match in matches
+    }
+    assert ended.pop("duel") in {("resigned", True), ("finished", True)}  # two rounds can end it
+    assert ended == {
+        "reversi": ("resigned", True),
+        "arena": ("resigned", True),
+        "snake": ("aborted", False),  # as the last snake left
+    }
+
+
+def _check_logs(cluster, secrets):
+    seeds = [bytes(seed) for (seed,) in cluster.query("select seed from lobby_match")]
+    for process in cluster.processes:
+        log = process.log()
+        assert "Traceback" not in log
+        assert sum(line[:1].isdigit() for line in log.splitlines()) <= FEW_LINES
+        for secret in (SECRET_KEY, PASSWORD, *secrets, *map(bytes.hex, seeds), *map(repr, seeds)):
+            assert secret not in log

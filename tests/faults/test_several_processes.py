@@ -1,0 +1,182 @@
+"""Faults of a site of two web processes and two workers, on Redis and PostgreSQL."""
+
+import signal
+import time
+
+import pytest
+
+from tests.client import Scripts
+from tests.faults.cluster import several_processes
+from tests.faults.crowd import FIELDS, accounts
+from tests.faults.scene import (
+    allow_a_turn,
+    check_setbacks,
+    four_games,
+    long_outage,
+    play_on,
+    wait_for_takeover,
+)
+from tests.site import eventually
+
+IDLE_SECONDS = 30
+
+
+@pytest.fixture(scope="module")
+def shared_cluster(tmp_path_factory):
+    with several_processes(tmp_path_factory.mktemp("several")) as cluster:
+        cluster.first_words = [process.log() for process in cluster.processes]
+        yield cluster
+
+
+@pytest.fixture
+def cluster(shared_cluster):
+    return shared_cluster.start()
+
+
+@pytest.fixture(scope="module")
+def people(shared_cluster):
+    return accounts(shared_cluster, sum(FIELDS.values()))
+
+
+def test_processes_that_start_together_migrate_once(cluster):
+    applied = cluster.query("select app, name from django_migrations")
+    assert ("lobby", "0001_initial") in applied
+    assert len(applied) == len(set(applied))
+    assert not [log for log in cluster.first_words if "ERROR" in log or "WARNING" in log]
+
+
+def test_two_web_processes_share_the_count_the_queue_and_orders(cluster, people):
+    (_, ada), (_, bo), *_ = people
+    with Scripts(cluster.webs[0]) as here, Scripts(cluster.webs[1]) as there:
+        halls = [here.open("/ws/hall/", ada), there.open("/ws/hall/", ada)]
+        halls += [there.open("/ws/hall/", bo), here.open("/ws/hall/")]
+        for hall in halls:
+            hall.until("hall", online=3)
+
+        queues = [here.open("/ws/queue/reversi/", ada), there.open("/ws/queue/reversi/", bo)]
+        room, same_room = (queue.until("matched") for queue in queues)
+        assert room == same_room
+        players = [here.enter(room, ada), there.enter(room, bo)]
+        for player in players:
+            player.until("frame")
+        players[0].send("resign")
+        players[1].until("result")
+
+        cluster.close_rooms()
+        for player in players:
+            player.until("error", code="room_closed")
+            assert player.close_code() == 4004
+
+
+def test_new_rooms_go_to_the_worker_that_has_fewer(cluster, people):
+    def open_rooms(token):
+        rooms = [scripts.room(token, "reversi") for _ in range(8)]
+        for room in rooms:
+            scripts.enter(room)
+        return {room["code"] for room in rooms}
+
+    old, new = cluster.workers
+    new.stop()
+    with Scripts(cluster) as scripts:
+        first = open_rooms(people[0][1])
+        new.start()
+        eventually(lambda: len(cluster.query("select 1 from lobby_worker")) == 2, "its lease")
+        second = open_rooms(people[1][1])
+    assert first <= cluster.rooms_of(old)
+    assert len(second & cluster.rooms_of(new)) >= 6  # all, unless the machine stalled it
+    cluster.close_rooms()
+
+
+@pytest.fixture(scope="class")
+def idlers(shared_cluster, people):
+    """Sockets that say nothing while the tests of a class run."""
+    _, token = people[0]
+    with Scripts(shared_cluster.start()) as scripts:
+        room = scripts.room(token, "reversi")
+        yield time.monotonic(), scripts.enter(room, token), scripts.open("/ws/hall/")
+    shared_cluster.close_rooms()
+
+
+@pytest.mark.usefixtures("idlers")
+class TestLosingAWorker:
+    @pytest.fixture
+    def crowd(self, shared_cluster, people):
+        """The first worker holds all its rooms."""
+        first, second = shared_cluster.workers
+        first.start()
+        second.stop()
+        with four_games(shared_cluster, people, meanwhile=second.start) as crowd:
+            assert {player.code for player in crowd} <= shared_cluster.rooms_of(first)
+            yield crowd
+
+    def test_a_killed_workers_rooms_go_on_with_the_other(self, shared_cluster, crowd):
+        first, second = shared_cluster.workers
+        allow_a_turn(crowd)
+        first.kill()
+        killed_at = time.monotonic()
+        wait_for_takeover(crowd, killed_at)
+        assert {player.code for player in crowd} <= shared_cluster.rooms_of(second)
+        check_setbacks(crowd)
+        first.launch()
+
+    def test_a_frozen_worker_wakes_to_rooms_that_it_can_no_longer_touch(
+        self, shared_cluster, crowd
+    ):
+        first, second = shared_cluster.workers
+        codes = {player.code for player in crowd}
+        first.signal(signal.SIGSTOP)
+        try:
+            allow_a_turn(crowd)  # these moves wait for it, and the other worker plays them too
+            eventually(lambda: codes <= shared_cluster.rooms_of(second), "the takeover")
+            play_on(crowd)
+            setbacks = [len(player.setbacks) for player in crowd]
+        finally:
+            first.signal(signal.SIGCONT)
+        eventually(lambda: len(shared_cluster.query("select 1 from lobby_worker")) == 2, "waking")
+        play_on(crowd)
+        assert [len(player.setbacks) for player in crowd] == setbacks
+        assert codes <= shared_cluster.rooms_of(second)
+
+    def test_idle_sockets_stay_connected(self, idlers):
+        since, in_room, in_hall = idlers
+        time.sleep(max(0, since + IDLE_SECONDS - time.monotonic()))  # none, after the tests above
+        in_hall.send("ping", t=1)
+        in_hall.until("pong")
+        in_room.send("chat", text="still here")
+        in_room.until("chat")
+
+
+def test_players_of_a_killed_web_process_go_on_through_the_other(cluster, people):
+    dying, other = cluster.webs
+    with four_games(cluster, people) as crowd:
+        for game in FIELDS:
+            assert {player.port for player in crowd.of(game)} == {dying.port, other.port}
+        allow_a_turn(crowd)
+        dying.kill()
+        crowd.wait_until(lambda player: player.port == other.port and player.room, "the move")
+        dying.start()
+    assert not any(player.setbacks for player in crowd)
+
+
+def test_a_rolling_restart_loses_no_tick(cluster, people):
+    with four_games(cluster, people) as crowd:
+        for worker, web in zip(cluster.workers, cluster.webs, strict=True):
+            allow_a_turn(crowd)
+            worker.stop()
+            web.stop()
+            cluster.start()
+            play_on(crowd)
+    assert not any(player.setbacks for player in crowd)
+    assert "ERROR" not in cluster.log()
+
+
+@pytest.mark.parametrize(("service", "name"), [("redis", "Redis"), ("postgresql", "The database")])
+def test_play_pauses_while_a_service_restarts(cluster, people, service, name):
+    server = getattr(cluster, service)
+    with four_games(cluster, people) as crowd, long_outage(cluster, crowd) as sit_it_out:
+        server.stop()
+        try:
+            sit_it_out()
+        finally:
+            server.start()
+    assert f"{name} is not answering" in cluster.log()
