@@ -1,9 +1,12 @@
 // A socket that comes back by itself, for as long as the server allows.
 
+/** @import { Refusal } from "./types.js" */
+
 export const REPLACED = 4001;
 export const FORBIDDEN = 4003;
 export const NO_SUCH_ROOM = 4004;
 
+const FAREWELLS = ["login_ended", "removed", "no_such_room", "room_closed", "called_off"];
 const PING_MS = 5000;
 const FIRST_PING_MS = 500; // any sooner, and it would time the drawing of the page too
 const PINGS_TO_MISS = 2;
@@ -18,8 +21,10 @@ export class Connection {
   state = "connecting";
   /** In milliseconds. @type {number | null} */
   roundTrip = null;
-  /** The close code that told it to stay away. */
+  /** The close code that told it to stay away; 0 if the page stopped it. */
   stoppedBy = 0;
+  /** The error in which the server said why it would close. @type {Refusal | null} */
+  farewell = null;
 
   #url;
   #onMessage;
@@ -59,9 +64,16 @@ export class Connection {
     this.#socket = new WebSocket(this.#url);
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = (event) => this.#lose(event.code);
-    this.#unanswered = 0;
+    this.#unanswered = this.stoppedBy = 0;
+    this.farewell = null;
     this.#after(PING_MS, () => this.#ping());
     if (this.state !== "lost") this.#become("connecting");
+  }
+
+  /** Until the next `open`. */
+  stop() {
+    this.#release();
+    this.#become("stopped");
   }
 
   /**
@@ -74,7 +86,7 @@ export class Connection {
     return true;
   }
 
-  /** @param {Message & { type: string, t: number }} message */
+  /** @param {Message & (Refusal | { type: "pong", t: number })} message */
   #receive(message) {
     if (this.state !== "open") {
       this.#unanswered = 0;
@@ -85,6 +97,8 @@ export class Connection {
       this.#failures = this.#unanswered = 0;
       this.roundTrip = Math.round(performance.now() - message.t);
       this.#onChange();
+    } else if (message.type === "error" && FAREWELLS.includes(message.code)) {
+      this.farewell = message;
     } else this.#onMessage(message);
   }
 

@@ -14,13 +14,17 @@ export class Feed {
     new ResizeObserver(() => this.#showNewest()).observe(log);
   }
 
-  /** @param {...(Node | string)} parts of one line */
+  /**
+   * @param {...(Node | string)} parts of one line
+   * @returns the line
+   */
   tell(...parts) {
     const log = this.#log;
     const following = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END;
-    log.append(element("p", {}, ...parts));
+    const line = log.appendChild(element("p", {}, ...parts));
     if (log.childElementCount > LINES_KEPT) log.firstElementChild?.remove();
     if (following) this.#showNewest();
+    return line;
   }
 
   #showNewest() {

@@ -1,10 +1,12 @@
 // The hall's live parts: who is online, and the list of rooms.
 
+import { showNotice } from "./banner.js";
 import { Connection } from "./connection.js";
+import { offerDialogs } from "./dialogs.js";
 import { arrange, byId, element, pageData, setText } from "./dom.js";
 import { gettext, ngettext } from "./text.js";
 
-/** @import { Game, Hall, Listing } from "./types.js" */
+/** @import { Game, Hall, Listing, Notice } from "./types.js" */
 
 /** @type {Record<string, Game>} */
 const games = pageData("games");
@@ -13,17 +15,24 @@ const online = byId("online");
 /** @type {Map<string, ReturnType<typeof makeRow>>} */
 let rows = new Map();
 
-/** @type {Connection<Hall>} */
-const connection = new Connection("/ws/hall/", showHall, () => {
+/** @type {Connection<Hall | Notice>} */
+const connection = new Connection("/ws/hall/", receive, () => {
+  if (connection.state !== "open") showNotice("");
   online.dataset.state = connection.state;
   if (connection.state === "lost") setText(online, gettext("Reconnecting…"));
   if (connection.state === "stopped") setText(online, gettext("Reload to see who is online"));
 });
 connection.open();
+offerDialogs();
+
+/** @param {Hall | Notice} message */
+function receive(message) {
+  if (message.type === "hall") showHall(message);
+  if (message.type === "notice") showNotice(message.text);
+}
 
 /** @param {Hall} hall */
 function showHall(hall) {
-  if (hall.type !== "hall") return;
   setText(online, ngettext("%(count)s person online", "%(count)s people online", hall.online));
   const rooms = hall.rooms.filter((room) => room.game in games);
   rows = new Map(rooms.map((room) => [room.code, rows.get(room.code) ?? makeRow(room)]));

@@ -1,14 +1,10 @@
 // The buttons that pass a room's links on.
 
-import { byId } from "./dom.js";
 import { gettext } from "./text.js";
 
 const CONFIRMATION_MS = 2000;
 
 export function offerInvitations() {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("invitation"));
-  byId("invite").addEventListener("click", () => dialog.showModal());
-
   for (const field of document.querySelectorAll(".invite .joined")) {
     const link = /** @type {HTMLInputElement} */ (field.querySelector("input"));
     const button = /** @type {HTMLElement} */ (field.querySelector("button"));

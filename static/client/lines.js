@@ -18,8 +18,12 @@ export function scoreboardLines(visit) {
  * @param {Visit} visit
  * @returns {Line[]}
  */
-export function waitingLines({ room, own }) {
-  return room.seats.map((seat) => ({ ...seat, own: seat === own, ...attendance(seat) }));
+export function waitingLines({ room, own, running }) {
+  return room.seats.map((seat) => ({
+    ...seat,
+    own: seat === own,
+    ...(room.reserved ? arrival(seat) : attendance({ ...seat, ready: seat.ready && !running })),
+  }));
 }
 
 /** @param {Visit} visit */
@@ -53,6 +57,11 @@ function afterMatch(visit) {
   }));
   const others = waitingLines(visit).filter(({ name }) => !played.some((p) => p.name === name));
   return [...played, ...others];
+}
+
+/** @param {TakenSeat} seat */
+function arrival({ connected }) {
+  return connected ? { note: gettext("here") } : { note: gettext("on the way"), absent: true };
 }
 
 /** @param {TakenSeat | undefined} seat */

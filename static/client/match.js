@@ -76,6 +76,15 @@ export class Match {
     }
   }
 
+  /** Takes the time since the newest frame off the running clocks, so that they can stand still. */
+  stopClocks() {
+    const { frame, deciding } = this;
+    if (!frame || !("turn" in frame) || !frame.clocks) return;
+    const used = performance.now() - this.frameAt;
+    const clocks = frame.clocks.map((left, seat) => (deciding.includes(seat) ? left - used : left));
+    this.advance({ ...frame, clocks });
+  }
+
   /** The seats whose decision is awaited. */
   get deciding() {
     return this.frame && "turn" in this.frame ? this.frame.waiting_on : [];

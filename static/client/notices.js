@@ -1,6 +1,5 @@
 // What appears over the board: passing remarks, the countdown and trouble with the connection.
 
-import { FORBIDDEN, REPLACED } from "./connection.js";
 import { byId, setText } from "./dom.js";
 import { gettext } from "./text.js";
 
@@ -42,8 +41,8 @@ export function countDown(milliseconds, sounds) {
   count();
 }
 
-/** @param {Pick<Connection<unknown>, "state" | "roundTrip" | "stoppedBy">} connection */
-export function showConnection({ state, roundTrip, stoppedBy }) {
+/** @param {Pick<Connection<unknown>, "state" | "roundTrip">} connection */
+export function showConnection({ state, roundTrip }) {
   const signal = byId("connection");
   signal.dataset.state = state;
   const words = {
@@ -56,28 +55,4 @@ export function showConnection({ state, roundTrip, stoppedBy }) {
   signal.title = state === "open" ? gettext("Round trip to the server") : "";
 
   byId("interruption").hidden = state !== "lost";
-  byId("stopped").hidden = state !== "stopped";
-  if (state !== "stopped") return;
-  byId("toast").hidden = true;
-  const [heading, advice] = whyStopped(stoppedBy);
-  setText(byId("stopped-heading"), heading);
-  setText(byId("stopped-advice"), advice);
-  byId("take-over").hidden = stoppedBy !== REPLACED;
-}
-
-/** @param {number} code */
-function whyStopped(code) {
-  if (code === REPLACED) {
-    return [
-      gettext("This room was opened in another tab"),
-      gettext("You play from there now. Nothing was lost."),
-    ];
-  }
-  if (code === FORBIDDEN) {
-    return [
-      gettext("You can’t stay in this room"),
-      gettext("You were logged out or removed, or the site does not know this address."),
-    ];
-  }
-  return [gettext("This room has closed"), gettext("Find another in the hall, or open your own.")];
 }

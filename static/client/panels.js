@@ -1,15 +1,15 @@
 // Shows a visit in everything around the board.
 
-import { byId, setText } from "./dom.js";
-import { scoreboardLines, waitingLines } from "./lines.js";
+import { byId, element, setText } from "./dom.js";
+import { scoreboardLines } from "./lines.js";
 import { LOW_SECONDS, minutesAndSeconds, Scoreboard } from "./scoreboard.js";
 import { gettext, ngettext } from "./text.js";
 import { cause, situation, verdict } from "./wording.js";
 
+/** @import { RatingChange } from "./types.js" */
 /** @import { Visit } from "./visit.js" */
 
 const scoreboard = new Scoreboard(byId("scoreboard"));
-const seats = new Scoreboard(byId("seats"));
 const plainTitle = document.title;
 
 /** @param {string} name */
@@ -44,24 +44,37 @@ export function showPlay(visit) {
  * @param {string} matchPage the address of the page of the visit's match
  */
 export function showRoom(visit, matchPage) {
-  const focused = document.activeElement;
   byId("room").dataset.phase = visit.room.phase;
+  byId("room").classList.toggle("ended", visit.ended);
   setText(byId("spectators"), String(visit.room.spectators));
+  byId("outage").hidden = !visit.outage;
+  setText(byId("outage"), visit.outage);
   showWaiting(visit);
   showResult(visit, matchPage);
   showControls(visit);
   showPlay(visit);
-  // A keyboard's user would be sent back to the top of the page by a button that vanished.
-  if (focused?.closest("[hidden]")) byId("stage").focus();
+}
+
+/** @param {RatingChange | null} change */
+export function showRating(change) {
+  const line = byId("rating");
+  line.hidden = !change;
+  if (!change) return;
+  const gain = change.after - change.before;
+  const signed = `${gain < 0 ? "−" : "+"}${Math.abs(gain)}`;
+  line.replaceChildren(
+    gettext("Your rating: %(rating)s", { rating: change.after }),
+    " ",
+    element("b", { class: gain < 0 ? "loss" : "gain", dir: "ltr" }, signed),
+  );
 }
 
 /** @param {Visit} visit */
-function showWaiting(visit) {
-  const { room } = visit;
-  byId("waiting").hidden = room.phase !== "waiting";
-  seats.show(room.phase === "waiting" ? waitingLines(visit) : []);
+function showWaiting({ room }) {
+  byId("waiting").hidden = room.phase !== "waiting" || room.capacity === 0; // no `room` yet
+  byId("waiting").classList.toggle("reserved", room.reserved);
   const free = room.capacity - room.seats.length;
-  byId("vacancies").hidden = free <= 0;
+  byId("vacancies").hidden = free <= 0 || room.reserved;
   setText(byId("vacancies"), ngettext("%(count)s free seat", "%(count)s free seats", free));
 }
 

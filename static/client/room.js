@@ -1,12 +1,20 @@
 // The room page: joins the socket to the board, the panels and the controls.
 
+import { showNotice } from "./banner.js";
 import { Board } from "./board.js";
+import { Chat } from "./chat.js";
+import { Composer } from "./composer.js";
 import { Connection } from "./connection.js";
+import { dialog, offerDialogs } from "./dialogs.js";
 import { byId, element, pageData } from "./dom.js";
+import { showFarewell } from "./farewell.js";
 import { Feed } from "./feed.js";
 import { offerInvitations } from "./invite.js";
 import { countDown, showConnection, toast } from "./notices.js";
-import { controls, showPlay, showRoom } from "./panels.js";
+import { Owner } from "./owner.js";
+import { controls, showPlay, showRating, showRoom } from "./panels.js";
+import { offerProjector } from "./projector.js";
+import { ratingChange } from "./rating.js";
 import { Sounds } from "./sounds.js";
 import { gettext } from "./text.js";
 import { Visit } from "./visit.js";
@@ -19,7 +27,10 @@ const setup = pageData("setup");
 const visit = new Visit(setup);
 const feed = new Feed(byId("feed"));
 const sounds = new Sounds(byId("mute"));
-const resignation = /** @type {HTMLDialogElement} */ (byId("resignation"));
+const resignation = dialog("resignation");
+const owner = new Owner(visit, send);
+const chat = new Chat(visit, owner);
+const composer = setup.watching ? null : new Composer(visit, send, setup.chatLimit);
 const board = new Board(byId("stage"), await import(setup.game.renderer), {
   get active() {
     return visit.active;
@@ -32,23 +43,54 @@ const board = new Board(byId("stage"), await import(setup.game.renderer), {
 const connection = new Connection(setup.socket, receive, connectionChanged);
 
 let seq = 0;
-let arriving = !setup.watching; // until the page has had a seat, or has been told there is none
+let arriving = setup.wantsSeat; // until the page has had a seat, or has been told there is none
+/** Where to go once the seat is given up. @type {(() => void) | null} */
+let goOn = null;
 
+offerDialogs();
 offerInvitations();
+if (setup.watching) offerProjector();
+for (const link of [...controls("again"), ...controls("hall")]) {
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // it opens in another tab
+    event.preventDefault();
+    leave(() => location.replace(link.getAttribute("href") ?? ""));
+  });
+}
+byId("computer").addEventListener("submit", (event) => {
+  event.preventDefault();
+  leave(() => /** @type {HTMLFormElement} */ (event.target).submit());
+});
 for (const type of ["sit", "stand", "ready"]) {
   for (const button of controls(type)) {
-    button.addEventListener("click", () => connection.send({ type }));
+    button.addEventListener("click", () => send({ type }));
   }
 }
 for (const button of controls("resign")) {
   button.addEventListener("click", () => resignation.showModal());
 }
-byId("resign").addEventListener("click", () => connection.send({ type: "resign" }));
+byId("resign").addEventListener("click", () => send({ type: "resign" }));
 byId("take-over").addEventListener("click", () => {
   connection.open();
   byId("stage").focus();
 });
+// A page that was left by a button has stopped its socket, so the Back button starts it afresh.
+addEventListener("pageshow", (event) => event.persisted && goOn && location.reload());
 connection.open();
+
+/** @param {object} message */
+function send(message) {
+  return connection.send(message);
+}
+
+/**
+ * Gives the seat up first, or the others would wait a minute for a rematch.
+ * @param {() => void} next
+ */
+function leave(next) {
+  if (visit.own && visit.heard && send({ type: "stand" })) goOn = next;
+  else next();
+}
 
 /** @param {string} action */
 function act(action) {
@@ -74,7 +116,21 @@ function receive(message) {
     case "result":
       matchEnded(message);
       break;
+    case "chat":
+      chat.hear(message);
+      composer?.hear(message);
+      break;
+    case "notice":
+      showNotice(message.text);
+      break;
+    case "outage":
+      visit.takeOutage(message.message);
+      countDown(null, sounds);
+      draw();
+      show();
+      break;
     case "error":
+      if (composer?.refused(message) || owner.refused(message)) break;
       arriving = false;
       toast(message.message);
       draw(); // a renderer may be waiting for the answer to a move
@@ -85,9 +141,19 @@ function receive(message) {
 function connectionChanged() {
   showConnection(connection);
   if (connection.state === "open") return;
+  const why = connection.farewell?.code;
+  if (goOn) return goOn();
+  if (why === "called_off" && visit.own) return location.replace(setup.afterCallOff);
+  // It closed while this page was loading or cut off. The server knows who goes back to the queue.
+  if (why === "no_such_room" && visit.room.reserved && !setup.watching) return location.reload();
+
   seq = 0;
-  if (!visit.current) return;
+  composer?.cutOff();
+  showNotice("");
+  if (connection.state === "stopped") visit.end();
+  else visit.ended = false;
   visit.current = false;
+  visit.outage = "";
   countDown(null, sounds);
   draw();
   show();
@@ -98,6 +164,8 @@ function roomChanged(room) {
   const { room: before, current, match, active } = visit;
   const { seat } = match;
   visit.takeRoom(room);
+  if (goOn && !visit.own) return connection.stop(); // before a room of bots says that it closes
+  if (match !== visit.match) showRating(null);
   if (current) for (const news of roomNews(before, room, setup.game.dropIn)) feed.tell(news);
   else if (arriving) arrive();
   if (visit.own) arriving = false;
@@ -139,6 +207,7 @@ function matchEnded(result) {
   if (!visit.takeResult(result)) return;
   draw();
   show();
+  if (visit.room.owner === null && !setup.game.dropIn) rate(); // only the queue's matches count
   if (!witnessed) return;
 
   const { heading, won } = verdict(result, match.seat);
@@ -152,6 +221,13 @@ function matchEnded(result) {
   } else feed.tell(element("b", {}, heading), " ", cause(result));
 }
 
+async function rate() {
+  const { match } = visit;
+  if (match.id === null || match.seat === null) return;
+  const change = await ratingChange(match.id, match.seat);
+  if (match === visit.match) showRating(change);
+}
+
 function draw() {
   const { match } = visit;
   if (match.frame) match.summary = board.draw(match, match.frame);
@@ -159,9 +235,15 @@ function draw() {
 }
 
 function show() {
+  const focused = document.activeElement;
   showRoom(visit, matchPage());
+  owner.showSeats();
+  showFarewell(connection, visit);
+  // A keyboard's user would be sent back to the top of the page by a button that vanished.
+  if (focused && (!focused.isConnected || focused.closest("[hidden]"))) byId("stage").focus();
   // Left open, the question would come to be about the next match.
   if (!visit.controls.resign) resignation.close();
+  if (!visit.owns) dialog("seating").close();
 }
 
 function matchPage() {

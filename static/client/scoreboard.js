@@ -16,12 +16,17 @@ export function minutesAndSeconds(seconds) {
 
 export class Scoreboard {
   #list;
+  #remove;
   /** @type {Row[]} */
   #rows = [];
 
-  /** @param {HTMLElement} list */
-  constructor(list) {
+  /**
+   * @param {HTMLElement} list
+   * @param {(name: string) => void} [remove] what the button on a removable line does
+   */
+  constructor(list, remove) {
     this.#list = list;
+    this.#remove = remove;
     setInterval(() => {
       for (const row of this.#rows) row.showClock();
     }, CLOCK_STEP_MS);
@@ -31,7 +36,7 @@ export class Scoreboard {
   show(lines) {
     for (const row of this.#rows.splice(lines.length)) row.item.remove();
     for (const [place, line] of lines.entries()) {
-      this.#rows[place] ??= new Row(this.#list);
+      this.#rows[place] ??= new Row(this.#list, this.#remove);
       this.#rows[place].show(line);
     }
   }
@@ -46,13 +51,20 @@ class Row {
   #turn = element("span", { class: "unseen" });
   #clock = element("span", { class: "clock" });
   #score = element("b", { class: "score" });
+  #remove = element("button", { class: "remove" }, "×");
 
-  /** @param {HTMLElement} list */
-  constructor(list) {
+  /**
+   * @param {HTMLElement} list
+   * @param {(name: string) => void} [remove]
+   */
+  constructor(list, remove) {
     const who = element("span", { class: "who" }, this.#name, this.#note, this.#turn);
     const swatch = element("span", { class: "swatch" });
     this.item = element("li", {}, this.#rank, swatch, who, this.#clock, this.#score);
     list.append(this.item);
+    if (!remove) return;
+    this.item.append(this.#remove);
+    this.#remove.addEventListener("click", () => remove(this.#line?.name ?? ""));
   }
 
   /** @param {Line} line */
@@ -71,6 +83,8 @@ class Row {
     setText(this.#note, [line.own && gettext("you"), line.note].filter(Boolean).join(" · "));
     setText(this.#turn, line.deciding ? gettext("to move") : "");
     setText(this.#score, String(line.score ?? ""));
+    this.#remove.hidden = !line.removable;
+    this.#remove.ariaLabel = this.#remove.title = gettext("Remove %(name)s", { name: line.name });
     this.showClock();
   }
 

@@ -1,5 +1,7 @@
 // Short synthesised sounds, and the button that mutes them.
 
+import { storage } from "./storage.js";
+
 /** @import { Sound } from "./types.js" */
 
 const MUTED = "playhall.muted";
@@ -16,15 +18,6 @@ const TUNES = {
   win: { wave: "triangle", seconds: 0.12, hertz: [523, 659, 784, 1047] },
   lose: { wave: "triangle", seconds: 0.16, hertz: [392, 330, 262] },
 };
-
-/** A browser that refuses cookies refuses this too, and may still watch. */
-function storage() {
-  try {
-    return localStorage;
-  } catch {
-    return null;
-  }
-}
 
 export class Sounds {
   /** @type {AudioContext | undefined} */

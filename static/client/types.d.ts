@@ -28,6 +28,8 @@ export interface Room {
   spectators: number;
   capacity: number;
   preview: unknown;
+  /** The queue has given out the seats, and not everybody has arrived. */
+  reserved: boolean;
 }
 
 export interface TurnFrame<View = unknown, Secret = unknown> {
@@ -107,9 +109,48 @@ export interface GameModule {
 
 // The rest is for the pages alone.
 
+export interface Refusal {
+  type: "error";
+  code: string;
+  message: string;
+}
+
+export interface Notice {
+  type: "notice";
+  text: string;
+}
+
+export interface Said {
+  type: "chat";
+  name: string;
+  text: string;
+  aside: boolean;
+}
+
+export interface Waiting {
+  type: "waiting";
+  players: number;
+  full: boolean;
+  offer_bot: boolean;
+}
+
+export type QueueMessage = Waiting | { type: "matched"; url: string } | Notice | Refusal;
+
+/** Returns whether the message was sent. */
+export type Send = (message: object) => boolean;
+
+export interface RatingChange {
+  seat: number;
+  before: number;
+  after: number;
+}
+
 export type RoomMessage =
   | { type: "welcome"; protocol: number; name: string | null }
-  | { type: "error"; code: string; message: string }
+  | { type: "outage"; message: string }
+  | Refusal
+  | Notice
+  | Said
   | Room
   | Frame
   | Result;
@@ -138,6 +179,8 @@ export interface Game {
   /** By seat, where the server has not said otherwise. */
   colours: string[];
   ticked: boolean;
+  /** Ticks a second; null in a turn game. */
+  tickRate: number | null;
   dropIn: boolean;
   picture: string;
   renderer: string;
@@ -147,6 +190,12 @@ export interface RoomSetup {
   game: Game;
   socket: string;
   watching: boolean;
+  /** Whether to sit down on arriving. */
+  wantsSeat: boolean;
+  reserved: boolean;
+  chatLimit: number;
+  /** Where those go whose match is called off. */
+  afterCallOff: string;
   /** The address of a match's page, with `ID` in place of the match. */
   matchPage: string;
 }
@@ -164,6 +213,7 @@ export interface Line extends Player {
   /** Has left, or has lost the connection. */
   absent?: boolean;
   deciding?: boolean;
+  removable?: boolean;
   rank?: number;
   score?: number;
   clock?: Clock;

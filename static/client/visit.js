@@ -9,6 +9,10 @@ export class Visit {
   name = null;
   /** Whether `room` came from the socket that is open now. */
   current = false;
+  /** The server's words, for as long as the room does not answer. */
+  outage = "";
+  /** Whether the socket has closed for good. */
+  ended = false;
   /** @type {Room} */
   room = {
     type: "room",
@@ -21,10 +25,12 @@ export class Visit {
     spectators: 0,
     capacity: 0,
     preview: null,
+    reserved: false,
   };
 
   /** @param {RoomSetup} setup */
-  constructor({ game, watching }) {
+  constructor({ game, watching, reserved }) {
+    this.room.reserved = reserved;
     this.game = game;
     this.watching = watching;
     this.match = new Match(game, null, {});
@@ -35,6 +41,7 @@ export class Visit {
     const wasCountingDown = this.current && this.room.preview !== null;
     this.room = room;
     this.current = true;
+    this.outage = "";
     // A match gets its ID as it starts. Keeping its renderer keeps the keys that are held by then.
     if (wasCountingDown && this.running) this.match.id = room.match;
     else if (room.match === null || room.match !== this.match.id) {
@@ -67,6 +74,34 @@ export class Visit {
     return true;
   }
 
+  /** @param {string} message */
+  takeOutage(message) {
+    if (this.live) this.match.stopClocks();
+    this.outage = message;
+  }
+
+  /** A room that closes sends its last result with no `room` after it. */
+  end() {
+    if (this.live) this.match.stopClocks();
+    this.ended = true;
+    if (this.match.result) this.room = { ...this.room, phase: "finished" };
+  }
+
+  /** Whether what the visitor asks for reaches the room. */
+  get heard() {
+    return this.current && !this.outage;
+  }
+
+  get owns() {
+    return this.current && this.name !== null && this.name === this.room.owner;
+  }
+
+  /** @param {string} name of a person or a bot */
+  mayRemove(name) {
+    const inMatch = this.room.seats.some((seat) => seat.name === name && seat.playing);
+    return this.owns && name !== this.name && (this.game.dropIn || !inMatch);
+  }
+
   /** The visitor's own seat. A page that watches has none, even if the same person plays elsewhere. */
   get own() {
     if (this.watching) return undefined;
@@ -79,7 +114,7 @@ export class Visit {
 
   /** Whether time is passing in the match. */
   get live() {
-    return this.room.phase === "playing" && !this.match.result;
+    return this.room.phase === "playing" && !this.match.result && !this.outage && !this.ended;
   }
 
   get active() {
@@ -96,18 +131,25 @@ export class Visit {
 
   /** Which of the page's controls apply. */
   get controls() {
-    const { own, running, current } = this;
+    const { own, running, heard, room, match } = this;
     const { dropIn } = this.game;
-    const vacancy = current && !own && !this.full && (dropIn || !running);
+    const vacancy = heard && !this.full && !room.reserved && (dropIn || !running);
     const maySit = !this.watching && this.name !== null;
-    const seated = current && own !== undefined;
+    const seated = heard && own !== undefined;
     const committed = seated && own.playing && !dropIn;
+    const played = room.phase === "finished" && match.result !== null && match.seat !== null;
     return {
-      sit: vacancy && maySit,
-      enter: vacancy && !maySit,
-      ready: seated && !running && !dropIn,
-      stand: seated && !committed && this.room.phase !== "countdown",
+      sit: vacancy && !own && maySit,
+      enter: vacancy && !own && !maySit,
+      ready: seated && !running && !dropIn && !room.reserved,
+      stand: seated && !committed && room.phase !== "countdown",
       resign: committed,
+      again: played,
+      hall: played,
+      // The queue's room has no owner to add bots, and one player alone has little to do.
+      computer: seated && dropIn && room.owner === null && room.seats.length === 1,
+      manage: this.owns,
+      addBot: this.owns && vacancy && room.seats.some((seat) => !seat.bot),
     };
   }
 }

@@ -16,6 +16,7 @@ function names(players) {
 /** @param {Visit} visit */
 export function situation(visit) {
   const { room, match, own } = visit;
+  if (visit.outage) return gettext("Waiting for the server");
   if (!visit.current) return gettext("Not connected");
   if (room.phase === "paused") return gettext("Paused until the players are back");
   if (room.phase === "countdown") return gettext("Get ready…");
@@ -32,6 +33,10 @@ export function situation(visit) {
 
 /** @param {Visit} visit */
 function gathering({ room, game, own, full, watching }) {
+  if (room.reserved) {
+    const awaited = room.seats.filter((seat) => !seat.connected);
+    return gettext("Waiting for %(names)s to arrive", { names: names(awaited) });
+  }
   if (!own && !full) return gettext("Watching: a seat is free");
   if (!own) return watching ? gettext("You are watching") : gettext("Watching: the room is full");
   const missing = game.fewest - room.seats.length;
@@ -42,7 +47,7 @@ function gathering({ room, game, own, full, watching }) {
   if (own.ready && others.length) return gettext("Waiting for %(names)s", { names: names(others) });
   if (room.phase === "waiting") return gettext("Ready when you are");
   const keen = room.seats.filter((seat) => seat !== own && seat.ready);
-  if (!keen.length) return gettext("Play again?");
+  if (!keen.length) return gettext("Another match?");
   return ngettext("%(names)s wants a rematch", "%(names)s want a rematch", keen.length, {
     names: names(keen),
   });
@@ -62,7 +67,9 @@ export function* roomNews(before, after, dropIn) {
     } else if (was.connected && !connected) {
       yield gettext("%(name)s lost the connection.", { name });
     } else if (!was.connected && connected) {
-      yield gettext("%(name)s is back.", { name });
+      yield before.reserved
+        ? gettext("%(name)s has arrived.", { name })
+        : gettext("%(name)s is back.", { name });
     } else if (!was.ready && ready && after.phase === "finished") {
       yield gettext("%(name)s wants a rematch.", { name });
     } else if (was.playing && !playing && after.phase === "playing") {

@@ -3,6 +3,7 @@
 import json
 import re
 from itertools import count
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -31,8 +32,13 @@ class Visitors:
     def player(self, name="player", **settings):
         """Somebody who has signed up. A serial number after `name` makes it unique."""
         visitor = self.stranger(**settings)
-        visitor.page.goto("/accounts/signup/")
-        visitor.sign_up(name)
+        visitor.name = f"{name}{next(_serials)}"
+        browser = visitor.page.context.request  # it shares the cookies, and draws nothing
+        blank = browser.get("/accounts/signup/").text()
+        form = {"username": visitor.name, "password1": PASSWORD, "password2": PASSWORD}
+        form["csrfmiddlewaretoken"] = re.search(r'csrfmiddlewaretoken" value="(\w+)', blank)[1]
+        assert browser.post("/accounts/signup/", form=form, max_redirects=0).status == 302
+        visitor.page.goto("/")
         return visitor
 
     def second_tab(self, visitor):
@@ -43,7 +49,8 @@ class Visitors:
     def administrator(self, **settings):
         visitor = self.player("admin", **settings)
         self.site.query(
-            "UPDATE lobby_user SET is_staff = 1, is_superuser = 1 WHERE username = ?", visitor.name
+            "UPDATE lobby_user SET is_staff = TRUE, is_superuser = TRUE WHERE username = ?",
+            visitor.name,
         )
         return visitor
 
@@ -94,14 +101,14 @@ class Visitors:
 
 
 class Visitor:
-    """One tab. `received` and `sent` hold its newest room socket's messages, and no others."""
+    """One tab. `received` and `sent` hold its newest socket's messages, and no others."""
 
     def __init__(self, page):
         self.page = page
         self.name = None
         self.received = []
         self.sent = []
-        self.sockets = 0  # how many it has opened to rooms
+        self.sockets = 0  # how many it has opened to rooms and queues
         self._errors = []
         self._expected = []
         page.on("websocket", self._listen)
@@ -117,22 +124,40 @@ class Visitor:
         self.press("Sign up")
         expect(self.button(self.name)).to_be_visible()
 
+    def be_guest(self, name="guest"):
+        """Fills in the nickname form, which has to be open."""
+        self.name = f"{name}{next(_serials)}"
+        self.page.get_by_label("Nickname").fill(self.name)
+        self.press("Play as a guest")
+
+    def go_to_hall(self):
+        if urlsplit(self.page.url).path != "/":
+            self.page.goto("/")
+        self.page.wait_for_load_state()  # its buttons need its script
+
     def create_room(self, game, *, private=False, **options):
         """From the hall. Returns the code, once the visitor sits in the room."""
-        self.page.goto("/")
-        form = self.page.locator(f"form:has([name=game][value={game}])")
-        if options or private:
-            form.get_by_text("Options").click()
-            for name, value in options.items():
-                form.locator(f"[name=option-{name}]").select_option(str(value))
-            form.get_by_label("Private room").set_checked(private)
-        form.get_by_role("button", name="Create a room").click()
+        self.go_to_hall()
+        self.card(game).get_by_role("button", name="Create a room").click()
+        for name, value in options.items():
+            self.dialog.locator(f"[name=option-{name}]").select_option(str(value))
+        if private:
+            self.dialog.get_by_label("Private room").check()
+        self.press("Create the room")
         self.wait_for_seat()
-        return re.search(r"/rooms/(\w+)/", self.page.url)[1]
+        return self.code
+
+    def queue(self, game):
+        self.go_to_hall()
+        self.card(game).get_by_role("link", name="Play", exact=True).click()
+
+    def say(self, text):
+        self.page.get_by_label("Message", exact=True).fill(text)
+        self.page.keyboard.press("Enter")
 
     def join(self, code):
         """Through the hall's form. It takes a seat if there is one to take."""
-        self.page.goto("/")
+        self.go_to_hall()
         self.page.get_by_label("Room code").fill(code)
         self.press("Join")
         self.wait_for("room")
@@ -160,6 +185,22 @@ class Visitor:
     def press(self, name):
         self.button(name).click()
 
+    def follow(self, name):
+        self.page.get_by_role("link", name=name, exact=True).click()
+
+    def card(self, game):
+        """A game's card in the hall."""
+        return self.page.locator(f"article[aria-labelledby=game-{game}]")
+
+    @property
+    def code(self):
+        """Of the room that the page shows."""
+        return re.search(r"/rooms/(\w+)/", self.page.url)[1]
+
+    @property
+    def dialog(self):
+        return self.page.get_by_role("dialog")
+
     @property
     def stage(self):
         """The element that the game's renderer draws in."""
@@ -168,6 +209,20 @@ class Visitor:
     @property
     def status(self):
         return self.page.locator("#status")
+
+    @property
+    def result(self):
+        return self.page.get_by_role("region", name="Result")
+
+    @property
+    def farewell(self):
+        """What the page says once its socket has closed for good."""
+        return self.page.locator("#stopped")
+
+    @property
+    def chat(self):
+        """The lines of chat that the visitor is shown."""
+        return self.page.locator("#chat-lines p:not([hidden])")
 
     @property
     def feed(self):

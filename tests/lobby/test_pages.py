@@ -1,4 +1,4 @@
-"""The hall, room and match pages, as a browser asks for them."""
+"""The hall and room pages, as a browser asks for them."""
 
 import html
 import json
@@ -13,7 +13,7 @@ from django.views.defaults import permission_denied, server_error
 
 from games import registry
 from lobby.codes import spaced_code
-from lobby.models import Match, Room, User
+from lobby.models import Room, Ticket, User
 from lobby.rooms import create_room
 
 pytestmark = pytest.mark.django_db
@@ -51,20 +51,6 @@ def links(response):
 
 def setup_of(response):
     return json.loads(re.search(r'<script id="setup"[^>]*>(.*?)</script>', response.text)[1])
-
-
-def ended_match(room, *standings, reason="finished", **fields):
-    match = Match.objects.create(
-        **{"id": "k3v9x2m7q4tb", "game": room.game, "ended_at": timezone.now(), **fields},
-        room=room,
-        version=1,
-        options=room.options,
-        private=room.private,
-        reason=reason,
-    )
-    for seat, (name, rank, score) in enumerate(standings):
-        match.results.create(seat=seat, name=name, rank=rank, score=score)
-    return match
 
 
 def test_a_stranger_sees_every_game_in_the_hall(client):
@@ -110,11 +96,6 @@ def test_a_room_is_created_as_the_form_asks(player, ada):
 )
 def test_a_refused_room_is_explained_in_the_hall(player, form, reason):
     assert reason in words(player.post("/rooms/", form, follow=True))
-    assert not Room.objects.exists()
-
-
-def test_a_stranger_cannot_create_a_room(client):
-    assert client.post("/rooms/", {"game": "arena"}).url == "/accounts/login/?next=/"
     assert not Room.objects.exists()
 
 
@@ -178,50 +159,58 @@ def test_only_the_watch_page_asks_for_a_socket_that_just_watches(client, player,
         assert setup_of(page)["socket"] == f"{room.socket_path}?watch"
 
 
+def test_the_menu_leads_to_ones_own_pages_and_asks_a_guest_for_a_password(player):
+    hall = player.get("/")
+    assert {"/leaderboard/", "/players/ada/", "/accounts/"} <= set(links(hall))
+    assert "Set a password" not in words(hall)
+    User.objects.update(is_guest=True)
+    assert "Set a password" in words(player.get("/"))
+
+
+@pytest.mark.parametrize("page", ["/join/?code={}", "/rooms/{}/", "/rooms/{}/watch/"])
+def test_too_many_wrong_codes_get_one_answer_whatever_the_code(
+    client, player, settings, ada, room, private_room, page
+):
+    settings.PLAYHALL_MAX_WRONG_CODES = 1
+    closed = create_room(ada, "duel", {}, private=True)
+    Room.objects.filter(pk=closed.pk).update(closed_at=timezone.now())
+    assert client.get(page.format("ZZZ999")).status_code == 404
+    answers = [client.get(page.format(code)) for code in ("Z" * 16, private_room.code, closed.code)]
+    [(status, told)] = {(answer.status_code, words(answer)) for answer in answers}
+    assert status == 429
+    assert "Try again in ten minutes" in told
+    assert client.get(page.format(room.code), follow=True).status_code == 200
+    assert player.get(page.format(private_room.code), follow=True).status_code == 200
+
+
+def test_a_called_off_room_leads_back_to_the_queue_only_those_with_a_ticket(client, player, ada):
+    now, room = timezone.now(), create_room(None, "duel", {}, private=False)
+    Room.objects.update(reserved=True, closed_at=now)
+    assert player.get(room.get_absolute_url()).status_code == 404
+    Ticket.objects.create(user=ada, game="duel", rating=1500, since=now, seen_at=now)
+    assert "was called off" in words(player.get(room.get_absolute_url(), follow=True))
+    assert client.get(room.get_absolute_url()).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("lan", "site", "warned"),
+    [("", "http://localhost", True), ("http://192.168.1.9:8000", "http://192.168.1.9:8000", False)],
+)
+def test_an_invitation_works_from_another_device_or_says_why_not(
+    client, settings, room, lan, site, warned
+):
+    settings.PLAYHALL_LAN_URL = lan
+    page = client.get(f"/rooms/{room.code}/watch/", headers={"host": "localhost"})
+    assert f'value="{site}/rooms/{room.code}/"' in page.text
+    assert ("serve --host 0.0.0.0" in words(page)) == warned
+
+
 @pytest.mark.parametrize("game", registry.installed())
 def test_every_file_that_a_room_names_exists(player, ada, game):
     page = player.get(create_room(ada, game, {}, private=False).get_absolute_url())
     files = set(re.findall(r'"/static/([^"#]+)', page.text))
     assert {f"games/{game}.{kind}" for kind in ("js", "css", "svg")} <= files
     assert [file for file in files if not finders.find(file)] == []
-
-
-@pytest.mark.parametrize(
-    ("standings", "fields", "told"),
-    [
-        ([("ada", 2, 24), ("bo", 1, 40)], {}, "bo won Played to the end."),
-        ([("ada", 2, 24), ("bo", 1, 40)], {}, "1 bo 40 2 ada 24"),
-        ([("ada", 1, 2), ("bo", 2, 9)], {"reason": "timeout"}, "ada won A clock ran out."),
-        ([("ada", 1, 32), ("bo", 1, 32)], {}, "a draw"),
-        ([("ada", 1, 5), ("bo", 1, 5), ("cy", 3, 0)], {}, "ada, bo share the win"),
-        ([("ada", 1, 0)], {}, "Round over"),
-        ([("<b>", 1, 1), ("bo", 2, 0)], {}, "<b> won"),
-        ([], {"reason": "aborted", "detail": "Everybody left."}, "Match stopped Everybody left."),
-        ([("ada", 1, 1), ("bo", 2, 0)], {"game": "uninstalled"}, "uninstalled ada won"),
-    ],
-)
-def test_a_match_page_tells_how_it_ended(client, room, standings, fields, told):
-    assert told in words(client.get(ended_match(room, *standings, **fields).get_absolute_url()))
-
-
-def test_a_live_or_unknown_match_has_no_page(client, room):
-    for address in (ended_match(room, ended_at=None).get_absolute_url(), "/matches/none/"):
-        response = client.get(address)
-        assert response.status_code == 404
-        assert "There is nothing here" in words(response)
-
-
-def test_a_match_page_leads_to_its_room_while_that_is_open(client, room):
-    address = ended_match(room).get_absolute_url()
-    assert room.get_absolute_url() in links(client.get(address))
-    Room.objects.update(closed_at=timezone.now())
-    assert room.code not in client.get(address).text
-
-
-def test_a_match_page_never_holds_a_private_code(player, private_room):
-    page = player.get(ended_match(private_room, ("ada", 1, 3)).get_absolute_url())
-    assert page.status_code == 200
-    assert private_room.code not in page.text.replace("-", "")
 
 
 def test_errors_have_pages_of_the_sites_own(client, rf):

@@ -1,0 +1,115 @@
+"""The three ways to start playing: a queue, the computer, and a room of one's own."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games import registry
+from games.core.bot import LEVELS
+from games.core.protocol import RefusedError
+from lobby import rooms
+from lobby.limits import address_of
+from lobby.models import Room, User
+from lobby.views.games import describe
+
+OPTION_FIELD = "option-"  # before an option's name, so that none can clash with `game`
+WISH_COOKIE = "wish"  # the form that a stranger sent, kept while they log in
+WISH_LASTS = timedelta(minutes=30)
+
+
+@require_safe
+def queue(request: HttpRequest, game: str) -> HttpResponse:
+    """It is the page's socket that joins the queue."""
+    installed = registry.installed().get(game.lower())
+    if installed is None:
+        raise Http404
+    if not request.user.is_authenticated:
+        return redirect_to_login(request.path)
+    context = {"game": describe(installed.rules), "called_off": "called-off" in request.GET}
+    return render(request, "queue.html", context)
+
+
+@require_POST
+def create(request: HttpRequest) -> HttpResponse:
+    return _open_room(request, _own_room)
+
+
+@require_POST
+def computer(request: HttpRequest) -> HttpResponse:
+    return _open_room(request, _room_with_bots)
+
+
+@require_safe
+@never_cache
+@login_required
+def resume(request: HttpRequest) -> HttpResponse:
+    """Has the browser send the kept form again, once. A link from elsewhere finds none."""
+    kept = request.get_signed_cookie(WISH_COOKIE, default="", max_age=WISH_LASTS)
+    if not kept:
+        return redirect("hall")
+    action, _mark, fields = kept.partition("?")
+    context = {"action": action, "fields": QueryDict(fields).dict()}
+    response = render(request, "resume.html", context)
+    response.delete_cookie(WISH_COOKIE)
+    return response
+
+
+def _open_room(request: HttpRequest, make: Callable[[User, QueryDict, str], Room]) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return _log_in_first(request)
+    try:
+        return redirect(make(request.user, request.POST, address_of(request)))
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+        return redirect("hall")
+
+
+def _log_in_first(request: HttpRequest) -> HttpResponse:
+    form = request.POST.copy()
+    form.pop("csrfmiddlewaretoken", None)  # logging in changes it
+    response = redirect_to_login(reverse("resume"))
+    response.set_signed_cookie(
+        WISH_COOKIE,
+        f"{request.path}?{form.urlencode()}",
+        max_age=WISH_LASTS,
+        httponly=True,
+        samesite="Lax",
+        secure=request.is_secure(),
+    )
+    return response
+
+
+def _own_room(user: User, form: QueryDict, address: str) -> Room:
+    options = {
+        field.removeprefix(OPTION_FIELD): form[field]
+        for field in form
+        if field.startswith(OPTION_FIELD)
+    }
+    game = form.get("game", "")
+    return rooms.create_room(user, game, options, private="private" in form, address=address)
+
+
+def _room_with_bots(user: User, form: QueryDict, address: str) -> Room:
+    game, level = form.get("game", ""), form.get("level", "normal")
+    if level not in LEVELS:
+        raise RefusedError("bad_option", _("The computer plays easy, normal or hard."))
+    installed = registry.installed().get(game)
+    options = installed.rules.queue_options if installed else {}
+    return rooms.play_the_computer(user, game, options, level, address)
+
+
+urlpatterns = [
+    path("queue/<str:game>/", queue, name="queue"),
+    path("rooms/", create, name="create_room"),
+    path("computer/", computer, name="play_the_computer"),
+    path("resume/", resume, name="resume"),
+]

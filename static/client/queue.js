@@ -1,0 +1,102 @@
+// The queue page: waits for a match, and goes to its room.
+
+import { showNotice } from "./banner.js";
+import { Connection, REPLACED } from "./connection.js";
+import { byId, setText } from "./dom.js";
+import { minutesAndSeconds } from "./scoreboard.js";
+import { gettext, ngettext } from "./text.js";
+
+/** @import { QueueMessage, Waiting } from "./types.js" */
+
+const TIMER_STEP_MS = 250;
+
+const panel = byId("queue");
+const cancel = byId("cancel");
+const rejoin = byId("rejoin");
+/** @type {Connection<QueueMessage>} */
+const connection = new Connection(panel.dataset.socket ?? "", receive, show);
+/** @type {Waiting | null} */
+let waiting = null;
+let joinedAt = 0;
+
+rejoin.addEventListener("click", () => {
+  join();
+  cancel.focus();
+});
+for (const button of byId("offer").querySelectorAll("button")) {
+  button.addEventListener("click", () => connection.send({ type: "add_bot", level: button.value }));
+}
+setInterval(showTimeWaited, TIMER_STEP_MS);
+
+// Only a wish to play joins the queue: the Back and Forward buttons do not.
+addEventListener("pagehide", () => connection.stop());
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+  performance.getEntriesByType("navigation")
+);
+if (arrival.type === "back_forward") connection.stop();
+else join();
+
+function join() {
+  joinedAt = performance.now();
+  showTimeWaited();
+  connection.open();
+}
+
+/** @param {QueueMessage} message */
+function receive(message) {
+  switch (message.type) {
+    case "waiting":
+      waiting = message;
+      byId("refusal").hidden = true;
+      show();
+      break;
+    case "matched":
+      location.replace(message.url);
+      break;
+    case "notice":
+      showNotice(message.text);
+      break;
+    case "error":
+      byId("refusal").hidden = false;
+      setText(byId("refusal"), message.message);
+      break;
+  }
+}
+
+function show() {
+  const { state, stoppedBy } = connection;
+  if (state !== "open") {
+    waiting = null;
+    showNotice("");
+  }
+  const [heading, advice] = standing();
+  setText(byId("queue-heading"), heading);
+  setText(byId("queue-advice"), advice);
+  byId("full").hidden = !waiting?.full;
+  byId("offer").hidden = !waiting?.offer_bot || waiting.full;
+
+  const stopped = state === "stopped";
+  byId("waited").hidden = stopped;
+  rejoin.hidden = !stopped || ![0, REPLACED].includes(stoppedBy);
+  setText(rejoin, stoppedBy === REPLACED ? gettext("Wait here") : gettext("Join the queue"));
+  setText(cancel, stopped ? gettext("Back to the hall") : gettext("Cancel"));
+}
+
+function standing() {
+  const { state, stoppedBy, farewell } = connection;
+  if (state === "lost") return [gettext("Reconnecting…"), gettext("The connection was lost.")];
+  if (stoppedBy === REPLACED) {
+    return [gettext("You are waiting in another tab"), gettext("Your match will open there.")];
+  }
+  if (state === "stopped") return [gettext("You are not in the queue"), farewell?.message ?? ""];
+  if (!waiting) return [gettext("Joining the queue…"), ""];
+  const crowd =
+    waiting.players > 1
+      ? ngettext("%(count)s person is waiting.", "%(count)s people are waiting.", waiting.players)
+      : gettext("Only you are waiting so far.");
+  return [gettext("Looking for a match…"), crowd];
+}
+
+function showTimeWaited() {
+  setText(byId("waited"), minutesAndSeconds(Math.floor((performance.now() - joinedAt) / 1000)));
+}
