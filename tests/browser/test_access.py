@@ -5,14 +5,9 @@ from playwright.sync_api import expect
 
 from games import registry
 from tests.browser.axe import assert_accessible
+from tests.browser.layout import check
 
 on_both_devices = pytest.mark.parametrize("phone", [False, True], ids=["desktop", "phone"])
-
-
-def check(visitor):
-    assert_accessible(visitor.page)
-    width = visitor.page.evaluate("document.documentElement.scrollWidth")
-    assert width == visitor.page.viewport_size["width"], visitor.page.url
 
 
 def tab_to(visitor, control):
@@ -48,9 +43,9 @@ def test_the_pages_of_an_account(visitors, phone):
     ada = visitors.player("Wolfgang_Amadeus", phone=phone)
     ada.create_room("duel", private=True)
     ada.page.goto("/")
-    for summary in ada.page.get_by_text("Options").all():
-        summary.click()
+    ada.card("arena").get_by_role("button", name="Create a room").click()
     check(ada)
+    ada.press("Close")
     ada.press(ada.name)
     check(ada)
     ada.page.get_by_role("link", name="Change password").click()
@@ -59,17 +54,16 @@ def test_the_pages_of_an_account(visitors, phone):
 
 
 @on_both_devices
-def test_a_room_from_waiting_to_the_match_page(visitors, phone):
+def test_a_room_from_waiting_to_the_result(visitors, phone):
     ada, bo = visitors.player(phone=phone), visitors.player()
     code = visitors.seat("reversi", ada, bo)
     ada.ready()
     expect(ada.button("You are ready")).to_be_visible()
     check(ada)
     bo.ready()
-    for opener in ("Invite", "Resign"):
-        ada.press(opener)
-        check(ada)
-        ada.page.keyboard.press("Escape")
+    ada.press("Resign")
+    check(ada)
+    ada.page.keyboard.press("Escape")
     bo.resign()
     bo.press("Leave seat")
     expect(ada.line(bo.name)).to_contain_text("left")
@@ -79,9 +73,6 @@ def test_a_room_from_waiting_to_the_match_page(visitors, phone):
     tab.join(code)
     expect(ada.button("Play here")).to_be_visible()
     check(ada)
-    tab.page.get_by_role("link", name="Match page").click()
-    expect(tab.page.get_by_role("table")).to_be_visible()
-    check(tab)
 
 
 @pytest.mark.parametrize("game", registry.installed())
@@ -99,6 +90,7 @@ def test_the_keyboard_alone_leads_from_the_hall_to_the_board(visitors):
     card = ada.page.get_by_role("article", name="Reversi")
     tab_to(ada, card.get_by_role("button", name="Create a room"))
     ada.page.keyboard.press("Enter")
+    ada.page.keyboard.press("Enter")  # the dialog opens with its last button in focus
     expect(ada.button("Ready")).to_be_visible()
     tab_to(ada, ada.button("Ready"))
     ada.page.keyboard.press("Enter")

@@ -1,7 +1,5 @@
 """An administrator handles trouble from the admin site."""
 
-import re
-
 from playwright.sync_api import expect
 
 
@@ -17,7 +15,6 @@ def test_a_ban_ends_a_live_players_socket_and_their_page_says_so(visitors):
     expect(root.button("Unban")).to_be_visible()
 
     pest.wait_for("error", code="login_ended")
-    expect(pest.page.locator("#stopped")).to_be_visible()
-    expect(pest.page.locator("#stopped")).to_contain_text(re.compile("logged out|login has ended"))
+    expect(pest.farewell.get_by_role("heading", name="Your login has ended")).to_be_visible()
     assert rival.wait_for_result()["standings"][0]["name"] == rival.name
     assert pest.sockets == 1

@@ -2,10 +2,10 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from lobby.codes import spaced_code
+from tests.browser.layout import check
 from tests.browser.visitor import PASSWORD
 
 
@@ -13,7 +13,7 @@ def listing(visitor, code):
     return visitor.page.locator(f"#rooms [data-code='{code}']")
 
 
-def test_the_hall_counts_people_as_they_come_and_go(own_site, visitors):
+def test_the_hall_counts_people_and_shows_notices_as_they_come_and_go(own_site, visitors):
     onlooker = visitors.stranger()
     onlooker.page.goto("/")
     online = onlooker.page.locator("#online")
@@ -21,6 +21,19 @@ def test_the_hall_counts_people_as_they_come_and_go(own_site, visitors):
     expect(onlooker.page.get_by_text("No public room is open")).to_be_visible()
     ada = visitors.player()
     expect(online).to_have_text("2 people online")
+
+    ada.create_room("reversi")
+    own_site.query(
+        "INSERT INTO lobby_notice (text, posted_at, shown_until) VALUES (?, ?, ?)",
+        *("<b>Pizza</b>", "2020-01-01 00:00:00", "2999-01-01 00:00:00"),
+    )
+    for reader in (onlooker, ada):
+        expect(reader.page.locator("#banner")).to_have_text("<b>Pizza</b>")
+    check(onlooker)
+    ada.press("Dismiss the notice")
+    expect(ada.page.locator("#banner")).to_be_hidden()
+    own_site.query("DELETE FROM lobby_notice")
+    expect(onlooker.page.locator("#banner")).to_be_hidden()
     ada.page.close()
     expect(online).to_have_text("1 person online")
 
@@ -42,7 +55,7 @@ def test_a_listed_room_can_be_joined_until_it_is_full_and_then_watched(visitors)
     expect(onlooker.page.locator("#seats .name")).to_have_text([ada.name, bo.name])
 
 
-def test_a_private_room_is_found_by_its_code_alone(visitors):
+def test_a_private_room_is_found_by_its_code_alone_even_after_a_slip(visitors):
     ada, bo, onlooker = visitors.player(), visitors.player(), visitors.stranger()
     private = ada.create_room("duel", private=True)
     public = bo.create_room("duel")
@@ -50,14 +63,8 @@ def test_a_private_room_is_found_by_its_code_alone(visitors):
     expect(listing(onlooker, public)).to_be_visible()
     assert private not in onlooker.page.content()
 
-    bo.join(spaced_code(private).lower().replace("-", " "))
-    bo.wait_for_seat()
-    assert bo.page.url.endswith(f"/rooms/{private}/")
-
-
-def test_a_mistyped_code_can_be_corrected(visitors):
-    ada, bo = visitors.player(), visitors.player(phone=True)
-    code = ada.create_room("duel")
+    code = spaced_code(private).lower().replace("-", " ")
+    bo.go_to_hall()
     bo.expect_error("404")
     bo.page.get_by_label("Room code").fill(code[:-1])
     bo.press("Join")
@@ -65,7 +72,7 @@ def test_a_mistyped_code_can_be_corrected(visitors):
     field = bo.page.get_by_label("Room code")
     field.fill(field.input_value() + code[-1])
     bo.press("Join")
-    bo.wait_for_seat()
+    expect(ada.page.locator("#seats .name")).to_have_text([ada.name, bo.name])
 
 
 def test_a_link_to_a_room_survives_signing_up(visitors):
@@ -99,18 +106,15 @@ def test_whoever_will_not_log_in_can_watch_instead(visitors):
     expect(ada.page.locator("#spectators")).to_have_text("1")
 
 
-@pytest.mark.parametrize(
-    "fault",
-    [
-        "console.error('a fault')",
-        "setTimeout(() => { throw new Error('a fault') })",
-        "document.body.setAttribute('style', 'color: red')",
-    ],
-)
-def test_these_tests_notice_an_error_in_a_page(visitors, fault):
+def test_these_tests_notice_an_error_in_a_page(visitors):
     visitor = visitors.stranger()
     visitor.page.goto("/")
-    visitor.page.evaluate(fault)
-    [noticed] = visitor.until(visitor.faults)
-    assert re.search("a fault|Content Security Policy", noticed)
-    visitor.expect_error(noticed)
+    for fault in (
+        "console.error('a logged fault')",
+        "setTimeout(() => { throw new Error('a thrown fault') })",
+        "document.body.setAttribute('style', 'color: red')",
+    ):
+        visitor.page.evaluate(fault)
+        [noticed] = visitor.until(visitor.faults)
+        assert re.search("fault|Content Security Policy", noticed)
+        visitor.expect_error(noticed)

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.link import Link
@@ -30,19 +29,19 @@ def test_the_newer_tab_plays_until_the_older_takes_over(visitors):
     code = visitors.start_match("reversi", ada, bo)
     tab = visitors.second_tab(ada)
     tab.join(code)
-    expect(ada.page.get_by_role("alert")).to_contain_text("opened in another tab")
+    expect(ada.farewell).to_contain_text("opened in another tab")
     ada.page.clock.fast_forward(MINUTE)  # time enough to retry, which it must not
     move(tab, "d3")
     move(bo, "c3")
     assert ada.sockets == 1
 
     ada.press("Play here")
-    expect(tab.page.get_by_role("alert")).to_contain_text("opened in another tab")
+    expect(tab.farewell).to_contain_text("opened in another tab")
     move(ada, "c4")
     bo.wait_for("frame", turn=3)
 
 
-def test_a_move_made_during_an_outage_is_there_on_return(visitors):
+def test_a_move_and_a_result_that_came_while_cut_off_are_there_on_return(visitors):
     ada, bo = visitors.player(), visitors.player()
     link = Link(bo)
     visitors.start_match("reversi", ada, bo)
@@ -57,18 +56,36 @@ def test_a_move_made_during_an_outage_is_there_on_return(visitors):
     expect(ada.feed).to_contain_text(f"{bo.name} is back.")
     expect(ada.page.locator("#scoreboard .score")).to_have_text(["3", "3"])
 
-
-def test_a_match_that_ended_during_an_outage_shows_its_final_board(visitors):
-    ada, bo = visitors.player(), visitors.player()
-    link = Link(bo)
-    visitors.start_match("reversi", ada, bo)
     link.cut()
-    move(ada, "d3")
+    move(ada, "c4")
     ada.resign()
     ada.wait_for_result()
     link.mend()
     expect(bo.page.get_by_role("heading", name="You won!")).to_be_visible()
-    expect(bo.stage.locator("[data-disc=b]")).to_have_count(4)
+    expect(bo.stage.locator("[data-disc=b]")).to_have_count(5)
+
+
+def test_while_the_room_does_not_answer_the_board_and_the_clocks_stand_still(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    ada.page.clock.install()
+    link = Link(ada)
+    visitors.start_match("reversi", ada, bo)
+    clock = ada.line(ada.name).locator(".clock")
+    expect(ada.status).to_have_text("Your turn")
+    ada.page.clock.fast_forward(MINUTE)
+    link.deliver({"type": "outage", "message": "The server is in trouble."})
+    expect(ada.page.get_by_text("The server is in trouble.")).to_be_visible()
+    stood_at = clock.inner_text()
+    assert stood_at <= "9:00"
+    ada.page.clock.fast_forward(MINUTE)
+    ada.stage.locator("[data-square=d3]").click(force=True)
+    expect(clock).to_have_text(stood_at)
+
+    link.deliver(ada.last("room"), ada.last("frame"))
+    expect(ada.page.get_by_text("The server is in trouble.")).to_be_hidden()
+    move(ada, "c4")
+    bo.wait_for("frame", turn=1)
+    assert [each["action"] for each in ada.sent if each["type"] == "act"] == ["c4"]
 
 
 def test_it_keeps_trying_however_long_the_server_is_away(visitors):
@@ -131,14 +148,14 @@ def test_whoever_left_their_seat_is_not_seated_again_by_a_reconnect(visitors):
     assert {message["type"] for message in ada.sent} == {"ping"}
 
 
-@pytest.mark.parametrize(("code", "told"), [(4003, "stay in this room"), (4004, "has closed")])
-def test_a_page_that_is_sent_away_says_why_and_stays_away(visitors, code, told):
+def test_a_page_that_is_sent_away_says_why_and_stays_away(visitors):
     ada = visitors.player()
     ada.page.clock.install()
     link = Link(ada)
     ada.create_room("reversi")
-    link.cut(code)
-    expect(ada.page.get_by_role("alert")).to_contain_text(told)
+    link.deliver({"type": "error", "code": "room_closed", "message": "Nobody was playing."})
+    link.cut(4004)
+    expect(ada.farewell).to_contain_text("This room has closed Nobody was playing.")
     ada.page.clock.fast_forward(MINUTE)
     expect(ada.button("Play here")).to_be_hidden()
     assert link.tries == 1

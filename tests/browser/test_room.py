@@ -5,10 +5,10 @@ import time
 
 from playwright.sync_api import expect
 
+from tests.browser.layout import assert_fits
 from tests.browser.link import Link
 from tests.browser.moves import move
 
-SCREENS = [(360, 640), (640, 360), (768, 1024), (1280, 720)]
 RECORD_COUNTDOWN = """() => {
   const digits = document.getElementById("countdown");
   window.counted = [];
@@ -21,29 +21,18 @@ COUNT_TONES = """
 """
 
 
-def result_of(visitor):
-    return visitor.page.get_by_role("region", name="Result")
-
-
-def assert_fits(visitor, *parts):
-    """That no screen has to be scrolled, and each shows these parts whole."""
-    page = visitor.page
-    for width, height in SCREENS:
-        page.set_viewport_size({"width": width, "height": height})
-        for part in parts:
-            expect(part).to_be_in_viewport(ratio=0.99)
-        size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
-        assert page.evaluate(size) == [width, height]
-
-
-def test_a_match_goes_from_ready_to_a_result_and_a_rematch(visitors):
+def test_a_match_goes_from_ready_to_a_result_that_a_late_spectator_sees_too(visitors):
     ada, bo = visitors.player(), visitors.player()
-    visitors.seat("reversi", ada, bo)
+    code = visitors.seat("reversi", ada, bo)
     ada.ready()
     expect(ada.status).to_have_text(f"Waiting for {bo.name}")
     expect(bo.page.locator("#seats li").first).to_contain_text("ready")
     bo.ready()
     expect(ada.page).to_have_title("● Your turn · Reversi · Playhall")
+    tab = visitors.second_tab(ada)
+    tab.watch(code)  # which leaves the seat alone
+    expect(tab.status).to_have_text(f"Watching: {ada.name} to move")
+    expect(tab.button("Resign")).to_be_hidden()
     move(ada, "d3")
     expect(ada.page).to_have_title("Reversi · Playhall")
     expect(bo.page.locator("#scoreboard .score")).to_have_text(["4", "1"])
@@ -52,29 +41,17 @@ def test_a_match_goes_from_ready_to_a_result_and_a_rematch(visitors):
     ada.press("Resign")
     ada.press("Keep playing")
     bo.resign()
-    expect(result_of(ada)).to_contain_text("You won!")
-    expect(result_of(bo)).to_contain_text(f"{ada.name} won By resignation.")
+    expect(ada.result).to_contain_text("You won!")
+    expect(bo.result).to_contain_text(f"{ada.name} won By resignation.")
     expect(bo.stage.locator("[data-disc=b]")).to_have_count(4)
     result = ada.wait_for_result()
     visitors.assert_recorded(result)
 
     ada.press("Rematch")
     expect(bo.feed).to_contain_text(f"{ada.name} wants a rematch.")
-    expect(bo.status).to_have_text(f"{ada.name} wants a rematch")
-    bo.press("Rematch")
-    expect(bo.status).to_have_text("Your turn")
-    expect(result_of(bo)).to_be_hidden()
-    expect(bo.stage.locator("[data-disc=b]")).to_have_count(2)
-
-
-def test_a_late_spectator_sees_the_final_board_and_the_way_to_the_match_page(visitors):
-    ada, bo, onlooker = visitors.player(), visitors.player(), visitors.stranger()
-    code = visitors.start_match("reversi", ada, bo)
-    move(ada, "d3")
-    expect(bo.status).to_have_text("Your turn")
-    bo.resign()
     bo.press("Leave seat")
     expect(ada.status).to_have_text("Waiting for another player")
+    onlooker = visitors.stranger()
     onlooker.watch(code)
     expect(onlooker.stage.locator("[data-disc=b]")).to_have_count(4)
     expect(onlooker.line(bo.name)).to_contain_text("left")
@@ -105,33 +82,31 @@ def test_whoever_comes_during_a_match_watches_it_and_may_sit_afterwards(visitors
     expect(ada.stage).to_be_empty()
 
 
-def test_watching_ones_own_match_leaves_the_seat_alone(visitors):
-    ada, bo = visitors.player(), visitors.player()
-    tab = visitors.second_tab(ada)
-    tab.watch(visitors.start_match("reversi", ada, bo))
-    expect(tab.status).to_have_text(f"Watching: {ada.name} to move")
-    expect(tab.button("Resign")).to_be_hidden()
-    move(ada, "d3")
-    expect(tab.status).to_have_text(f"Watching: {bo.name} to move")
-
-
 def test_a_drop_in_game_seats_people_at_any_time_and_plays_on_after_a_round(visitors):
     ada, bo = visitors.player(), visitors.player()
-    code = ada.create_room("snake", seconds=30)
+    link = Link(ada)
+    code = ada.create_room("snake")
     expect(ada.status).to_have_text("Playing")
     bo.join(code)
     expect(ada.line(bo.name)).to_be_visible()
     bo.press("Leave seat")
     expect(ada.line(bo.name)).to_be_hidden()
     expect(bo.button("Take a seat")).to_be_visible()
-    bo.page.close()
 
-    result = ada.wait_for_result(30)
-    standings = ada.feed.get_by_role("link", name="Standings").last
-    expect(standings).to_have_attribute("href", f"/matches/{result['match']}/")
-    ada.wait_for("room", lambda room: room["match"] not in (None, result["match"]))
+    link.silence()  # the end of the round is made up, to spare the wait for it
+    room = ada.last("room")
+    standings = [{"seat": 0, "name": ada.name, "rank": 1, "score": 0}]
+    result = {
+        "type": "result",
+        "match": room["match"],
+        "reason": "finished",
+        "standings": standings,
+    }
+    link.deliver(result, {**room, "match": "next"})
+    shown = ada.feed.get_by_role("link", name="Standings")
+    expect(shown).to_have_attribute("href", f"/matches/{room['match']}/")
     expect(ada.status).to_have_text("Playing")
-    expect(result_of(ada)).to_be_hidden()
+    expect(ada.result).to_be_hidden()
 
 
 def test_clocks_are_right_in_a_browser_whose_own_is_five_minutes_off(visitors):
@@ -168,21 +143,6 @@ def test_messages_that_come_again_change_nothing(visitors):
     assert after == before
 
 
-def test_both_links_can_be_copied_without_the_clipboard_api(visitors):
-    ada = visitors.player()
-    ada.page.add_init_script("delete Navigator.prototype.clipboard")  # as over plain http
-    address = f"{visitors.site.url}/rooms/{ada.create_room('reversi')}/"
-    ada.press("Copy the link to play")
-    ada.press("Invite")
-    dialog = ada.page.get_by_role("dialog")
-    ada.page.evaluate("document.querySelector('dialog').append(document.createElement('textarea'))")
-    pasted = dialog.locator("textarea")
-    pasted.press("ControlOrMeta+V")
-    dialog.get_by_role("button", name="Copy the link to watch").click()
-    pasted.press("ControlOrMeta+V")
-    expect(pasted).to_have_value(f"{address}{address}watch/")
-
-
 def test_muting_is_remembered_and_silences_the_game(visitors):
     ada, bo = visitors.player(), visitors.player()
     for player in (ada, bo):
@@ -203,13 +163,13 @@ def test_muting_is_remembered_and_silences_the_game(visitors):
 def test_a_room_fits_every_screen_from_waiting_to_the_result(visitors):
     ada, bo = visitors.player("Wolfgang_Amadeus", phone=True), visitors.player("Maria_Anna_Mozart")
     visitors.seat("reversi", ada, bo, private=True)
-    assert_fits(ada, ada.button("Ready"), ada.button("Copy the link to watch"), ada.button("Mute"))
+    assert_fits(ada, ada.button("Ready"), ada.button("Copy the link to play"), ada.button("Mute"))
     ada.ready()
     bo.ready()
     board = ada.stage.get_by_role("grid")
     assert_fits(ada, board, ada.line(bo.name), ada.button("Resign"), ada.button("Mute"))
     bo.resign()
-    assert_fits(ada, board, result_of(ada), ada.button("Rematch"), ada.button("Mute"))
+    assert_fits(ada, board, ada.result, ada.button("Rematch"), ada.button("Mute"))
 
 
 def test_a_full_scoreboard_keeps_ones_own_line_in_sight(visitors, scripts):

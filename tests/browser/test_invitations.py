@@ -1,0 +1,66 @@
+"""Bringing others into a room: links, QR codes and the projector."""
+
+from base64 import b64encode
+
+import segno
+from playwright.sync_api import expect
+
+from lobby.codes import spaced_code
+from tests.browser.layout import check
+
+READ_MODULES = """async ([png, size]) => {
+  const bytes = Uint8Array.from(atob(png), (character) => character.charCodeAt());
+  const picture = await createImageBitmap(new Blob([bytes]));
+  const canvas = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+  canvas.drawImage(picture, 0, 0);
+  const middles = (length) => Array.from({ length: size }, (_, at) => ((at + 0.5) * length) / size);
+  return middles(picture.height).map((y) =>
+    middles(picture.width).map((x) => Number(canvas.getImageData(x, y, 1, 1).data[0] < 128)));
+}"""
+
+
+def assert_leads_to(link, picture):
+    """That the screen shows this link's QR code, dark on light and with its quiet border."""
+    wanted = [list(row) for row in segno.make_qr(link).matrix_iter(border=4)]
+    png = b64encode(picture.screenshot()).decode()
+    seen = picture.page.evaluate(READ_MODULES, [png, len(wanted)])
+    # The outermost ring has the rounded corners.
+    assert [row[1:-1] for row in seen[1:-1]] == [row[1:-1] for row in wanted[1:-1]]
+
+
+def test_a_room_hands_out_links_that_a_guest_can_follow(visitors):
+    ada = visitors.player(color_scheme="dark", device_scale_factor=2)
+    ada.page.add_init_script("delete Navigator.prototype.clipboard")  # as over plain http
+    address = f"{visitors.site.url}/rooms/{ada.create_room('reversi', private=True)}/"
+    ada.press("Copy the link to play")
+    ada.press("Invite")
+    assert_leads_to(address, ada.dialog.get_by_role("img", name="QR code"))
+    check(ada)
+    ada.dialog.evaluate("(dialog) => dialog.append(document.createElement('textarea'))")
+    pasted = ada.dialog.locator("textarea")
+    pasted.press("ControlOrMeta+V")
+    ada.dialog.get_by_role("button", name="Copy the link to watch").click()
+    pasted.press("ControlOrMeta+V")
+    expect(pasted).to_have_value(f"{address}{address}watch/")
+
+    bo = visitors.stranger(phone=True)
+    bo.page.goto(address.lower())
+    bo.be_guest()
+    expect(ada.page.locator("#seats .name")).to_have_text([ada.name, bo.name])
+
+
+def test_the_projector_shows_the_board_the_scores_and_the_way_in(visitors, scripts, tokens):
+    room, _players = scripts.start_match("arena", tokens[:4])
+    wall = visitors.stranger(color_scheme="dark", viewport={"width": 1920, "height": 1080})
+    wall.watch(room["code"])
+    wall.press("Projector view")
+    wall.page.wait_for_function("() => document.fullscreenElement")
+    poster = wall.page.get_by_role("region", name="How to join")
+    expect(poster).to_contain_text(spaced_code(room["code"]))
+    for part in (poster, wall.stage, wall.page.locator("#scoreboard li").nth(3)):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    expect(wall.page.locator("#chat")).to_be_hidden()
+    assert_leads_to(room["url"], poster.get_by_role("img"))
+    check(wall)
+    wall.page.evaluate("document.exitFullscreen()")
+    expect(poster).to_be_hidden()
