@@ -5,7 +5,7 @@ import { Effects } from "./realtime/effects.js";
 import { Field } from "./realtime/field.js";
 import { nameTag } from "./realtime/paint.js";
 import { Timeline } from "./realtime/timeline.js";
-import { glide } from "./snake/glide.js";
+import { glide, rewind } from "./snake/glide.js";
 import { announce } from "./snake/news.js";
 import { paintFood, paintSnake, paintWaiting } from "./snake/sprites.js";
 import { Steering } from "./snake/steering.js";
@@ -16,6 +16,7 @@ import { COLUMNS, JOINED, LEFT, RAN_INTO, ROWS, SOUTH, unpack, wrap } from "./sn
 
 const TICK_RATE = 10;
 const DELAY_TICKS = 1.25; // one to glide in, and a little for jitter; more would make turns feel late
+const LEAD_IN = Math.ceil(DELAY_TICKS);
 
 /**
  * @param {Stage} stage
@@ -47,14 +48,26 @@ export function mount(stage) {
     if (timeline.newest) {
       announce(stage, news);
       news.forEach(decorate);
-    }
-    timeline.add(frame.tick, state, performance.now());
+    } else if (frame.tick === 0) leadIn(state);
+    timeline.add(frame.tick + LEAD_IN, state, performance.now());
     steering.follow(own);
     field.hinting = own?.heading === 0 && stage.active;
     field.surface.classList.toggle("low", (own?.cells[0].y ?? 0) > ROWS / 2);
     field.wake();
     const scores = new Map(Array.from(state.snakes, ([seat, { score }]) => [seat, score]));
     return { scores, secondsLeft: frame.view.t };
+  }
+
+  /**
+   * The last round's picture was still behind its last frame, so this one starts as far behind.
+   * @param {State} state
+   */
+  function leadIn(state) {
+    const snakes = new Map();
+    for (const [seat, snake] of state.snakes) {
+      snakes.set(seat, { ...snake, cells: rewind(snake.cells, LEAD_IN) });
+    }
+    timeline.add(0, { ...state, snakes }, performance.now() - (LEAD_IN * 1000) / TICK_RATE);
   }
 
   /** @param {GameEvent} event */

@@ -31,6 +31,21 @@ export function glide(before, after, ticks, blend) {
 }
 
 /**
+ * Where a moving snake lay some ticks ago. Its tail is taken to have come in a straight line.
+ * @param {Point[]} cells
+ * @param {number} ticks
+ */
+export function rewind(cells, ticks) {
+  if (cells.length <= ticks) return cells;
+  const [inner, tail] = cells.slice(-2);
+  const behind = Array.from({ length: ticks }, (_, tick) => ({
+    x: mix(inner.x, tail.x, tick + 2),
+    y: mix(inner.y, tail.y, tick + 2),
+  }));
+  return [...cells.slice(ticks), ...behind];
+}
+
+/**
  * @param {Point[]} track
  * @param {number} distance from its start, in cells
  */
