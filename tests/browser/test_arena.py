@@ -1,12 +1,14 @@
 """The arena, played in real browsers."""
 
-import re
+import math
 from typing import NamedTuple
 
-import pytest
 from playwright.sync_api import expect
 
 from games.arena.pieces import HEADINGS
+from tests.browser.finger import Finger
+
+SMALL = {"viewport": {"width": 640, "height": 400}}  # large canvases are slow without a GPU
 
 
 class Seen(NamedTuple):
@@ -27,17 +29,20 @@ def wait_for_heading(player, heading):
     player.until(lambda: player.last("frame") and seen(player).heading == heading, heading)
 
 
-def collect(player, keys):
-    """Chases the nearest pickup with the keys for north, east, south and west, until it scores."""
+def nearest_pickup(player):
+    x, y, *_ = seen(player)
+    pickups = [each for each in player.last("frame")["view"]["p"] if each < 20_000]
+    places = [(each // 100 % 100 * 10, each % 100 * 10) for each in pickups]
+    return min(places, key=lambda place: math.dist(place, (x, y)))
+
+
+def collect_by_keys(player):
     held = set()
 
     def chase():
-        x, y, _, score = seen(player)
-        pickups = [each for each in player.last("frame")["view"]["p"] if each < 20_000]
-        gaps = [(each // 100 % 100 * 10 - x, each % 100 * 10 - y) for each in pickups]
-        across, down = min(gaps, key=lambda gap: abs(gap[0]) + abs(gap[1]))
-        needs = (down < -15, across > 15, down > 15, across < -15)
-        wanted = {key for key, needed in zip(keys, needs, strict=True) if needed and not score}
+        (x, y, _, score), (goal_x, goal_y) = seen(player), nearest_pickup(player)
+        gaps = {"Up": y - goal_y, "Right": goal_x - x, "Down": goal_y - y, "Left": x - goal_x}
+        wanted = {f"Arrow{way}" for way, gap in gaps.items() if gap > 15 and not score}
         for key in held ^ wanted:
             (player.page.keyboard.down if key in wanted else player.page.keyboard.up)(key)
         held.clear()
@@ -47,29 +52,36 @@ def collect(player, keys):
     player.until(chase, "a score")
 
 
-@pytest.fixture
-def player(visitors):
-    """In a match against somebody who stands still."""
-    player = visitors.player()
-    visitors.start_match("arena", player, visitors.player(phone=True))
-    return player
+def collect_by_mouse(player):
+    field, mouse = player.stage.locator("canvas").bounding_box(), player.page.mouse
+
+    def point():
+        x, y = (length * field["width"] / 800 for length in nearest_pickup(player))
+        mouse.move(field["x"] + x, field["y"] + y)
+        return seen(player).score
+
+    point()
+    mouse.down()
+    player.until(point, "a score")
+    mouse.up()
 
 
 def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
-    ada, bo, stranger = visitors.player("ada"), visitors.player("bo"), visitors.stranger()
+    ada, bo = visitors.player("ada", **SMALL), visitors.player("bo", **SMALL)
+    stranger = visitors.stranger(**SMALL)
     stranger.watch(visitors.seat("arena", ada, bo, seconds=30))
     ada.ready()
     bo.ready()
-    ada.wait_for("frame")
-
-    collect(ada, ("ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"))
-    wait_for_heading(ada, "stop")
-    seat, score = ada.seat, seen(ada).score
-    ada.reload()
-    assert (ada.seat, ada.last("room")["phase"]) == (seat, "playing")
-    assert seen(ada, ada.wait_for("frame")).score >= score > 0
     bo.wait_for("frame")
-    collect(bo, ("KeyW", "KeyD", "KeyS", "KeyA"))
+
+    collect_by_mouse(bo)
+    wait_for_heading(bo, "stop")
+    seat, score = bo.seat, seen(bo).score
+    bo.reload()
+    assert (bo.seat, bo.last("room")["phase"]) == (seat, "playing")
+    assert seen(bo, bo.wait_for("frame")).score >= score > 0
+    ada.wait_for("frame")
+    collect_by_keys(ada)
 
     result = ada.wait_for_result(seconds=30)
     assert result == bo.wait_for_result() == stranger.wait_for_result()
@@ -77,71 +89,64 @@ def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
     for each in (ada, bo):
         standing = next(row for row in result["standings"] if row["name"] == each.name)
         assert standing["score"] == seen(each).score > 0
-        expect(stranger.line(each.name)).to_contain_text(re.compile(f"{standing['score']}\\s*$"))
+        expect(stranger.line(each.name).locator(".score")).to_have_text(str(standing["score"]))
     expect(stranger.feed).to_contain_text("won" if result["standings"][1]["rank"] > 1 else "draw")
     expect(stranger.stage.locator("canvas")).to_be_visible()
     visitors.assert_recorded(result)
 
 
-def test_keys_combine_and_the_later_of_two_opposites_counts(player):
-    keyboard = player.page.keyboard
-    for change, key, heading in [
-        (keyboard.down, "ArrowUp", "n"),
-        (keyboard.down, "KeyD", "ne"),
-        (keyboard.down, "ArrowLeft", "nw"),
-        (keyboard.up, "ArrowLeft", "ne"),
-        (keyboard.up, "ArrowUp", "e"),
-        (keyboard.up, "KeyD", "stop"),
-    ]:
-        change(key)
-        wait_for_heading(player, heading)
-
-
-def test_losing_focus_with_a_key_held_stops_the_figure(player):
-    player.page.keyboard.down("ArrowDown")
-    wait_for_heading(player, "s")
-    # Playwright keeps every tab focused, but a frame takes the focus as another window would.
-    player.page.evaluate("document.body.appendChild(document.createElement('iframe')).focus()")
-    wait_for_heading(player, "stop")
-
-
-def test_the_figure_runs_to_a_held_mouse_button(player):
-    field = player.stage.locator("canvas").bounding_box()
-    scale = field["width"] / 800
-    player.page.mouse.move(field["x"] + 100 * scale, field["y"] + 500 * scale)
-    player.page.mouse.down()
-    player.until(lambda: abs(seen(player).x - 100) < 40 and abs(seen(player).y - 500) < 40)
-    player.page.mouse.up()
-    wait_for_heading(player, "stop")
-
-
-def test_a_key_held_through_the_countdown_or_a_reconnect_takes_effect(visitors):
-    player, other = visitors.player(), visitors.player(phone=True)
+def test_one_steers_by_touch_and_one_by_keys_held_through_a_countdown_and_a_reconnect(visitors):
+    player, phone = visitors.player(**SMALL), visitors.player(phone=True)
     player.page.add_init_script(
-        "WebSocket = class extends WebSocket { constructor(url) { window.socket = super(url); } }"
+        """WebSocket = class extends WebSocket {
+          constructor(url) { super(url); if (this.url.includes("/arena/")) window.socket = this; }
+        }"""
     )
-    visitors.seat("arena", player, other)
+    keyboard = player.page.keyboard
+    visitors.seat("arena", player, phone)
     player.ready()
-    player.page.keyboard.down("KeyA")
-    other.ready()
+    keyboard.down("KeyA")
+    phone.ready()
     wait_for_heading(player, "w")
 
     sockets = player.sockets
     player.page.evaluate("socket.close()")
     player.until(lambda: player.sockets > sockets, "a new socket")
-    player.wait_for("frame", lambda frame: any(ack[0] == player.seat for ack in frame["acks"]))
     player.until(lambda: any(each.get("action") == "w" for each in player.sent), "the input")
     wait_for_heading(player, "w")
 
+    # Keys combine, and the later of two opposites counts.
+    for change, key, heading in [
+        (keyboard.down, "ArrowUp", "nw"),
+        (keyboard.down, "KeyD", "ne"),
+        (keyboard.up, "KeyD", "nw"),
+        (keyboard.up, "KeyA", "n"),
+        (keyboard.up, "ArrowUp", "stop"),
+        (keyboard.down, "KeyS", "s"),
+    ]:
+        change(key)
+        wait_for_heading(player, heading)
+    # Playwright keeps every tab focused, but a frame takes the focus as another window would.
+    player.page.evaluate("document.body.appendChild(document.createElement('iframe')).focus()")
+    wait_for_heading(player, "stop")
 
-def test_the_hint_on_steering_is_not_shown_once_the_match_is_over(visitors):
-    player, other = visitors.player(), visitors.player(phone=True)
-    visitors.start_match("arena", player, other)
-    hint = player.stage.get_by_text("Move with")
+    hint, stick = phone.stage.get_by_text("Touch anywhere"), phone.stage.locator(".stick")
     expect(hint).to_be_visible()
-    player.wait_for("frame", lambda frame: frame["tick"] > 60)
-    other.resign()
+    finger = Finger(phone)
+    finger.land()
+    for across, down, heading in [(30, 0, "e"), (-30, -30, "n"), (-25, 55, "sw")]:
+        finger.slide(across, down)
+        wait_for_heading(phone, heading)
+    expect(stick).to_be_visible()
+    finger.lift()
+    wait_for_heading(phone, "stop")
+    expect(stick).to_be_hidden()
     expect(hint).to_be_hidden()
-    player.reload()
-    expect(player.stage.locator("canvas")).to_be_visible()
+
+    phone.reload()
+    expect(hint).to_be_visible()
+    phone.resign()
+    expect(hint).to_be_hidden()
+    phone.reload()
+    expect(phone.stage.locator("canvas")).to_be_visible()
     expect(hint).to_be_hidden()

@@ -9,6 +9,7 @@ import pytest
 from games import Rng
 from games.arena.pieces import HEADINGS, PX, Figure
 from games.arena.rules import Arena
+from tests.browser.bare import shared_visitor
 
 TICK_MS = 1000 / 60
 LAP = ["e", "se", "s", "w", "nw", "n", "stop", "ne", "sw"]
@@ -39,11 +40,10 @@ PLAY = """async (script) => {
 }"""
 
 
-@pytest.fixture
-def page(visitors):
-    page = visitors.stranger().page
-    page.goto("/")
-    return page
+@pytest.fixture(scope="module")
+def page(browser, site):
+    for visitor in shared_visitor(browser, site):
+        yield visitor.page
 
 
 def new_arena():

@@ -1,11 +1,8 @@
 """The card duel in the browser, against the real server."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
-
-both_rules = pytest.mark.parametrize("rules", ["classic", "clash"])
 
 
 def hand(player):
@@ -24,6 +21,10 @@ def click(player, number):
     card(player, number).click()
 
 
+def tap(player, number):
+    card(player, number).tap()
+
+
 def type_number(player, number):
     expect(card(player, number)).to_be_enabled()
     player.stage.press(str(number % 10))
@@ -31,13 +32,13 @@ def type_number(player, number):
 
 
 def play(players, make_move, turns):
-    """Plays the lowest card for whoever is awaited, over these turns or until the duel ends."""
+    """Plays the highest card for whoever is awaited, over these turns or until the duel ends."""
     for turn in turns:
         frames = [player.wait_for("frame", turn=turn) for player in players]
         if not frames[0]["waiting_on"]:
             return
         seat = frames[0]["waiting_on"][0]
-        make_move(players[seat], min(frames[seat]["secret"]["hand"]))
+        make_move(players[seat], max(frames[seat]["secret"]["hand"]))
 
 
 def assert_table_shown(visitor, players, view):
@@ -55,11 +56,10 @@ def assert_won_on_health(result):
     assert min(health) == 0 or result["view"]["hands"] == [0, 0]
 
 
-@both_rules
-def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors, rules):
+def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
     players = first, second = visitors.player("ada"), visitors.player("bo")
     stranger = visitors.stranger()
-    code = visitors.start_match("duel", first, second, rules=rules)
+    code = visitors.start_match("duel", first, second, rules="classic")
     expect(first.stage.get_by_text("Your turn")).to_be_visible()
     play(players, click, range(1))
     expect(first.stage.get_by_text(f"Waiting for {second.name}")).to_be_visible()
@@ -91,24 +91,24 @@ def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors, 
     visitors.assert_recorded(result)
 
 
-def test_a_duel_is_played_by_touch_on_phones(visitors):
-    sideways = {"width": 640, "height": 360}
-    players = visitors.player(phone=True), visitors.player(phone=True, viewport=sideways)
+def test_clash_is_played_by_touch_on_phones_and_a_reload_keeps_a_card_chosen(visitors):
+    sideways = {"viewport": {"width": 640, "height": 360}}
+    players = first, second = visitors.player(phone=True), visitors.player(phone=True, **sideways)
     visitors.start_match("duel", *players, rules="clash")
-    play(players, lambda player, number: card(player, number).tap(), range(21))
-    assert_won_on_health(players[0].wait_for_result())
+    play(players, tap, range(1))
+    chosen = first.wait_for("frame", turn=1)["secret"]["chosen"]
+    first.reload()
+    expect(first.button(f"Card {chosen}, chosen")).to_be_disabled()
+    expect(hand(first)).to_have_count(3)
+    backs = side(second, first).get_by_role("img", name="2 cards in hand, one chosen")
+    expect(backs).to_be_visible()
+    expect(side(second, first).locator(".duel-face")).to_have_count(0)
+    expect(second.feed).to_contain_text(f"{first.name} has chosen.")
+    play(players, tap, range(1, 21))
+    assert_won_on_health(first.wait_for_result())
 
 
-@both_rules
-def test_a_duel_is_played_by_keyboard_alone(visitors, rules):
-    players = visitors.player(), visitors.player()
-    visitors.seat("duel", *players, rules=rules)
-    for player in players:
-        player.button("Ready").press("Enter")
-    for player in players:
-        expect(hand(player).first).to_be_visible()
-        player.page.keyboard.press("Tab")
-
+def test_either_rules_are_played_by_keyboard_alone(visitors):
     def walk_to(player, number):
         expect(card(player, number)).to_be_enabled()
         expect(hand(player).and_(player.page.locator(":focus"))).to_have_count(1)
@@ -118,19 +118,13 @@ def test_a_duel_is_played_by_keyboard_alone(visitors, rules):
         expect(card(player, number)).to_be_focused()
         player.page.keyboard.press("Space")
 
-    play(players, walk_to, range(21))
-    assert_won_on_health(players[0].wait_for_result())
-
-
-def test_a_face_down_card_is_still_chosen_after_a_reload(visitors):
-    players = first, second = visitors.player(), visitors.player()
-    visitors.start_match("duel", *players, rules="clash")
-    play(players, click, range(1))
-    chosen = first.wait_for("frame", turn=1)["secret"]["chosen"]
-    first.reload()
-    expect(first.button(f"Card {chosen}, chosen")).to_be_disabled()
-    expect(hand(first)).to_have_count(3)
-    expect(
-        side(second, first).get_by_role("img", name="2 cards in hand, one chosen")
-    ).to_be_visible()
-    expect(second.feed).to_contain_text(f"{first.name} has chosen.")
+    players = visitors.player(), visitors.player()
+    for rules in ("classic", "clash"):
+        visitors.seat("duel", *players, rules=rules)
+        for player in players:
+            player.button("Ready").press("Enter")
+        for player in players:
+            expect(hand(player).first).to_be_visible()
+            player.page.keyboard.press("Tab")
+        play(players, walk_to, range(21))
+        assert_won_on_health(players[0].wait_for_result())

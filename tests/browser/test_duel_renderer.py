@@ -4,12 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
+from tests.browser.bare import shared_visitor
 from tests.games.duel.stacked import stacked
 
 MOUNT = """async ({ seat, active, rules, names, size }) => {
-  const sheet = document.createElement("link");
-  Object.assign(sheet, { rel: "stylesheet", href: "/static/games/duel.css" });
-  await new Promise((loaded) => (document.head.appendChild(sheet).onload = loaded));
+  if (window.renderer) renderer.destroy();
+  else {
+    const sheet = document.createElement("link");
+    Object.assign(sheet, { rel: "stylesheet", href: "/static/games/duel.css" });
+    await new Promise((loaded) => (document.head.appendChild(sheet).onload = loaded));
+  }
   const element = document.createElement("div");
   Object.assign(element, { id: "stage", tabIndex: -1 });
   Object.assign(element.style, { containerType: "size", width: size[0], height: size[1] });
@@ -34,7 +38,6 @@ class Screen:
     def __init__(self, visitor, game, seat=0, active=True, names=("ada", "bo"), size=(800, 600)):
         self.page, self.stage, self.button = visitor.page, visitor.stage, visitor.button
         self.game, self.seat, self.active = game, seat, active
-        self.page.goto("/accounts/login/")
         setup = {"seat": seat, "active": active, "rules": game.options["rules"], "names": names}
         self.page.evaluate(MOUNT, setup | {"size": [f"{side}px" for side in size]})
         self.draw()
@@ -62,9 +65,9 @@ class Screen:
         return self.page.evaluate("(name) => calls[name]", name)
 
 
-@pytest.fixture
-def visitor(visitors):
-    return visitors.stranger()
+@pytest.fixture(scope="module")
+def visitor(browser, site):
+    yield from shared_visitor(browser, site, reduced_motion="reduce")
 
 
 @pytest.fixture
@@ -125,6 +128,7 @@ def test_a_frame_after_missed_ones_draws_the_whole_table(visitor, clash):
     expect(screen.stage.get_by_role("toolbar").get_by_role("button")).to_have_text(["10", "1", "2"])
     expect(screen.stage.get_by_role("img", name="Cards played: 4, 6")).to_be_visible()
     expect(screen.stage.locator(".far .duel-hand > *")).to_have_class(["chosen", "", ""])
+    assert_accessible(screen.page)
 
 
 def test_a_replay_shows_the_seats_hand_but_cannot_be_played(visitor, clash):
@@ -155,18 +159,20 @@ def test_arrow_keys_go_round_the_hand_which_is_one_tab_stop(visitor, clash):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_cards_fly_unless_motion_is_reduced(visitors, clash, motion):
-    screen = Screen(visitors.stranger(reduced_motion=motion), clash)
+def test_cards_fly_unless_motion_is_reduced(visitor, clash, motion):
+    visitor.page.emulate_media(reduced_motion=motion)
+    screen = Screen(visitor, clash)
     clash.apply(0, "auto")
     clash.apply(1, "auto")
-    assert (screen.draw() > 0) == (motion == "no-preference")
+    animations = screen.draw()
+    visitor.page.emulate_media(reduced_motion="reduce")
+    assert (animations > 0) == (motion == "no-preference")
 
 
 @pytest.mark.parametrize("size", [(344, 370), (344, 620), (368, 290), (570, 374), (900, 640)])
 def test_the_table_fits_its_stage_with_long_names(visitor, clash, size):
     screen = Screen(visitor, clash, names=("W" * 30, "<b>" + "W" * 27), size=size)
     screen.play(9, 6, 4)
-    assert_accessible(screen.page)  # which also waits for the cards to land
     parts = ".duel-plate, .duel-hand, .duel-deck, .duel-centre > :visible, .duel-prompt"
     boxes = screen.stage.locator(parts).evaluate_all(
         "(parts) => parts.map((part) => [part.className, part.getBoundingClientRect().toJSON()])"

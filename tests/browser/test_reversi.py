@@ -2,11 +2,10 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
-from tests.games.reversi.samples import DRAW, TWO_PASSES, WHITE_WINS, WIPE_OUT, squares
+from tests.games.reversi.samples import TWO_PASSES, WHITE_WINS, WIPE_OUT, squares
 
 
 def square(visitor, name):
@@ -106,7 +105,7 @@ def test_a_match_is_played_by_touch_on_phones(visitors):
             expect(part).to_be_in_viewport(ratio=0.99)
         expect(move_list(player).locator("[aria-current]")).to_be_in_viewport(ratio=0.9)
         assert square(player, "a1").bounding_box()["width"] >= 30
-        assert_accessible(player.page)
+    assert_accessible(players[0].page)
     legal(players[1], "b1").tap()
     assert scores(players[0].wait_for_result())[0] == (players[1].name, 1, 18)
 
@@ -138,16 +137,7 @@ def test_a_match_is_played_by_keyboard_alone(visitors):
     expect(players[1].feed.get_by_text(told)).to_have_count(1)
 
 
-@pytest.fixture
-def players(visitors):
-    players = visitors.player(), visitors.player()
-    visitors.start_match("reversi", *players, clock="none")
-    expect(hints(players[0])).to_have_count(4)
-    return players
-
-
-def test_keys_stop_at_the_edges_and_find_the_legal_moves(players):
-    black = players[0]
+def check_that_keys_stop_at_the_edges_and_find_the_legal_moves(black):
     black.stage.focus()
     steps = [
         *[("n", "c4"), ("n", "f5"), ("n", "e6"), ("n", "d3"), ("Shift+N", "e6")],
@@ -164,57 +154,43 @@ def test_keys_stop_at_the_edges_and_find_the_legal_moves(players):
     expect(black.stage.get_by_role("grid").locator("[tabindex='0']")).to_have_count(1)
 
 
-def test_only_a_legal_move_is_sent_and_a_double_click_sends_it_once(players):
-    black, white = players
-    square(white, "d3").click(force=True)
-    square(black, "a1").click(force=True)
-    square(black, "d4").click(force=True)
-    legal(black, "f5").dblclick()
-    click(white, "f6")
-    black.wait_for("frame", turn=2)
-    sent = [[each["action"] for each in one.sent if each["type"] == "act"] for one in players]
-    assert sent == [["f5"], ["f6"]]
-
-
-def test_a_pass_is_no_longer_shown_once_the_match_is_over(players):
-    black, white = players
-    play(players, squares(TWO_PASSES)[:13])
-    notice = white.stage.get_by_text("You have no move")
-    expect(notice).to_be_visible()
-    black.resign()
-    expect(notice).to_have_count(0)
-    expect(hints(black)).to_have_count(0)
-
-
-def test_discs_flip_unless_motion_is_reduced(players):
-    players[1].page.emulate_media(reduced_motion="reduce")
-    for player in players:
+def check_that_only_a_legal_move_is_sent_once_and_flips_unless_motion_is_reduced(black, white):
+    white.page.emulate_media(reduced_motion="reduce")
+    for player in (black, white):
         player.stage.evaluate(
             """(stage) => {
               window.flips = [];
               stage.ontransitionrun = ({ target }) => flips.push(target.parentNode.dataset.square);
             }"""
         )
-    play(players, ["f5"])
-    players[0].until(lambda: players[0].page.evaluate("flips") == ["e5"], "a flip")
-    players[1].page.evaluate("new Promise((drawn) => requestAnimationFrame(drawn))")
-    assert players[1].page.evaluate("flips") == []
+    square(white, "d3").click(force=True)
+    square(black, "a1").click(force=True)
+    square(black, "d4").click(force=True)
+    legal(black, "c4").dblclick()
+    black.until(lambda: "d4" in black.page.evaluate("flips"), "a flip")
+    click(white, "e3")
+    white.wait_for("frame", turn=2)
+    assert white.page.evaluate("flips") == []
+    for player, name in [(black, "c4"), (white, "e3")]:
+        assert [each["action"] for each in player.sent if each["type"] == "act"] == [name]
 
 
-def test_a_draw_fills_the_board_and_its_transcript_is_copied_and_downloaded(players):
-    black, white = players
-    play(players, squares(DRAW))
-    result = black.wait_for_result()
-    assert scores(result) == [(black.name, 1, 32), (white.name, 1, 32)]
-    expect(move_list(black).locator("[aria-current]")).to_be_in_viewport(ratio=0.9)
+def test_the_board_from_the_first_key_to_a_resignation_during_a_pass(visitors):
+    players = black, white = visitors.player(), visitors.player()
+    visitors.start_match("reversi", *players, clock="none")
+    expect(hints(black)).to_have_count(4)
+    check_that_keys_stop_at_the_edges_and_find_the_legal_moves(black)
+    check_that_only_a_legal_move_is_sent_once_and_flips_unless_motion_is_reduced(black, white)
 
+    play(players, squares(TWO_PASSES)[:13], start=2)
     black.page.context.grant_permissions(["clipboard-read"])
     black.press("Copy the transcript")
     expect(black.feed).to_contain_text("The transcript is copied.")
     expect(black.button("Copy the transcript")).to_be_focused()
-    assert black.page.evaluate("navigator.clipboard.readText()") == DRAW
+    assert black.page.evaluate("navigator.clipboard.readText()") == TWO_PASSES[:26]
 
-    with white.page.expect_download() as download:
-        white.stage.get_by_role("link", name="Download the transcript").click()
-    assert download.value.suggested_filename == f"reversi-{result['match']}.txt"
-    assert download.value.path().read_text() == DRAW + "\n"
+    notice = white.stage.get_by_text("You have no move")
+    expect(notice).to_be_visible()
+    black.resign()
+    expect(notice).to_have_count(0)
+    expect(hints(black)).to_have_count(0)

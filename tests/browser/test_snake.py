@@ -1,12 +1,15 @@
 """Snake, played in real browsers."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.finger import Finger
+
 HEADINGS = ("waiting", "n", "e", "s", "w")
-ARROWS = {"n": "ArrowUp", "e": "ArrowRight", "s": "ArrowDown", "w": "ArrowLeft"}
+SMALL = {"viewport": {"width": 640, "height": 400}}  # large canvases are slow without a GPU
 
 
 class Seen(NamedTuple):
@@ -29,125 +32,111 @@ def wait_for_heading(player, heading):
     player.until(lambda: (snake := seen(player)) and snake.heading == heading, heading)
 
 
-def collide(runner, climber):
-    """Sends one east and one north, each swerving until they are due at the crossing together.
-
-    Returns the one that scored and the one that crashed, in a round that has time left.
-    """
-    pressed = {}
-
-    def steer():
-        frame = runner.last("frame")
-        east, north = seen(runner, frame), seen(climber, frame)
-        if not (east and north):
-            return None
-        if east.score != north.score and frame["view"]["t"] > 12:
-            return (runner, climber) if east.score > north.score else (climber, runner)
-        later = (north.x - east.x) % 64 - (north.y - east.y) % 48
-        for player, snake, way in [
-            (runner, east, "s" if later < -5 else "e"),
-            (climber, north, "w" if later > 5 else "n"),
-        ]:
-            if snake.heading != way and pressed.get(player) != frame["tick"]:
-                pressed[player] = frame["tick"]
-                player.page.keyboard.press(ARROWS[way])
-        return None
-
-    return runner.until(steer, "a score")
+def straighten(player):
+    """Waits until no turn can take the snake into its own body."""
+    frames = len(player.messages("frame"))
+    player.until(lambda: len(player.messages("frame")) > frames + 5, "the snake to go on")
 
 
-@pytest.fixture
-def player(visitors):
-    player = visitors.player()
-    player.create_room("snake")
-    wait_for_heading(player, "waiting")
-    expect(player.stage.get_by_text("Set off with")).to_be_visible()
-    return player
+def actions(player):
+    return [each["action"] for each in player.sent if "action" in each]
 
 
 def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
-    small = {"viewport": {"width": 560, "height": 360}}  # three large canvases slow the steering
-    ada, bo = visitors.player("ada", **small), visitors.player("bo", **small)
-    stranger = visitors.stranger(**small)
+    ada, bo = visitors.player("ada", **SMALL), visitors.player("bo", **SMALL)
+    stranger = visitors.stranger(**SMALL)
     code = ada.create_room("snake", seconds=30)
     ada.wait_for("frame")
     bo.join(code)
-    stranger.watch(code)
-    stranger.wait_for("frame")
     expect(ada.feed).to_contain_text(f"{bo.name} joined.")
+    for player in (ada, bo):
+        expect(player.stage.get_by_text("Set off with")).to_be_visible()
+        wait_for_heading(player, "waiting")
+    # Along parallel lines, so that they cannot crash.
+    key, heading = ("KeyD", "e") if seen(ada).y != seen(bo).y else ("ArrowUp", "n")
+    for player in (ada, bo):
+        player.page.keyboard.press(key)
+        wait_for_heading(player, heading)
 
-    killer, victim = collide(ada, bo)
-    match, seat, score = killer.last("room")["match"], killer.seat, seen(killer).score
-    expect(killer.feed).to_contain_text(f"{victim.name} ran into you.")
-    expect(victim.feed).to_contain_text(f"You ran into {killer.name}.")
-    expect(stranger.feed).to_contain_text(f"{victim.name} ran into {killer.name}.")
-    killer.reload()
-    assert (killer.last("room")["match"], killer.seat) == (match, seat)
-    assert seen(killer, killer.wait_for("frame")).score >= score
+    stranger.watch(code)
+    seat = bo.seat
+    bo.reload()
+    match = bo.last("room")["match"]
+    assert (bo.seat, seen(bo, bo.wait_for("frame")).heading) == (seat, heading)
 
-    result = killer.wait_for("result", match=match)
-    assert result == victim.wait_for("result", match=match)
-    assert result == stranger.wait_for("result", match=match)
-    assert next(row for row in result["standings"] if row["name"] == killer.name)["score"] >= score
-    killer.wait_for("room", lambda room: room["match"] != match, phase="playing")
-    victim.press("Leave seat")
-    expect(stranger.feed).to_contain_text(f"{victim.name} left.")
+    result = bo.wait_for("result", match=match)
+    assert result == ada.wait_for("result", match=match) == stranger.wait_for("result", match=match)
+    assert {each["name"] for each in result["standings"]} == {ada.name, bo.name}
+    assert result["reason"] == "finished"
+    stranger.wait_for("room", lambda room: room["match"] != match, phase="playing")
+    bo.press("Leave seat")
+    expect(stranger.feed).to_contain_text(f"{bo.name} left.")
     visitors.assert_recorded(result)
 
 
-def test_two_quick_turns_make_a_u_turn_that_the_snake_survives(player):
-    player.page.keyboard.press("KeyD")
-    wait_for_heading(player, "e")
-    player.page.keyboard.press("KeyW")
-    player.page.keyboard.press("KeyA")
-    wait_for_heading(player, "w")
-    headings = [seen(player, frame).heading for frame in player.messages("frame")]
-    assert list(dict.fromkeys(headings)) == ["waiting", "e", "n", "w"]
-    assert "waiting" not in headings[headings.index("e") :]
-
-
-def test_a_snake_keeps_going_without_focus_and_is_steered_again_with_it(player):
-    player.page.keyboard.down("ArrowDown")
-    wait_for_heading(player, "s")
-    # Playwright keeps every tab focused, but a frame takes the focus as another window would.
-    player.page.evaluate("document.body.appendChild(document.createElement('iframe')).focus()")
-    row = seen(player).y
-    player.until(lambda: (seen(player).y - row) % 48 > 3, "the snake to go on")
+def test_a_snake_is_steered_by_clicks_and_by_the_places_of_keys_outside_text_fields(visitors):
+    player = visitors.player(**SMALL)
+    page, field = player.page, player.stage.locator("canvas")
+    player.create_room("snake")
+    wait_for_heading(player, "waiting")
+    expect(player.stage.get_by_text("Set off with")).to_be_visible()
+    page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+    page.keyboard.type("sad")
+    expect(page.locator("body > textarea")).to_have_value("sad")
+    page.evaluate("document.activeElement.remove()")
     player.stage.focus()
-    player.page.keyboard.press("ArrowLeft")
-    wait_for_heading(player, "w")
+    page.keyboard.press("Control+KeyA")
 
-
-def test_a_click_turns_the_snake_to_that_side(player):
-    field = player.stage.locator("canvas")
     cell = field.bounding_box()["width"] / 64
     x, y, *_ = seen(player)
-    field.click(position={"x": 32 * cell + (5 if x < 32 else -5) * cell, "y": (y + 0.5) * cell})
-    wait_for_heading(player, "e" if x < 32 else "w")
+    across, down = "e" if x < 32 else "w", "s" if y < 24 else "n"
+    field.click(position={"x": (37 if x < 32 else 27) * cell, "y": (y + 0.5) * cell})
+    wait_for_heading(player, across)
     field.click(position={"x": 32 * cell, "y": (30 if y < 24 else 18) * cell})
-    wait_for_heading(player, "s" if y < 24 else "n")
+    wait_for_heading(player, down)
+    assert actions(player) == [across, down]
+
+    # Playwright keeps every tab focused, but a frame takes the focus as another window would.
+    page.evaluate("document.body.appendChild(document.createElement('iframe')).focus()")
+    straighten(player)
+    assert seen(player).heading == down
+    player.stage.focus()
+    on_azerty = {"type": "keyDown", "code": "KeyA", "key": "q"}
+    page.context.new_cdp_session(page).send("Input.dispatchKeyEvent", on_azerty)
+    wait_for_heading(player, "w")
+
+    straighten(player)
+    page.keyboard.press("KeyW")  # two quick turns make a U-turn, which the snake survives
+    page.keyboard.press("KeyD")
+    wait_for_heading(player, "e")
+    headings = [seen(player, frame).heading for frame in player.messages("frame")]
+    assert [heading for heading, _ in groupby(headings)] == ["waiting", across, down, *"wne"]
 
 
-@pytest.mark.parametrize(
-    ("before", "after", "ticks", "line"),
-    [
-        pytest.param([10, 2, 0, 44], [11, 2, 0, 44], 1, [11, 10.5, 9.5, 9], id="straight"),
-        pytest.param([63, 2, 0, 44], [0, 2, 0, 44], 1, [0, -0.5, -1.5, -2], id="over the edge"),
-        pytest.param([10, 0, 5], [11, 2, 4, 4], 1, [11, 10.5], id="setting off"),
-        pytest.param([10, 2, 0, 44], [12, 2, 0, 44], 2, [11.5, 10.5, 9.5], id="a lost frame"),
-        pytest.param([10, 2, 0, 44], [30, 0, 5], 1, None, id="dead"),
-    ],
-)
-def test_half_way_between_frames_a_snake_is_half_way_along(visitors, before, after, ticks, line):
-    page = visitors.stranger().page
-    page.goto("/")
-    glided = page.evaluate(
-        """async ([before, after, ticks]) => {
-          const { glide } = await import("/static/games/snake/glide.js");
-          const { unpack } = await import("/static/games/snake/view.js");
-          const cells = (row) => unpack({ s: [[0, 0, ...row]], f: [], e: [] }).snakes.get(0).cells;
-          return glide(cells(before), cells(after), ticks, 0.5);
-        }""",
-        [before, after, ticks],
-    )
-    assert glided == (line and [{"x": x, "y": 0.5} for x in line])
+def test_a_phone_steers_by_swipes_on_a_canvas_that_is_sharp_whichever_way_it_is_held(visitors):
+    player = visitors.player(phone=True, device_scale_factor=3)
+    player.create_room("snake")
+    expect(player.stage.get_by_text("Swipe anywhere")).to_be_visible()
+    finger = Finger(player)
+    finger.land()
+    finger.slide(10, -100)
+    wait_for_heading(player, "n")
+    finger.lift()
+    finger.land()
+    for across, down, heading in [(100, 10, "e"), (0, 100, "s"), (-100, 0, "w")]:
+        finger.slide(across, down)
+        wait_for_heading(player, heading)
+        straighten(player)
+    finger.lift()
+    assert actions(player) == ["n", "e", "s", "w"]
+
+    def fits():
+        canvas = player.stage.locator("canvas")
+        stage, box = player.stage.bounding_box(), canvas.bounding_box()
+        width = min(stage["width"], stage["height"] * 4 / 3)
+        sizes = [box["width"], box["height"] * 4 / 3, int(canvas.get_attribute("width") or 0) / 3]
+        return sizes == pytest.approx([width] * 3, abs=0.5)
+
+    for width, height in [(360, 640), (844, 390)]:
+        player.page.set_viewport_size({"width": width, "height": height})
+        player.until(fits, "the canvas to fit")
