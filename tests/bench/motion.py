@@ -1,0 +1,184 @@
+"""Measures how the arena moves on a slow link: `python -m tests.bench.motion`."""
+
+import argparse
+import math
+import os
+import shutil
+import sys
+import tempfile
+import time
+from itertools import dropwhile, pairwise
+from pathlib import Path
+from statistics import median, quantiles
+from typing import NamedTuple
+
+from playwright.sync_api import sync_playwright
+
+from games.arena.pieces import HEADINGS
+from tests.bench.slow_link import SlowLink
+from tests.browser.visitor import Visitors
+from tests.client import Scripts
+from tests.site import Site
+
+ROUND_TRIP_MS, JITTER_MS = 150, 30
+RUN_SECONDS, HOLD_MS, REST_MS = 45, 1200, 500
+SPEED = 0.24  # pixels a millisecond
+WINDOW_MS = 300  # a correction is eased in, and nearly all of it shows within this time
+WALLS = (18.5, 781.5)
+NOISE = 0.01  # pixels
+LINE = "{:<46} {:>10} {:>14}  {}"
+
+# Notes where each figure's body is filled on the canvas, and knows nothing of the page's scripts.
+RECORD = """(() => {
+  window.record = { pictures: [], press: null };
+  let frame = 0, body = null;
+  // Asked for first, so it runs before the page's painting in every frame.
+  (function count() { frame++; requestAnimationFrame(count); })();
+  addEventListener("keydown", () => { record.press = frame; }, true);
+  const pen = CanvasRenderingContext2D.prototype;
+  function after(name, note) {
+    const draw = pen[name];
+    pen[name] = function (...given) { draw.apply(this, given); note(this, ...given); };
+  }
+  after("clearRect", () => record.pictures.push({ frame, time: performance.now(), x: {} }));
+  after("arc", (pen, x, y, radius) => {
+    body = radius === 18 ? pen.getTransform().transformPoint({ x, y }) : null;
+  });
+  after("fill", (pen) => {
+    if (body) record.pictures.at(-1).x[pen.fillStyle] = (body.x * 800) / pen.canvas.width;
+    body = null;
+  });
+})()"""
+TAKE = "() => [record.press, record.pictures.splice(0)]"
+
+
+class Picture(NamedTuple):
+    frame: int  # of the browser, counted from the last one before the key was pressed
+    time: float
+    own: float
+    other: float
+
+
+class Leg(NamedTuple):
+    """One key press and the rest after it. A way is 1 for east and -1 for west."""
+
+    before: Picture
+    pictures: list[Picture]
+    released: float
+    own_way: int
+    other_way: int
+    boosted: bool
+
+    def moved_at_once(self):
+        first = self.pictures[0]
+        return first.frame == 1 and (first.own - self.before.own) * self.own_way >= 1
+
+    def corrections(self):
+        """From each picture on, how far the figure strays from an even run in `WINDOW_MS`."""
+        held = [each for each in self.pictures if each.time < self.released]
+        free = [] if self.boosted else [each for each in held if WALLS[0] < each.own < WALLS[1]]
+        for start in free:
+            if end := next((each for each in free if each.time >= start.time + WINDOW_MS), None):
+                yield abs((end.own - start.own) * self.own_way - (end.time - start.time) * SPEED)
+
+    def other_steps(self):
+        """The opponent's steps, from the first picture that shows it going this leg's way."""
+        steps = [(b.other - a.other) * self.other_way for a, b in pairwise(self.pictures)]
+        return list(dropwhile(lambda step: step <= NOISE, steps))
+
+
+def run_legs(player, opponent):
+    """Both run east and west: the player from rest towards the middle, the opponent non-stop."""
+    page, room = player.page, player.last("room")
+    colours = [seat["colour"] for seat in room["seats"]]
+    legs, deadline = [], time.monotonic() + RUN_SECONDS
+
+    def take():
+        press, pictures = page.evaluate(TAKE)
+        return [
+            Picture(each["frame"] - (press or 0), each["time"], *map(each["x"].get, colours))
+            for each in pictures
+        ]
+
+    page.wait_for_timeout(1000)
+    latest = take()[-1]
+    while time.monotonic() < deadline:
+        seq = len(legs) + 1
+        own_way, other_way = 1 if latest.own < 400 else -1, (-1) ** seq
+        key, received = "KeyD" if own_way > 0 else "KeyA", len(player.received)
+        opponent.send("act", action="e" if other_way > 0 else "w", seq=seq)
+        page.keyboard.down(key)
+        page.wait_for_timeout(HOLD_MS)
+        released = page.evaluate("performance.now()")
+        page.keyboard.up(key)
+        page.wait_for_timeout(REST_MS)
+        pictures = [latest._replace(frame=0), *take()]
+        latest, before = pictures[-1], [each for each in pictures if each.frame <= 0][-1]
+        after = [each for each in pictures if each.frame > 0]
+        boosted = any(map(has_boost, player.received[received:]))
+        legs.append(Leg(before, after, released, own_way, other_way, boosted))
+    return legs
+
+
+def has_boost(message):
+    """Whether seat 0 has the power-up, and so runs at another speed."""
+    return message["type"] == "frame" and message["view"]["s"][0] // 12_000_000 >= len(HEADINGS)
+
+
+def measure(chromium):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site(Path(folder)) as site,
+        Scripts(site) as scripts,
+        SlowLink(site.port, ROUND_TRIP_MS, JITTER_MS) as link,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--mute-audio"])
+        player = Visitors(browser, site).player(base_url=f"http://127.0.0.1:{link.port}")
+        player.page.add_init_script(RECORD)
+        code = player.create_room("arena")
+        opponent = scripts.enter({"socket": f"/ws/arena/{code}/"}, *scripts.tokens(1))
+        opponent.send("sit")
+        opponent.send("ready")
+        player.wait_for("room", lambda room: len(room["seats"]) == 2)
+        player.ready()
+        player.wait_for("frame")
+        legs = run_legs(player, opponent)
+        print(f"The page shows a round trip of {player.page.inner_text('#connection')}.")
+        assert not player.faults(), player.faults()
+        browser.close()
+    return legs
+
+
+def report(legs):
+    at_once = sum(leg.moved_at_once() for leg in legs)
+    corrections = [size for leg in legs for size in leg.corrections()]
+    p95 = quantiles(corrections, n=20)[-1] if len(corrections) > 1 else math.inf
+    steps = [step for leg in legs for step in leg.other_steps()]
+    backwards = sum(step < -NOISE for step in steps)
+    gap = median(b.time - a.time for leg in legs for a, b in pairwise(leg.pictures))
+    rows = [
+        ("key presses shown in the next frame", "all", f"{at_once} of {len(legs)}"),
+        (f"corrections, p95 of {len(corrections)}", "under 8 px", f"{p95:.1f} px"),
+        ("the opponent's steps that go backwards", "none", f"{backwards} of {len(steps)}"),
+    ]
+    met = [at_once == len(legs), p95 < 8, bool(steps) and not backwards]
+    print(f"It drew a picture every {gap:.1f} ms (median).")
+    print(LINE.format("", "target", "result", "").rstrip())
+    for row, good in zip(rows, met, strict=True):
+        print(LINE.format(*row, "met" if good else "MISSED"))
+    return all(met)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.parse_args()
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not chromium:
+        parser.error("install Chromium (apt install chromium), or set CHROMIUM to the path of one")
+    print(f"Playing for {RUN_SECONDS} s over a link that adds {ROUND_TRIP_MS} ± {JITTER_MS} ms.")
+    return 0 if report(measure(chromium)) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
