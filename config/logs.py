@@ -1,4 +1,4 @@
-"""Keeps the log readable through an outage."""
+"""Keeps the log readable through an outage, and free of rooms' codes."""
 
 import logging
 import time
@@ -31,3 +31,13 @@ class OutageFilter(logging.Filter):
                 record.msg, record.args = "%s is not answering: %s", (service, cause)
                 record.exc_info = record.exc_text = None
         return True
+
+
+class RequestFilter(logging.Filter):
+    """Django logs a failed request by its path, which may hold a private room's code."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        route = getattr(getattr(record, "request", None), "resolver_match", None)
+        if record.exc_info:
+            record.msg, record.args = "A request for /%s failed", (route.route if route else "…",)
+        return bool(record.exc_info)  # the rest were answered on purpose, as /healthz is

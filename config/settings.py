@@ -153,7 +153,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "filters": {"outages": {"()": "config.logs.OutageFilter"}},
+    "filters": {
+        "outages": {"()": "config.logs.OutageFilter"},
+        "requests": {"()": "config.logs.RequestFilter"},
+    },
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}
     },
@@ -162,6 +165,7 @@ LOGGING = {
         # A visitor's mistake is answered, not logged: the paths would give away private codes.
         "django": {"handlers": [], "level": "ERROR"},
         "psycopg.pool": {"level": "ERROR"},  # it warns of every attempt to reconnect
+        "django.request": {"filters": ["requests"]},
         "django.security": {"level": "CRITICAL"},
         "axes": {"level": "ERROR"},
     },

@@ -1,6 +1,7 @@
 """Operations on accounts that their owners' pages and the admin site share."""
 
 from django.conf import settings
+from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -49,6 +50,9 @@ def delete_account(user: User) -> None:
         if list(administrators().order_by("pk").select_for_update()) == [user]:
             message = _("This is the site's last administrator. Appoint another one first.")
             raise RefusedError("last_administrator", message)
+        if LogEntry.objects.filter(user=user).exists():  # it would go with the account
+            message = _("The admin site's log records your actions. Ask an administrator to do it.")
+            raise RefusedError("in_the_log", message)
         user.delete()
 
 

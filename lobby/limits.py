@@ -5,6 +5,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
 from django.conf import settings
+from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -67,7 +68,15 @@ def site_is_full() -> bool:
     return rooms.count() >= settings.PLAYHALL_MAX_ROOMS
 
 
+def _count_in_turn() -> None:
+    """Until this transaction ends. On SQLite, transactions take turns anyway."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int.from_bytes(b"rooms")])
+
+
 def check_new_room(owner: User | None, address: str) -> None:
+    _count_in_turn()
     rooms = Room.objects.open().filter(game__in=registry.installed())
     if site_is_full():
         message = _("Every room on this site is in use. Join one, or try again later.")
@@ -87,5 +96,6 @@ def check_new_room(owner: User | None, address: str) -> None:
 
 
 def check_new_bot_room() -> None:
+    _count_in_turn()
     if Room.objects.with_bots().count() >= settings.PLAYHALL_MAX_BOT_MATCHES:
         raise RefusedError("too_many_bots", _("All the site's bots are busy. Try later."))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 from itertools import islice
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
@@ -11,14 +12,30 @@ from django.utils import timezone
 from games import Game, Level, TickGame, registry
 from games.core.gathering import ARRIVAL_MS
 from games.core.journal import Player
+from games.core.protocol import RefusedError
 from lobby import limits, rooms
-from lobby.models import Career, Room, Ticket, User
+from lobby.models import Career, Order, Room, Ticket, User
 from lobby.models.careers import FIRST_RATING
 from lobby.pairing import Entrant, pair
 
 HELD_FOR = timedelta(seconds=6)  # unless its socket's process vouches for it again
 KEPT_FOR = timedelta(seconds=60)  # a place outlasts a restart, or a match that was called off
 ROOMS_AT_A_TIME = 25  # so that one transaction does not hold up the matches in play
+
+
+def check_may_queue(user: User) -> None:
+    """The queue's rooms have no owner, so the limit on one person's rooms counts seats there."""
+    playing_in = _queue_rooms_of(user.pk).filter(reserved=False).exclude(phase="finished")
+    if playing_in.count() >= settings.PLAYHALL_MAX_ROOMS_PER_USER:
+        raise RefusedError("too_many_rooms", "You are in too many matches. Finish one first.")
+
+
+def admit(user: User, room: Room) -> bool:
+    """Whether the queue sent the user to this room, which should then seat them."""
+    tickets = room.tickets.filter(user=user)
+    if room.phase == "playing" and room.seats.filter(user=user).exists():
+        tickets.delete()  # they sit there already, so no change of seats will use it up
+    return tickets.exists()
 
 
 def enter(user: int, game: str, socket: str) -> None:
@@ -30,6 +47,9 @@ def enter(user: int, game: str, socket: str) -> None:
     kept = Ticket.objects.filter(
         user=user, game=game, room=None, seen_at__gt=now - KEPT_FOR
     ).first()
+    # Nobody is to wait for them in a room that the queue made earlier.
+    earlier = _queue_rooms_of(user).filter(Q(reserved=True) | Q(phase="finished"))
+    Order.objects.bulk_create(Order(room=room, kind="excuse", user=user) for room in earlier)
     Ticket.objects.update_or_create(
         user_id=user,
         defaults={
@@ -73,9 +93,8 @@ def match_up(game: str) -> bool:
         options = {name: choices[0] for name, choices in rules.choices.items()}
         full = rooms.full_field(rules, {**options, **rules.queue_options})
         for group in islice(pair(queue, max(2, rules.players[0]), full), ROOMS_AT_A_TIME):
-            if limits.site_is_full():
+            if not _open_room(rules, [by_user[entrant.user] for entrant in group]):
                 return False
-            _open_room(rules, [by_user[entrant.user] for entrant in group])
     return True
 
 
@@ -105,30 +124,41 @@ def expire_tickets() -> None:
     Ticket.objects.filter(seen_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
-def _open_room(rules: type[Game], tickets: Sequence[Ticket]) -> None:
-    room = rooms.create_room(None, rules.slug, rules.queue_options, private=False)
-    rooms.reserve_seats(room, [Player(each.user.username, each.user_id) for each in tickets])
-    _send_to(room, tickets)
+def _queue_rooms_of(user: int) -> QuerySet[Room]:
+    return Room.objects.open().filter(owner=None, seats__user=user)
+
+
+def _new_room(rules: type[Game]) -> Room | None:
+    """None if every room is in use."""
+    try:
+        return rooms.create_room(None, rules.slug, rules.queue_options, private=False)
+    except RefusedError:
+        return None
+
+
+def _open_room(rules: type[Game], tickets: Sequence[Ticket]) -> bool:
+    if room := _new_room(rules):
+        rooms.reserve_seats(room, [Player(each.user.username, each.user_id) for each in tickets])
+        _send_to(room, tickets)
+    return room is not None
 
 
 def _drop_in(rules: type[Game], ticket: Ticket) -> bool:
     """Into the fullest running room that has space, counting those who are on their way to it."""
-    on_their_way = Q(tickets__matched_at__gt=timezone.now() - timedelta(milliseconds=ARRIVAL_MS))
+    lately = timezone.now() - timedelta(milliseconds=ARRIVAL_MS)
+    on_their_way = Q(tickets__matched_at__gt=lately)
     candidates = (
         Room.objects.listed()
         .filter(game=rules.slug)
         .exclude(barred=ticket.user_id)
         .annotate(heads=F("players") + Count("tickets", filter=on_their_way))
-        .filter(heads__gt=0)
+        .filter(Q(heads__gt=0) | Q(owner=None, created_at__gt=lately))
         .order_by("-heads", "pk")
     )
     room = next((r for r in candidates if r.heads < rules.capacity(r.options)), None)  # type: ignore[attr-defined]
-    if room is None and limits.site_is_full():
-        return False
-    _send_to(
-        room or rooms.create_room(None, rules.slug, rules.queue_options, private=False), [ticket]
-    )
-    return True
+    if room := room or _new_room(rules):
+        _send_to(room, [ticket])
+    return room is not None
 
 
 def _send_to(room: Room, tickets: Sequence[Ticket]) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from lobby.models import Career, Match, Result
 from lobby.models.careers import FIRST_RATING
 
 POINTS_PER_MU = 24  # a first win against an equal is worth about 60
 
-_model = PlackettLuce()
+_model = BradleyTerryFull()
 
 
 def count_match(match: Match, results: Sequence[Result]) -> None:
@@ -52,7 +52,9 @@ def _rate(results: Sequence[Result], careers: Sequence[Career]) -> None:
     rated = _model.rate(teams, ranks=[float(result.rank or 0) for result in results])
     for result, career, (rating,) in zip(results, careers, rated, strict=True):
         result.rating_before = career.rating
-        career.mu, career.sigma = rating.mu, rating.sigma
-        career.rating = round(FIRST_RATING + POINTS_PER_MU * (rating.mu - _model.mu))
+        mu = _model.mu if career.mu is None else career.mu
+        # The model counts a match against each opponent, which would make a big field swing wildly.
+        career.mu, career.sigma = mu + (rating.mu - mu) / (len(results) - 1), rating.sigma
+        career.rating = round(FIRST_RATING + POINTS_PER_MU * (career.mu - _model.mu))
         career.rated_matches += 1
         result.rating_after = career.rating

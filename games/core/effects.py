@@ -41,11 +41,20 @@ class Ask(Message):
 Command = Enter | Exit | Ask
 
 
+OrderKind = Literal[
+    "close",
+    "abort",
+    "remove",  # a user, for good
+    "withdraw",  # a user from their seat
+    "excuse",  # the same, unless they are in a match
+]
+
+
 class Order(NamedTuple):
-    """From an administrator. It comes through the database, so it cannot be lost."""
+    """From an administrator or the queue. It comes through the database, so it cannot be lost."""
 
     id: int
-    kind: Literal["close", "abort", "remove", "withdraw"]  # of the last two, only "remove" bars
+    kind: OrderKind
     match: str | None = None
     user: int | None = None
 

@@ -19,10 +19,18 @@ class Herald:
         self._audience = audience
         self._effects = effects
         self._changed = False
+        self._told: Room | None = None
         self._to_greet: list[SocketId] = []
 
     def room_changed(self) -> None:
         self._changed = True
+
+    def confirm(self, socket: SocketId, now: int) -> None:
+        """After a request. If it changed nothing, only its sender needs to see the room."""
+        if (room := self._room(now)) == self._told:
+            self.whisper(socket, room)
+        else:
+            self.room_changed()
 
     def spectators_changed(self, now: int) -> None:
         if self.recount_at is None:
@@ -37,7 +45,8 @@ class Herald:
         changed = self._changed or (self.recount_at is not None and self.recount_at <= now)
         if changed:
             self._changed, self.recount_at = False, None
-            self.broadcast(self._room(now))
+            self._told = self._room(now)
+            self.broadcast(self._told)
         if match and self._play.under_way:
             for frame in match.new_frames:
                 own = self._own_frames(frame) if frame.own else {}
@@ -59,10 +68,14 @@ class Herald:
 
     def chat(self, speaker: Player, text: str) -> None:
         """Spectators' words do not reach the players of a match, whom they could help."""
-        users = [occupant.player.user for occupant in self._play.seating.playing()]
-        aside = bool(users) and speaker.user not in users
-        deaf = [socket for user in users if aside and (socket := self._audience.socket_of(user))]
-        self._effects.deliveries.append(Broadcast(encode(Said(speaker.name, text, aside)), deaf))
+        playing = [occupant.player.user for occupant in self._play.seating.playing()]
+        if not playing or speaker.user in playing:
+            self.broadcast(Said(speaker.name, text, aside=False))
+            return
+        aside = encode(Said(speaker.name, text, aside=True))
+        for listener in self._audience.players():  # a stranger may be a player's other window
+            if listener.user not in playing and (socket := self._audience.socket_of(listener.user)):
+                self._effects.deliveries.append(Whisper(socket, aside))
 
     def farewell(self, why: Error) -> None:
         self.broadcast(why)

@@ -54,7 +54,7 @@ class AddBot(Struct, tag="add_bot"):
 
 
 class RemoveBot(Struct, tag="remove_bot"):
-    seat: Seat
+    seat: Count
 
 
 class Remove(Struct, tag="remove"):

@@ -9,6 +9,7 @@ from games.core.contract import Seat
 from games.core.journal import Player
 
 GRACE_MS = 60_000
+TOGETHER_MS = 5000
 
 
 def bot_player(level: Level, beside: Collection[Player]) -> Player:
@@ -86,11 +87,11 @@ class Seating:
     def grace_ends(self) -> list[tuple[int, Occupant]]:
         """When each absent occupant loses the seat.
 
-        While every player of a match is absent they all get the last one's time, so that a match
-        is won by somebody who came back and never by whoever dropped a moment later.
+        Players who all dropped together get the last one's time, so that a link which they share
+        does not hand the match to whoever it failed a moment later.
         """
         ends = [(each.gone_since + GRACE_MS, each) for each in self if each.gone_since is not None]
-        if not ends or any(occupant.connected for occupant in self.playing()):
+        times = [end for end, occupant in ends if occupant.playing]
+        if not times or len(times) < len(self.playing()) or max(times) - min(times) > TOGETHER_MS:
             return ends
-        last = max((end for end, occupant in ends if occupant.playing), default=0)
-        return [(last if occupant.playing else end, occupant) for end, occupant in ends]
+        return [(max(times) if occupant.playing else end, occupant) for end, occupant in ends]

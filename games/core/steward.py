@@ -1,5 +1,7 @@
 """Deals with the people at a table: who comes and goes, and who may ask for what."""
 
+from unicodedata import normalize
+
 from games.core.audience import Audience
 from games.core.charter import Charter
 from games.core.chat import ChatLimits
@@ -27,6 +29,10 @@ from games.core.seating import Occupant
 REMOVED = Error("removed", "You were removed from this room.")
 
 
+def _folded(name: str) -> list[str]:
+    return normalize("NFKC", name).casefold().split()
+
+
 class Steward:
     def __init__(
         self, play: Play, audience: Audience, herald: Herald, effects: Effects, charter: Charter
@@ -43,7 +49,7 @@ class Steward:
     def handle(self, command: Command, now: int) -> None:
         match command:
             case Ask(socket=socket, request=request) if socket in self._audience:
-                self._answer(self._audience.player_at(socket), request, now)
+                self._answer(socket, request, now)
                 self.last_activity = now
             case Enter(socket=socket) if socket in self._audience:
                 self._herald.greet(socket)
@@ -87,8 +93,8 @@ class Steward:
         else:
             self._herald.spectators_changed(now)
 
-    def _answer(self, player: Player | None, request: Request, now: int) -> None:
-        play = self._play
+    def _answer(self, socket: SocketId, request: Request, now: int) -> None:
+        play, player = self._play, self._audience.player_at(socket)
         match request:
             case Act():
                 play.act(self._seated(player), request)
@@ -116,11 +122,11 @@ class Steward:
             case Remove(name=name):
                 self._check_owner(player)
                 self.expel(self._removable(name), "The room's owner removed you.")
-        self._herald.room_changed()
+        self._herald.confirm(socket, now)
 
     def _removable(self, name: str) -> int:
         present = [*(each.player for each in self._play.seating), *self._audience.players()]
-        player = next((each for each in present if each.name == name), None)
+        player = next((each for each in present if _folded(each.name) == _folded(name)), None)
         if player is None or player.user is None or player == self._audience.owner:
             raise RefusedError("illegal_action", f"No other person here is called {name!r}.")
         if occupant := self._play.seating.of(player.user):

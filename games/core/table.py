@@ -15,6 +15,7 @@ from games.core.effects import (
     RoomClosed,
     SavedRoom,
 )
+from games.core.gathering import ARRIVAL_MS
 from games.core.herald import Herald
 from games.core.journal import Player
 from games.core.match import Match
@@ -32,6 +33,7 @@ class Table:
 
     def __init__(self, charter: Charter) -> None:
         self._idle_ms = charter.idle_ms
+        self._queues_own = charter.owner is None
         self._effects = Effects()
         self._play = Play(charter.rules, charter.options, charter.entropy)
         audience = Audience(charter.owner)
@@ -113,7 +115,7 @@ class Table:
             self._close(Error("room_closed", "An administrator closed the room."))
         elif order.kind == "remove" and order.user is not None:
             self._steward.expel(order.user, "An administrator removed you from the room.")
-        elif order.kind == "withdraw":
+        elif order.kind == "withdraw" or (order.kind == "excuse" and not play.under_way):
             self._steward.unseat(order.user)
         elif play.match and play.match.setup.id == order.match:
             play.abort("An administrator stopped the match.")
@@ -156,8 +158,12 @@ class Table:
 
     def _idle_at(self) -> int | None:
         """Other matches end by themselves, but drop-in rounds would follow each other for ever."""
-        busy = self._play.match and not self._play.drop_in
-        return None if busy else self._steward.last_activity + self._idle_ms
+        play = self._play
+        if play.match and not play.drop_in:
+            return None
+        if self._queues_own and not play.seating:  # nobody has a link to come back by
+            return self._steward.last_activity + (2 * ARRIVAL_MS if play.drop_in else 0)
+        return self._steward.last_activity + self._idle_ms
 
     def _close_if_unwanted(self) -> None:
         seating, gathering = self._play.seating, self._play.gathering

@@ -12,6 +12,7 @@ from games.core.journal import Player
 from games.core.protocol import CloseCode, Error, RefusedError
 from games.core.steward import REMOVED
 from games.net.socket import SocketConsumer
+from lobby import matchmaking
 from lobby.limits import network_of
 from lobby.models import Room, Switches, User
 from lobby.rooms import find_room
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 CLOSE_CODES = {  # every other refusal is FORBIDDEN
     "no_such_room": CloseCode.NO_SUCH_ROOM,
     "rate_limited": CloseCode.OVERLOADED,
+    "too_many_rooms": CloseCode.OVERLOADED,
     "too_many_sockets": CloseCode.OVERLOADED,
     "unavailable": CloseCode.RESTARTING,
 }
@@ -72,6 +74,7 @@ def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | Non
         case ["ws", "queue", game] if game in registry.installed():
             if user is None:
                 raise RefusedError("login_required", "Log in to join a queue.")
+            matchmaking.check_may_queue(user)
             return identity, QueueConsumer(user.pk, game, address)
         case ["ws", game, code] if (room := find_room(code, address, user)) and room.game == game:
             query = parse_qs(scope["query_string"].decode("latin1"), keep_blank_values=True)
@@ -85,7 +88,7 @@ def _room_consumer(room: Room, user: User | None, *, watching: bool) -> SocketCo
         raise RefusedError(REMOVED.code, REMOVED.message)
     if user is None or watching:
         return consumer_class(room.code, None)
-    sent_by_queue = room.tickets.filter(user=user).exists()
+    sent_by_queue = matchmaking.admit(user, room)
     consumer = consumer_class(room.code, Player(user.username, user.pk), sit=sent_by_queue)
     consumer.chat_refusal = chat_refusal(chat_is_on=Switches.current().chat, muted=user.is_muted)
     return consumer

@@ -83,7 +83,7 @@ class Room:
             Charter(
                 self.rules,
                 self.options,
-                self.player("ada"),
+                None if self.store.reserved else self.player("ada"),
                 IDLE_MS,
                 self.entropy,
                 lambda: self.space_for_bots,

@@ -6,6 +6,7 @@ import pytest
 from django.db.models import F
 
 from games.core.journal import Player
+from games.core.protocol import RefusedError
 from lobby import matchmaking
 from lobby.models import Room, Ticket, User
 
@@ -114,3 +115,30 @@ def test_entering_twice_on_one_socket_does_not_undo_its_match():
     enter("reversi", "ada", "bo")
     enter("reversi", "ada", "bo")
     assert seated() == [["ada", "bo"]]
+
+
+def test_queueing_again_gives_up_the_seat_that_was_reserved():
+    enter("reversi", "ada", "bo")
+    first = room_of("ada")
+    matchmaking.enter(player("ada").user, "duel", "another tab")
+    assert list(first.orders.values_list("kind", "user")) == [("excuse", player("ada").user)]
+
+
+def test_entering_the_snake_queue_again_and_again_opens_one_room():
+    user = User.objects.create_user("ada")
+    for number in range(5):
+        matchmaking.enter(user.pk, "snake", f"tab {number}")
+        matchmaking.match_up("snake")
+    assert Room.objects.count() == 1
+
+
+def test_one_user_cannot_be_in_any_number_of_the_queues_matches(settings):
+    settings.PLAYHALL_MAX_ROOMS_PER_USER = 1
+    enter("reversi", "ada", "bo")
+    ada = User.objects.get(username="ada")
+    Room.objects.update(reserved=False, phase="playing")
+    with pytest.raises(RefusedError, match="too many matches"):
+        matchmaking.check_may_queue(ada)
+    assert not matchmaking.admit(ada, Room.objects.get())
+    Room.objects.update(phase="finished")
+    matchmaking.check_may_queue(ada)

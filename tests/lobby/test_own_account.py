@@ -3,11 +3,13 @@
 import re
 
 import pytest
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth import get_user
 from django.contrib.sessions.models import Session
 from django.test import Client
 
-from lobby.accounts import MAX_TOKENS
+from games.core.protocol import RefusedError
+from lobby.accounts import MAX_TOKENS, delete_account
 from lobby.models import Token, User
 from tests.lobby.people import PASSWORD, be_guest, users
 
@@ -101,6 +103,14 @@ def test_a_guest_confirms_with_the_name_however_it_is_typed(client):
     assert "not your name" in delete(client, name="Bo")
     assert "Your account is deleted." in delete(client, name=" e\u0301MILE ")
     assert not User.objects.exists()
+
+
+def test_a_moderator_cannot_take_the_log_of_their_actions_with_them(db):
+    moderator = User.objects.create_user("moderator", is_staff=True)
+    LogEntry.objects.log_actions(moderator.pk, [moderator], CHANGE)
+    with pytest.raises(RefusedError, match="log"):
+        delete_account(moderator)
+    assert LogEntry.objects.count() == 1
 
 
 def test_the_last_active_administrator_stays(client):

@@ -56,20 +56,20 @@ def test_a_match_that_everybody_left_counts_for_nobody(rules):
     room = Room(rules).start("ada", "bo")
     room.enter("stranger")
     room.exit("ada")
-    room.wait(10_000)
+    room.wait(4000)
     room.exit("bo")
     room.wait(60_000)
     assert room.ranks("stranger") == ("aborted", {})
 
 
-def test_of_two_who_dropped_the_one_who_returns_wins():
+def test_leaving_loses_even_if_the_opponent_stops_waiting():
     room = Room(Reversi).start("ada", "bo")
+    room.enter("stranger")
     room.exit("ada")
-    room.wait(10_000)
+    room.wait(50_000)
     room.exit("bo")
-    room.wait(55_000)
-    room.enter("bo")
-    assert room.ranks("bo") == ("abandoned", {"bo": 1, "ada": 2})
+    room.wait(10_000)
+    assert room.ranks("stranger") == ("abandoned", {"bo": 1, "ada": 2})
 
 
 def test_an_absent_persons_seat_in_a_waiting_room_comes_free():

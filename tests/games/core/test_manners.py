@@ -18,7 +18,8 @@ def test_spectators_words_reach_the_players_only_between_matches():
     room.send("bo", "resign")
     room.send("cy", "chat", text="well played")
     assert heard(room, "bo") == [("ada", "good luck"), ("cy", "well played")]
-    assert heard(room, "stranger") == [("cy", "play the nine"), *heard(room, "bo")]
+    assert heard(room, "stranger") == heard(room, "bo")
+    assert heard(room, "cy") == [("cy", "play the nine"), *heard(room, "bo")]
     assert room.send("stranger", "chat", text="hello") == "login_required"
 
 
@@ -29,7 +30,16 @@ def test_chat_stays_as_it_was_typed(text):
     assert heard(room, "ada") == [("ada", text)]
 
 
-@pytest.mark.parametrize(("text", "why"), [(" ", "empty"), ("x" * 301, "300"), ("a\0", "U+0000")])
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (" ", "empty"),
+        ("x" * 301, "300"),
+        ("a\0", "U+0000"),
+        ("\u200b\u3164", "empty"),
+        ("a" + "\u0301" * 20, "marks"),
+    ],
+)
 def test_chat_that_cannot_be_shown_is_refused_with_the_reason(text, why):
     room = Room(Duel).sit("ada")
     assert room.send("ada", "chat", text=text) == "bad_message"
@@ -52,7 +62,7 @@ def test_the_owner_removes_somebody_for_good(seated):
     room.sit("bo") if seated else room.enter("bo")
     assert room.send("bo", "remove", name="ada") == "not_owner"
     assert room.send("ada", "remove", name="ada") == "illegal_action"
-    assert room.send("ada", "remove", name="bo") is None
+    assert room.send("ada", "remove", name=" BO") is None
     assert room.last("bo", "error")["code"] == "removed"
     room.enter("bo", "again")
     assert room.closed_with == {"bo": 4003, "again": 4003}
@@ -142,3 +152,24 @@ def test_when_somebody_is_missing_the_others_go_back_to_the_queue(absence):
     assert [player.name for player in room.store.closed.requeued] == expected
     assert room.last("ada", "error")["code"] == "called_off"
     assert room.store.opened == {}
+
+
+def test_the_queues_room_closes_once_everybody_has_left_it():
+    room = Room(Reversi).reserve("ada", "bo")
+    for name in ("ada", "bo"):
+        room.enter(name)
+    room.order("excuse", user=room.player("ada").user)
+    assert room.names("bo") == ["ada", "bo"]
+    room.send("ada", "resign")
+    room.order("excuse", user=room.player("ada").user)
+    assert (room.names("bo"), room.store.closed) == (["bo"], None)
+    room.send("bo", "stand")
+    assert room.store.closed
+
+
+def test_a_request_that_changes_nothing_is_answered_to_its_sender_alone():
+    room = Room(Reversi).start("ada", "bo")
+    before = {name: len(room.inbox[name]) for name in ("ada", "bo")}
+    for kind in ("sit", "ready"):
+        room.send("ada", kind)
+    assert [len(room.inbox[name]) - before[name] for name in before] == [2, 0]

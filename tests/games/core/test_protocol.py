@@ -1,10 +1,14 @@
 import json
+from contextlib import suppress
+from typing import get_args
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.core.protocol import Act, RefusedError, decode, encode
+from games.core.effects import Ask
+from games.core.protocol import Act, Ping, RefusedError, Request, decode, encode
+from games.net.post import Batch, Orders, open_at_worker, seal
 
 
 @pytest.mark.parametrize(
@@ -39,12 +43,13 @@ def test_unknown_fields_are_passed_over():
     assert decode('{"action": "n", "seq": 1, "x": 5, "type": "act"}') == Act("n", seq=1)
 
 
+KINDS = get_args(Request | Ping)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(), st.lists, max_leaves=4
 )
 messages = st.fixed_dictionaries(
-    {"type": st.sampled_from(["act", "ping", "sit"]) | values},
-    optional=dict.fromkeys(["action", "turn", "seq", "match", "t"], values),
+    {"type": st.sampled_from([kind.__struct_config__.tag for kind in KINDS]) | values},
+    optional=dict.fromkeys(sorted({f for kind in KINDS for f in kind.__struct_fields__}), values),
 )
 
 
@@ -56,3 +61,16 @@ def test_any_text_is_understood_or_refused(text):
         assert json.loads(encode(refusal.reply))["message"]  # noqa: PT017
     else:
         assert decode(encode(message)) == message
+
+
+@pytest.mark.parametrize("kind", get_args(Request))
+@pytest.mark.parametrize("extreme", [10**20, -(10**20), 2**53, 1e308, "\U0010ffff\0", None])
+def test_whatever_is_accepted_can_cross_the_layer(kind, extreme):
+    """One command that could not would block all that its room's sockets send after it."""
+    for field in kind.__struct_fields__ or ["none"]:
+        fields = {"type": kind.__struct_config__.tag, "action": "n", field: extreme}
+        with suppress(RefusedError):
+            ask = Ask("socket", decode(json.dumps(fields)))
+            assert open_at_worker(seal(Orders("", [Batch("", 0, 0, 0, [ask])]))).batches[
+                0
+            ].commands == [ask]

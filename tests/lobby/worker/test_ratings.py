@@ -60,6 +60,12 @@ def test_a_queued_match_moves_both_ratings_and_its_results_say_by_how_much(ada, 
     assert list(changes) == [(1500, 1563), (1500, 1437)]
 
 
+def test_a_match_of_four_with_a_tie_moves_ratings_by_place():
+    users = [User.objects.create_user(name) for name in "abcd"]
+    Table(*users).end(1, 1, 3, 4)
+    assert [career(user)[0] - 1500 for user in users] == [42, 42, -21, -63]
+
+
 def test_a_draw_between_equals_moves_nobody(ada, bo):
     Table(ada, bo).end(1, 1)
     assert career(ada) == career(bo) == (1500, 1, (0, 1, 0))

@@ -90,7 +90,8 @@ async def test_the_first_query_that_fails_pauses_the_rooms(rig, monkeypatch):
 async def test_rooms_that_people_wait_for_are_taken_over_before_empty_ones(rig, monkeypatch):
     await rig.stop_worker(rig.workers[0])
     make_room = sync_to_async(create_room)
-    *_, room = [await make_room(None, "reversi", {}, private=False) for _ in range(20)]
+    owners = [await User.objects.acreate(username=f"owner{number}") for number in range(20)]
+    *_, room = [await make_room(owner, "reversi", {}, private=False) for owner in owners]
     claiming, may_claim, claim, claimed = threading.Event(), threading.Event(), leases.claim, []
 
     def slow_claim(worker, code):
