@@ -1,7 +1,8 @@
-"""Looks into SQLite files without changing them."""
+"""Looks into SQLite files, and sets them aside, without changing what they hold."""
 
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 
@@ -15,6 +16,15 @@ def is_site(file: Path) -> bool:
 
 def is_whole(file: Path) -> bool:
     return _ask(file, "PRAGMA integrity_check") == "ok"
+
+
+def set_aside(database: Path, why: str) -> Path:
+    """With its side files, which SQLite would otherwise apply to the next one of that name."""
+    aside = database.with_name(f"{why}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3")
+    for suffix in ("", "-wal", "-shm"):
+        if (part := Path(f"{database}{suffix}")).exists():
+            part.rename(f"{aside}{suffix}")
+    return aside
 
 
 def _ask(file: Path, query: str) -> object:

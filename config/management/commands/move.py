@@ -13,9 +13,8 @@ from django.db.models import Model
 from django.db.models.functions import Now
 from django.db.utils import ConnectionHandler
 
-from config.management.commands.restore import set_aside
 from config.process import data_folder
-from config.sqlite_files import is_site
+from config.sqlite_files import is_site, set_aside
 from lobby import processes
 from lobby.models import Presence, Process, Worker
 from lobby.schema import migrated

@@ -3,7 +3,6 @@
 import sqlite3
 from argparse import ArgumentParser
 from contextlib import closing
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from config.process import data_folder
-from config.sqlite_files import is_site, is_whole, open_read_only
+from config.sqlite_files import is_site, is_whole, open_read_only, set_aside
 
 
 class Command(BaseCommand):
@@ -37,12 +36,3 @@ class Command(BaseCommand):
             ):
                 backup.backup(site)
         self.stdout.write(f"Restored from {file}")
-
-
-def set_aside(database: Path, why: str) -> Path:
-    """With its side files, which SQLite would otherwise apply to the next one of that name."""
-    aside = database.with_name(f"{why}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3")
-    for suffix in ("", "-wal", "-shm"):
-        if (part := Path(f"{database}{suffix}")).exists():
-            part.rename(f"{aside}{suffix}")
-    return aside
