@@ -157,6 +157,7 @@ def test_a_ticked_game_is_drawn_at_each_moment_and_plays_in_real_time(
     viewer = Viewer(visitor, result)
     viewer.expect_at(last)
     expect(visitor.page.get_by_label("Watch as")).to_be_hidden()
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 640
     assert_accessible(visitor.page)
     clock.pause_at(3600)
 

@@ -13,7 +13,7 @@ export interface Replay {
 }
 
 export interface ReplaySetup {
-  game: Game & { tickRate: number | null };
+  game: Game;
   replay: string;
 }
 
