@@ -79,6 +79,7 @@ def test_whoever_is_alone_in_a_drop_in_game_gets_bots_that_come_and_go_in_play(o
     ada.press("Hard")
     expect(ada.line("Bot 4 (hard)")).to_be_visible()
     check(ada)
+    expect(ada.button("Hard")).to_be_in_viewport(ratio=0.99)
     ada.press("Remove Bot (normal)")
     expect(ada.line("Bot (normal)")).to_be_hidden()
     for _ in range(5):
