@@ -56,13 +56,10 @@ class Host:
 
     def receive(self, relay: str, batch: Batch, now: int) -> None:
         line = self._lines.hear(relay, now)
-        commands = self._lines.take(line, batch)
-        for command in commands:
+        for command in self._lines.take(line, batch):
             self.table.handle(command, now)
-        if commands:
-            self._collect(Confirmation(line, line.taken))
-        else:
-            self._outbox.add_receipt(relay, self._lines.receipt(line))
+        # Even an empty batch's receipt waits for the commit, so that a stuck one is an outage.
+        self._collect(Confirmation(line, line.taken))
 
     def advance(self, now: int) -> None:
         self.table.advance(now)

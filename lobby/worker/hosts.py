@@ -88,13 +88,14 @@ class Hosts:
             DROPS.labels("room").inc(len(self._hosts))
         self._hosts.clear()
         self._unsaved.clear()
+        self._scheduler.clear()
 
     def suspend(self) -> None:
         """Stop every room where it stands, leaving its last records to be committed."""
         for host in self:
             self.drive(host, host.suspend)
         self._hosts.clear()
-        self._scheduler.stop()
+        self._scheduler.clear()
         self._bots.stop()
         for thought in self._thoughts:
             thought.cancel()

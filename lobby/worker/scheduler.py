@@ -7,6 +7,8 @@ from collections.abc import Callable
 from games.net.metrics import TICK_LATENESS
 from games.net.running import now_ms
 
+SLACK = 1000  # replaced times that the heap may hold beyond one for each room
+
 
 class Scheduler:
     def __init__(self, wake: Callable[[str], None]) -> None:
@@ -22,15 +24,19 @@ class Scheduler:
             return
         self._due[room] = due
         heapq.heappush(self._heap, (due, room))
+        if len(self._heap) > 2 * len(self._due) + SLACK:
+            self._heap = sorted((time, each) for each, time in self._due.items())
         if self._heap[0] == (due, room) and not self._firing:
             self._set_timer()
 
-    def stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+    def clear(self) -> None:
+        self._due.clear()
+        self._heap.clear()
+        self._set_timer()
 
     def _set_timer(self) -> None:
-        self.stop()
+        if self._timer:
+            self._timer.cancel()
         if self._heap:
             delay = max(1, self._heap[0][0] - now_ms()) / 1000
             self._timer = asyncio.get_running_loop().call_later(delay, self._fire)

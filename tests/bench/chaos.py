@@ -24,7 +24,6 @@ LAST_FAULT_BY = 12 * 60  # seconds; every wait after it gives up within a minute
 MIX = ["reversi", "duel", "arena", "snake", "reversi", "duel", "arena", "snake", "reversi", "duel"]
 PACE = 1  # seconds between a player's moves, on average
 DEAF_AFTER = 3  # seconds that a worker plays on without Redis
-FINISHED_AND_LEFT = "owner_id is null and phase = 'finished'"
 
 
 class Chaos:
@@ -60,7 +59,6 @@ class Chaos:
             self._to_wake = None
         for process in self.cluster.processes:
             process.launch()  # the next fault does not wait for it, nor for the countdowns
-        self.cluster.close_rooms(FINISHED_AND_LEFT)
         time.sleep(self.dice.uniform(0.2, 2))
         self.lost_ms[kind].append(self._take_setbacks())
 
@@ -171,6 +169,7 @@ def report(chaos, found):
     totals = Table("Count of", "Is")
     for name, value in vars(found).items():
         totals.add_row(name.replace("_", " "), str(value if isinstance(value, int) else len(value)))
+    print(file=sys.stderr)
     show(faults, totals)
 
 
@@ -192,7 +191,7 @@ def main():
             for number in range(1, options.faults + 1):
                 if time.monotonic() - began > LAST_FAULT_BY:
                     break
-                print(f"Fault {number} of {options.faults}", end="\r", file=sys.stderr)
+                print(f"\rFault {number} of {options.faults}", end=" ", file=sys.stderr)
                 chaos.strike()
             crowd.leave()
         except AssertionError:

@@ -174,5 +174,8 @@ class Player:
         if self._unplayed:
             return None
         self._unplayed, self.moves = _decision(frame), self.moves - 1
-        action = self._dice.choice(frame["legal"])
+        if self.game == "duel":  # high cards could end it in two rounds
+            action = f"play:{min(frame['secret']['hand'])}"
+        else:
+            action = self._dice.choice(frame["legal"])
         return {"type": "act", "action": action, "turn": frame["turn"], "match": frame["match"]}

@@ -35,7 +35,8 @@ def four_games(cluster, people, meanwhile=lambda: None):
     assert audit(cluster, crowd.players, match_ids(cluster) - earlier).losses == {}
     _check_endings(cluster, matches)
     _check_logs(cluster, [token for _, token in people] + list(codes))
-    eventually(lambda: not cluster.query("select 1 from lobby_order"), "the rooms to close")
+    left_open = "select 1 from lobby_room where owner_id is null and closed_at is null"
+    eventually(lambda: not cluster.query(left_open), "the queue's rooms to close")
 
 
 def allow_a_turn(crowd):
@@ -112,7 +113,7 @@ def _check_endings(cluster, matches):
         )
         if match in matches
     }
-    assert ended.pop("duel") in {("resigned", True), ("finished", True)}  # two rounds can end it
+    assert ended.pop("duel") in {("resigned", True), ("finished", True)}  # low cards may end it too
     assert ended == {
         "reversi": ("resigned", True),
         "arena": ("resigned", True),

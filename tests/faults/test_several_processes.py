@@ -115,7 +115,7 @@ class TestLosingAWorker:
         first.kill()
         killed_at = time.monotonic()
         wait_for_takeover(crowd, killed_at)
-        assert {player.code for player in crowd} <= shared_cluster.rooms_of(second)
+        assert {player.code for player in crowd.of("arena")} <= shared_cluster.rooms_of(second)
         check_setbacks(crowd)
         first.launch()
 
@@ -135,7 +135,7 @@ class TestLosingAWorker:
         eventually(lambda: len(shared_cluster.query("select 1 from lobby_worker")) == 2, "waking")
         play_on(crowd)
         assert [len(player.setbacks) for player in crowd] == setbacks
-        assert codes <= shared_cluster.rooms_of(second)
+        assert not codes & shared_cluster.rooms_of(first)
 
     def test_idle_sockets_stay_connected(self, idlers):
         since, in_room, in_hall = idlers

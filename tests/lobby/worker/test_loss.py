@@ -1,5 +1,7 @@
 """Whole matches over a layer that loses one message in ten."""
 
+import asyncio
+
 import pytest
 
 from games.core import play
@@ -43,13 +45,20 @@ async def test_reversi(rig):
 
 async def test_the_duel(rig):
     _, players = await rig.start_match("duel", rules="clash")
+    async with asyncio.TaskGroup() as group:
+        rounds = group.create_task(play_rounds(players))
+        result = await players[0].until("result")  # the last frame may be lost, but never this
+        rounds.cancel()
+    scores = {each["seat"]: each["score"] for each in await standings(players, "finished")}
+    assert scores == dict(enumerate(result["view"]["health"]))
+
+
+async def play_rounds(players):
     turn = 0
-    while (frame := await players[0].until("frame", at_turn(turn)))["waiting_on"]:
+    while (await players[0].until("frame", at_turn(turn)))["waiting_on"]:
         for player in players:
             player.send("act", action="auto", turn=turn)
         turn += 2
-    scores = {each["seat"]: each["score"] for each in await standings(players, "finished")}
-    assert scores == dict(enumerate(frame["view"]["health"]))
 
 
 async def test_the_arena(rig, monkeypatch):

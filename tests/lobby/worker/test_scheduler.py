@@ -1,7 +1,7 @@
 import asyncio
 
 from games.net.running import now_ms
-from lobby.worker.scheduler import Scheduler
+from lobby.worker.scheduler import SLACK, Scheduler
 
 
 async def test_rooms_wake_once_in_order_and_never_early():
@@ -15,3 +15,15 @@ async def test_rooms_wake_once_in_order_and_never_early():
         name, now = await woken.get()
         assert name == room
         assert now >= start + delay
+
+
+async def test_plans_that_were_replaced_do_not_pile_up():
+    woken = asyncio.Queue()
+    scheduler = Scheduler(woken.put_nowait)
+    later = now_ms() + 3_600_000
+    for earlier in range(5 * SLACK):
+        scheduler.plan("room", later - earlier)
+    assert len(scheduler._heap) < 2 * SLACK
+    scheduler.plan("room", now_ms())
+    assert await woken.get() == "room"
+    scheduler.clear()
