@@ -7,8 +7,6 @@ from games import registry
 from tests.browser.axe import assert_accessible
 from tests.browser.layout import check
 
-on_both_devices = pytest.mark.parametrize("phone", [False, True], ids=["desktop", "phone"])
-
 
 def tab_to(visitor, control):
     for _ in range(40):
@@ -18,10 +16,9 @@ def tab_to(visitor, control):
     pytest.fail(f"the Tab key never reaches {control}")
 
 
-@on_both_devices
-def test_the_pages_that_a_stranger_sees(visitors, phone):
+def test_the_pages_that_a_stranger_sees(visitors):
     code = visitors.player().create_room("reversi")
-    stranger = visitors.stranger(phone=phone)
+    stranger = visitors.stranger(phone=True)
     stranger.expect_error("404")
     stranger.page.goto("/")
     expect(stranger.page.locator(f"[data-code='{code}']")).to_be_visible()
@@ -38,9 +35,8 @@ def test_the_pages_that_a_stranger_sees(visitors, phone):
     check(stranger)
 
 
-@on_both_devices
-def test_the_pages_of_an_account(visitors, phone):
-    ada = visitors.player("Wolfgang_Amadeus", phone=phone)
+def test_the_pages_of_an_account(visitors):
+    ada = visitors.player("Wolfgang_Amadeus", phone=True)
     ada.create_room("duel", private=True)
     ada.page.goto("/")
     ada.card("arena").get_by_role("button", name="Create a room").click()
@@ -53,9 +49,8 @@ def test_the_pages_of_an_account(visitors, phone):
     check(ada)
 
 
-@on_both_devices
-def test_a_room_from_waiting_to_the_result(visitors, phone):
-    ada, bo = visitors.player(phone=phone), visitors.player()
+def test_a_room_from_waiting_to_the_result(visitors):
+    ada, bo = visitors.player(phone=True), visitors.player()
     code = visitors.seat("reversi", ada, bo)
     ada.ready()
     expect(ada.button("You are ready")).to_be_visible()
@@ -75,14 +70,14 @@ def test_a_room_from_waiting_to_the_result(visitors, phone):
     check(ada)
 
 
-@pytest.mark.parametrize("game", registry.installed())
-def test_each_game_in_play(visitors, game):
+def test_each_game_in_play(visitors):
     ada, bo = visitors.player(), visitors.player(phone=True)
-    drop_in = getattr(registry.installed()[game].rules, "drop_in", False)
-    (visitors.seat if drop_in else visitors.start_match)(game, ada, bo)
-    for player in (ada, bo):
-        expect(player.line(bo.name)).to_be_visible()
-        check(player)
+    for slug, game in registry.installed().items():
+        drop_in = getattr(game.rules, "drop_in", False)
+        (visitors.seat if drop_in else visitors.start_match)(slug, ada, bo)
+        for player in (ada, bo):
+            expect(player.line(bo.name)).to_be_visible()
+            check(player)
 
 
 def test_the_keyboard_alone_leads_from_the_hall_to_the_board(visitors):

@@ -75,10 +75,13 @@ def test_a_private_room_is_found_by_its_code_alone_even_after_a_slip(visitors):
     expect(ada.page.locator("#seats .name")).to_have_text([ada.name, bo.name])
 
 
-def test_a_link_to_a_room_survives_signing_up(visitors):
-    code = visitors.player().create_room("reversi")
-    bo = visitors.stranger()
-    bo.page.goto(f"/rooms/{code.lower()}/")
+def test_a_link_to_a_room_survives_watching_first_and_signing_up(visitors):
+    ada, bo = visitors.player(), visitors.stranger()
+    bo.page.goto(f"/rooms/{ada.create_room('reversi').lower()}/")
+    bo.follow("Watch without an account")
+    expect(bo.page.locator("#seats")).to_contain_text(ada.name)
+    expect(ada.page.locator("#spectators")).to_have_text("1")
+    bo.follow("Join the game")
     bo.page.get_by_role("banner").get_by_role("link", name="Sign up").click()
     bo.sign_up()
     bo.wait_for_seat()
@@ -95,15 +98,6 @@ def test_a_link_to_a_room_survives_logging_in(visitors):
     ada.page.get_by_label("Password").fill(PASSWORD)
     ada.press("Log in")
     expect(ada.page.locator("#seats .own")).to_contain_text(ada.name)
-
-
-def test_whoever_will_not_log_in_can_watch_instead(visitors):
-    ada, onlooker = visitors.player(), visitors.stranger()
-    onlooker.page.goto(f"/rooms/{ada.create_room('reversi')}/")
-    onlooker.page.get_by_role("link", name="Watch without an account").click()
-    expect(onlooker.page.locator("#seats")).to_contain_text(ada.name)
-    expect(onlooker.page.get_by_role("link", name="Join the game")).to_be_visible()
-    expect(ada.page.locator("#spectators")).to_have_text("1")
 
 
 def test_these_tests_notice_an_error_in_a_page(visitors):

@@ -60,7 +60,7 @@ def test_the_projector_shows_the_board_the_scores_and_the_way_in(visitors, scrip
     for part in (poster, wall.stage, wall.page.locator("#scoreboard li").nth(3)):
         expect(part).to_be_in_viewport(ratio=0.99)
     expect(wall.page.locator("#chat")).to_be_hidden()
-    assert_leads_to(room["url"], poster.get_by_role("img"))
+    assert_leads_to(room["url"], poster.get_by_role("img", name="QR code"))
     check(wall)
     wall.page.evaluate("document.exitFullscreen()")
     expect(poster).to_be_hidden()

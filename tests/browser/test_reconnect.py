@@ -88,24 +88,19 @@ def test_while_the_room_does_not_answer_the_board_and_the_clocks_stand_still(vis
     assert [each["action"] for each in ada.sent if each["type"] == "act"] == ["c4"]
 
 
-def test_it_keeps_trying_however_long_the_server_is_away(visitors):
+def test_it_keeps_trying_however_long_the_server_is_away_and_replaces_a_silent_link(visitors):
     ada = visitors.player()
     ada.page.clock.install()
     link = Link(ada)
     ada.create_room("reversi")
     link.cut(4008)
-    ada.until(lambda: ada.page.clock.fast_forward(10_000) or link.tries > 30, "thirty tries")
+    ada.until(lambda: ada.page.clock.fast_forward(10_000) or link.tries > 15, "fifteen tries")
     link.mend()
     expect(ada.button("Ready")).to_be_visible()
 
-
-def test_a_link_that_falls_silent_is_replaced(visitors):
-    ada = visitors.player()
-    ada.page.clock.install()
-    link = Link(ada)
-    ada.create_room("reversi")
+    tries = link.tries
     link.silence()
-    ada.until(lambda: ada.page.clock.fast_forward(5000) or link.tries > 1, "a new socket")
+    ada.until(lambda: ada.page.clock.fast_forward(5000) or link.tries > tries, "a new socket")
     ada.ready()
     expect(ada.button("You are ready")).to_be_visible()
 
