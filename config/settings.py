@@ -164,6 +164,7 @@ LOGGING = {
     "loggers": {
         # A visitor's mistake is answered, not logged: the paths would give away private codes.
         "django": {"handlers": [], "level": "ERROR"},
+        "daphne.server": {"level": "ERROR"},  # its warnings name paths too
         "psycopg.pool": {"level": "ERROR"},  # it warns of every attempt to reconnect
         "django.request": {"filters": ["requests"]},
         "django.security": {"level": "CRITICAL"},

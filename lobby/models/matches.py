@@ -104,3 +104,9 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} in {self.match_id}"
+
+    @property
+    def rating_change(self) -> str | None:
+        if self.rating_before is None or self.rating_after is None:
+            return None
+        return f"{self.rating_after - self.rating_before:+}".replace("-", "\N{MINUS SIGN}")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from channels.db import database_sync_to_async
 from django.db import transaction
+from django.db.models import Q
 from msgspec import Struct
 
 from games.core.protocol import AddBot, CloseCode, RefusedError, Request, encode
@@ -102,9 +103,9 @@ class Desk:
 
     async def _serve(self) -> None:
         await stirred(self._news, ROUND_EVERY if self._sockets or self._gone else None)
-        sockets, gone = list(self._sockets), list(self._gone)
+        # If the round fails, the tickets of those who have gone lapse for want of vouching.
+        sockets, gone, self._gone = list(self._sockets), self._gone, []
         queues = await _serve_round(sockets, gone)
-        del self._gone[: len(gone)]  # only now, so that a failed round is done again
         for socket in sockets:
             await socket.update(queues)
 
@@ -112,6 +113,8 @@ class Desk:
 @database_sync_to_async
 def _serve_round(sockets: Sequence[QueueConsumer], gone: Sequence[str]) -> Queues:
     with transaction.atomic():
+        ours = Q(user__in=[socket.user for socket in sockets]) | Q(socket__in=gone)
+        list(Ticket.objects.filter(ours).order_by("pk").select_for_update())  # in everyone's order
         for socket in sockets:
             if not socket.has_ticket.is_set():
                 matchmaking.enter(socket.user, socket.game, socket.id)

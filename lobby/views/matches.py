@@ -6,7 +6,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_safe
 
 from games import registry
-from lobby.models import Match, Replay, Result, Room
+from lobby.models import Match, Replay, Room
 from lobby.views.games import describe
 
 
@@ -17,9 +17,9 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
     context = {
         "match": match,
         "game": {"title": match.game},
-        "standings": [(each, _rating_change(each)) for each in results],
+        "standings": results,
         "winners": [each.name for each in results if each.rank == 1],
-        "rated": any(_rating_change(each) for each in results),
+        "rated": any(each.rating_change for each in results),
     }
     if installed := registry.installed().get(match.game):
         game = describe(installed.rules)
@@ -27,12 +27,6 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
         if Replay.objects.filter(match=match).exists():
             context["setup"] = {"game": game, "replay": reverse("replay", args=[match.id])}
     return render(request, "match.html", context)
-
-
-def _rating_change(result: Result) -> str | None:
-    if result.rating_before is None or result.rating_after is None:
-        return None
-    return f"{result.rating_after - result.rating_before:+}".replace("-", "\N{MINUS SIGN}")
 
 
 urlpatterns = [path("matches/<slug:match_id>/", result, name="match")]

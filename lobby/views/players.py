@@ -61,13 +61,6 @@ class Played(NamedTuple):
     def more_rivals(self) -> int:
         return len(self.rivals[RIVALS_NAMED:])
 
-    @property
-    def change(self) -> str | None:
-        before, after = self.own.rating_before, self.own.rating_after
-        if before is None or after is None:
-            return None
-        return f"{after - before:+}".replace("-", "\N{MINUS SIGN}")
-
 
 @require_safe
 def profile(request: HttpRequest, name: str) -> HttpResponse:

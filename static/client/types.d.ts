@@ -96,7 +96,10 @@ export interface Summary {
 }
 
 export interface Renderer<F = Frame> {
-  /** Any frame may be the first, frames may be missed, and the same one may come twice. */
+  /**
+   * Any frame may be the first, frames may be missed, and the same one may come twice.
+   * A replay's frames also have `ending`, the match's last view.
+   */
   draw(frame: F): Summary;
   /** Stops every timer and listener. The page empties the element. */
   destroy(): void;
