@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.layout import check
 from tests.browser.link import Link
 
-AWKWARD = ["<img src=x onerror=alert(1)> &amp; %(name)s", "שלום! \u202eabc", "=1+1 👨‍👩‍👧 🎉"]
+AWKWARD = ["<img src=x onerror=alert(1)> &amp; %(name)s", "שלום! \u202babc", "=1+1 👨‍👩‍👧 🎉"]
 
 
 def field(visitor):
@@ -69,6 +69,9 @@ def test_a_message_that_is_refused_is_explained_and_given_back(visitors):
     expect(refusal(ada)).to_have_text("A message is at most 300 characters.")
     expect(ada.page.locator("#chat-length")).to_have_text("301/300")
     check(ada)
+    ada.say("\u202ebackwards")
+    expect(refusal(ada)).to_contain_text("U+202E is a control character")
+    expect(field(ada)).to_have_value("\u202ebackwards")
     ada.say("🎉" * 300)
     expect(ada.chat).to_have_count(1)
 
