@@ -147,6 +147,7 @@ SERVESTATIC_USE_FINDERS = True  # so there is no collectstatic step
 SERVESTATIC_MAX_AGE = 0  # names carry no hash, and modules of two versions must not mix
 
 LANGUAGE_CODE = "en"
+LOCALE_PATHS = [_assets / "locale"]
 TIME_ZONE = "UTC"
 
 LOGGING = {

@@ -27,7 +27,10 @@ class Arena(TickGame):
     title = gettext_noop("Arena")
     summary = gettext_noop("Race to the pickups, and collect the most before time runs out.")
     players = range(2, 9)
-    choices = {"seconds": (120, 60, 30), "seats": (4, 2, 3, 5, 6, 7, 8)}
+    choices = {
+        gettext_noop("seconds"): (120, 60, 30),
+        gettext_noop("seats"): (4, 2, 3, 5, 6, 7, 8),
+    }
     tick_rate = TICK_RATE
     frame_every = 3
     predicted = True

@@ -43,7 +43,9 @@ class Duel(TurnGame):
     title = gettext_noop("Card duel")
     summary = gettext_noop("Play cards from a hidden hand and bring your rival down to 0.")
     players = range(2, 3)
-    choices = {"rules": ("classic", "clash")}
+    choices = {
+        gettext_noop("rules"): (gettext_noop("classic"), gettext_noop("clash")),
+    }
     queue_options = {"rules": "clash"}  # in classic, whoever begins wins seven times in ten
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:

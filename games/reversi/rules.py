@@ -14,7 +14,9 @@ class Reversi(TurnGame):
     title = gettext_noop("Reversi")
     summary = gettext_noop("Trap discs between your own to flip them. Most discs wins.")
     players = range(2, 3)
-    choices = {"clock": ("10+5", "5+0", "3+2", "1+0", "none")}
+    choices = {
+        gettext_noop("clock"): ("10+5", "5+0", "3+2", "1+0", gettext_noop("none")),
+    }
     colours = ("#111111", "#f5f5f5")
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:

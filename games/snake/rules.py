@@ -46,7 +46,10 @@ class Snake(TickGame):
     title = gettext_noop("Snake")
     summary = gettext_noop("Make the others run into you. Join or leave at any time.")
     players = range(1, 33)
-    choices = {"seconds": (180, 60, 30), "food": ("off", "on")}
+    choices = {
+        gettext_noop("seconds"): (180, 60, 30),
+        gettext_noop("food"): (gettext_noop("off"), gettext_noop("on")),
+    }
     tick_rate = TICK_RATE
     drop_in = True
 

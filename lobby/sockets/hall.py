@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from channels.db import database_sync_to_async
+from django.urls import reverse
 from msgspec import Struct
 
 from games.core.protocol import encode
@@ -16,9 +17,10 @@ REFRESH_EVERY = 1  # seconds
 SHORTEST_PAUSE = 0.2  # newcomers hurry the next refresh, but a crowd of them shares it
 
 
-class HallMessage(Struct, tag="hall"):
+class HallMessage(Struct, tag="hall", omit_defaults=True):
     online: int
     rooms: Sequence[Listing]
+    next: str | None = None
 
 
 class Hall:
@@ -38,7 +40,8 @@ class Hall:
         await stirred(self._newcomer, REFRESH_EVERY - SHORTEST_PAUSE if self._shown else None)
         sockets = list(self._shown)  # whoever comes during the query waits for a fresh one
         page = await database_sync_to_async(public_rooms)()
-        text = encode(HallMessage(local_visits().online(), page.rooms))
+        more = reverse("rooms", query={"before": page.before}) if page.before else None
+        text = encode(HallMessage(local_visits().online(), page.rooms, more))
         for socket in sockets:
             if self._shown.get(socket, text) != text:
                 self._shown[socket] = text

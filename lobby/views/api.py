@@ -186,7 +186,7 @@ def _ended_match(match_id: str) -> Match:
 
 urlpatterns = [
     re_path(r"^games/?$", GamesEndpoint.as_view()),
-    re_path(r"^rooms/?$", RoomsEndpoint.as_view()),
+    re_path(r"^rooms/?$", RoomsEndpoint.as_view(), name="rooms"),
     re_path(r"^matches/(?P<match_id>[\w-]+)/?$", MatchEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/replay/?$", ReplayEndpoint.as_view(), name="replay"),
     re_path(r"^players/(?P<name>.+?)/?$", PlayerEndpoint.as_view()),

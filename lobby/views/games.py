@@ -16,6 +16,11 @@ def describe(rules: type[Game]) -> dict[str, Any]:
         "fewest": rules.players[0],
         "most": rules.players[-1],
         "choices": {name: list(choices) for name, choices in rules.choices.items()},
+        "words": {
+            word: _(word)
+            for name, choices in rules.choices.items()
+            for word in (name, *map(str, choices))
+        },
         "colours": list(rules.colours),
         "ticked": issubclass(rules, TickGame),
         "tickRate": rules.tick_rate if issubclass(rules, TickGame) else None,

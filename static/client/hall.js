@@ -14,6 +14,11 @@ const list = byId("rooms");
 const online = byId("online");
 /** @type {Map<string, ReturnType<typeof makeRow>>} */
 let rows = new Map();
+/** @typedef {Pick<Hall, "rooms" | "next">} Page */
+/** Only this page is live. @type {Page} */
+let newest = { rooms: [] };
+/** @type {string | undefined} */
+let next;
 
 /** @type {Connection<Hall | Notice>} */
 const connection = new Connection("/ws/hall/", receive, () => {
@@ -24,6 +29,8 @@ const connection = new Connection("/ws/hall/", receive, () => {
 });
 connection.open();
 offerDialogs();
+byId("older-rooms").addEventListener("click", showOlderRooms);
+byId("newest-rooms").addEventListener("click", showNewestRooms);
 
 /** @param {Hall | Notice} message */
 function receive(message) {
@@ -34,7 +41,29 @@ function receive(message) {
 /** @param {Hall} hall */
 function showHall(hall) {
   setText(online, ngettext("%(count)s person online", "%(count)s people online", hall.online));
-  const rooms = hall.rooms.filter((room) => room.game in games);
+  newest = hall;
+  if (byId("newest-rooms").hidden) showRooms(hall);
+}
+
+async function showOlderRooms() {
+  const response = await fetch(next ?? "");
+  if (!response.ok) return;
+  byId("newest-rooms").hidden = false;
+  showRooms(await response.json());
+  byId("open-rooms").scrollIntoView();
+}
+
+function showNewestRooms() {
+  byId("newest-rooms").hidden = true;
+  showRooms(newest);
+}
+
+/** @param {Page} page */
+function showRooms(page) {
+  // Only its query: the API's links name the site's public address, which may not be this one.
+  next = page.next && list.dataset.api + new URL(page.next, location.href).search;
+  byId("older-rooms").hidden = !next;
+  const rooms = page.rooms.filter((room) => room.game in games);
   rows = new Map(rooms.map((room) => [room.code, rows.get(room.code) ?? makeRow(room)]));
   for (const room of rooms) rows.get(room.code)?.update(room);
   arrange(
@@ -61,7 +90,7 @@ function makeRow({ code, game: slug, options }) {
   const join = link(list.dataset.roomPage, "button primary", gettext("Join"));
   const watch = link(list.dataset.watchPage, "button", gettext("Watch"));
   const chosen = Object.entries(options).map(
-    ([option, value]) => `${gettext(option)}: ${gettext(String(value))}`,
+    ([option, value]) => `${game.words[option] ?? option}: ${game.words[value] ?? value}`,
   );
   const item = element(
     "li",

@@ -28,7 +28,9 @@ export function showPlay(visit) {
   scoreboard.show(scoreboardLines(visit));
   setText(byId("status"), situation(visit));
   byId("status").classList.toggle("own-turn", ownTurn);
-  const title = ownTurn ? `● ${gettext("Your turn")} · ${plainTitle}` : plainTitle;
+  const starting = visit.own && visit.room.phase === "countdown";
+  const call = ownTurn ? gettext("Your turn") : starting ? gettext("Get ready") : "";
+  const title = call ? `● ${call} · ${plainTitle}` : plainTitle;
   if (document.title !== title) document.title = title;
 
   const seconds = visit.running ? match.summary.secondsLeft : undefined;

@@ -175,6 +175,13 @@ function roomChanged(room) {
   }
   countDown(room.starts_in, sounds);
   show();
+  if (visit.own && visit.running && (room.phase !== before.phase || !current)) bringToTheBoard();
+}
+
+/** A match is starting or going on, and its clock will not wait. */
+function bringToTheBoard() {
+  if (!setup.game.dropIn) for (const name of ["invitation", "seating"]) dialog(name).close();
+  if (document.activeElement === document.body) byId("stage").focus();
 }
 
 function arrive() {
@@ -216,9 +223,11 @@ function matchEnded(result) {
   if (setup.game.dropIn) {
     // The next round starts at once, so the result has no panel to stay in.
     toast(heading);
-    const link = element("a", { href: matchPage(), target: "_blank" }, gettext("Standings"));
-    feed.tell(element("b", {}, heading), " ", link);
-  } else feed.tell(element("b", {}, heading), " ", cause(result));
+  }
+  // In another tab, which keeps the seat. In the feed, as a newcomer's arrival clears the panel.
+  const link = element("a", { href: matchPage(), target: "_blank" }, gettext("Standings"));
+  const why = setup.game.dropIn ? [] : [cause(result), " "];
+  feed.tell(element("b", {}, heading), " ", ...why, link);
 }
 
 async function rate() {

@@ -33,7 +33,8 @@ export class Sounds {
       muteButton.setAttribute("aria-pressed", String(this.#muted));
       this.play("turn");
     });
-    // Browsers let audio start only within a gesture.
+    // Browsers let audio start only after a gesture. Some count the one that led here.
+    if (document.referrer.startsWith(location.origin)) this.#wake();
     for (const gesture of ["pointerup", "keydown"]) {
       addEventListener(gesture, () => this.#wake(), { capture: true });
     }

@@ -173,10 +173,14 @@ export interface Hall {
   type: "hall";
   online: number;
   rooms: Listing[];
+  /** The address of the next page of rooms. */
+  next?: string;
 }
 
 /** A game, as the server describes it to a page. */
 export interface Game {
+  /** Its options' names and choices, translated. */
+  words: Record<string, string>;
   title: string;
   fewest: number;
   /** By seat, where the server has not said otherwise. */

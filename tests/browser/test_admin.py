@@ -2,12 +2,15 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
+
 
 def test_a_ban_ends_a_live_players_socket_and_their_page_says_so(visitors):
     pest, rival, root = visitors.player("pest"), visitors.player(), visitors.administrator()
     code = visitors.start_match("reversi", pest, rival)
 
     root.page.goto("/admin/")
+    assert_accessible(root.page)
     root.page.get_by_role("link", name=code).first.click()
     root.page.get_by_role("link", name=pest.name).first.click()
     root.press("Ban")

@@ -17,17 +17,20 @@ def test_two_taps_after_logging_in_start_a_match_against_the_computer(visitors):
     check(ada)
     ada.button("Easy").tap()
     expect(ada.status).to_have_text("Your turn")
+    expect(ada.page.locator("#stage:focus-within")).to_be_visible()
     ada.stage.locator("[data-square=d3]").tap()
     ada.wait_for("frame", turn=2)
     expect(ada.line("Bot (easy)")).to_be_visible()
 
     ada.resign()
-    ada.press("Rematch")
+    ada.press("Invite")
+    ada.page.evaluate("document.querySelector('.onward [data-control=ready]').click()")
+    expect(ada.dialog).to_be_hidden()  # a match must not start behind it
     ada.wait_for("frame", lambda frame: frame["match"] != ada.last("result")["match"])
     ada.resign()
     ada.press("Leave seat")
     expect(ada.farewell).to_contain_text("Only bots were left")
-    assert_fits(ada, ada.result, ada.farewell, ada.page.get_by_role("link", name="Play again"))
+    assert_fits(ada, ada.result, ada.farewell, ada.page.get_by_role("link", name="New opponent"))
     ada.stage.get_by_role("grid").click(trial=True)  # nothing lies over the board
     check(ada)
     ada.follow("Back to the hall")

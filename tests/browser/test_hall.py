@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from lobby.codes import spaced_code
+from lobby.rooms import PAGE_SIZE
 from tests.browser.layout import check
 from tests.browser.visitor import PASSWORD
 
@@ -112,3 +113,14 @@ def test_these_tests_notice_an_error_in_a_page(visitors):
         [noticed] = visitor.until(visitor.faults)
         assert re.search("fault|Content Security Policy", noticed)
         visitor.expect_error(noticed)
+
+
+def test_rooms_beyond_the_first_page_can_be_reached(visitors, scripts):
+    (token,) = scripts.tokens(1)
+    oldest, *_, newest = [scripts.room(token, "duel")["code"] for _ in range(PAGE_SIZE + 1)]
+    onlooker = visitors.stranger()
+    onlooker.page.goto("/")
+    onlooker.press("Older rooms")
+    expect(listing(onlooker, oldest)).to_be_visible()
+    onlooker.press("Newest rooms")
+    expect(listing(onlooker, newest)).to_be_visible()

@@ -55,8 +55,9 @@ def test_a_match_goes_from_ready_to_a_result_that_a_late_spectator_sees_too(visi
     onlooker.watch(code)
     expect(onlooker.stage.locator("[data-disc=b]")).to_have_count(4)
     expect(onlooker.line(bo.name)).to_contain_text("left")
-    onlooker.page.get_by_role("link", name="Match page").click()
-    expect(onlooker.page.get_by_role("heading", level=1)).to_have_text(f"{ada.name} won")
+    with onlooker.page.expect_popup() as opened:  # in the same tab, it would cost a player the seat
+        onlooker.page.get_by_role("link", name="Match page").click()
+    expect(opened.value.get_by_role("heading", level=1)).to_have_text(f"{ada.name} won")
 
 
 def test_whoever_finds_the_room_full_watches_until_a_seat_is_free(visitors):
