@@ -115,6 +115,10 @@ def database(name: str, file: Path) -> dict[str, Any]:
         raise ImproperlyConfigured(f"{name} needs Playhall installed with its `postgres` extra.")
     defaults = {
         "connect_timeout": 3,
+        # Or a server that vanishes without a word would hold a query for a quarter of an hour.
+        "tcp_user_timeout": 10_000,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
         # A frozen process must not keep its locks for longer than its leases.
         "options": "-c idle_in_transaction_session_timeout=5s",
         # Giving up early restarts the pool's back-off, which would outlast the outage by minutes.

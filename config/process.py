@@ -2,9 +2,11 @@
 
 import asyncio
 import hashlib
+import logging
 import os
 import secrets
 import socket
+import threading
 from argparse import ArgumentParser
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -25,7 +27,10 @@ from lobby.schema import migrated
 from lobby.worker import leases
 from lobby.worker.worker import Worker
 
+logger = logging.getLogger(__name__)
+
 VOUCH_EVERY = 5  # seconds
+LONGEST_STOP = 25
 
 
 def add_metrics_options(parser: ArgumentParser) -> None:
@@ -82,6 +87,7 @@ class SiteProcess:
         try:
             yield
         finally:
+            _exit_at_the_latest_in(LONGEST_STOP)
             vouching.cancel()
             if worker:
                 await worker.stop()
@@ -101,6 +107,18 @@ class SiteProcess:
     async def _vouch(self) -> None:
         await asyncio.sleep(VOUCH_EVERY)
         await database_sync_to_async(processes.vouch_for)(self._name, self._layer)
+
+
+def _exit_at_the_latest_in(seconds: float) -> None:
+    """A query that hangs cannot be cancelled. Leaving without it is no worse than a crash."""
+
+    def give_up() -> None:
+        logger.error("Stopping without the database or Redis, which did not answer")
+        os._exit(1)
+
+    timer = threading.Timer(seconds, give_up)
+    timer.daemon = True
+    timer.start()
 
 
 def _check_redis() -> None:

@@ -76,22 +76,20 @@ MIDDLEWARE = [
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.net.layer.LocalChannelLayer"}}
-if PLAYHALL_REDIS_URL := environment.redis_url("PLAYHALL_REDIS_URL"):
-    # Pub/sub, because the other Redis layer shares a capacity of 100 among a process's channels.
-    CHANNEL_LAYERS["default"] = {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        # Pub/sub ignores Redis's database numbers, so only the prefix keeps two sites apart.
-        "CONFIG": {
-            "hosts": [PLAYHALL_REDIS_URL],
-            "prefix": f"playhall.{sha256(SECRET_KEY.encode()).hexdigest()[:8]}.",
-        },
-    }
-
 DATABASES = {
     "default": environment.database("PLAYHALL_DATABASE_URL", PLAYHALL_DATA_DIR / "playhall.sqlite3")
 }
 PLAYHALL_ON_SQLITE = not environment.text("PLAYHALL_DATABASE_URL")
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.net.layer.LocalChannelLayer"}}
+if PLAYHALL_REDIS_URL := environment.redis_url("PLAYHALL_REDIS_URL"):
+    # Pub/sub ignores Redis's database numbers, so only the prefix keeps two sites apart.
+    _mark = sha256(f"{SECRET_KEY} {DATABASES['default']['NAME']}".encode()).hexdigest()[:8]
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "games.net.layer.RedisLayer",
+        "CONFIG": {"hosts": [PLAYHALL_REDIS_URL], "prefix": f"playhall.{_mark}."},
+    }
+
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "lobby.User"

@@ -1,19 +1,23 @@
 """Links that work from another device."""
 
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
-from django.http.request import split_domain_port
 
 
 def shareable(request: HttpRequest, path: str) -> str:
     """Whoever hosts the site may have opened it as localhost, which leads nobody else to it."""
-    domain, _port = split_domain_port(request.get_host())
-    local = domain in ("localhost", "[::1]", "0.0.0.0") or domain.startswith("127.")
+    local = leads_only_here(request.build_absolute_uri("/"))
     site = settings.PLAYHALL_URL or (settings.PLAYHALL_LAN_URL if local else "")
     return request.build_absolute_uri(site + path)
+
+
+def leads_only_here(link: str) -> bool:
+    host = urlsplit(link).hostname or ""
+    return host in ("localhost", "::1", "0.0.0.0") or host.startswith("127.")
 
 
 def lan_addresses() -> list[str]:

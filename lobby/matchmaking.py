@@ -90,8 +90,7 @@ def match_up(game: str) -> bool:
             return False
         now, by_user = timezone.now(), {ticket.user_id: ticket for ticket in tickets}
         queue = [Entrant(t.user_id, t.rating, (now - t.since).total_seconds()) for t in tickets]
-        options = {name: choices[0] for name, choices in rules.choices.items()}
-        full = rooms.full_field(rules, {**options, **rules.queue_options})
+        full = rooms.full_field(rules, rules.with_defaults(rules.queue_options))
         for group in islice(pair(queue, max(2, rules.players[0]), full), ROOMS_AT_A_TIME):
             if not _open_room(rules, [by_user[entrant.user] for entrant in group]):
                 return False
@@ -155,7 +154,7 @@ def _drop_in(rules: type[Game], ticket: Ticket) -> bool:
         .filter(Q(heads__gt=0) | Q(owner=None, created_at__gt=lately))
         .order_by("-heads", "pk")
     )
-    room = next((r for r in candidates if r.heads < rules.capacity(r.options)), None)  # type: ignore[attr-defined]
+    room = next((r for r in candidates if r.heads < rooms.capacity_of(r)), None)  # type: ignore[attr-defined]
     if room := room or _new_room(rules):
         _send_to(room, [ticket])
     return room is not None

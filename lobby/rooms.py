@@ -79,6 +79,11 @@ def full_field(rules: type[Game], options: Options) -> int:
     return max(rules.players[0], min(4, rules.capacity(options)))
 
 
+def capacity_of(room: Room) -> int:
+    rules = registry.installed()[room.game].rules
+    return rules.capacity(rules.with_defaults(room.options))
+
+
 def reserve_seats(room: Room, players: Sequence[Player]) -> None:
     """Call it in the transaction that made the room, before any worker can have claimed it."""
     colours = registry.installed()[room.game].rules.colours
@@ -127,7 +132,7 @@ def public_rooms(before: int | None = None) -> Page:
             phase=room.phase,
             players=room.players,
             spectators=room.spectators,
-            capacity=games[room.game].rules.capacity(room.options),
+            capacity=capacity_of(room),
             owner=room.owner.username if room.owner else None,
             options=room.options,
         )
@@ -137,7 +142,7 @@ def public_rooms(before: int | None = None) -> Page:
 
 
 def _choose_options(rules: type[Game], asked: Mapping[str, object]) -> dict[str, int | str]:
-    chosen = {name: choices[0] for name, choices in rules.choices.items()}
+    chosen = rules.with_defaults({})
     names = {_plain(name): name for name in rules.choices}
     for typed, value in asked.items():
         if (name := names.get(_plain(typed))) is None:

@@ -54,6 +54,14 @@ class Game(ABC):
         self.rng = rng
 
     @classmethod
+    def with_defaults(cls, options: Options) -> dict[str, int | str]:
+        """Also for a room that was stored before these rules had an option, or lost a choice."""
+        return {
+            name: options[name] if options.get(name) in choices else choices[0]
+            for name, choices in cls.choices.items()
+        }
+
+    @classmethod
     def capacity(cls, options: Options) -> int:
         """How many may sit in a room with these options."""
         return cls.players[-1]

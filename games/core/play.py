@@ -17,6 +17,7 @@ from games.core.tick_match import TickMatch
 from games.core.turn_match import TurnMatch
 
 COUNTDOWN_MS = 3000
+RETURN_MS = 15_000  # clocks wait so long after a restart: a browser may try only every 8 s
 MAX_JOINS_A_ROUND = 10  # each takes a new seat, and every seat is in the standings
 MAX_REBUILD_TRIES = 3
 MAX_BOTS = 7
@@ -45,6 +46,7 @@ class Play:
         self.starts_at: int | None = None
         self.last_result: MatchResult | None = None
         self.gathering: Gathering | None = None
+        self._clocks_wait_until: int | None = None
         self._entropy = entropy
 
     def restore(self, saved: SavedRoom) -> None:
@@ -65,6 +67,7 @@ class Play:
             self.gathering = self.gathering._replace(deadline=now + ARRIVAL_MS)
         if self.match and not self.match.result:
             self.match.run(now)
+            self._clocks_wait_until = None if self.ticked else now + RETURN_MS
             for occupant in self.seating.playing():
                 self.match.let_go(occupant.seat)
 
@@ -133,10 +136,16 @@ class Play:
 
     def advance(self, now: int) -> None:
         if self.match and self.phase == "playing":
+            if self._clocks_wait_until is not None:
+                self.match.run(min(now, self._clocks_wait_until))
             self.match.advance(now)
 
     def step(self, now: int) -> bool:
         """Make the next change that is due, if any. The match must not have a result."""
+        if self._clocks_wait_until is not None and (
+            self._clocks_wait_until <= now or self._awaited_are_back()
+        ):
+            self._clocks_wait_until = None
         if overdue := [occupant for end, occupant in self.seating.grace_ends() if end <= now]:
             self.stand(overdue, "abandoned")
         elif self.match is None and self._all_ready():
@@ -156,7 +165,7 @@ class Play:
         if self.gathering and self.gathering.deadline is not None:
             times.append(self.gathering.deadline)
         if self.match and self.phase == "playing":
-            times.append(self.match.due())
+            times.append(self._clocks_wait_until or self.match.due())
         return times
 
     def abort(self, detail: str) -> None:
@@ -197,12 +206,14 @@ class Play:
     def _rebuild(self, saved: SavedMatch) -> None:
         self.match, self.under_way = new_match(self.rules, saved.setup), True
         self.phase = "paused" if self.ticked else "playing"
+        journal = read_pages(saved.pages)
+        self.match.recall_players(journal)  # in case the rules never get that far
         if saved.version != self.rules.version:
             self.abort("The game's rules changed while this match was being played.")
         elif saved.tries > MAX_REBUILD_TRIES:
             self.abort("The match could not be rebuilt from its journal.")
         else:
-            self.match.rebuild(read_pages(saved.pages))
+            self.match.rebuild(journal)
             self.match.new_frames.clear()
             for occupant in self.seating:
                 occupant.playing = occupant.seat in self.match.game.seats
@@ -210,6 +221,10 @@ class Play:
     def _wait(self) -> None:
         self.phase, self.match, self.starts_at, self.last_result = "waiting", None, None, None
         self.seating.renumber()
+
+    def _awaited_are_back(self) -> bool:
+        absent = [each.seat for each in self.seating.playing() if not each.connected]
+        return not (self.match and any(map(self.match.awaits, absent)))
 
     def _enough_seated(self) -> bool:
         return len(self.seating) >= self.rules.players.start and bool(self.seating.people())

@@ -35,7 +35,9 @@ class Table:
         self._idle_ms = charter.idle_ms
         self._queues_own = charter.owner is None
         self._effects = Effects()
-        self._play = Play(charter.rules, charter.options, charter.entropy)
+        self._play = Play(
+            charter.rules, charter.rules.with_defaults(charter.options), charter.entropy
+        )
         audience = Audience(charter.owner)
         self._scribe = Scribe(self._play, self._effects)
         self._herald = Herald(self._play, audience, self._effects)

@@ -64,9 +64,8 @@ class TickMatch(Match[TickGame]):
                 if kept:
                     self.game.carry_on(dict(enumerate(kept)))
                 self._show()
-            case Joined(player=player, colour=colour):
-                self.players.append(player)
-                self.colours.append(colour)
+            case Joined():
+                self._meet(entry)
                 self.game.join(len(self.players) - 1)
             case LetGo(seat=seat):
                 self.game.let_go(seat)

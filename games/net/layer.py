@@ -1,12 +1,33 @@
-"""The channel layer of a site that is one process."""
+"""The channel layers: one within a process, and one over Redis. Both may lose any message."""
 
 import asyncio
 from itertools import count
 from typing import Any
 
 from channels.layers import BaseChannelLayer
+from channels_redis.pubsub import RedisPubSubChannelLayer
 
 from games.net.metrics import DROPS
+
+CAPACITY = 10_000  # of one channel
+
+
+class Mailbox(asyncio.Queue[Any]):
+    def put_nowait(self, message: Any) -> None:
+        if self.full():
+            DROPS.labels("post").inc()
+        else:
+            super().put_nowait(message)
+
+
+class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
+    """Pub/sub, as the other Redis layer shares a capacity of 100 among a process's channels."""
+
+    async def new_channel(self) -> str:
+        layer = self._get_layer()
+        channel: str = await layer.new_channel()
+        layer.channels[channel] = Mailbox(CAPACITY)  # its own queue has no bound
+        return channel
 
 
 class LocalChannelLayer(BaseChannelLayer):
@@ -17,7 +38,7 @@ class LocalChannelLayer(BaseChannelLayer):
 
     extensions = ["groups"]
 
-    def __init__(self, capacity: int = 10_000) -> None:
+    def __init__(self, capacity: int = CAPACITY) -> None:
         super().__init__(capacity=capacity)
         self._queues: dict[str, asyncio.Queue[dict[str, Any]]] = {}
         self._groups: dict[str, set[str]] = {}
@@ -25,7 +46,7 @@ class LocalChannelLayer(BaseChannelLayer):
 
     async def new_channel(self) -> str:
         channel = f"local.{next(self._serials)}"
-        self._queues[channel] = asyncio.Queue(self.capacity)
+        self._queues[channel] = Mailbox(self.capacity)
         return channel
 
     async def receive(self, channel: str) -> dict[str, Any]:
@@ -37,10 +58,7 @@ class LocalChannelLayer(BaseChannelLayer):
 
     async def send(self, channel: str, message: dict[str, Any]) -> None:
         if queue := self._queues.get(channel):
-            try:
-                queue.put_nowait(message)
-            except asyncio.QueueFull:
-                DROPS.labels("post").inc()
+            queue.put_nowait(message)
 
     async def group_add(self, group: str, channel: str) -> None:
         self._groups.setdefault(group, set()).add(channel)

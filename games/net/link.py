@@ -122,7 +122,9 @@ class Link:
             self._sent = min(self._sent, len(self._unconfirmed))
 
     def _ask_again(self) -> None:
-        self._unconfirmed.extend(self.entered.values())
+        unsent = self._unconfirmed[self._sent :]
+        about_to = {command.socket for command in unsent if isinstance(command, Enter)}
+        self._unconfirmed += [each for each in self.entered.values() if each.socket not in about_to]
 
     def _start_line(self, receipt: Receipt) -> None:
         self._epoch, self._line = receipt.epoch, receipt.line

@@ -13,7 +13,7 @@ from games.core import chat
 from games.core.protocol import RefusedError
 from lobby import limits, rooms
 from lobby.codes import clean_code
-from lobby.links import shareable
+from lobby.links import leads_only_here, shareable
 from lobby.models import Room, Ticket, User
 from lobby.views.games import describe
 
@@ -52,7 +52,7 @@ def enter(request: HttpRequest, code: str, *, watching: bool) -> HttpResponse:
         "play_link": play_link,
         "watch_link": shareable(request, reverse("watch", args=[room.code])),
         "site": urlsplit(play_link).netloc,
-        "only_here": _is_loopback(play_link),
+        "only_here": leads_only_here(play_link),
         "setup": {
             "game": game,
             "socket": f"{room.socket_path}?watch" if watching else room.socket_path,
@@ -84,11 +84,6 @@ def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
 
 def _back_to_queue(room: Room) -> str:
     return f"{reverse('queue', args=[room.game])}?called-off"
-
-
-def _is_loopback(link: str) -> bool:
-    host = urlsplit(link).hostname or ""
-    return host in ("localhost", "::1", "0.0.0.0") or host.startswith("127.")
 
 
 urlpatterns = [

@@ -5,7 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from games import Action
-from games.core.effects import Delivery, Order, PageWritten, Question, Record
+from games.core.effects import (
+    Delivery,
+    MatchOpened,
+    Order,
+    PageWritten,
+    Question,
+    Record,
+    SeatsChanged,
+    SpectatorsCounted,
+)
 from games.core.table import Table
 from games.net.post import Batch
 from lobby.worker.leases import Lease
@@ -23,6 +32,22 @@ class Pending:
     deliveries: list[Delivery] = field(default_factory=list)
     confirmations: list[Confirmation] = field(default_factory=list)
     blocking: bool = False
+
+    def add(self, record: Record) -> None:
+        """Leaves out what it replaces, or sitting and standing fast would swamp the database."""
+        for place in reversed(range(len(self.records))):
+            earlier = self.records[place]
+            if _replaces(record, earlier):
+                del self.records[place]
+            if isinstance(earlier, type(record) | MatchOpened):  # an opening reads the seats
+                break
+        self.records.append(record)
+
+
+def _replaces(record: Record, earlier: Record) -> bool:
+    if isinstance(record, SeatsChanged) and isinstance(earlier, SeatsChanged):
+        return record.phase == earlier.phase
+    return isinstance(record, SpectatorsCounted) and isinstance(earlier, SpectatorsCounted)
 
 
 def _has_page(records: Sequence[Record]) -> bool:
@@ -101,7 +126,8 @@ class Host:
             self._ask_bot(self, question)
         if _has_page(effects.records) and (self._saving or _has_page(self._unsaved.records)):
             self._unsaved.blocking = True  # a ticked game may not run further ahead of the store
-        self._unsaved.records += effects.records
+        for record in effects.records:
+            self._unsaved.add(record)
         self._unsaved.blocking |= effects.commit_first
         for pending in (self._unsaved, self._saving):
             if pending and pending.blocking:

@@ -54,7 +54,9 @@ def claimable_rooms(worker: str) -> set[str]:
 
 def claim(worker: str, code: str) -> Lease | None:
     """None if the room is for another worker. Raises Room.DoesNotExist if it is closed."""
-    room = _open_rooms().get(code=code)
+    room = Room.objects.open().get(code=code)
+    if room.game not in registry.installed():  # as in a rolling restart that adds a game
+        return None
     if room.worker_id != worker and (room.worker_id or _has_its_share(worker)):
         return None
     free = Room.objects.filter(_free_for(worker), pk=room.pk, epoch=room.epoch)

@@ -206,6 +206,8 @@ def main():
     losses = found.losses
     if handed_over := [ms for ms in chaos.lost_ms["stop a worker"] if ms]:
         losses["ms lost at a handover"] = handed_over
+    if (struck := sum(chaos.count.values())) < options.faults:
+        losses["faults that there was no time for"] = options.faults - struck
     if losses:
         sys.exit(f"Lost: {losses}")
 

@@ -91,7 +91,7 @@ def long_outage(cluster, crowd):
     absent.away = False
     crowd.wait_until(lambda player: player.playing, "the absent player's seat", [absent])
     assert absent.room["match"] == match
-    assert sum(clocks) - sum(absent.frame["clocks"]) < 120_000
+    assert sum(clocks) - sum(absent.frame["clocks"]) < 60_000  # half the outage
     assert all(frame["view"]["missed"] == [0, 0] for frame in crowd.of("duel")[0].turns)
     assert [process.pid for process in cluster.processes if process.running] == pids
     check_setbacks(crowd)

@@ -43,6 +43,7 @@ class Store:
             case effects.MatchEnded(result=result):
                 assert result.match in self.opened.keys() - self.results.keys()
                 self.results[result.match] = result
+                self.last_players = [player.name for player in record.players]
                 self.replays[result.match] = record.replay
             case effects.RoomClosed():
                 self.closed = record

@@ -93,3 +93,28 @@ def test_a_match_that_cannot_be_rebuilt_is_aborted_and_says_why(version, tries, 
     room.enter("ada")
     assert room.ranks("ada") == ("aborted", {})
     assert why in room.last("ada", "result")["detail"]
+    assert room.store.last_players == ["ada", "bo"]
+
+
+@pytest.mark.parametrize(("away", "paid"), [(9000, 0), (20_000, 5000)])
+def test_a_clock_waits_a_while_for_its_player_to_find_the_server_again(away, paid):
+    room = Room(Reversi, clock="1+0").start("ada", "bo")
+    room.wait(50_000)
+    room.suspend()
+    room.restart()
+    room.enter("bo")
+    room.wait(away)
+    room.enter("ada")
+    assert room.last("ada", "frame")["clocks"] == [10_000 - paid, 60_000]
+    room.wait(9999 - paid)
+    assert room.last("ada", "result") is None
+    room.wait(1)
+    assert room.ranks("ada")[0] == "timeout"
+
+
+def test_a_room_from_before_its_rules_had_an_option_gets_the_default():
+    room = Room(Arena).sit("ada")
+    room.options = {"seconds": 60, "gone": 1}
+    room.restart()
+    room.enter("ada")
+    assert room.last("ada", "room")["options"] == {"seconds": 60, "seats": 4}

@@ -33,3 +33,8 @@ def test_a_silent_workers_rooms_go_to_another_under_a_new_epoch(code):
 def test_a_worker_that_was_taken_for_dead_gets_no_room(code):
     Worker.objects.all().delete()
     assert leases.claim("first", code) is None
+
+
+def test_a_room_of_a_game_that_this_worker_lacks_is_left_to_others(code, settings):
+    settings.PLAYHALL_GAMES = ["duel"]
+    assert leases.claim("first", code) is None

@@ -10,6 +10,7 @@ from lobby.models import JournalPage, Match, Result, Room, User
 from lobby.rooms import create_room
 from lobby.worker import leases, store
 from tests.lobby.worker.rig import Socket
+from tests.site import eventually
 
 
 def at_turn(turn):
@@ -111,6 +112,15 @@ async def test_rooms_that_people_wait_for_are_taken_over_before_empty_ones(rig, 
         may_claim.set()
     await visitor.until("room")
     assert room.code in claimed[:2]
+
+
+async def test_a_worker_that_hears_no_web_process_pauses_its_rooms_until_it_does(rig, caplog):
+    _, (ada, _) = await rig.start_match("snake")
+    rig.layer.loss = 1
+    await ada.until("outage")
+    await asyncio.to_thread(eventually, lambda: "hears no web process" in caplog.text)
+    rig.layer.loss = 0
+    await ada.until("room", lambda state: state["phase"] == "countdown")
 
 
 async def test_a_fault_in_the_rules_aborts_that_match_alone(rig, monkeypatch, caplog):
