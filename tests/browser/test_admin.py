@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.axe import assert_accessible
 
 
-def test_a_ban_ends_a_live_players_socket_and_their_page_says_so(visitors):
+def test_a_ban_ends_a_live_players_socket_and_their_page_says_so(own_site, visitors):
     pest, rival, root = visitors.player("pest"), visitors.player(), visitors.administrator()
     code = visitors.start_match("reversi", pest, rival)
 

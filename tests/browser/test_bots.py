@@ -30,7 +30,7 @@ def test_two_taps_after_logging_in_start_a_match_against_the_computer(visitors):
     ada.resign()
     ada.press("Leave seat")
     expect(ada.farewell).to_contain_text("Only bots were left")
-    assert_fits(ada, ada.result, ada.farewell, ada.page.get_by_role("link", name="New opponent"))
+    assert_fits(ada, ada.result, ada.farewell, ada.page.get_by_role("link", name="New rival"))
     ada.stage.get_by_role("grid").click(trial=True)  # nothing lies over the board
     check(ada)
     ada.follow("Back to the hall")

@@ -36,7 +36,7 @@ def test_two_go_from_the_hall_to_a_rated_match_a_rematch_and_back(visitors):
     )
     expect(ada.result).to_contain_text(f"Your rating: {won} +{won - 1500}")
     expect(bo.result).to_contain_text(f"Your rating: {lost} \N{MINUS SIGN}{1500 - lost}")
-    onward = [ada.page.get_by_role("link", name=name) for name in ("New opponent", "to the hall")]
+    onward = [ada.page.get_by_role("link", name=name) for name in ("New rival", "to the hall")]
     assert_fits(ada, ada.result, ada.line(bo.name), ada.button("Rematch"), *onward)
     check(ada)
     check(bo)
@@ -55,7 +55,7 @@ def test_two_go_from_the_hall_to_a_rated_match_a_rematch_and_back(visitors):
     expect(ada.card("reversi")).to_be_visible()
     expect(ada.page.get_by_text("Your seat is waiting")).to_be_hidden()
     expect(bo.line(ada.name)).to_contain_text("left")
-    bo.follow("New opponent")
+    bo.follow("New rival")
     wait_for_tickets(visitors, bo, "reversi")
     bo.page.go_back()
     expect(bo.card("reversi")).to_be_visible()  # neither the old room nor the old queue
