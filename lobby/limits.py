@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from games import registry
 from games.core.protocol import RefusedError
 from lobby.models import Room, Strike, User
 
@@ -64,8 +63,7 @@ WRONG_CODES = Allowance(
 
 
 def site_is_full() -> bool:
-    rooms = Room.objects.open().filter(game__in=registry.installed())
-    return rooms.count() >= settings.PLAYHALL_MAX_ROOMS
+    return Room.objects.playable().count() >= settings.PLAYHALL_MAX_ROOMS
 
 
 def _count_in_turn() -> None:
@@ -77,7 +75,7 @@ def _count_in_turn() -> None:
 
 def check_new_room(owner: User | None, address: str) -> None:
     _count_in_turn()
-    rooms = Room.objects.open().filter(game__in=registry.installed())
+    rooms = Room.objects.playable()
     if site_is_full():
         message = _("Every room on this site is in use. Join one, or try again later.")
     elif owner and rooms.filter(owner=owner).count() >= settings.PLAYHALL_MAX_ROOMS_PER_USER:

@@ -120,8 +120,7 @@ def find_room(typed: str, address: str = "", user: User | None = None) -> Room |
 
 
 def public_rooms(before: int | None = None) -> Page:
-    games = registry.installed()
-    query = Room.objects.listed().filter(game__in=games).select_related("owner")
+    query = Room.objects.listed().playable().select_related("owner")
     if before is not None:
         query = query.filter(pk__lt=before)
     rooms = list(query[: PAGE_SIZE + 1])

@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from games import registry
 from games.core.protocol import Phase
 from lobby.models.users import User
 
@@ -27,6 +28,10 @@ class Worker(models.Model):
 class RoomQuerySet(models.QuerySet["Room"]):
     def open(self) -> "RoomQuerySet":
         return self.filter(closed_at=None)
+
+    def playable(self) -> "RoomQuerySet":
+        """Open, and of a game that is installed."""
+        return self.open().filter(game__in=registry.installed())
 
     def known_to(self, user: User) -> "RoomQuerySet":
         return self.filter(Q(owner=user) | Q(seats__user=user))
@@ -97,7 +102,7 @@ class Seat(models.Model):
 
 
 class Order(models.Model):
-    """What an administrator wants of a room. Its worker deletes the order in carrying it out."""
+    """What an administrator or the queue wants of a room. Its worker deletes it once obeyed."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="orders")
     kind = models.CharField(max_length=10)

@@ -23,7 +23,7 @@ def hall(request: HttpRequest) -> HttpResponse:
     games = {slug: describe(game.rules) for slug, game in registry.installed().items()}
     own_rooms = []
     if request.user.is_authenticated:
-        seated_in = Room.objects.open().filter(seats__user=request.user, game__in=games)
+        seated_in = Room.objects.playable().filter(seats__user=request.user)
         own_rooms = [(room, games[room.game]) for room in seated_in.order_by("-pk")]
     return render(request, "hall.html", {"games": games, "own_rooms": own_rooms})
 

@@ -11,7 +11,6 @@ from django.db.models.functions import Now
 
 from games import registry
 from lobby.models import Room, Worker
-from lobby.models.rooms import RoomQuerySet
 
 M = TypeVar("M", bound=Model)
 
@@ -49,7 +48,7 @@ def release_all() -> None:
 
 
 def claimable_rooms(worker: str) -> set[str]:
-    return set(_open_rooms().filter(_free_for(worker)).values_list("code", flat=True))
+    return set(Room.objects.playable().filter(_free_for(worker)).values_list("code", flat=True))
 
 
 def claim(worker: str, code: str) -> Lease | None:
@@ -91,11 +90,8 @@ def _has_its_share(worker: str) -> bool:
     others = Worker.objects.filter(seen_at__gt=Now() - LEASE / 2).exclude(name=worker).count()
     if not others:
         return False
-    return _open_rooms().filter(worker=worker).count() * (others + 1) >= _open_rooms().count()
-
-
-def _open_rooms() -> RoomQuerySet:
-    return Room.objects.open().filter(game__in=registry.installed())
+    rooms = Room.objects.playable()
+    return rooms.filter(worker=worker).count() * (others + 1) >= rooms.count()
 
 
 def _free_for(worker: str) -> Q:
