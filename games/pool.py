@@ -5,13 +5,19 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Mapping
+from pathlib import Path
+
+from games import folders
 
 
-def become_thinker() -> None:
+def become_thinker(mounted: Mapping[str, Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which will stop us
     if sys.platform != "win32":
         os.nice(10)  # on a busy machine, ticks come first
     threading.Thread(target=_end_with_server, daemon=True).start()
+    for package, folder in mounted.items():  # a bot arrives as the name of its module
+        folders.mount(package, folder)
 
 
 def _end_with_server() -> None:

@@ -1,63 +1,147 @@
 """The installed games, found from PLAYHALL_GAMES."""
 
+import os
+import traceback
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from inspect import isabstract
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
+from games import folders
 from games.core.bot import Bot, RandomBot
 from games.core.contract import Game
+from games.declarations import mistakes
 from games.net.consumer import GameConsumer
+
+HOME = Path(__file__).resolve().parent
 
 
 class Installed(NamedTuple):
     rules: type[Game]
     consumer: type[GameConsumer]
     bot: type[Bot]
+    folder: Path  # absolute; it holds rules.py
+
+    @property
+    def built_in(self) -> bool:
+        return self.folder.parent == HOME
 
 
-def installed() -> dict[str, Installed]:
+def installed() -> Mapping[str, Installed]:
     """The games by slug, in the setting's order."""
-    games = map(_load, settings.PLAYHALL_GAMES)
-    return {game.rules.slug: game for game in games}
+    return _load_all(tuple(settings.PLAYHALL_GAMES))
+
+
+def built_in_names() -> list[str]:
+    return sorted(rules.parent.name for rules in HOME.glob("*/rules.py"))
+
+
+def load(entry: str | Path) -> Installed:
+    """A built-in game's name, a folder or an importable package, tried in that order.
+
+    It needs no settings. Whatever is wrong with the game is raised as ImproperlyConfigured.
+    """
+    entry = str(entry).strip()
+    try:
+        return _assemble(*_find(entry))
+    except ImproperlyConfigured as error:
+        raise ImproperlyConfigured(f"Cannot load the game {entry!r}. {error}") from None
+    except Exception as error:
+        raise ImproperlyConfigured(f"Cannot load the game {entry!r}.\n{_trace(error)}") from error
 
 
 @cache
-def _load(entry: str) -> Installed:
-    for package in (f"games.{entry.lower()}", entry):
-        if _exists(f"{package}.rules"):
-            return Installed(
-                _subclass(f"{package}.rules", Game),
-                _subclass(f"{package}.consumer", GameConsumer),
-                _subclass(f"{package}.bot", Bot) if _exists(f"{package}.bot") else RandomBot,
+def _load_all(entries: tuple[str, ...]) -> Mapping[str, Installed]:
+    games: dict[str, Installed] = {}
+    for entry in entries:
+        try:
+            game = load(entry)
+        except ImproperlyConfigured as error:
+            raise ImproperlyConfigured(f"PLAYHALL_GAMES: {error}") from error.__cause__
+        if (first := games.setdefault(game.rules.slug, game)).folder != game.folder:
+            raise ImproperlyConfigured(
+                f"PLAYHALL_GAMES: the games in {first.folder} and {game.folder} both have the slug "
+                f"{game.rules.slug!r}. Change one's slug, or leave it out."
             )
+    return games
+
+
+def _find(entry: str) -> tuple[str, Path]:
+    """The game's package and its folder."""
+    if entry.lower() in built_in_names():
+        return f"games.{entry.lower()}", HOME / entry.lower()
+    folder = Path(os.path.expanduser(entry)).resolve()  # noqa: PTH111 (Path's raises on ~nobody)
+    if folder.name == "rules.py":
+        folder = folder.parent
+    if (folder / "rules.py").is_file():
+        if folder.parent == HOME:
+            return f"games.{folder.name}", folder
+        package = folders.package_name(folder)
+        folders.mount(package, folder)
+        return package, folder
+    for place in _places_of_package(entry):
+        if (place / "rules.py").is_file():
+            return entry, place
+    if folder.is_dir():
+        raise ImproperlyConfigured(f"The folder {folder} has no rules.py.")
     raise ImproperlyConfigured(
-        f"PLAYHALL_GAMES names {entry!r}, which is neither a built-in game nor a package with a "
-        "rules module. Separate the games with commas."
+        f"It is neither a built-in game ({', '.join(built_in_names())}) nor an importable package "
+        f"with a rules.py, and there is no folder {folder}. Separate several games with commas."
     )
 
 
-def _exists(module: str) -> bool:
+def _places_of_package(name: str) -> list[Path]:
+    if not all(part.isidentifier() for part in name.split(".")):
+        return []
     try:
-        return find_spec(module) is not None
-    except ImportError:  # its package is missing too
-        return False
+        spec = find_spec(name)
+    except ModuleNotFoundError as error:
+        if not f"{name}.".startswith(f"{error.name}."):  # not a parent, but what a parent needs
+            raise
+        return []
+    return folders.locations(spec) if spec else []
 
 
-def _subclass(module: str, base: type) -> type[Any]:
-    """The one class of its kind that a module defines."""
-    found = [
+def _assemble(package: str, folder: Path) -> Installed:
+    def part(name: str, base: type) -> type[Any] | None:
+        module = f"{package}.{name}"
+        return _subclass(module, base, folder / f"{name}.py") if find_spec(module) else None
+
+    rules = _subclass(f"{package}.rules", Game, folder / "rules.py")
+    if found := mistakes(rules):
+        raise ImproperlyConfigured("\n  ".join([f"In {folder / 'rules.py'}:", *found]))
+    plain = type(f"{rules.__name__}Consumer", (GameConsumer,), {"rules": rules})
+    consumer = part("consumer", GameConsumer) or plain
+    return Installed(rules, consumer, part("bot", Bot) or RandomBot, folder)
+
+
+def _subclass(module: str, base: type, file: Path) -> type[Any]:
+    """The one class of its kind that a module defines, not counting those that it builds on."""
+    defined = {
         member
         for member in vars(import_module(module)).values()
-        if isinstance(member, type) and member.__module__ == module
-        if issubclass(member, base) and not isabstract(member)
-    ]
+        if isinstance(member, type) and member.__module__ == module and issubclass(member, base)
+    }
+    found = sorted(defined - {parent for each in defined for parent in each.__mro__[1:]}, key=str)
     if len(found) != 1:
-        raise ImproperlyConfigured(
-            f"PLAYHALL_GAMES: {module} must define one complete {base.__name__}, not {len(found)}."
-        )
+        kind = "TurnGame or TickGame" if base is Game else base.__name__
+        names = " and ".join(each.__name__ for each in found) or "none"
+        raise ImproperlyConfigured(f"{file} must define one {kind}, but has {names}.")
+    if isabstract(found[0]):
+        missing = ", ".join(f"{name}()" for name in sorted(vars(found[0])["__abstractmethods__"]))
+        raise ImproperlyConfigured(f"{found[0].__name__} in {file} lacks {missing}.")
     return found[0]
+
+
+def _trace(error: Exception) -> str:
+    """The traceback, less the frames that only did the importing."""
+    trace = traceback.TracebackException.from_exception(error)
+    ours = ("<frozen ", __file__, folders.__file__, import_module.__code__.co_filename)
+    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
+    return "".join(trace.format()).rstrip()

@@ -7,7 +7,7 @@ import os
 import secrets
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-from games import Action, TickGame, registry
+from games import Action, TickGame, folders, registry
 from games.core.bot import RandomBot, decide
 from games.core.effects import Question
 from games.pool import become_thinker
@@ -48,5 +48,6 @@ class BotPool:
                 max_workers=min(4, os.cpu_count() or 1),
                 mp_context=multiprocessing.get_context("spawn"),  # forking threads is not safe
                 initializer=become_thinker,
+                initargs=(folders.mounted,),
             )
         return self._pools[ticked]

@@ -1,0 +1,78 @@
+"""Checks a game's class attributes, so that a mistake stops the start and not a page."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from games.core.contract import Game, TickGame, TurnGame
+
+SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
+RESERVED_SLUGS = ("hall", "queue")  # the addresses of other sockets begin with these
+
+Demand = tuple[Callable[[Any], object], str]
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and 0 < value < 2**31
+
+
+def _is_list_of(values: object, *kinds: type) -> bool:
+    listed = isinstance(values, list | tuple | range) and len(values) > 0
+    return listed and all(type(value) in kinds for value in values)  # type: ignore[attr-defined]
+
+
+def _is_slug(slug: object) -> bool:
+    return isinstance(slug, str) and bool(SLUG.fullmatch(slug)) and slug not in RESERVED_SLUGS
+
+
+def _is_players(players: object) -> bool:
+    return isinstance(players, range) and players.step == 1 and 0 < players.start < players.stop
+
+
+def _is_choices(choices: object) -> bool:
+    return isinstance(choices, Mapping) and all(
+        isinstance(name, str) and _is_list_of(values, int, str) for name, values in choices.items()
+    )
+
+
+def _is_colours(colours: Any) -> bool:
+    return _is_list_of(colours, str) and all(re.fullmatch(r"#[0-9a-fA-F]{6}", c) for c in colours)
+
+
+OF_EVERY_GAME: dict[str, Demand] = {
+    "slug": (
+        _is_slug,
+        'up to 50 of a-z, 0-9, - and _, such as "connect-four", but not "hall" or "queue"',
+    ),
+    "title": (lambda title: isinstance(title, str) and title.strip(), "the game's name, as text"),
+    "summary": (lambda summary: isinstance(summary, str), "text"),
+    "version": (_is_count, "a whole number from 1"),
+    "players": (_is_players, "a range from 1 or more, such as range(2, 3) for exactly two"),
+    "choices": (_is_choices, 'lists of whole numbers or words by name, such as {"size": [7, 9]}'),
+    "queue_options": (lambda options: isinstance(options, Mapping), "choices by name"),
+    "colours": (_is_colours, 'a list such as ["#d62828", "#fcbf49"]'),
+}
+OF_A_TICKED_GAME: dict[str, Demand] = {
+    "tick_rate": (_is_count, "the ticks in a second, a whole number from 1"),
+    "frame_every": (_is_count, "the ticks from one frame to the next, a whole number from 1"),
+}
+
+
+def mistakes(rules: type[Game]) -> list[str]:
+    """Each as a sentence. The queue's options can only be judged once the rest is right."""
+    if not issubclass(rules, TurnGame | TickGame):
+        return [f"{rules.__name__} must extend TurnGame or TickGame."]
+    return list(_in_attributes(rules)) or [
+        f"{rules.__name__}.queue_options has {name}={value!r}, which is not among its choices."
+        for name, value in rules.queue_options.items()
+        if value not in rules.choices.get(name, ())
+    ]
+
+
+def _in_attributes(rules: type[Game]) -> Iterator[str]:
+    demands = OF_EVERY_GAME | (OF_A_TICKED_GAME if issubclass(rules, TickGame) else {})
+    for name, (is_right, wanted) in demands.items():
+        if not hasattr(rules, name):
+            yield f"{rules.__name__}.{name} is missing. It must be {wanted}."
+        elif not is_right(value := getattr(rules, name)):
+            yield f"{rules.__name__}.{name} is {value!r}. It must be {wanted}."

@@ -1,0 +1,38 @@
+"""Makes a game's folder importable, without putting its neighbours on Python's path."""
+
+import sys
+from hashlib import sha256
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
+
+mounted: dict[str, Path] = {}  # by package name, for a new process to mount in its turn
+
+
+def package_name(folder: Path) -> str:
+    """The folder's own name, so that it can import itself by it, unless that is not to be had."""
+    name = folder.name
+    usable = name.isidentifier() and name not in sys.stdlib_module_names and name != "__main__"
+    if usable and ((spec := find_spec(name)) is None or folder in locations(spec)):
+        return name
+    return f"game_{sha256(bytes(folder)).hexdigest()[:12]}"
+
+
+def locations(spec: ModuleSpec) -> list[Path]:
+    return [Path(place).resolve() for place in spec.submodule_search_locations or ()]
+
+
+def mount(name: str, folder: Path) -> None:
+    if name not in sys.modules:
+        init = folder / "__init__.py"
+        spec = spec_from_file_location(name, init) if init.is_file() else None
+        spec = spec or ModuleSpec(name, None)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[name] = package = module_from_spec(spec)
+        try:
+            if spec.loader:
+                spec.loader.exec_module(package)
+        except BaseException:
+            del sys.modules[name]
+            raise
+    mounted[name] = folder
