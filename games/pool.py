@@ -15,12 +15,12 @@ def become_thinker(mounted: Mapping[str, Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which will stop us
     if sys.platform != "win32":
         os.nice(10)  # on a busy machine, ticks come first
-    threading.Thread(target=_end_with_server, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
     for package, folder in mounted.items():  # a bot arrives as the name of its module
         folders.mount(package, folder)
 
 
-def _end_with_server() -> None:
+def end_with_parent() -> None:
     """A pool's processes would otherwise wait for ever after the server is killed."""
     if server := multiprocessing.parent_process():
         server.join()

@@ -49,7 +49,11 @@ def load(entry: str | Path) -> Installed:
     """
     entry = str(entry).strip()
     try:
-        return _assemble(*_find(entry))
+        package, folder = locate(entry)
+        if package is None:
+            package = folders.package_name(folder)
+            folders.mount(package, folder)
+        return _assemble(package, folder)
     except ImproperlyConfigured as error:
         raise ImproperlyConfigured(f"Cannot load the game {entry!r}. {error}") from None
     except Exception as error:
@@ -72,8 +76,8 @@ def _load_all(entries: tuple[str, ...]) -> Mapping[str, Installed]:
     return games
 
 
-def _find(entry: str) -> tuple[str, Path]:
-    """The game's package and its folder."""
+def locate(entry: str) -> tuple[str | None, Path]:
+    """The game's package, unless it is only a folder, and its folder. It runs none of its code."""
     if entry.lower() in built_in_names():
         return f"games.{entry.lower()}", HOME / entry.lower()
     folder = Path(os.path.expanduser(entry)).resolve()  # noqa: PTH111 (Path's raises on ~nobody)
@@ -82,9 +86,7 @@ def _find(entry: str) -> tuple[str, Path]:
     if (folder / "rules.py").is_file():
         if folder.parent == HOME:
             return f"games.{folder.name}", folder
-        package = folders.package_name(folder)
-        folders.mount(package, folder)
-        return package, folder
+        return None, folder
     for place in _places_of_package(entry):
         if (place / "rules.py").is_file():
             return entry, place

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.response import TemplateResponse
 from django.urls import include, path, reverse
 from django.views.decorators.http import require_safe
 
@@ -64,7 +65,7 @@ def enter(request: HttpRequest, code: str, *, watching: bool) -> HttpResponse:
             "afterCallOff": _back_to_queue(room),
         },
     }
-    return render(request, "room.html", context)
+    return TemplateResponse(request, "room.html", context)
 
 
 def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:

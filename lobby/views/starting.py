@@ -88,13 +88,16 @@ def _log_in_first(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _own_room(user: User, form: QueryDict, address: str) -> Room:
-    options = {
+def chosen_options(form: QueryDict) -> dict[str, object]:
+    return {
         field.removeprefix(OPTION_FIELD): form[field]
         for field in form
         if field.startswith(OPTION_FIELD)
     }
-    game = form.get("game", "")
+
+
+def _own_room(user: User, form: QueryDict, address: str) -> Room:
+    game, options = form.get("game", ""), chosen_options(form)
     return rooms.create_room(user, game, options, private="private" in form, address=address)
 
 
