@@ -1,0 +1,135 @@
+"""One bounded run of a load on a Playhall site, with its progress shown."""
+
+import asyncio
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from time import perf_counter
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from config.loadtest.client import Script
+from config.loadtest.load import Load, for_each, within
+from config.loadtest.player import Player
+from config.loadtest.playhall import Playhall
+from config.loadtest.tally import Report
+from config.loadtest.web import LoadError
+
+SECONDS_A_SOCKET = 0.1  # that the set-up may take, on top of three times the patience
+LOG_EVERY = 5  # seconds between lines of progress, where there is no terminal to draw a bar on
+
+
+@dataclass
+class Run:
+    url: str
+    tokens: Mapping[str, int]  # each with its line in the file
+    game: str
+    options: Mapping[str, str]
+    actions: Sequence[str]
+    private: bool
+    rooms: int
+    players: int | None
+    spectators: int
+    seconds: float
+    script: Script
+    console: Console
+
+    async def __call__(self) -> Report:
+        tokens = list(self.tokens)
+        site = Playhall(
+            self.url, tokens, self.game, self.options, self.actions, private=self.private
+        )
+        players = await self._count_players(site)
+        sockets = self.rooms * (players + self.spectators)
+        async with Load(site, self.script) as load:
+            with self._showing("Connecting", sockets, lambda: (load.sockets(), "sockets")):
+                limit = 3 * self.script.patience + SECONDS_A_SOCKET * sockets
+                async with within(limit, "the rooms to fill"):
+                    await self._check_tokens(site, tokens[: self.rooms * players])
+                    await self._fill(load, players)
+                gc.collect()
+                gc.freeze()  # a full collection among thousands of sockets would show as a gap
+                await load.playing()
+            report = await self._watch(load)
+            self.console.print("Leaving the rooms")
+        return report
+
+    async def _count_players(self, site: Playhall) -> int:
+        async with within(self.script.patience, f"{site.address.url} to answer"):
+            allowed = (await site.look_up_game()).players
+        players = self.players or max(allowed.min, min(4, allowed.max))
+        if not allowed.min <= players <= allowed.max:
+            raise LoadError(f"--players must be from {allowed.min} to {allowed.max} in this game.")
+        return players
+
+    async def _check_tokens(self, site: Playhall, tokens: Sequence[str]) -> None:
+        async def check(token: str) -> None:
+            async with within(self.script.patience, f"{site.address.url} to answer"):
+                if not await site.check_token(token):
+                    raise LoadError(
+                        f"The token on line {self.tokens[token]} is unknown to the site, "
+                        "or revoked, or its account is inactive."
+                    )
+
+        await for_each(tokens, check)
+
+    async def _fill(self, load: Load, players: int) -> None:
+        rooms = await load.add_rooms(
+            self.rooms, players=players, spectators=self.spectators, start=False
+        )
+        for room in rooms:
+            lines: dict[str | None, int] = {}
+            for player in room.players:
+                assert isinstance(player, Player)
+                line = self.tokens[player.token or ""]
+                if (other := lines.setdefault(player.name, line)) != line:
+                    raise LoadError(
+                        f"The tokens on lines {min(other, line)} and {max(other, line)} are of "
+                        "one account. Each player in a room needs an account of its own."
+                    )
+        load.start(rooms)
+
+    async def _watch(self, load: Load) -> Report:
+        def state() -> tuple[float, str]:
+            faults = load.tally.errors.total() + load.tally.closes.total()
+            return perf_counter() - began, f"s, {load.tally.frames:,} frames, {faults:,} errors"
+
+        load.open_window()
+        began = perf_counter()
+        # Once the time is up, or at Ctrl+C, what has been measured is worth a report.
+        ends = suppress(LoadError, asyncio.CancelledError)
+        with self._showing("Playing", self.seconds, state), ends:
+            await load.until(
+                lambda: not any(each.transport for each in load.clients()), self.seconds, "the end"
+            )
+        return load.report()
+
+    @contextmanager
+    def _showing(
+        self, stage: str, total: float, state: Callable[[], tuple[float, str]]
+    ) -> Iterator[None]:
+        console, live = self.console, self.console.is_terminal
+        columns = TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
+        bar = Progress(
+            *columns, console=console, auto_refresh=False, transient=True, disable=not live
+        )
+        task = bar.add_task(stage, total=total)
+
+        def show() -> None:
+            nonlocal timer
+            timer = asyncio.get_running_loop().call_later(0.5 if live else LOG_EVERY, show)
+            done, what = state()
+            text = f"{stage}: {done:,.0f} of {total:,g} {what}"
+            bar.update(task, completed=done, description=text, refresh=True)
+            if not live:
+                console.print(text)
+
+        timer: asyncio.TimerHandle
+        with bar:
+            show()
+            try:
+                yield
+            finally:
+                timer.cancel()
