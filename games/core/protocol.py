@@ -119,6 +119,8 @@ class TickFrame(Struct, tag="frame"):
     tick: int
     view: View
     acks: Sequence[tuple[Seat, int, int]]
+    legal: Sequence[Action] | UnsetType = UNSET  # both only for a seat, in a game with own frames
+    secret: View | UnsetType | None = UNSET
 
 
 class Standing(Struct):

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from games.core.contract import Result, Seat, TickGame
+from msgspec.structs import replace
+
+from games.core.contract import Result, Seat, TickGame, View
 from games.core.journal import Acted, Entry, Joined, Left, LetGo, Player, Setup, Started
 from games.core.match import Frame, Match
 from games.core.protocol import Act, RefusedError, TickFrame, encode
@@ -15,6 +17,7 @@ class TickMatch(Match[TickGame]):
         super().__init__(rules, setup)
         self._origin = 0
         self._acks: dict[Seat, tuple[Seat, int, int]] = {}
+        self._own_frames: bool = getattr(rules, "own_frames", False)
 
     def run(self, now: int) -> None:
         self._origin = now - self._time_of(self.at)
@@ -81,9 +84,21 @@ class TickMatch(Match[TickGame]):
         if self.rules.predicted:
             acks = sorted(self._acks.values())
         self.view, self.moment = self.game.view(), self.at
-        self._frame = Frame(encode(TickFrame(self.at, self.view, acks)), {})
+        public = TickFrame(self.at, self.view, acks)
+        own, secrets = self._for_each_seat(public) if self._own_frames else ({}, None)
+        self._frame = Frame(encode(public), own)
         self.new_frames.append(self._frame)
-        self.recorder.add(self._frame.public)
+        self.recorder.add(self._frame.public, secrets)
+
+    def _for_each_seat(self, public: TickFrame) -> tuple[dict[Seat, str], list[View | None] | None]:
+        """The seats' own frames, and their secrets for the replay."""
+        own = {}
+        secrets: list[View | None] = [None] * len(self.players)
+        for seat in self.game.seats:
+            legal = [] if self.result else list(self.game.legal(seat))
+            secrets[seat] = self.game.secret(seat)
+            own[seat] = encode(replace(public, legal=legal, secret=secrets[seat]))
+        return own, secrets if any(secrets) else None
 
     def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
         return (False, result.rank) if self.rules.drop_in else super()._place(seat, result)
