@@ -141,6 +141,11 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.FileSystemFinder",
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "lobby.game_files.GameFinder",
+]
 SERVESTATIC_USE_FINDERS = True  # so there is no collectstatic step
 SERVESTATIC_MAX_AGE = 0  # names carry no hash, and modules of two versions must not mix
 

@@ -1,6 +1,7 @@
 """The installed games, found from PLAYHALL_GAMES."""
 
 import os
+import re
 import traceback
 from collections.abc import Mapping
 from functools import cache
@@ -14,12 +15,13 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from games import folders
-from games.core.bot import Bot, RandomBot
-from games.core.contract import Game
+from games.core.bot import Bot, random_bot
+from games.core.contract import Game, TickGame
 from games.declarations import mistakes
 from games.net.consumer import GameConsumer
 
 HOME = Path(__file__).resolve().parent
+PYTHON_FILE = re.compile(r"\.py[ciw]?\b", re.IGNORECASE)
 
 
 class Installed(NamedTuple):
@@ -31,6 +33,11 @@ class Installed(NamedTuple):
     @property
     def built_in(self) -> bool:
         return self.folder.parent == HOME
+
+    @property
+    def static(self) -> Path:
+        """Where a game from outside keeps what the site serves for it."""
+        return self.folder / "static"
 
 
 def installed() -> Mapping[str, Installed]:
@@ -120,7 +127,13 @@ def _assemble(package: str, folder: Path) -> Installed:
         raise ImproperlyConfigured("\n  ".join([f"In {folder / 'rules.py'}:", *found]))
     plain = type(f"{rules.__name__}Consumer", (GameConsumer,), {"rules": rules})
     consumer = part("consumer", GameConsumer) or plain
-    return Installed(rules, consumer, part("bot", Bot) or RandomBot, folder)
+    game = Installed(rules, consumer, part("bot", Bot) or random_bot(rules), folder)
+    for file in game.static.rglob("*"):
+        if PYTHON_FILE.search(file.name):
+            raise ImproperlyConfigured(f"Move {file} out of static/, which anybody can download.")
+    if issubclass(rules, TickGame) and not game.built_in and not hasattr(rules, "own_frames"):
+        rules.own_frames = True  # type: ignore[attr-defined]  # or nobody would see their actions
+    return game
 
 
 def _subclass(module: str, base: type, file: Path) -> type[Any]:

@@ -51,6 +51,10 @@ def rating_curves(user: User) -> dict[str, list[int]]:
     return dict(curves)
 
 
+def has_ratings(game: str) -> bool:
+    return Career.objects.filter(game=game, rated_matches__gt=0).exists()
+
+
 class Place(NamedTuple):
     rank: int
     career: Career

@@ -6,14 +6,15 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from lobby import accounts, lockout, matchmaking, presence
+from lobby import accounts, lockout, matchmaking, presence, stranded
 from lobby.models import Strike, User
 
 AT_A_TIME = 200  # so that no sweep holds the database for long
 
 
 def sweep() -> None:
-    Strike.objects.filter(expires_at__lt=timezone.now()).delete()
+    stranded.close_overdue()
+    Strike.objects.filter(expires_at__lt=timezone.now()).exclude(kind=stranded.STRIKE).delete()
     SessionStore.clear_expired()
     matchmaking.expire_tickets()
     presence.expire()

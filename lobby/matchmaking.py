@@ -16,6 +16,7 @@ from games.core.protocol import RefusedError
 from lobby import limits, rooms
 from lobby.models import Career, Order, Room, Ticket, User
 from lobby.models.careers import FIRST_RATING
+from lobby.models.rooms import RoomQuerySet
 from lobby.pairing import Entrant, pair
 
 HELD_FOR = timedelta(seconds=6)  # unless its socket's process vouches for it again
@@ -25,7 +26,7 @@ ROOMS_AT_A_TIME = 25  # so that one transaction does not hold up the matches in 
 
 def check_may_queue(user: User) -> None:
     """The queue's rooms have no owner, so the limit on one person's rooms counts seats there."""
-    playing_in = _queue_rooms_of(user.pk).filter(reserved=False).exclude(phase="finished")
+    playing_in = _queue_rooms_of(user.pk).playable().exclude(Q(reserved=True) | Q(phase="finished"))
     if playing_in.count() >= settings.PLAYHALL_MAX_ROOMS_PER_USER:
         raise RefusedError("too_many_rooms", "You are in too many matches. Finish one first.")
 
@@ -123,7 +124,7 @@ def expire_tickets() -> None:
     Ticket.objects.filter(seen_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
-def _queue_rooms_of(user: int) -> QuerySet[Room]:
+def _queue_rooms_of(user: int) -> RoomQuerySet:
     return Room.objects.open().filter(owner=None, seats__user=user)
 
 

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, Literal, NamedTuple, get_args
 
-from games.core.contract import Action, Options, Seat, View
+from games.core.contract import Action, Game, Options, Seat, TickGame, View
 from games.core.rng import Rng
 
 Level = Literal["easy", "normal", "hard"]
 LEVELS: tuple[Level, ...] = get_args(Level)
+RANDOM_INPUTS_A_SECOND = 3  # about as many as a person makes
 
 
 class Sight(NamedTuple):
@@ -39,8 +40,20 @@ class Bot(ABC):
 class RandomBot(Bot):
     """For a game that brings no bot of its own."""
 
+    patience: ClassVar[int] = 1  # it acts on one in so many of the frames that it is shown
+
     def choose(self, sight: Sight) -> Action | None:
-        return self.rng.choice(sight.legal) if sight.legal else None
+        if not sight.legal or (self.patience > 1 and self.rng.below(self.patience)):
+            return None
+        return self.rng.choice(sight.legal)
+
+
+def random_bot(rules: type[Game]) -> type[RandomBot]:
+    """A new input at every frame would only tremble on the spot, or win any race of fingers."""
+    if not issubclass(rules, TickGame):
+        return RandomBot
+    patience = rules.tick_rate // (rules.frame_every * RANDOM_INPUTS_A_SECOND)
+    return type("RandomBot", (RandomBot,), {"patience": patience})
 
 
 def decide(bot: type[Bot], level: Level, sight: Sight, seed: bytes) -> Action | None:

@@ -10,20 +10,15 @@ from django.urls import Resolver404, resolve, reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
 
 from lobby.accounts import signup_is_open
 from lobby.codes import spaced_code
+from lobby.views.games import readable
 
 register = template.Library()
 register.filter(spaced_code)
+register.filter(readable)
 register.simple_tag(signup_is_open)
-
-
-@register.filter
-def translated(word: int | str) -> str:
-    """An option's name or choice. `translate` cannot take a number."""
-    return gettext(str(word))
 
 
 @register.filter

@@ -2,13 +2,20 @@
 
 from typing import Any
 
-from django.templatetags.static import static
+import msgspec
 from django.utils.translation import gettext as _
 
-from games import Game, TickGame
+from games import TickGame
+from games.core.bot import RandomBot
+from games.core.colours import PALETTE
+from games.core.replay import read_recording
+from games.registry import Installed
+from lobby.game_files import looks_of
+from lobby.models import Match, Replay
 
 
-def describe(rules: type[Game]) -> dict[str, Any]:
+def describe(game: Installed) -> dict[str, Any]:
+    rules = game.rules
     return {
         "slug": rules.slug,
         "title": _(rules.title),
@@ -17,15 +24,42 @@ def describe(rules: type[Game]) -> dict[str, Any]:
         "most": rules.players[-1],
         "choices": {name: list(choices) for name, choices in rules.choices.items()},
         "words": {
-            word: _(word)
+            word: readable(word)
             for name, choices in rules.choices.items()
             for word in (name, *map(str, choices))
         },
         "colours": list(rules.colours),
+        "levels": not issubclass(game.bot, RandomBot),
         "ticked": issubclass(rules, TickGame),
         "tickRate": rules.tick_rate if issubclass(rules, TickGame) else None,
         "dropIn": issubclass(rules, TickGame) and rules.drop_in,
-        "picture": static(f"games/{rules.slug}.svg"),
-        "renderer": static(f"games/{rules.slug}.js"),
-        "styles": static(f"games/{rules.slug}.css"),
+        **looks_of(game)._asdict(),
     }
+
+
+def describe_removed(match: Match) -> dict[str, Any]:
+    """As much as the page of an ended match needs, when its rules are not there to ask."""
+    tick_rate = _estimate_tick_rate(match)
+    return {
+        "title": match.game,
+        "colours": list(PALETTE),
+        "ticked": tick_rate is not None,
+        "tickRate": tick_rate,
+        "dropIn": False,
+        **looks_of(None)._asdict(),
+    }
+
+
+def readable(word: int | str) -> str:
+    """An option's name or choice, translated, and with `board_size` as "board size"."""
+    return _(str(word)).replace("_", " ")
+
+
+def _estimate_tick_rate(match: Match) -> int | None:
+    """From how long the match took. None if its replay has no ticks."""
+    replay = Replay.objects.filter(match=match).first()
+    frames = read_recording(bytes(replay.data)).frames if replay else []
+    ticks: int | None = msgspec.json.decode(frames[-1]).get("tick") if frames else None
+    if ticks is None or match.ended_at is None:
+        return None
+    return max(1, round(ticks / max(1, (match.ended_at - match.started_at).total_seconds())))

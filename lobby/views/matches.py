@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from games import registry
 from lobby.models import Match, Replay, Room
-from lobby.views.games import describe
+from lobby.views.games import describe, describe_removed
 
 
 @require_safe
@@ -16,16 +16,18 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
     results = list(match.results.select_related("user").order_by("rank", "seat"))
     context = {
         "match": match,
-        "game": {"title": match.game},
         "standings": results,
         "winners": [each.name for each in results if each.rank == 1],
         "rated": any(each.rating_change for each in results),
     }
     if installed := registry.installed().get(match.game):
-        game = describe(installed.rules)
-        context |= {"game": game, "room": Room.objects.listed().filter(matches=match).first()}
-        if Replay.objects.filter(match=match).exists():
-            context["setup"] = {"game": game, "replay": reverse("replay", args=[match.id])}
+        game = describe(installed)
+        context["room"] = Room.objects.listed().filter(matches=match).first()
+    else:
+        game = describe_removed(match)
+    context |= {"game": game, "removed": not installed}
+    if Replay.objects.filter(match=match).exists():
+        context["setup"] = {"game": game, "replay": reverse("replay", args=[match.id])}
     return render(request, "match.html", context)
 
 

@@ -21,7 +21,7 @@ from lobby.views.games import describe
 
 @require_safe
 def hall(request: HttpRequest) -> HttpResponse:
-    games = {slug: describe(game.rules) for slug, game in registry.installed().items()}
+    games = {slug: describe(game) for slug, game in registry.installed().items()}
     own_rooms = []
     if request.user.is_authenticated:
         seated_in = Room.objects.playable().filter(seats__user=request.user)
@@ -44,7 +44,7 @@ def enter(request: HttpRequest, code: str, *, watching: bool) -> HttpResponse:
         return redirect("watch" if watching else "room", room.code)
     if not watching and not request.user.is_authenticated:
         return redirect_to_login(request.get_full_path())
-    game = describe(registry.installed()[room.game].rules)
+    game = describe(registry.installed()[room.game])
     play_link = shareable(request, room.get_absolute_url())
     context = {
         "room": room,
@@ -76,11 +76,11 @@ def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
             return room
     except RefusedError as refusal:
         return render(request, "too_many_codes.html", {"reason": str(refusal)}, status=429)
-    closed = Room.objects.filter(code=clean_code(typed)).first()
-    tickets = Ticket.objects.filter(user=user, room=None)
-    if closed and closed.reserved and tickets.filter(game=closed.game).exists():
-        return redirect(_back_to_queue(closed))  # it was called off, and their place is kept
-    return render(request, "no_room.html", {"typed": typed, "closed": closed}, status=404)
+    room = Room.objects.filter(code=clean_code(typed)).first()  # closed, or its game is missing
+    tickets = Ticket.objects.filter(user=user, room=None, game__in=registry.installed())
+    if room and room.reserved and tickets.filter(game=room.game).exists():
+        return redirect(_back_to_queue(room))  # it was called off, and their place is kept
+    return render(request, "no_room.html", {"typed": typed, "room": room}, status=404)
 
 
 def _back_to_queue(room: Room) -> str:

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.templatetags.static import static
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import TickGame, registry
 from games.core.protocol import RefusedError
+from games.declarations import SLUG
 from lobby import history
+from lobby.game_files import looks_of
 from lobby.models import Career, Match, Result, User
 from lobby.plot import Plot, plot
 from lobby.views.endpoints import cursor_of
@@ -25,7 +26,7 @@ class Cover(NamedTuple):
 
     slug: str
     title: str
-    picture: str | None = None
+    picture: str
     rated: bool = False
 
 
@@ -84,10 +85,12 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_safe
 def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
-    covers = _covers()
-    if game.lower() not in covers:
-        raise Http404
-    cover = covers[game.lower()]
+    slug, covers = game.lower(), _covers()
+    if slug not in covers:  # a game that was removed keeps its leaderboard
+        if not (SLUG.fullmatch(slug) and history.has_ratings(slug)):
+            raise Http404
+        covers[slug] = _cover(slug, covers)._replace(rated=True)
+    cover = covers[slug]
     board = history.leaderboard(cover.slug, request.GET.get("page"))
     context = {
         "game": cover,
@@ -108,7 +111,7 @@ def _covers() -> dict[str, Cover]:
         slug: Cover(
             slug,
             _(game.rules.title),
-            static(f"games/{slug}.svg"),
+            looks_of(game).picture,
             rated=not (issubclass(game.rules, TickGame) and game.rules.drop_in),
         )
         for slug, game in registry.installed().items()
@@ -116,7 +119,7 @@ def _covers() -> dict[str, Cover]:
 
 
 def _cover(slug: str, covers: dict[str, Cover]) -> Cover:
-    return covers.get(slug) or Cover(slug, slug)
+    return covers.get(slug) or Cover(slug, slug, looks_of(None).picture)
 
 
 def _records(player: User) -> list[Record]:

@@ -34,7 +34,7 @@ def queue(request: HttpRequest, game: str) -> HttpResponse:
         raise Http404
     if not request.user.is_authenticated:
         return redirect_to_login(request.path)
-    context = {"game": describe(installed.rules), "called_off": "called-off" in request.GET}
+    context = {"game": describe(installed), "called_off": "called-off" in request.GET}
     return render(request, "queue.html", context)
 
 

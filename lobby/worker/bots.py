@@ -4,13 +4,14 @@ import asyncio
 import logging
 import multiprocessing
 import os
+import pickle
 import secrets
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
 from games import Action, TickGame, folders, registry
-from games.core.bot import RandomBot, decide
+from games.core.bot import decide, random_bot
 from games.core.effects import Question
-from games.pool import become_thinker
+from games.pool import become_thinker, think
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +29,8 @@ class BotPool:
             if not installed.bot.thinks:
                 return decide(installed.bot, *job)
             pool = self._pool(ticked)
-            return await asyncio.wrap_future(pool.submit(decide, installed.bot, *job))
+            thought = pool.submit(think, folders.mounted, pickle.dumps((installed.bot, *job)))
+            return await asyncio.wrap_future(thought)
         except BrokenExecutor:
             if self._pools.get(ticked) is pool:
                 logger.error("A bot's process died; a new one will take over")
@@ -36,7 +38,7 @@ class BotPool:
             return None  # the table will ask again
         except Exception:
             logger.exception("The bot of %s failed, and moves at random instead", game)
-            return decide(RandomBot, *job)
+            return decide(random_bot(installed.rules), *job)
 
     def stop(self) -> None:
         for pool in self._pools.values():
@@ -48,6 +50,5 @@ class BotPool:
                 max_workers=min(4, os.cpu_count() or 1),
                 mp_context=multiprocessing.get_context("spawn"),  # forking threads is not safe
                 initializer=become_thinker,
-                initargs=(folders.mounted,),
             )
         return self._pools[ticked]

@@ -8,9 +8,20 @@
  */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) setAttribute(made, name, value);
   made.append(...children);
   return made;
+}
+
+/**
+ * The site's Content-Security-Policy refuses styles as an attribute, but not as a property.
+ * @param {Element & ElementCSSInlineStyle} node
+ * @param {string} name
+ * @param {string} value
+ */
+export function setAttribute(node, name, value) {
+  if (name === "style") node.style.cssText = value;
+  else node.setAttribute(name, value);
 }
 
 /**

@@ -43,12 +43,15 @@ export interface TurnFrame<View = unknown, Secret = unknown> {
   secret?: Secret | null;
 }
 
-export interface TickFrame<View = unknown> {
+export interface TickFrame<View = unknown, Secret = unknown> {
   type: "frame";
   tick: number;
   view: View;
   /** Each seat's last input, and the first tick that it steered. */
   acks: [seat: number, seq: number, tick: number][];
+  /** These two come only to a seat, and only in a game with own frames. */
+  legal?: string[];
+  secret?: Secret | null;
 }
 
 export type Frame = TurnFrame | TickFrame;
@@ -105,7 +108,7 @@ export interface Renderer<F = Frame> {
   destroy(): void;
 }
 
-/** What `static/games/SLUG.js` exports. The page also loads `SLUG.css` and shows `SLUG.svg`. */
+/** What a game's renderer exports. */
 export interface GameModule {
   mount(stage: Stage): Renderer;
 }

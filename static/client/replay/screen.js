@@ -88,7 +88,7 @@ export class Screen {
     const match = this.#match;
     const { game, summary } = match;
     const lines = [...match.players.values()]
-      .filter(({ seat }) => !game.dropIn || summary.scores.has(seat))
+      .filter(({ seat }) => !game.dropIn || !summary.scores.size || summary.scores.has(seat))
       .map((player) => ({
         ...player,
         own: player.seat === match.seat,

@@ -1,0 +1,75 @@
+"""Closes the rooms of a game that was removed, which no worker will ever hold again.
+
+A game may only seem to be gone: left out of one start by mistake, or unknown to this process in a
+rolling restart that adds it. So a room must be seen to lie unclaimed for a day first.
+"""
+
+import logging
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from games import registry
+from games.core.effects import MatchEnded, Record, RoomClosed
+from games.core.journal import Joined, Player, Started, read_pages
+from games.core.protocol import MatchResult
+from games.core.replay import Recorder
+from lobby.models import Match, Room, Strike
+from lobby.worker import store
+from lobby.worker.leases import Lease
+
+logger = logging.getLogger(__name__)
+
+KEPT_FOR = timedelta(days=1)
+STRIKE = "stranded room"  # its expiry is the room's deadline, which so outlasts a restart
+
+
+def close_overdue() -> None:
+    """Also those that an administrator has ordered to stop, as no worker will obey."""
+    rooms = Room.objects.open().filter(worker=None).exclude(game__in=registry.installed())
+    found, now = {_mark(room): room for room in rooms}, timezone.now()
+    strikes = Strike.objects.filter(kind=STRIKE)
+    deadlines = dict(strikes.values_list("address", "expires_at"))
+    if new := found.keys() - deadlines.keys():
+        Strike.objects.bulk_create(
+            Strike(kind=STRIKE, address=mark, expires_at=now + KEPT_FOR) for mark in new
+        )
+        logger.warning(
+            "PLAYHALL_GAMES lacks %s. Its open rooms (%d) will close in a day unless it returns.",
+            ", ".join(sorted({found[mark].game for mark in new})),
+            len(new),
+        )
+    live_match = Q(orders__match__in=Match.objects.filter(ended_at=None).values("pk"))
+    ordered = set(rooms.filter(Q(orders__kind="close") | Q(orders__kind="abort") & live_match))
+    overdue = {found[mark] for mark, end in deadlines.items() if mark in found and end <= now}
+    for room in ordered | overdue:  # a transaction each
+        _close(room)
+    strikes.filter(expires_at__lte=now).delete()
+
+
+def _mark(room: Room) -> str:
+    """With the epoch, so that the wait begins anew if a worker holds the room meanwhile."""
+    return f"{room.pk}/{room.epoch}"
+
+
+def _close(room: Room) -> None:
+    """Under an epoch of its own, like a worker: one that claims the room meanwhile keeps it."""
+    lease = Lease(room.pk, room.code, room.game, room.epoch + 1)
+    if Room.objects.filter(pk=room.pk, epoch=room.epoch, worker=None).update(epoch=lease.epoch):
+        records: list[Record] = [_aborted(match) for match in room.matches.filter(ended_at=None)]
+        store.commit({lease: [*records, RoomClosed([])]})
+
+
+def _aborted(match: Match) -> MatchEnded:
+    players: list[Player] = []
+    colours: list[str] = []
+    pages = match.journal.order_by("pk").values_list("entries", flat=True)
+    for entry in read_pages(map(bytes, pages)):
+        if isinstance(entry, Started):
+            players, colours = list(entry.players), list(entry.colours)
+        elif isinstance(entry, Joined):
+            players.append(entry.player)
+            colours.append(entry.colour)
+    result = MatchResult(match.id, "aborted", [], "The game was removed from this site.")
+    return MatchEnded(result, players, colours, Recorder().finish())

@@ -1,0 +1,80 @@
+// The renderer of a game that has none: the view as it is, and a button for each legal action.
+
+import { element, renderer } from "./kit.js";
+import { gettext } from "./text.js";
+
+/** @type {Record<string, string>} */
+const KEYS = { up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight" };
+const MARKS = /^[^a-np-wyz]{3,}$/; // no small letters but o and x, so that words are not a board
+
+export const mount = renderer(({ view, secret, legal = [] }) => {
+  const facts = element("div", { class: "facts", tabindex: "0" }, show(view));
+  if (secret) {
+    const heading = element("h2", { class: "eyebrow" }, gettext("Hidden from the others"));
+    facts.append(element("section", { class: "secret" }, heading, show(secret)));
+  }
+  const group = { class: "actions", role: "group", "aria-label": gettext("Actions") };
+  return element("div", { class: "plain" }, facts, element("div", group, ...legal.map(button)));
+});
+
+/** @param {string} action */
+function button(action) {
+  const key = Object.hasOwn(KEYS, action) && { "aria-keyshortcuts": KEYS[action] };
+  return element("button", { class: "button", "data-action": action, ...key }, words(action));
+}
+
+/**
+ * @param {unknown} value any JSON
+ * @returns {Node}
+ */
+function show(value) {
+  if (Array.isArray(value)) return showList(value);
+  if (isSimple(value)) {
+    const lines = String(value).includes("\n");
+    return element(lines ? "pre" : "span", { class: "value" }, text(value));
+  }
+  const rows = Object.entries(/** @type {object} */ (value)).flatMap(([name, each]) => [
+    element("dt", {}, words(name)),
+    element("dd", {}, show(each)),
+  ]);
+  return rows.length ? element("dl", {}, ...rows) : show(null);
+}
+
+/** @param {unknown[]} items */
+function showList(items) {
+  if (!items.length) return show(null);
+  if (isGrid(items)) {
+    const cell = (/** @type {unknown} */ each) => element("td", {}, text(each ?? ""));
+    const rows = items.map((row) => element("tr", {}, ...[...row].map(cell)));
+    return element("table", {}, element("tbody", {}, ...rows));
+  }
+  const kind = items.every(isSimple) ? "row" : "column";
+  return element("ol", { class: kind }, ...items.map((item) => element("li", {}, show(item))));
+}
+
+/**
+ * Rows of one length: lists of simple values, or text such as "X.O".
+ * @param {any[]} rows
+ * @returns {rows is Iterable<unknown>[]}
+ */
+function isGrid(rows) {
+  const isRow = (/** @type {unknown} */ row) =>
+    Array.isArray(row) ? row.every(isSimple) : typeof row === "string" && MARKS.test(row);
+  return rows.length > 1 && rows.every((row) => isRow(row) && row.length === rows[0].length);
+}
+
+/** @param {unknown} value */
+function isSimple(value) {
+  return value === null || typeof value !== "object";
+}
+
+/** @param {unknown} value */
+function text(value) {
+  if (typeof value === "boolean") return value ? gettext("yes") : gettext("no");
+  return String(value ?? "–");
+}
+
+/** @param {string} name */
+function words(name) {
+  return name.replaceAll("_", " ");
+}
