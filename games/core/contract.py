@@ -36,6 +36,7 @@ class Game(ABC):
     """The rules and the state of one match.
 
     Rules are deterministic: integer arithmetic, no iteration over sets, and all chance from `rng`.
+    A method that answers a question, such as `view` or `legal`, changes nothing and draws nothing.
     """
 
     slug: ClassVar[str]
@@ -46,6 +47,7 @@ class Game(ABC):
     choices: ClassVar[Mapping[str, Sequence[int | str]]] = {}  # the first is the default
     queue_options: ClassVar[Options] = {}  # where the queue departs from the defaults
     colours: ClassVar[Sequence[str]] = PALETTE
+    open_ended: ClassVar[bool] = False  # tells `checkgame` that random play need not reach an end
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         self.seats = list(seats)  # those still in the match
@@ -89,6 +91,12 @@ class Game(ABC):
     def secret(self, seat: Seat) -> View | None:
         """What only this seat may see."""
         return None
+
+    def redraw(self, viewer: Seat | None) -> None:
+        """Deal anew, from `rng`, all that a seat or a stranger (None) cannot know.
+
+        Only `checkgame` calls it, on a copy. If the viewer is then shown anything else, it leaked.
+        """
 
     def score(self, seat: Seat) -> int:
         """The score so far of any seat, including one that left."""

@@ -37,6 +37,14 @@ class Side:
         self.chosen = None
         return self.played[-1]
 
+    def deal_again(self, rng: Rng) -> None:
+        """Any card that has not been shown may lie in any place."""
+        cards = [card for card in CARDS if card not in self.played]
+        rng.shuffle(cards)
+        if self.chosen is not None:
+            self.chosen = cards.pop()
+        self.hand, self.deck = cards[: len(self.hand)], cards[len(self.hand) :]
+
 
 class Duel(TurnGame):
     slug = "duel"
@@ -97,6 +105,13 @@ class Duel(TurnGame):
     def secret(self, seat: Seat) -> View:
         side = self.sides[seat]
         return {"hand": list(side.hand), "chosen": side.chosen}
+
+    def redraw(self, viewer: Seat | None) -> None:
+        for seat, side in enumerate(self.sides):
+            if seat == viewer:
+                self.rng.shuffle(side.deck)
+            else:
+                side.deal_again(self.rng)
 
     def score(self, seat: Seat) -> int:
         return self.sides[seat].health

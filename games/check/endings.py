@@ -1,0 +1,39 @@
+"""Tells a match that cannot end from one that is only long."""
+
+from games.check.state import copy_with, draws, snapshot
+from games.check.trail import Trail
+from games.core.contract import Game, TickGame, TurnGame
+from games.core.rng import Rng
+
+MOST_MOVES_TRIED = 2000
+
+
+def is_trapped(game: TurnGame, trail: Trail) -> bool:
+    """Whether it is certain that no moves lead to an end: every position ahead has been seen."""
+    seen, ahead, tried = {snapshot(game)}, [game], 0
+    while ahead:
+        position = ahead.pop()
+        for seat in position.waiting_on():
+            for action in position.legal(seat):
+                trail.beat()
+                tried += 1
+                try:
+                    after = copy_with(position, Rng(b""))
+                except TypeError:  # its state cannot be copied, which rules are free to do
+                    return False
+                after.apply(seat, action)
+                over = after.outcome() is not None or len(after.seats) < after.players.start
+                if over or draws(after.rng) or tried > MOST_MOVES_TRIED:
+                    return False
+                if (state := snapshot(after)) not in seen:
+                    seen.add(state)
+                    ahead.append(after)
+    return True
+
+
+def may_end_otherwise(rules: type[Game]) -> bool:
+    """Whether the rules look made to end by the clock, or by everybody leaving."""
+    if issubclass(rules, TickGame):
+        return rules.drop_in
+    own = rules.__mro__[: rules.__mro__.index(TurnGame)]
+    return any({"time_control", "timeout"} & vars(each).keys() for each in own)
