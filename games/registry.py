@@ -87,7 +87,7 @@ def locate(entry: str) -> tuple[str | None, Path]:
     """The game's package, unless it is only a folder, and its folder. It runs none of its code."""
     if entry.lower() in built_in_names():
         return f"games.{entry.lower()}", HOME / entry.lower()
-    folder = Path(os.path.expanduser(entry)).resolve()  # noqa: PTH111 (Path's raises on ~nobody)
+    folder = folder_named(entry)
     if folder.name == "rules.py":
         folder = folder.parent
     if (folder / "rules.py").is_file():
@@ -103,6 +103,10 @@ def locate(entry: str) -> tuple[str | None, Path]:
         f"It is neither a built-in game ({', '.join(built_in_names())}) nor an importable package "
         f"with a rules.py, and there is no folder {folder}. Separate several games with commas."
     )
+
+
+def folder_named(typed: str) -> Path:
+    return Path(os.path.expanduser(typed)).resolve()  # noqa: PTH111 (Path's raises on ~nobody)
 
 
 def _places_of_package(name: str) -> list[Path]:

@@ -1,0 +1,90 @@
+"""`playhall newgame PATH`: a small working game, to turn into one's own."""
+
+import json
+import os
+import shlex
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.utils.text import capfirst, slugify
+
+from games import registry
+from games.declarations import RESERVED_SLUGS
+
+STARTERS = registry.HOME / "starters"
+NEXT = """\
+Wrote {title} in {entry}. Its rules are in rules.py.
+
+Check it:         playhall checkgame {entry}
+Play every seat:  PLAYHALL_GAMES={entry} playhall serve --dev
+Put it online:    PLAYHALL_GAMES={all_games} playhall serve"""
+
+
+class Command(BaseCommand):
+    help = "Writes a small working game, with a renderer and a test, in a new folder."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", help="the folder to make; its name becomes the game's")
+        parser.add_argument("--ticked", action="store_true", help="real time instead of turns")
+
+    def handle(self, *args: str, path: str, ticked: bool, **options: Any) -> None:
+        folder = registry.folder_named(path)
+        title = capfirst(" ".join(folder.name.replace("_", " ").replace("-", " ").split()))
+        slug = slugify(title)[:50] or "new-game"  # a name may have no Latin letter
+        entry = _entry(folder)
+        if slug in (*RESERVED_SLUGS, *registry.built_in_names()):
+            raise CommandError(f"Playhall uses the name {slug!r} itself. Choose another.")
+        if "," in entry:
+            raise CommandError("Choose a path without a comma, which PLAYHALL_GAMES splits at.")
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if any(not each.name.startswith(".") for each in folder.iterdir()):  # .git may be there
+                raise CommandError(f"{folder} is not empty, so nothing was written.")
+            for name, text in _files(ticked, slug, title or "New game").items():
+                (folder / name).parent.mkdir(exist_ok=True)
+                with (folder / name).open("x", encoding="utf-8") as file:
+                    file.write(text)
+        except OSError as error:
+            raise CommandError(f"Cannot make {error.filename}: {error.strerror}.") from None
+        all_games = shlex.quote(",".join(dict.fromkeys([*settings.PLAYHALL_GAMES, entry])))
+        self.stdout.write(NEXT.format(title=title, entry=shlex.quote(entry), all_games=all_games))
+
+
+def _files(ticked: bool, slug: str, title: str) -> dict[Path, str]:
+    files = {
+        file.relative_to(starter): file.read_text("utf-8")
+        for starter in (STARTERS / ("ticked" if ticked else "turn"), STARTERS / "shared")
+        for file in starter.rglob("*")
+        if file.suffix in (".py", ".js", ".css")
+    }
+    rules = files[Path("rules.py")].replace('"new-game"', json.dumps(slug))
+    files[Path("rules.py")] = rules.replace('"New game"', json.dumps(title, ensure_ascii=False))
+    files[Path("jsconfig.json")] = json.dumps(_editor_settings(), indent=2) + "\n"
+    return files
+
+
+def _editor_settings() -> dict[str, object]:
+    """They lead an editor, or `tsc -p`, to the types of what a renderer imports from the site."""
+    site = Path(str(settings.STATICFILES_DIRS[0])).as_posix()
+    return {
+        "compilerOptions": {
+            "checkJs": True,
+            "target": "es2023",
+            "module": "es2022",
+            "moduleResolution": "bundler",
+            "strict": True,
+            "noImplicitAny": False,
+            "paths": {f"{settings.STATIC_URL}*": [f"{site}/*"]},
+        },
+        "include": ["static"],
+    }
+
+
+def _entry(folder: Path) -> str:
+    """The folder as PLAYHALL_GAMES takes it, in a form that no name of a game or option has."""
+    here = Path.cwd()
+    return f".{os.sep}{folder.relative_to(here)}" if here in folder.parents else str(folder)

@@ -1,0 +1,1 @@
+"""The games that `playhall newgame` copies: `turn` or `ticked`, with `shared`."""
