@@ -13,13 +13,17 @@ import segno
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connections
+from django.utils.module_loading import import_string
 
+from config.dev.supervisor import supervise
 from config.process import SiteProcess, add_metrics_options, serve_metrics
 from config.server.listen import listen
 from games.net.relay import local_relay
 from lobby.links import lan_addresses
 from lobby.models import User
 from lobby.sockets.visits import local_visits
+
+PASSED_ON = ("host", "port", "no_worker", "metrics_host", "metrics_port")
 
 
 class Command(BaseCommand):
@@ -33,7 +37,18 @@ class Command(BaseCommand):
         parser.add_argument(
             "--no-worker", action="store_true", help="leave the rooms to `playhall worker`"
         )
+        parser.add_argument(
+            "--dev",
+            action="store_true",
+            help="for writing a game: reload after edits, play every seat, and keep no data",
+        )
         add_metrics_options(parser)
+
+    def execute(self, *args: str, **options: Any) -> None:
+        if options["dev"]:  # before Django's checks, which would load the games
+            supervise(**{name: options[name] for name in PASSED_ON})
+        else:
+            super().execute(*args, **options)
 
     def handle(self, *args: str, host: str, port: int, no_worker: bool, **options: Any) -> None:
         if no_worker and not settings.PLAYHALL_REDIS_URL:
@@ -42,13 +57,17 @@ class Command(BaseCommand):
         host = host.strip().strip("[]")
         with listen(host, port) as listener, process.joined():
             serve_metrics(options["metrics_host"], options["metrics_port"])
-            greeting = _greeting(_open_to(host, *listener.getsockname()[:2]))
+            greeting = self.prepare(_open_to(host, *listener.getsockname()[:2]))
             connections.close_all()
             # Imported late: loading Daphne installs its event loop, which `--help` has no use for.
-            from config.asgi import application
             from config.server.run import run
 
+            application = import_string(settings.ASGI_APPLICATION)
             run(application, listener, self._lifespan(process, greeting))
+
+    def prepare(self, urls: list[str]) -> str:
+        """The last step before the site opens. Returns the greeting."""
+        return _greeting(urls)
 
     @asynccontextmanager
     async def _lifespan(self, process: SiteProcess, greeting: str) -> AsyncIterator[None]:
