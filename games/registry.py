@@ -163,4 +163,8 @@ def _trace(error: Exception) -> str:
     trace = traceback.TracebackException.from_exception(error)
     ours = ("<frozen ", __file__, folders.__file__, import_module.__code__.co_filename)
     trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
-    return "".join(trace.format()).rstrip()
+    lines = list(trace.format())
+    missing = error.name if isinstance(error, ModuleNotFoundError) and trace.stack else None
+    if missing and (Path(trace.stack[-1].filename).parent / f"{missing}.py").is_file():
+        lines.append(f"Import a game's own modules with a dot: from .{missing} import ...")
+    return "".join(lines).rstrip()

@@ -3,11 +3,15 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests import needs
+from tests.browser.conftest import browser  # noqa: F401
+from tests.browser.visitor import Visitors
 from tests.client import Scripts
 from tests.site import ROOT, Site
 
@@ -17,22 +21,38 @@ def run(*command):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_serves_pages_styles_the_admin_site_and_a_match(tmp_path, source):
+def install(source, folder):
+    """Returns the `playhall` command."""
     beside_python = Path(sys.executable).with_name("uv")
     uv = needs.program("uv", beside_python, advice="run `make test`, or `pip install uv`")
     if source == "wheel":
-        run(uv, "build", "--out-dir", tmp_path, ROOT)  # by way of the source archive
-        (package,) = tmp_path.glob("*.whl")
+        run(uv, "build", "--out-dir", folder, ROOT)  # by way of the source archive
+        (package,) = folder.glob("*.whl")
     else:
         needs.program("git", advice="install it with `apt-get install git`")
         if not (ROOT / ".git").exists():
             needs.missing("The git repository", "run the tests in a clone")
         package = f"git+{ROOT.as_uri()}"
-    run(uv, "venv", "--python", sys.executable, tmp_path / "venv")
-    run(uv, "pip", "install", "--python", tmp_path / "venv", package)
+    run(uv, "venv", "--python", sys.executable, folder / "venv")
+    run(uv, "pip", "install", "--python", folder / "venv", package)
+    return folder / "venv" / ("Scripts" if os.name == "nt" else "bin") / "playhall"
 
-    program = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin") / "playhall"
+
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    return install("wheel", tmp_path_factory.mktemp("wheel"))
+
+
+@pytest.fixture
+def from_git(tmp_path):
+    return install("git", tmp_path)
+
+
+@pytest.mark.parametrize("source", ["from_git", "from_wheel"])
+def test_an_installed_copy_serves_pages_styles_the_admin_site_and_a_match(
+    tmp_path, request, source
+):
+    program = request.getfixturevalue(source)
     with Site(tmp_path, [program], PYTHONPATH="") as site, Scripts(site) as scripts:
         tokens = scripts.tokens(2)
         room, (black, white) = scripts.start_match("reversi", tokens)
@@ -53,3 +73,50 @@ def test_an_installed_copy_serves_pages_styles_the_admin_site_and_a_match(tmp_pa
             response = scripts.get(path)
             assert response.status_code == 200, path
             assert kind in response.headers["Content-Type"]
+
+
+def test_a_new_game_is_checked_played_recovered_and_replayed(from_wheel, tmp_path, browser):  # noqa: F811
+    assert any(from_wheel.parent.parent.rglob("games/py.typed"))
+    site = Site(tmp_path, [from_wheel], PYTHONPATH="")
+    assert "playhall checkgame" in site.command("newgame", "last-stone")
+    assert "no fault" in site.command("checkgame", "./last-stone", "--matches", "50")
+    run(sys.executable, "-m", "pytest", "--rootdir", tmp_path, "-q", tmp_path / "last-stone")
+
+    site.variables["PLAYHALL_GAMES"] = "./last-stone"
+    with site, closing(Visitors(browser, site)) as visitors:
+        ada = visitors.player()
+        ada.expect_error("WebSocket connection")
+        ada.press("Play the computer")
+        ada.press("Random moves")
+        ada.press("Take 3")
+        before = ada.wait_for("frame", turn=2)
+
+        sockets = ada.sockets
+        site.kill()
+        site.start()
+        ada.until(lambda: ada.sockets > sockets, "a new socket")
+        frame = ada.wait_for("frame")
+        assert frame == before
+        while frame:
+            ada.press(f"Take {frame['legal'][-1]}")
+            frame = next_turn(ada, frame["turn"])
+        result = ada.wait_for_result()
+        assert result["reason"] == "finished"
+
+        ada.page.goto(f"/matches/{result['match']}/")
+        expect(ada.stage).to_contain_text("0 left")
+        ada.page.get_by_label("Position").fill("1")
+        expect(ada.stage).to_contain_text("10 left")
+        assert visitors.faults() == []
+    assert "Traceback" not in site.log()
+
+
+def next_turn(visitor, after):
+    """The frame in which the visitor may move again, or None once the match is over."""
+
+    def frame():
+        newest = visitor.last("frame")
+        return newest if newest["turn"] > after and newest["legal"] else None
+
+    visitor.until(lambda: frame() or visitor.last("result"), "the bot's move")
+    return frame()

@@ -3,12 +3,14 @@
 import html
 import json
 import re
+from datetime import timedelta
 
 import pytest
 from django.contrib.staticfiles import finders
 from django.utils import timezone
 
 from games import registry
+from games.core.replay import Recorder
 from lobby.models import Match, Replay, Room
 from lobby.rooms import create_room
 from tests.lobby.people import play, users
@@ -107,10 +109,16 @@ def test_a_pruned_replay_leaves_the_result_and_a_note(client):
     assert not setup_of(page)
 
 
-def test_a_game_that_is_gone_leaves_the_result_and_a_note(client):
-    page = client.get(ended(("ada", 1, 3), ("bo", 2, 1), game="halma"))
+@pytest.mark.parametrize(("frame", "tick_rate"), [('{"turn":9}', None), ('{"tick":600}', 20)])
+def test_a_game_that_is_gone_leaves_the_result_and_a_plain_replay(client, frame, tick_rate):
+    address = ended(("ada", 1, 3), ("bo", 2, 1), game="halma")
+    (recorder := Recorder()).add(frame)
+    Replay.objects.update(data=recorder.finish())
+    Match.objects.update(started_at=Match.objects.get().ended_at - timedelta(seconds=30))
+    page = client.get(address)
     assert re.search("halma ada won .* no longer installed", words(page))
-    assert not setup_of(page)
+    game = setup_of(page)["game"]
+    assert (game["renderer"], game["tickRate"]) == ("/static/client/plain.js", tick_rate)
 
 
 def test_it_leads_to_the_room_while_that_is_open(client):

@@ -145,12 +145,14 @@ def test_a_bad_page_is_no_fault(client, number):
     assert places(client, number) == [(1, "Ada")]
 
 
-def test_a_game_that_was_removed_leaves_the_profile_readable(client, pair):
+def test_a_game_that_was_removed_leaves_the_profile_and_the_leaderboard_readable(client, pair):
     match = play(*pair, game="chess", rated=True)
     page = client.get("/players/Ada/")
     assert listed(page) == [match.id]
     assert "<h3>chess</h3>" in page.text
-    assert "/leaderboard/chess/" not in page.text
+    assert "/leaderboard/chess/" in page.text
+    assert "/players/Bo/" in client.get("/leaderboard/Chess/").text
+    assert client.get("/leaderboard/chess%00/").status_code == 404
 
 
 def test_equal_ratings_share_a_rank_across_pages(client, monkeypatch):

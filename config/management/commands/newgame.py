@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 from argparse import ArgumentParser
+from keyword import iskeyword
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.text import capfirst, slugify
 
+import games
 from games import registry
 from games.declarations import RESERVED_SLUGS
 
@@ -61,7 +63,10 @@ def _files(ticked: bool, slug: str, title: str) -> dict[Path, str]:
         for file in starter.rglob("*")
         if file.suffix in (".py", ".js", ".css")
     }
-    rules = files[Path("rules.py")].replace('"new-game"', json.dumps(slug))
+    rules, name = files[Path("rules.py")], slug.title().replace("-", "")
+    if name.isidentifier() and not iskeyword(name) and name not in [*games.__all__, "Sequence"]:
+        rules = rules.replace("class Rules(", f"class {name}(")
+    rules = rules.replace('"new-game"', json.dumps(slug))
     files[Path("rules.py")] = rules.replace('"New game"', json.dumps(title, ensure_ascii=False))
     files[Path("jsconfig.json")] = json.dumps(_editor_settings(), indent=2) + "\n"
     return files

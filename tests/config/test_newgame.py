@@ -1,0 +1,62 @@
+"""`playhall newgame`."""
+
+import shlex
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from games import TickGame, registry
+from games.check import check_game
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def new_game(*arguments):
+    """The game that the printed `checkgame` command names."""
+    call_command("newgame", *arguments, stdout=(said := StringIO()))
+    (line,) = [line for line in said.getvalue().splitlines() if "checkgame" in line]
+    return registry.load(shlex.split(line)[-1])
+
+
+@pytest.mark.parametrize(
+    ("path", "slug", "title", "name"),
+    [
+        ("deep/er/tic_tac-toe/", "tic-tac-toe", "Tic tac toe", "TicTacToe"),
+        ("Zoë's game", "zoes-game", "Zoë's game", "ZoesGame"),
+        ("2048", "2048", "2048", "Rules"),
+        ("result", "result", "Result", "Rules"),
+        ("random", "random", "Random", "Random"),
+        ("囲碁", "new-game", "囲碁", "NewGame"),
+    ],
+)
+def test_the_game_is_named_after_its_folder(path, slug, title, name):
+    rules = new_game(path).rules
+    assert (rules.slug, rules.title, rules.__name__) == (slug, title, name)
+
+
+def test_the_ticked_game_passes_the_checks():
+    rules = new_game("a race", "--ticked").rules
+    assert issubclass(rules, TickGame)
+    check_game(rules, matches=5)
+
+
+def test_it_takes_a_fresh_repository_but_overwrites_nothing(tmp_path):
+    (tmp_path / "a-game/.git").mkdir(parents=True)
+    rules = new_game("a-game").folder / "rules.py"
+    rules.write_text("mine")
+    with pytest.raises(CommandError, match="not empty"):
+        new_game("a-game")
+    with pytest.raises(CommandError, match="Cannot make"):
+        new_game(str(rules))
+    assert rules.read_text() == "mine"
+
+
+@pytest.mark.parametrize("path", ["Snake", "queue", "a,b"])
+def test_a_name_that_could_not_be_installed_is_refused(tmp_path, path):
+    with pytest.raises(CommandError, match="Choose"):
+        new_game(path)
+    assert list(tmp_path.iterdir()) == []
