@@ -117,19 +117,18 @@ class Run:
         )
         task = bar.add_task(stage, total=total)
 
-        def show() -> None:
-            nonlocal timer
-            timer = asyncio.get_running_loop().call_later(0.5 if live else LOG_EVERY, show)
-            done, what = state()
-            text = f"{stage}: {done:,.0f} of {total:,g} {what}"
-            bar.update(task, completed=done, description=text, refresh=True)
-            if not live:
-                console.print(text)
+        async def show() -> None:
+            while True:
+                done, what = state()
+                text = f"{stage}: {done:,.0f} of {total:,g} {what}"
+                bar.update(task, completed=done, description=text, refresh=True)
+                if not live:
+                    console.print(text)
+                await asyncio.sleep(0.5 if live else LOG_EVERY)
 
-        timer: asyncio.TimerHandle
         with bar:
-            show()
+            showing = asyncio.create_task(show())
             try:
                 yield
             finally:
-                timer.cancel()
+                showing.cancel()

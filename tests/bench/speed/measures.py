@@ -1,0 +1,124 @@
+"""One run of each measure on a running server. Each returns its figures, and its raw reports."""
+
+import asyncio
+import gc
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from config.loadtest.client import Script
+from config.loadtest.load import Load
+from games.snake.rules import ACTIONS
+
+PATIENCE = 60
+
+
+@dataclass
+class Trial:
+    """What a measure is given."""
+
+    server: object
+    scale: float = 1  # of the rooms and spectators; below 1 only to try the benchmark itself
+    profile: Path | None = None
+    earlier: dict | None = None  # this contender's figures in the run before
+
+    def scaled(self, number):
+        return max(1, round(number * self.scale))
+
+    @contextmanager
+    def window(self, load):
+        """Gives a dict, which at the end holds the figures for the time within."""
+        figures = {}
+        with self.server.profiled(self.profile):
+            gc.disable()  # the generator's own pause would show as the server's
+            try:
+                cpu = self.server.cpu_seconds()
+                load.open_window()
+                yield figures
+                report = load.report()
+                cpu = self.server.cpu_seconds() - cpu
+            finally:
+                gc.enable()
+        figures |= {
+            "us_a_frame": cpu / report.frames * 1e6 if report.frames else None,
+            "cpu_share": cpu / report.seconds,
+            "frame_bytes": report.frame_bytes,
+            "frames_a_second": report.frames_a_second,
+            "gap_p99": report.gap_ms and report.gap_ms.p99,
+            "echo_p50": report.echo_ms and report.echo_ms.p50,
+            "echo_p99": report.echo_ms and report.echo_ms.p99,
+            "faults": sum(report.errors.values()) + sum(report.closes.values()),
+            "generator_was_the_limit": report.generator.was_the_limit,
+            "report": msgspec.to_builtins(report),
+        }
+
+    async def watch(self, load, seconds):
+        with self.window(load) as figures:
+            await asyncio.sleep(seconds)
+        return figures
+
+
+@asynccontextmanager
+async def throwaway(dialect, **script):
+    """A load on a server that is about to be thrown away, and so need not be left clean."""
+    load = Load(dialect, Script(patience=PATIENCE, **script))
+    try:
+        yield load
+    finally:
+        load.abandon()
+
+
+async def frame(trial):
+    """From `ready` to the results, which Playhall stores with their replays before it sends."""
+    async with throwaway(trial.server.arena(30), rematch=False) as load:
+        rooms = await load.add_rooms(trial.scaled(100), players=4, start=False)
+        await asyncio.sleep(1)
+        with trial.window(load) as figures:
+            load.start(rooms)
+            await load.until(lambda: all(room.results for room in rooms), 120, "the results")
+    return figures
+
+
+async def spectators(trial):
+    async with throwaway(trial.server.arena(120)) as load:
+        await load.add_rooms(1, players=4, spectators=trial.scaled(1000))
+        await load.playing()
+        await asyncio.sleep(1)
+        return await trial.watch(load, 5)
+
+
+async def memory(trial):
+    """Rooms of 8 with few inputs, so that one core can keep all 2,000 sockets in play."""
+    server = trial.server
+    dialect = server.arena(120, seats=8) if "web" in server.pids else server.arena(120)
+    async with throwaway(dialect, inputs_a_second=2) as load:
+        await load.add_rooms(2, players=8)  # they stay, to have every path warm at both readings
+        await load.playing()
+        await asyncio.sleep(2)
+        before, sockets = server.resident_bytes(), load.sockets()
+        await load.add_rooms(trial.scaled(250), players=8)
+        await load.playing()
+        figures = await trial.watch(load, 5)
+        after, sockets = server.resident_bytes(), load.sockets() - sockets
+    resident = {"resident_before": before, "resident_after": after}
+    return figures | resident | {"kb_a_socket": (after - before) / sockets / 1000}
+
+
+async def sizes(trial):
+    """The first seconds are left out: the snakes are still unrolling."""
+    dialect = trial.server.game("snake", ACTIONS, seconds=180)
+    async with throwaway(dialect, inputs_a_second=2) as load:
+        await load.add_rooms(1, players=32)
+        await load.playing()
+        await asyncio.sleep(2)
+        return await trial.watch(load, 8)
+
+
+async def reversi(trial):
+    async with throwaway(trial.server.game("reversi"), move_seconds=5) as load:
+        await load.add_rooms(trial.scaled(1000), players=2)
+        await load.playing()
+        await asyncio.sleep(2)
+        return await trial.watch(load, 10)

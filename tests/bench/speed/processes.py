@@ -1,0 +1,74 @@
+"""Pins a server's processes to one core, and counts their CPU and memory. It needs Linux."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+CORES = sorted(os.sched_getaffinity(0))
+GENERATOR_CORE, SERVER_CORE = CORES[0], CORES[-1]
+PROFILE_FORMATS = {".svg": "flamegraph", ".json": "speedscope"}
+
+
+@contextmanager
+def on_server_core():
+    """Whatever starts within this stays there, with its children. We then go to the other."""
+    os.sched_setaffinity(0, {SERVER_CORE})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, {GENERATOR_CORE})
+
+
+def family(pids):
+    roots = [psutil.Process(pid) for pid in pids]
+    return [each for root in roots for each in (root, *root.children(recursive=True))]
+
+
+def cpu_seconds(pids):
+    """Of these processes and all their descendants, also those that have exited."""
+    while True:
+        # A child that exits during the count moves into its parent's figure: so count again.
+        with suppress(psutil.NoSuchProcess, OSError):
+            counted = family(pids)
+            total = sum(map(_own_and_reaped, counted))
+            if set(counted) == set(family(pids)):
+                return total
+        if not all(map(psutil.pid_exists, pids)):
+            raise RuntimeError("A server process has died.")
+
+
+def _own_and_reaped(process):
+    times = process.cpu_times()
+    clock = (~process.pid << 3) | 2  # clock_getcpuclockid(3), which is finer than /proc's 10 ms
+    return time.clock_gettime(clock) + times.children_user + times.children_system
+
+
+def resident_bytes(pids):
+    """Pages that processes share, as PostgreSQL's do, count once among them."""
+    total = 0
+    for process in family(pids):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_full_info().pss
+    return total
+
+
+@contextmanager
+def profiled(pid, file):
+    """py-spy writes a flame graph to .svg, speedscope to .json, and otherwise folded stacks."""
+    command = [Path(sys.executable).with_name("py-spy"), "record", "--pid", str(pid)]
+    command += ["--output", file, "--format", PROFILE_FORMATS.get(file.suffix, "raw")]
+    command += ["--rate", "199", "--nonblocking", "--threads"]  # out of step with the ticks
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as spy:
+        if not spy.stdout.readline():
+            raise RuntimeError("py-spy could not attach. It needs the right to trace processes.")
+        try:
+            yield
+        finally:
+            spy.send_signal(signal.SIGINT)
+            spy.communicate()
