@@ -34,7 +34,9 @@ export function renderer(build) {
         const legal = frame.legal?.includes(control.dataset.action ?? "") ?? "tick" in frame;
         control.ariaDisabled = String(!(stage.active && legal));
       }
+      const focused = document.activeElement;
       patchChildren(root, fresh);
+      if (focused && !focused.isConnected) stage.element.focus(); // not back to the page's top
     }
 
     /** @param {HTMLElement | undefined} control */

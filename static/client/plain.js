@@ -7,11 +7,17 @@ import { gettext } from "./text.js";
 const KEYS = { up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight" };
 const MARKS = /^[^a-np-wyz]{3,}$/; // no small letters but o and x, so that words are not a board
 
-export const mount = renderer(({ view, secret, legal = [] }) => {
+export const mount = renderer(({ view, secret, legal = [] }, { seat }) => {
   const facts = element("div", { class: "facts", tabindex: "0" }, show(view));
   if (secret) {
     const heading = element("h2", { class: "eyebrow" }, gettext("Hidden from the others"));
     facts.append(element("section", { class: "secret" }, heading, show(secret)));
+  }
+  if (seat !== null) {
+    // Views speak of players by number.
+    facts.append(
+      element("p", { class: "muted" }, gettext("Your seat is number %(seat)s.", { seat })),
+    );
   }
   const group = { class: "actions", role: "group", "aria-label": gettext("Actions") };
   return element("div", { class: "plain" }, facts, element("div", group, ...legal.map(button)));

@@ -74,6 +74,7 @@ def test_a_turn_game_with_rules_alone_is_played_and_replayed_after_its_removal(
     for player, action in zip(pair * 2, ["go high", "<b>pass</b>"] * 2, strict=True):
         player.press(action)
     match = ada.wait_for_result()["match"]
+    expect(ada.stage).to_be_focused()
 
     own_site.query("UPDATE lobby_match SET game = 'gone' WHERE id = ?", match)
     ada.page.goto(f"/matches/{match}/#frame=2&seat=1")
