@@ -17,9 +17,7 @@ def is_trapped(game: TurnGame, trail: Trail) -> bool:
             for action in position.legal(seat):
                 trail.beat()
                 tried += 1
-                try:
-                    after = copy_with(position, Rng(b""))
-                except TypeError:  # its state cannot be copied, which rules are free to do
+                if (after := copy_with(position, Rng(b""))) is None:
                     return False
                 after.apply(seat, action)
                 over = after.outcome() is not None or len(after.seats) < after.players.start

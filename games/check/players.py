@@ -76,6 +76,9 @@ class TickTrial(Trial[TickMatch]):
             self._play_on()
             super().wind_up()
 
+    def _when(self) -> str:
+        return f"tick {self.match.at}: "
+
     def _kept(self, seat: Seat) -> list[int]:
         kept = list(probes.read(self.match.game, "keep", seat))
         try:
@@ -89,7 +92,7 @@ class TickTrial(Trial[TickMatch]):
         for seat in self._steering():
             if seat in game.seats:
                 self._steer(seat)
-        if self.plan.rough and not self.dice.below(self._upset_every):
+        if self.plan.rough and game.seats and not self.dice.below(self._upset_every):
             self._upset()
         if not match.result:
             ticks = game.frame_every - match.at % game.frame_every
@@ -109,7 +112,7 @@ class TickTrial(Trial[TickMatch]):
     def _steer(self, seat: Seat) -> None:
         if (action := self._choose(seat)) is not None:
             act = Act(action, seq=next(self._seqs))
-            move = f"tick {self.match.at}: seat {seat} plays {action!r}"
+            move = f"seat {seat} plays {action!r}"
             self._do(lambda: self.match.act(seat, act), move)
 
     def _upset(self) -> None:
@@ -122,6 +125,6 @@ class TickTrial(Trial[TickMatch]):
         elif roll < 3 and game.drop_in and len(game.seats) < game.capacity(game.options):
             new = len(match.players)
             colour = game.colours[new % len(game.colours)]
-            self._do(lambda: match.join(player(new), colour), f"tick {match.at}: seat {new} joins")
+            self._do(lambda: match.join(player(new), colour), f"seat {new} joins")
         else:
-            self._do(lambda: match.let_go(seat), f"tick {match.at}: seat {seat} loses its socket")
+            self._do(lambda: match.let_go(seat), f"seat {seat} loses its socket")

@@ -1,13 +1,12 @@
 """Rebuilds matches from their journals, as a worker does after a crash, and compares the frames."""
 
 import pickle
-import random
-import sys
+import re
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from io import BufferedReader
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -15,10 +14,10 @@ from games.check.clock import RacingClock
 from games.check.plan import Plan
 from games.check.probes import difference
 from games.check.report import Fault, FaultError
-from games.check.state import CODE, snapshot
+from games.check.suspects import Suspects
 from games.check.trail import Trail, raised
-from games.core.contract import Game, TickGame, TurnGame
-from games.core.journal import Reached, Setup, read_pages
+from games.core.contract import Game, TickGame
+from games.core.journal import Entry, Reached, Setup, read_pages
 from games.core.match import Frame
 from games.core.play import new_match
 from games.core.protocol import MatchResult, encode
@@ -40,12 +39,12 @@ def digest(shown: Frame | MatchResult) -> str:
     if isinstance(shown, MatchResult):
         text = f'{{"result":{encode(shown)}}}'
     else:
-        own = "".join(f',"seat {seat}\'s frame":{text}' for seat, text in shown.own.items())
+        own = "".join(f',"frame of seat {seat}":{text}' for seat, text in shown.own.items())
         text = f'{{"frame":{shown.public}{own}}}'
     if len(text) <= LONGEST_KEPT:
         return text
     ordered = msgspec.json.encode(msgspec.json.decode(text), order="sorted")
-    return f'{{"a long frame\'s hash":"{blake2b(ordered, digest_size=8).hexdigest()}"}}'
+    return f'{{"the hash of a long frame":"{blake2b(ordered, digest_size=8).hexdigest()}"}}'
 
 
 class Witness:
@@ -57,24 +56,19 @@ class Witness:
         self._clock = clock
 
     def run(self, records: BufferedReader, thorough: bool) -> Fault | None:
+        suspects = Suspects(self._rules, self._clock)
         enough_at = perf_counter() + GLANCE
         while records.peek(1):
             record: Record = pickle.load(records)
             self._trail.begin(record.plan)
-            reads, chance, shared = self._clock.reads, random.getstate(), self._shared()
             try:
-                self._rebuild_beside_another(record) if thorough else list(self._rebuild(record))
+                if thorough:
+                    self._rebuild_beside_another(record)
+                else:
+                    list(self._rebuild(record))
             except FaultError as error:
                 fault = self._trail.fault(error)
-                causes = [
-                    f"{name} is shared by all matches, and changes"
-                    for name in self._changed(shared)
-                ]
-                causes += ["the rules read the clock"] * (self._clock.reads != reads)
-                causes += ["the rules use `random`"] * (random.getstate() != chance)
-                cause = "; ".join(causes or self._restless_readers(record)) or (
-                    "the order of a set, hash(), id(), or chance that is not from self.rng"
-                )
+                cause = suspects.likely_cause(self._rebuild(record))
                 return fault._replace(message=f"{fault.message} Likely cause: {cause}.")
             if not thorough and perf_counter() > enough_at:
                 break
@@ -107,7 +101,7 @@ class Witness:
         ending = digest(match.result) if match.result else '{"result":null}'
         self._compare(record, next(expected, record.frames[-1]), ending)
 
-    def _journal(self, record: Record) -> Iterator[Any]:
+    def _journal(self, record: Record) -> Iterator[Entry]:
         """In small steps, as a long run of ticks is no hang."""
         at = 0
         for entry in read_pages([record.page]):
@@ -123,43 +117,6 @@ class Witness:
         ):
             self._trail.moves = list(record.moves[:moves])
             path, was, now = found
-            place = path[2:-2].replace("']['", ".") if path.endswith("']") else path[2:]
-            place = place.replace("']['", ".").replace("']", "") or "what comes next"
+            place = re.sub(r"\['([\w ]+)'\]", r".\1", path).lstrip(".") or "what comes next"
             message = f"Rebuilt from its journal, the match differs: {place} was {was}, now {now}."
             raise FaultError("not deterministic", message)
-
-    def _shared(self) -> dict[str, Any]:
-        """The containers and numbers in the rules' classes and their modules."""
-        classes = [each for each in self._rules.__mro__ if each not in TurnGame.__mro__]
-        owners: list[Any] = [*classes, *(sys.modules[each.__module__] for each in classes)]
-        return {
-            f"{owner.__name__}.{name}": snapshot(value)
-            for owner in owners
-            for name, value in vars(owner).items()
-            if isinstance(value, list | dict | set | int) and not name.startswith("__")
-            if not isinstance(value, CODE)
-        }
-
-    def _changed(self, before: dict[str, Any]) -> list[str]:
-        return [name for name, value in self._shared().items() if before.get(name) != value]
-
-    def _restless_readers(self, record: Record) -> list[str]:
-        """Which of the methods that should only look change the game, up to where it differs."""
-        restless: dict[str, None] = {}
-        try:
-            for game in self._rebuild(record):
-                calls: list[tuple[str, tuple[int, ...]]] = [("view", ()), ("outcome", ())]
-                calls += [("waiting_on", ())] * isinstance(game, TurnGame)
-                calls += [(m, (seat,)) for m in ("legal", "secret", "score") for seat in game.seats]
-                for method, arguments in calls:
-                    before = snapshot(game)
-                    getattr(game, method)(*arguments)
-                    if snapshot(game) != before:
-                        restless[f"{method}() changes the state, and a rebuild calls it less"] = (
-                            None
-                        )
-                if restless:
-                    break
-        except Exception:  # the fault is known already
-            pass
-        return list(restless)

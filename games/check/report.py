@@ -50,6 +50,8 @@ class Fault(NamedTuple):
             return []
         skipped = 0 if whole else max(0, len(self.moves) - LAST_MOVES)
         lines = [f"{n:>5}  {move}" for n, move in enumerate(self.moves, 1) if n > skipped]
+        if not lines:
+            return [f"{self.plan}, before any move."]
         return [f"{self.plan}:", *([f"       ({skipped} earlier)"] if skipped else []), *lines]
 
 

@@ -15,6 +15,7 @@ class Secrecy:
     def __init__(self, rules: type[Game]) -> None:
         self._redraws = rules.redraw is not Game.redraw
         self._tries = 0
+        self._uncopyable = False
         self._changed_state = False
         self._secrets: set[tuple[Seat | None, Seat]] = set()  # a viewer, and whose secret it was
         self._redrawn: set[tuple[Seat | None, Seat]] = set()
@@ -25,8 +26,10 @@ class Secrecy:
         self._secrets.update((viewer, seat) for seat, secret in secrets.items() if secret)
         if not self._redraws:
             return
+        if (twin := copy_with(game, Rng(b"%d" % dice.below(2**64)))) is None:
+            self._uncopyable = True
+            return
         self._tries += 1
-        twin = copy_with(game, Rng(b"%d" % dice.below(2**64)))
         before = None if self._changed_state else snapshot(twin)
         twin.redraw(viewer)
         self._changed_state = self._changed_state or snapshot(twin) != before
@@ -46,6 +49,8 @@ class Secrecy:
         if not self._redraws:
             unchecked = "The game has secrets but no redraw(), so leaks were not looked for."
             return [unchecked] if self._secrets else []
+        if self._uncopyable:
+            return ["deepcopy() fails on the game, so leaks were not looked for."]
         if not self._changed_state:
             message = f"redraw() changed nothing in {self._tries} positions, so it shows no leak."
             if self._tries >= ENOUGH_TRIES:

@@ -17,35 +17,51 @@ PLAIN = (int, float, str, bytes, range, Enum, type(None))
 CODE = (type, ModuleType, FunctionType, BuiltinFunctionType)
 
 
-def copy_with(game: G, rng: Rng) -> G:
-    """A copy whose chance comes from elsewhere."""
-    return deepcopy(game, {id(game.rng): rng})
+def copy_with(game: G, rng: Rng) -> G | None:
+    """A copy whose chance comes from elsewhere, if its state is of a kind that can be copied."""
+    try:
+        return deepcopy(game, {id(game.rng): rng})
+    except (TypeError, RecursionError):
+        return None
 
 
 def draws(rng: Rng) -> int:
     return rng._draws
 
 
-def snapshot(value: Any, within: tuple[int, ...] = ()) -> Hashable:
+def snapshot(root: object) -> Hashable:
     """Equal for equal states. It leaves out how far any `Rng` has got."""
-    if isinstance(value, PLAIN + CODE):
-        return value
+    tokens: list[Hashable] = []
+    met: dict[int, tuple[int, object]] = {}  # each is kept, so that its id is not used again
+    ahead = [root]
+    while ahead:
+        value = ahead.pop()
+        if isinstance(value, PLAIN + CODE):
+            tokens.append(value)
+        elif id(value) in met:
+            tokens.append(("again", met[id(value)][0]))
+        else:
+            if not isinstance(value, tuple):  # equal tuples are one, whether shared or not
+                met[id(value)] = len(met), value
+            contents = _contents(value)
+            tokens.append((type(value), object() if contents is None else len(contents)))
+            ahead += contents or ()
+    return tuple(tokens)
+
+
+def _contents(value: object) -> list[Any] | None:
+    """None for a generator, say, of which nothing shows that it is as it was."""
     if isinstance(value, Rng):
-        return Rng
-    if id(value) in within:
-        return ("back to", within.index(id(value)))
-    within += (id(value),)
-    if isinstance(value, set | frozenset):
-        return frozenset(snapshot(each, within) for each in value)
+        return []
     if isinstance(value, dict):
-        return tuple((snapshot(key, within), snapshot(each, within)) for key, each in value.items())
-    if isinstance(value, list | tuple | deque):
-        return tuple(snapshot(each, within) for each in value)
+        return [*value, *value.values()]
+    if isinstance(value, list | tuple | deque | set | frozenset):
+        return list(value)
     try:
         parts = value.__reduce_ex__(4)
-    except TypeError:  # a generator, say: nothing shows that it is as it was
-        return object()
-    return snapshot([list(each) if isinstance(each, Iterator) else each for each in parts], within)
+    except TypeError:
+        return None
+    return [list(part) if isinstance(part, Iterator) else part for part in parts]
 
 
 def held_by(game: Game) -> set[int]:

@@ -29,7 +29,7 @@ class Survey:
         self._bench = Bench(job, trail, self._enough_at + OVERTIME)
         self._report = Report.of(job.rules)
         self._played: list[Plan] = []
-        self._finished: set[str] = set()  # the set-ups that the rules have been seen to end
+        self._finished: list[Plan] = []  # undisturbed, and ended by the rules
         self._given_up: list[tuple[Plan, list[str], bool]] = []  # the moves; whether it is trapped
 
     def run(self) -> Report:
@@ -77,7 +77,7 @@ class Survey:
         suspect = False
         if trial.finished and not plan.rough:
             assert trial.match.result
-            self._finished.add(plan.set_up())
+            self._finished.append(plan)
             if not plan.second_try:
                 bench.figures.count_result(plan, trial.match.result)
         elif not trial.match.result and trial.steps < self._job.longest():
@@ -99,7 +99,7 @@ class Survey:
         if rules.open_ended or trial.plan.rough:
             return False
         self._given_up.append((trial.plan, moves, trapped))
-        return not excused and trial.plan.set_up() not in self._finished
+        return not excused and trial.plan.set_up() not in map(Plan.set_up, self._finished)
 
     def _try_again(self, plan: Plan) -> None:
         trail = self._bench.trail
@@ -116,7 +116,7 @@ class Survey:
     def _judge_endings(self) -> None:
         trail = self._bench.trail
         for plan, moves, trapped in self._given_up:
-            if trapped and plan.set_up() in self._finished:
+            if trapped and any(other.options == plan.options for other in self._finished):
                 trail.plan, trail.moves = plan, moves
                 raise FaultError(
                     "never ends",

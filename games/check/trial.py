@@ -39,7 +39,8 @@ class Bench:
         self.deadline = deadline
         self.figures = Figures()
         self.secrecy = Secrecy(job.rules)
-        self.examiner = job.bot and Examiner(job.bot, trail, issubclass(job.rules, TickGame))
+        ticked = issubclass(job.rules, TickGame)
+        self.examiner = Examiner(job.bot, trail, ticked) if job.bot else None
         self.warnings: dict[str, str] = {}  # by topic, so that each is said once
 
 
@@ -79,6 +80,9 @@ class Trial(ABC, Generic[M]):
     @abstractmethod
     def _step(self) -> None: ...
 
+    def _when(self) -> str:
+        return ""
+
     def _start(self, players: int, kept: Sequence[Sequence[int]] = ()) -> None:
         rules = self.bench.job.rules
         seed = b"%d" % self.dice.below(2**64)
@@ -114,7 +118,7 @@ class Trial(ABC, Generic[M]):
 
     def _do(self, change: Callable[[], object], move: str = "", steps: int = 0) -> None:
         if move:
-            self.bench.trail.note(move)
+            self.bench.trail.note(self._when() + move)
         self.bench.trail.beat()
         began = perf_counter()
         try:

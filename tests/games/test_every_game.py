@@ -1,27 +1,22 @@
 """What holds for every game under random legal play."""
 
 import json
-import os
-import pickle
 import random
-import subprocess
-import sys
-from functools import cache
 
 import pytest
 
 from games import TickGame
+from games.check import check_game
 from games.core.replay import read_recording
 from tests.games.tables import Arena, Duel, Reversi, Room, Snake
-from tests.site import ROOT
 
 KINDS = {
-    "arena": (Arena, {"seconds": 30, "seats": 8}, 4),
-    "snake": (Snake, {"seconds": 30}, 3),
-    "snake with food": (Snake, {"seconds": 30, "food": "on"}, 3),
-    "reversi": (Reversi, {}, 15),
-    "classic duel": (Duel, {}, 40),
-    "clash duel": (Duel, {"rules": "clash"}, 40),
+    "arena": (Arena, {"seconds": 30, "seats": 8}, 2),
+    "snake": (Snake, {"seconds": 30}, 1),
+    "snake with food": (Snake, {"seconds": 30, "food": "on"}, 1),
+    "reversi": (Reversi, {}, 3),
+    "classic duel": (Duel, {}, 10),
+    "clash duel": (Duel, {"rules": "clash"}, 10),
 }
 
 
@@ -54,7 +49,6 @@ def play_ticks(room, names, dice):
             room.send(name, "sit")
 
 
-@cache
 def played(kind):
     rules, options, matches = KINDS[kind]
     rooms = []
@@ -68,41 +62,15 @@ def played(kind):
     return rooms
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_random_legal_play_ends_with_sound_standings(kind):
-    for room in played(kind):
-        assert room.faults == []
-        assert room.store.results
-        for result in room.all("stranger", "result"):
-            ranks = [standing["rank"] for standing in result["standings"]]
-            assert ranks == [1 + sum(other < rank for other in ranks) for rank in sorted(ranks)]
-            assert sorted(each["seat"] for each in result["standings"]) == list(range(len(ranks)))
-
-
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("hash_seed", ["1", "2"])
-def test_the_journal_rebuilds_the_same_frames_under_another_hash_seed(kind, hash_seed):
-    ended = [(room, match) for room in played(kind) for match in room.store.results]
-    jobs = [(r.rules, r.store.opened[m].setup, r.store.pages[m]) for r, m in ended]
-    output = subprocess.check_output(
-        [sys.executable, "-m", "tests.games.rebuild"],
-        input=pickle.dumps(jobs),
-        env={**os.environ, "PYTHONHASHSEED": hash_seed},
-        cwd=ROOT,
-    )
-    rebuilt = dict(zip(ended, pickle.loads(output), strict=True))
-    for room in played(kind):
-        frames = [frame for match in room.store.results for frame in rebuilt[room, match][0]]
-        seen = room.all("stranger", "frame")
-        assert [json.loads(frame.public) for frame in frames] == seen[: len(frames)]
-        assert [rebuilt[room, m][1] for m in room.store.results] == [*room.store.results.values()]
-        if not issubclass(room.rules, TickGame):
-            assert [json.loads(frame.own[0]) for frame in frames] == room.all("p0", "frame")
+@pytest.mark.parametrize(("rules", "matches"), [(Arena, 7), (Snake, 6), (Reversi, 30), (Duel, 200)])
+def test_the_checker_finds_no_fault_and_leaves_nothing_unchecked(rules, matches):
+    assert check_game(rules, matches=matches).warnings == []
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_replays_frames_are_what_a_spectator_was_sent(kind):
     for room in played(kind):
+        assert room.faults == []
         replays = map(read_recording, room.store.replays.values())
         frames = [json.loads(bytes(frame)) for replay in replays for frame in replay.frames]
         last_result = room.inbox["stranger"].index(room.last("stranger", "result"))

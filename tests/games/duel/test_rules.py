@@ -1,7 +1,5 @@
 """The rules of the duel, classic and clash."""
 
-from collections import Counter
-from copy import deepcopy
 from math import sqrt
 
 import pytest
@@ -201,55 +199,3 @@ def test_a_move_of_ones_own_starts_the_count_of_missed_moves_again(rules):
             game.apply(0, "auto")
         game.apply(1, "auto")
     assert (game.left, game.view()["missed"]) == ([], [1, 0])
-
-
-def positions(rules):
-    """Every position of some duels played at random."""
-    chance = Rng(b"moves")
-    for seed in range(60):
-        game = dealt(rules, seed)
-        while not game.outcome():
-            yield game
-            seat = chance.choice(game.waiting_on())
-            game.apply(seat, chance.choice(game.legal(seat)))
-        yield game
-
-
-def with_hidden_cards_moved(game, viewer, chance):
-    """A copy in which every card that the viewer cannot see may lie somewhere else."""
-    game = deepcopy(game)
-    for seat, side in enumerate(game.sides):
-        if seat == viewer:
-            chance.shuffle(side.deck)
-            continue
-        cards = side.hand + side.deck + ([side.chosen] if side.chosen else [])
-        chance.shuffle(cards)
-        side.chosen = side.chosen and cards.pop()
-        side.hand, side.deck = cards[: len(side.hand)], cards[len(side.hand) :]
-    return game
-
-
-@both_rules
-@pytest.mark.parametrize("viewer", [None, 0, 1])
-def test_nothing_a_viewer_is_given_changes_when_only_hidden_cards_do(rules, viewer):
-    def given(game):
-        own = None if viewer is None else (game.secret(viewer), game.legal(viewer))
-        return game.view(), game.waiting_on(), game.outcome(), own
-
-    chance, moved = Rng(b"hidden"), Counter()
-    other = 1 if viewer == 0 else 0
-    for game in positions(rules):
-        twin = with_hidden_cards_moved(game, viewer, chance)
-        assert given(twin) == given(game)
-        ours, theirs = vars(game.sides[other]), vars(twin.sides[other])
-        moved.update(part for part in ours if ours[part] != theirs[part])
-    assert set(moved) == ({"hand", "deck", "chosen"} if rules == "clash" else {"hand", "deck"})
-
-
-@both_rules
-def test_views_and_secrets_do_not_change_as_play_goes_on(rules):
-    game, untouched = dealt(rules), dealt(rules)
-    given = game.view(), game.secret(0), game.waiting_on()
-    game.apply(0, "auto")
-    game.apply(1, "auto")
-    assert given == (untouched.view(), untouched.secret(0), untouched.waiting_on())

@@ -148,10 +148,3 @@ def test_a_player_out_of_time_leaves_with_their_discs_as_the_score():
     game = after(["f5"])
     game.timeout(1)
     assert (game.left, game.score(1)) == ([1], 1)
-
-
-def test_a_view_does_not_change_as_play_goes_on():
-    game = after(squares(TWO_PASSES)[:13])
-    view = game.view()
-    game.apply(0, squares(TWO_PASSES)[13])
-    assert view == after(squares(TWO_PASSES)[:13]).view()
