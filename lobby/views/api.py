@@ -17,6 +17,7 @@ from lobby import history
 from lobby.models import Match, User
 from lobby.rooms import Listing, create_room, public_rooms
 from lobby.views.endpoints import Endpoint, answer, cursor_of
+from lobby.views.protocol import SchemaEndpoint
 
 
 class Players(Struct):
@@ -190,5 +191,6 @@ urlpatterns = [
     re_path(r"^matches/(?P<match_id>[\w-]+)/?$", MatchEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/replay/?$", ReplayEndpoint.as_view(), name="replay"),
     re_path(r"^players/(?P<name>.+?)/?$", PlayerEndpoint.as_view()),
+    re_path(r"^schema/?$", SchemaEndpoint.as_view()),
     re_path(r"", UnknownEndpoint.as_view()),
 ]
