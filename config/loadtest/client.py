@@ -53,7 +53,8 @@ class Client(WSListener):
         self.transport: WSTransport | None = None
         self.playing = False  # between the first frame of a match and its end
         self.leaving = False
-        self.actions: Sequence[str] = ()  # a ticked game's inputs
+        self.steers = False  # it plays in a ticked game
+        self.actions: Sequence[str] = ()  # the inputs that it may send now
         self.refusal: str | None = None  # why what is being waited for will not come
         self._random = Random(f"{room.serial} {len(room.players)}").random if plays else float
         self._period = 1000 / room.script.inputs_a_second
@@ -125,7 +126,7 @@ class Client(WSListener):
             tally.gaps.add(now - self._last_frame)
         else:
             self.playing = True
-            if self.actions and not self._beating:
+            if self.steers and not self._beating:
                 self._beating = True
                 self.room.wheel.on_next_beat(self._period, self._place, self._beat)
         self._last_frame = now
@@ -192,11 +193,12 @@ class Client(WSListener):
         self.changed()
 
     def _beat(self) -> None:
-        if not (self.playing and self.transport and self.actions):
+        if self.leaving or not (self.playing and self.transport):
             self._beating = False
             return
-        self._seq += 1
-        self._unanswered.append((self._seq, perf_counter()))
-        self.send_input(self.transport, self._seq, self.pick(self.actions))
-        self.tally.inputs += 1
+        if self.actions:
+            self._seq += 1
+            self._unanswered.append((self._seq, perf_counter()))
+            self.send_input(self.transport, self._seq, self.pick(self.actions))
+            self.tally.inputs += 1
         self.room.wheel.on_next_beat(self._period, self._place, self._beat)

@@ -36,19 +36,23 @@ class Dialect(Protocol):
 async def for_each(
     items: Iterable[T], do: Callable[[T], Awaitable[None]], at_once: int = AT_ONCE
 ) -> None:
-    """The first failure stops the rest."""
-    waiting = iter(items)
+    """After a failure nothing more is begun. What was begun is finished, so that it is known of."""
+    waiting, failures = iter(items), list[LoadError]()
 
     async def work() -> None:
         for item in waiting:
-            await do(item)
+            if failures:
+                return
+            try:
+                await do(item)
+            except LoadError as failure:
+                failures.append(failure)
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            for _ in range(at_once):
-                group.create_task(work())
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+    async with asyncio.TaskGroup() as group:
+        for _ in range(at_once):
+            group.create_task(work())
+    if failures:
+        raise failures[0]
 
 
 @asynccontextmanager
@@ -132,7 +136,8 @@ class Load:
                 async def close(room: Room) -> None:
                     with suppress(LoadError):
                         await self.dialect.close_room(room)
-                    limit.reschedule(asyncio.get_running_loop().time() + self.script.patience)
+                    if not limit.expired():
+                        limit.reschedule(asyncio.get_running_loop().time() + self.script.patience)
 
                 await for_each(list(rooms), close)
         for room in leaving:

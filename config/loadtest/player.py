@@ -38,7 +38,7 @@ class Message(Struct, gc=False):
     acks: tuple[tuple[int, int, int], ...] = ()
     turn: int | None = None
     match: str | None = None
-    legal: tuple[str, ...] = ()
+    legal: tuple[str, ...] | None = None
     name: str | None = None
     phase: str = ""
     seats: tuple[Seat, ...] = ()
@@ -87,7 +87,9 @@ class Player(Client):
         self.seat: int | None = None
         self.told: Message | None = None  # the last `room`
         self._address = address
-        self._inputs = actions
+        self.actions = actions
+        self.sees_legal = False
+        self._takes_legal = not actions
         self._move = move or Move()
         self._turn: Message | None = None  # a turn game's last frame
         self._thinking = self._asked = False
@@ -108,7 +110,7 @@ class Player(Client):
 
     def hold_still(self) -> None:
         """From here on it sends no input, and what the site says of its leaving is no error."""
-        self.leaving, self.actions, self.refusal = True, (), None
+        self.leaving, self.refusal = True, None
 
     def request(self, kind: str) -> None:
         self.send(_encode({"type": kind}))
@@ -140,8 +142,9 @@ class Player(Client):
         elif message.turn is not None:
             self._see_turn(message, message.turn, self.count_frame(len(data)))
         else:
-            if not (self.playing or self.leaving):
-                self.actions = self._inputs
+            self.steers = self.plays
+            if message.legal is not None and self._takes_legal:
+                self.actions, self.sees_legal = message.legal, True
             now, own = self.count_frame(len(data)), self.seat
             for seat, seq, _ in message.acks:
                 if seat == own:

@@ -23,7 +23,6 @@ class Players(Struct):
 class Game(Struct):
     slug: str
     players: Players
-    actions: list[str] | None = None
 
 
 class Games(Struct):
@@ -53,19 +52,18 @@ class Playhall:
         private: bool = False,
     ) -> None:
         self.address = Address(url)
-        self.actions = actions
+        self.actions = actions  # of a ticked game; without them, its frames must carry `legal`
         self._tokens = tokens
         self._request = {"game": game, "options": dict(options or {}), "private": private}
         self._dealt = 0
         self._owned: Counter[str] = Counter()
 
     async def look_up_game(self) -> Game:
-        """Fills in what was not given: the site's first game, and a ticked game's actions."""
+        """The site's first game stands in for one that was not named."""
         games = self._read(await self.address.ask("/api/games"), Games).games
         for game in games:
             if self._request["game"] in (game.slug, ""):
                 self._request["game"] = game.slug
-                self.actions = self.actions or game.actions or ()
                 return game
         slugs = ", ".join(game.slug for game in games)
         raise LoadError(f"The site has no game {self._request['game']!r}. It has {slugs}.")
@@ -99,8 +97,9 @@ class Playhall:
             with suppress(LoadError):
                 await player.stand()
             player.drop(politely=True)
-        if owner.seat is None:
-            owner.request("sit")
+        if not (owner.transport and owner.seat is not None):
+            owner.drop()
+            await owner.enter()
         owner.request("add_bot")
         owner.request("stand")
         await owner.until(lambda: owner.seat is None or not owner.transport)

@@ -13,12 +13,22 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from config.loadtest.client import Script
 from config.loadtest.load import Load, for_each, within
 from config.loadtest.player import Player
-from config.loadtest.playhall import Playhall
+from config.loadtest.playhall import Players, Playhall
 from config.loadtest.tally import Report
 from config.loadtest.web import LoadError
+from games import Rng, TickGame, registry
 
 SECONDS_A_SOCKET = 0.1  # that the set-up may take, on top of three times the patience
 LOG_EVERY = 5  # seconds between lines of progress, where there is no terminal to draw a bar on
+
+
+def _inputs_of(slug: str) -> Sequence[str]:
+    """A ticked game whose frames all seats share sends no `legal`, so ask our own copy of it."""
+    game = registry.installed().get(slug)
+    if not (game and issubclass(game.rules, TickGame)) or getattr(game.rules, "own_frames", False):
+        return ()
+    rules = game.rules
+    return rules(range(rules.players.start), rules.with_defaults({}), Rng(b"")).legal(0)
 
 
 @dataclass
@@ -38,10 +48,11 @@ class Run:
 
     async def __call__(self) -> Report:
         tokens = list(self.tokens)
-        site = Playhall(
-            self.url, tokens, self.game, self.options, self.actions, private=self.private
-        )
-        players = await self._count_players(site)
+        site = Playhall(self.url, tokens, self.game, self.options, private=self.private)
+        async with within(self.script.patience, f"{site.address.url} to answer"):
+            game = await site.look_up_game()
+        site.actions = self.actions or _inputs_of(game.slug)
+        players = self._count_players(game.players)
         sockets = self.rooms * (players + self.spectators)
         async with Load(site, self.script) as load:
             with self._showing("Connecting", sockets, lambda: (load.sockets(), "sockets")):
@@ -52,13 +63,17 @@ class Run:
                 gc.collect()
                 gc.freeze()  # a full collection among thousands of sockets would show as a gap
                 await load.playing()
+            first = load.rooms[0].players[0]
+            assert isinstance(first, Player)
+            if first.steers and not (site.actions or first.sees_legal):
+                raise LoadError(
+                    "This game's frames do not list its inputs. Name some with --actions."
+                )
             report = await self._watch(load)
             self.console.print("Leaving the rooms")
         return report
 
-    async def _count_players(self, site: Playhall) -> int:
-        async with within(self.script.patience, f"{site.address.url} to answer"):
-            allowed = (await site.look_up_game()).players
+    def _count_players(self, allowed: Players) -> int:
         players = self.players or max(allowed.min, min(4, allowed.max))
         if not allowed.min <= players <= allowed.max:
             raise LoadError(f"--players must be from {allowed.min} to {allowed.max} in this game.")

@@ -96,7 +96,7 @@ async def memory(trial):
     async with throwaway(dialect, inputs_a_second=2) as load:
         await load.add_rooms(2, players=8)  # they stay, to have every path warm at both readings
         await load.playing()
-        await asyncio.sleep(2)
+        await asyncio.sleep(8)  # Node gives back the memory of its start after about that long
         before, sockets = server.resident_bytes(), load.sockets()
         await load.add_rooms(trial.scaled(250), players=8)
         await load.playing()

@@ -8,7 +8,7 @@ class RivalClient(Client):
     def __init__(self, room, dialect, *, plays):
         super().__init__(room, plays=plays)
         self.dialect = dialect
-        self.actions = dialect.actions if plays else ()
+        self.steers, self.actions = plays, dialect.actions
         self.inside = False
 
     def hear_result(self):

@@ -17,6 +17,7 @@ def holds(figures):
     report = figures["report"]
     return (
         not figures["faults"]
+        and report["sockets"] == 4 * figures["rooms"]
         and report["frames"] >= FEWEST_FRAMES * 4 * figures["rooms"] * report["seconds"]
         and figures["gap_p99"] < LONGEST_GAP
         and figures["echo_p99"] is not None
@@ -92,12 +93,14 @@ async def _resize(load, number):
 
 async def _watch_full_window(trial, load):
     """One in which no room is between matches, which would lighten the load."""
-    while True:
+    firsts = [room.players[0] for room in load.rooms]
+    for _ in range(10):
         await load.until(
-            lambda: all(room.players[0].playing for room in load.rooms), PATIENCE, "the matches"
+            lambda: all(each.playing for each in firsts if each.transport), PATIENCE, "the matches"
         )
         results = sum(room.results for room in load.rooms)
         await asyncio.sleep(0.5)
         figures = await trial.watch(load, WINDOW)
         if sum(room.results for room in load.rooms) == results:
             return figures
+    raise LoadError("A match ended in every window.")
