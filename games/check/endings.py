@@ -5,25 +5,25 @@ from games.check.trail import Trail
 from games.core.contract import Game, TickGame, TurnGame
 from games.core.rng import Rng
 
-MOST_MOVES_TRIED = 2000
+MOST_WORK = 100_000  # values, in all the positions that a search looks at
 
 
 def is_trapped(game: TurnGame, trail: Trail) -> bool:
     """Whether it is certain that no moves lead to an end: every position ahead has been seen."""
-    seen, ahead, tried = {snapshot(game)}, [game], 0
+    seen, ahead, work = {snapshot(game)}, [game], 0
     while ahead:
         position = ahead.pop()
         for seat in position.waiting_on():
             for action in position.legal(seat):
                 trail.beat()
-                tried += 1
                 if (after := copy_with(position, Rng(b""))) is None:
                     return False
                 after.apply(seat, action)
                 over = after.outcome() is not None or len(after.seats) < after.players.start
-                if over or draws(after.rng) or tried > MOST_MOVES_TRIED:
+                work += len(state := snapshot(after))
+                if over or draws(after.rng) or work > MOST_WORK:
                     return False
-                if (state := snapshot(after)) not in seen:
+                if state not in seen:
                     seen.add(state)
                     ahead.append(after)
     return True

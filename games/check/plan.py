@@ -11,6 +11,7 @@ from games.core.rng import Rng
 KIN = 1_000_000  # seeds this far apart have the same players and options
 MOST_MOVES = 5000
 MOST_SECONDS = 3600  # of a ticked match's own time
+LARGE_FRAME = 8000  # bytes
 
 
 class Effort(NamedTuple):
@@ -26,10 +27,12 @@ class Job(NamedTuple):
     bot: type[Bot] | None
     effort: Effort
 
-    def longest(self) -> int:
+    def longest(self, frame_bytes: int) -> int:
+        """Less with large frames: a view that lists all moves makes each dearer than the last."""
         rules = self.rules
         usual = MOST_SECONDS * rules.tick_rate if issubclass(rules, TickGame) else MOST_MOVES
-        return self.effort.longest or (usual // 10 if rules.open_ended else usual)
+        share = 10 if rules.open_ended else 5 if frame_bytes > LARGE_FRAME else 1
+        return self.effort.longest or usual // share
 
 
 class Plan(NamedTuple):

@@ -24,6 +24,7 @@ from games.core.protocol import MatchResult, encode
 
 LONGEST_KEPT = 4000  # characters; of a longer frame only a hash is kept
 GLANCE = 0.05  # seconds, after which a quick witness takes up no further match
+LONGEST_GLANCE = 0.5  # and after which it breaks one off
 TICKS_AT_ONCE = 20
 
 
@@ -57,7 +58,7 @@ class Witness:
 
     def run(self, records: BufferedReader, thorough: bool) -> Fault | None:
         suspects = Suspects(self._rules, self._clock)
-        enough_at = perf_counter() + GLANCE
+        began = perf_counter()
         while records.peek(1):
             record: Record = pickle.load(records)
             self._trail.begin(record.plan)
@@ -65,12 +66,12 @@ class Witness:
                 if thorough:
                     self._rebuild_beside_another(record)
                 else:
-                    list(self._rebuild(record))
+                    any(perf_counter() > began + LONGEST_GLANCE for _ in self._rebuild(record))
             except FaultError as error:
                 fault = self._trail.fault(error)
                 cause = suspects.likely_cause(self._rebuild(record))
                 return fault._replace(message=f"{fault.message} Likely cause: {cause}.")
-            if not thorough and perf_counter() > enough_at:
+            if not thorough and perf_counter() > began + GLANCE:
                 break
         return None
 

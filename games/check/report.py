@@ -100,6 +100,6 @@ def format_stack(frames: Iterable[FrameSummary]) -> str:
     theirs = [
         frame
         for frame in frames
-        if Path(frame.filename).parent != HERE and not frame.filename.startswith("<frozen")
+        if Path(frame.filename).parent != HERE and not frame.filename.startswith("<")
     ]
     return "".join(StackSummary.from_list(theirs).format()).rstrip()

@@ -29,7 +29,7 @@ def draws(rng: Rng) -> int:
     return rng._draws
 
 
-def snapshot(root: object) -> Hashable:
+def snapshot(root: object) -> tuple[Hashable, ...]:
     """Equal for equal states. It leaves out how far any `Rng` has got."""
     tokens: list[Hashable] = []
     met: dict[int, tuple[int, object]] = {}  # each is kept, so that its id is not used again

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Iterator
 from itertools import count, islice
 from time import perf_counter
-from typing import IO
+from typing import IO, NamedTuple
 
 from games.check.endings import is_trapped, may_end_otherwise
 from games.check.plan import Job, Plan, first_round, plan_of
@@ -20,6 +20,13 @@ FIRST_ROUND_OVERTIME = 5
 SECOND_TRIES = 2
 
 
+class GivenUp(NamedTuple):
+    plan: Plan
+    moves: list[str]
+    length: str
+    trapped: bool
+
+
 class Survey:
     def __init__(self, job: Job, trail: Trail, records: IO[bytes]) -> None:
         self._job = job
@@ -30,7 +37,7 @@ class Survey:
         self._report = Report.of(job.rules)
         self._played: list[Plan] = []
         self._finished: list[Plan] = []  # undisturbed, and ended by the rules
-        self._given_up: list[tuple[Plan, list[str], bool]] = []  # the moves; whether it is trapped
+        self._given_up: list[GivenUp] = []
 
     def run(self) -> Report:
         bench, report = self._bench, self._report
@@ -80,7 +87,7 @@ class Survey:
             self._finished.append(plan)
             if not plan.second_try:
                 bench.figures.count_result(plan, trial.match.result)
-        elif not trial.match.result and trial.steps < self._job.longest():
+        elif not trial.match.result and not trial.at_limit:
             bench.warnings["time"] = f"{plan}: the check's time ran out before the match's end."
         elif not trial.match.result:
             suspect = self._give_up(trial)
@@ -98,24 +105,25 @@ class Survey:
             excused = excused and trial.match.result is not None
         if rules.open_ended or trial.plan.rough:
             return False
-        self._given_up.append((trial.plan, moves, trapped))
+        length = f"{trial.steps:,} {self._report.unit}s"
+        self._given_up.append(GivenUp(trial.plan, moves, length, trapped))
         return not excused and trial.plan.set_up() not in map(Plan.set_up, self._finished)
 
     def _try_again(self, plan: Plan) -> None:
         trail = self._bench.trail
-        moves = self._given_up[-1][1]
+        _, moves, length, _ = self._given_up[-1]
         if all(map(self._play, islice(plan.second_tries(), SECOND_TRIES))):
             trail.plan, trail.moves = plan, moves
             raise FaultError(
                 "never ends",
-                f"This match and {SECOND_TRIES} more like it were not over after {self._limit()}. "
+                f"This match and {SECOND_TRIES} more like it were not over after {length}. "
                 "If a match can rightly last longer, raise `longest`. If only a clock or leaving "
                 "ends it, or random play cannot, set `open_ended = True` on the rules.",
             )
 
     def _judge_endings(self) -> None:
         trail = self._bench.trail
-        for plan, moves, trapped in self._given_up:
+        for plan, moves, _, trapped in self._given_up:
             if trapped and any(other.options == plan.options for other in self._finished):
                 trail.plan, trail.moves = plan, moves
                 raise FaultError(
@@ -123,13 +131,11 @@ class Survey:
                     "Other matches ended, but no moves lead from this position to an outcome.",
                 )
         if self._given_up:
+            first = self._given_up[0]
             self._report.warnings.append(
-                f"{len(self._given_up)} of the matches had no outcome after {self._limit()}, first "
-                f"seed {self._given_up[0][0].seed}. If that is right, set `open_ended = True`."
+                f"{len(self._given_up)} of the matches had no outcome after {first.length}, first "
+                f"seed {first.plan.seed}. If that is right, set `open_ended = True`."
             )
-
-    def _limit(self) -> str:
-        return f"{self._job.longest():,} {self._report.unit}s"
 
     def _untried(self) -> list[str]:
         untried = [

@@ -53,6 +53,7 @@ class Trial(ABC, Generic[M]):
         self.dice = plan.dice("moves")
         self.records: list[Record] = []
         self.steps = 0  # moves or ticks of this match
+        self._frame_bytes = 0  # of the last
         self._looks = plan.dice("looks")
         self._frames: list[tuple[int, str]] = []
         self._handed_out: dict[str, tuple[Any, bytes]] = {}
@@ -66,6 +67,10 @@ class Trial(ABC, Generic[M]):
     @property
     def finished(self) -> bool:
         return self.match.result is not None and self.match.result.reason == "finished"
+
+    @property
+    def at_limit(self) -> bool:
+        return self.steps >= self.bench.job.longest(self._frame_bytes)
 
     def wind_up(self) -> None:
         """End the match if it is still on, and keep what a rebuild must give again."""
@@ -94,8 +99,7 @@ class Trial(ABC, Generic[M]):
         match.run(0)
 
     def _play_on(self) -> None:
-        longest = self.bench.job.longest()
-        while not self.match.result and self.steps < longest:
+        while not self.match.result and not self.at_limit:
             if perf_counter() > self.bench.deadline:
                 return
             self._step()
@@ -145,7 +149,8 @@ class Trial(ABC, Generic[M]):
 
     def _look(self) -> None:
         for frame in self.match.new_frames:
-            self.bench.figures.count_frame(probes.check_size(frame))
+            self._frame_bytes = probes.check_size(frame)
+            self.bench.figures.count_frame(self._frame_bytes)
             self._frames.append((len(self.bench.trail.moves), digest(frame)))
         self.match.new_frames.clear()
         for call, (view, text) in self._handed_out.items():

@@ -72,6 +72,11 @@ class Endless(Pile):
         self.turn += 1
 
 
+class EndlessWithALog(Endless):
+    def extra(self):
+        return "took 1, " * self.turn
+
+
 class EndlessTicks(Race):
     drop_in = False
 

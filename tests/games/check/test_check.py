@@ -129,6 +129,10 @@ def test_the_seed_alone_shows_the_same_fault_with_the_same_moves(rules):
     assert examine(rules, seed=fault.plan.seed, longest=200).fault == fault
 
 
+def test_a_match_whose_frames_keep_growing_is_given_up_sooner():
+    assert "not over after 1,000 moves" in examine(broken.EndlessWithALog).fault.message
+
+
 def test_a_fault_fails_a_test_with_the_report():
     with pytest.raises(AssertionError, match=r"(?s)ZeroDivisionError.*plays.*add seed=\d"):
         check_game(broken.Raises)
