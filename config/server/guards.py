@@ -3,19 +3,21 @@
 These read private fields, so pyproject.toml bounds the versions of Daphne and Twisted.
 """
 
+from collections.abc import Callable
 from typing import Any
 
+from autobahn.exception import PayloadExceededError
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 
 from games.core.protocol import CloseCode
 from games.net.metrics import DROPS
+from games.net.wire import MAX_BACKLOG
 
 MAX_BODY = 256 * 1024
 MAX_MESSAGE = 256 * 1024  # Daphne applies it to what the server sends, too
 MAX_UNREAD = 1024 * 1024  # of what a client sent
-MAX_BACKLOG = 768 * 1024  # of what it was sent; the kernel holds up to twice SEND_BUFFER more
-SEND_BUFFER = 128 * 1024
+SEND_BUFFER = 128 * 1024  # the kernel holds up to twice this, beside a socket's backlog
 COST_OF_A_MESSAGE = 256  # bytes that even an empty one takes up
 
 _TOO_LARGE = b'{"code":"too_large","message":"A request\'s body is at most %d bytes."}' % MAX_BODY
@@ -26,7 +28,21 @@ _REFUSAL = (
 
 
 class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
+    """It is also its consumer's wire."""
+
+    on_text: Callable[[str], None] | None = None
     _unread = 0
+
+    def send_text(self, text: str) -> None:
+        if self.state == self.STATE_OPEN:
+            try:
+                self.serverSend(text)
+            except PayloadExceededError:
+                DROPS.labels("large message").inc()
+                self.send_close(CloseCode.RESTARTING)
+
+    def send_close(self, code: int) -> None:
+        self.sendClose(int(code))
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:  # noqa: N802, N803
         if self.state != self.STATE_OPEN:
@@ -38,7 +54,7 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
             super().onMessage(payload, isBinary)
         else:
             DROPS.labels("flooding socket").inc()
-            self.sendClose(int(CloseCode.OVERLOADED))
+            self.send_close(CloseCode.OVERLOADED)
 
     def sendData(self, data: bytes, *args: Any, **options: Any) -> None:  # noqa: N802
         """Every frame passes here, the pongs that answer a client's own pings included."""

@@ -3,13 +3,16 @@
 import asyncio
 import socket
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from typing import Any
 
 from daphne.server import Server, reactor, twisted_loop
 from twisted.internet.defer import Deferred
 
-from config.server.guards import MAX_MESSAGE, SEND_BUFFER, GuardedFactory, GuardedSocket
+from config.server.guards import MAX_MESSAGE, SEND_BUFFER, GuardedFactory
+from config.server.short_path import ShortPathSocket
 from games.net.consumer import WAIT_FOR_TABLE
 from games.net.running import cancel_all_tasks
+from games.net.wire import EXTENSION
 
 FAREWELL = 1  # seconds for requests to finish and close frames to go out
 
@@ -34,11 +37,16 @@ class SiteServer(Server):  # type: ignore[misc]
         self._listener = listener
         self._lifespan = lifespan
 
+    def create_application(self, protocol: object, scope: dict[str, Any]) -> Any:
+        if scope["type"] == "websocket":
+            scope["extensions"] = {EXTENSION: protocol}
+        return super().create_application(protocol, scope)
+
     def kill_all_applications(self) -> Deferred[None]:
         return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 
     def _adopt(self) -> None:
-        self.ws_factory.protocol = GuardedSocket
+        self.ws_factory.protocol = ShortPathSocket
         with self._listener as listener:  # Twisted works on a duplicate
             listener.setblocking(False)
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)  # inherited

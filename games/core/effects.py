@@ -158,7 +158,7 @@ class Question(NamedTuple):
     sight: Sight
 
 
-@dataclass
+@dataclass(slots=True)
 class Effects:
     deliveries: list[Delivery] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
@@ -170,7 +170,9 @@ class Effects:
         self.records.append(record)
         self.commit_first = True
 
-    def take(self) -> "Effects":
+    def take(self) -> "Effects | None":
+        if not (self.deliveries or self.records or self.questions or self.faults):
+            return None
         taken = Effects(
             self.deliveries, self.records, self.commit_first, self.questions, self.faults
         )

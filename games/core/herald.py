@@ -1,11 +1,13 @@
 """Puts a room's state into messages, and addresses each to those who may see it."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from games.core.audience import Audience
 from games.core.effects import Broadcast, Dismissal, Effects, Greeting, SocketId, Whisper
 from games.core.journal import Player
-from games.core.match import Frame
+from games.core.match import Frame, Match
 from games.core.play import Play
 from games.core.protocol import CloseCode, Error, Room, Said, TakenSeat, encode
 
@@ -48,14 +50,21 @@ class Herald:
             self._told = self._room(now)
             self.broadcast(self._told)
         if match and self._play.under_way:
-            for frame in match.new_frames:
-                own = self._own_frames(frame) if frame.own else {}
-                deliveries.append(Broadcast(frame.public, list(own), passing=self._play.ticked))
-                deliveries += [Whisper(socket, text) for socket, text in own.items()]
-            match.new_frames.clear()
+            self.show_frames(match)
         while self._to_greet:
             deliveries.append(self._greeting(self._to_greet.pop(), now))
         return changed
+
+    def show_frames(self, match: Match[Any]) -> None:
+        deliveries, passing = self._effects.deliveries, self._play.ticked
+        for frame in match.new_frames:
+            if frame.own:
+                own = self._own_frames(frame)
+                deliveries.append(Broadcast(frame.public, list(own), passing))
+                deliveries += [Whisper(socket, text) for socket, text in own.items()]
+            else:
+                deliveries.append(Broadcast(frame.public, (), passing))
+        match.new_frames.clear()
 
     def broadcast(self, message: Struct) -> None:
         self._effects.deliveries.append(Broadcast(encode(message)))

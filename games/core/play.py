@@ -164,9 +164,12 @@ class Play:
             times.append(self.starts_at)
         if self.gathering and self.gathering.deadline is not None:
             times.append(self.gathering.deadline)
-        if self.match and self.phase == "playing":
-            times.append(self._clocks_wait_until or self.match.due())
         return times
+
+    def match_due(self) -> list[int]:
+        if self.match and self.phase == "playing":
+            return [self._clocks_wait_until or self.match.due()]
+        return []
 
     def abort(self, detail: str) -> None:
         assert self.match

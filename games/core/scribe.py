@@ -47,7 +47,8 @@ class Scribe:
                 self.write_journal()
                 self._effects.commit_first = True
         elif play.phase == "playing" and now >= self._page_due:
-            self._page_due = now + PAGE_EVERY_MS
+            # On the clock's whole seconds, so that all of a worker's rooms share a commit.
+            self._page_due = now + PAGE_EVERY_MS - now % PAGE_EVERY_MS
             self.write_journal()
 
     def note_seats(self, spectators: int) -> None:

@@ -7,6 +7,7 @@ from games.core.audience import Audience
 from games.core.charter import Charter
 from games.core.contract import Action
 from games.core.effects import (
+    Ask,
     Command,
     Effects,
     Order,
@@ -21,11 +22,12 @@ from games.core.journal import Player
 from games.core.match import Match
 from games.core.play import Play
 from games.core.prompter import Prompter
-from games.core.protocol import Error, RefusedError
+from games.core.protocol import Act, Error, RefusedError
 from games.core.scribe import Scribe
 from games.core.steward import Steward
 
 FAULT = "A fault in the game's rules stopped the match."
+NEVER = 2**62
 
 
 class Table:
@@ -44,6 +46,7 @@ class Table:
         self._steward = Steward(self._play, audience, self._herald, self._effects, charter)
         self._prompter = Prompter(self._play)
         self._now = 0
+        self._calm_until = 0  # before which only inputs and frames can happen
         self._closed = False
 
     @property
@@ -62,8 +65,12 @@ class Table:
         self._settle()
 
     def handle(self, command: Command, now: int) -> None:
+        is_input = isinstance(command, Ask) and isinstance(command.request, Act)
         try:
-            self._do(now, self._steward.handle, command, now)
+            if is_input and now < self._calm_until:
+                self._take_input(command, now)
+            else:
+                self._do(now, self._steward.handle, command, now)
         except RefusedError as refusal:
             self._herald.whisper(command.socket, refusal.reply)
 
@@ -76,9 +83,15 @@ class Table:
 
     def advance(self, now: int) -> None:
         self._now = now
-        if not self._closed:
-            self._guarded(self._play.advance, now)
+        if self._closed:
+            return
+        self._guarded(self._play.advance, now)
+        match = self._play.match
+        if now >= self._calm_until or match is None or match.result:
             self._settle()
+        elif match.new_frames:
+            self._herald.show_frames(match)
+            self._scribe.note_moves(now)
 
     def suspend(self, now: int) -> None:
         """Write down all there is, for the table that will take over."""
@@ -87,11 +100,24 @@ class Table:
 
     def due(self) -> int | None:
         """When `advance` next has work to do."""
-        times = (*self._play.due(), *self._prompter.due(), self._herald.recount_at, self._idle_at())
-        return None if self._closed else min((t for t in times if t is not None), default=None)
+        if self._closed:
+            return None
+        if self._calm_until and self._play.match:
+            return min(self._calm_until, self._play.match.due())
+        return min((*self._deadlines(), *self._play.match_due()), default=None)
 
-    def drain(self) -> Effects:
+    def drain(self) -> Effects | None:
         return self._effects.take()
+
+    def _deadlines(self) -> list[int]:
+        times = (*self._play.due(), *self._prompter.due(), self._herald.recount_at, self._idle_at())
+        return [time for time in times if time is not None]
+
+    def _take_input(self, command: Command, now: int) -> None:
+        """An input shows only in the next frame, so unless the rules fail, nothing has changed."""
+        self.advance(now)
+        if not self._closed and self._guarded(self._steward.handle, command, now):
+            self._settle()
 
     def _do(self, now: int, action: Callable[..., object], *arguments: object) -> None:
         self.advance(now)  # first, as a move that comes after the flag has fallen is too late
@@ -136,6 +162,8 @@ class Table:
         self._tell_room()
         self._scribe.note_moves(self._now)
         self._close_if_unwanted()
+        calm = play.ticked and play.phase == "playing" and not self.has_bots
+        self._calm_until = min(self._deadlines(), default=NEVER) if calm else 0
 
     def _step(self) -> bool:
         if self._play.step(self._now):

@@ -23,7 +23,8 @@ class TickMatch(Match[TickGame]):
         self._origin = now - self._time_of(self.at)
 
     def advance(self, now: int) -> None:
-        self._origin += max(0, now - self.due() - MAX_CATCH_UP_MS)
+        if (overdue := now - self.due()) > MAX_CATCH_UP_MS:
+            self._origin += overdue - MAX_CATCH_UP_MS
         self._reach((now - self._origin) * self.rules.tick_rate // 1000)
 
     def due(self) -> int:

@@ -31,26 +31,26 @@ class GameConsumer(SocketConsumer):
         self._relay = local_relay()
         self._relay.enter(self.room, Enter(self._id, self.player, time.time_ns()), self)
         if self._sit:
-            await self.request(Sit())
+            self.request(Sit())
         try:
             await asyncio.wait_for(self._answered.wait(), WAIT_FOR_TABLE)
         except TimeoutError:
-            await self.dismiss(CloseCode.RESTARTING)
+            self.dismiss(CloseCode.RESTARTING)
 
-    async def request(self, request: Request) -> None:
+    def request(self, request: Request) -> None:
         self._relay.ask(self.room, Ask(self._id, request))
 
     async def disconnect(self, code: int) -> None:
         self._relay.exit(self.room, self._id)
 
-    async def greet(self, texts: Sequence[str]) -> None:
+    def greet(self, texts: Sequence[str]) -> None:
         if not self._answered.is_set():
             name = self.player.name if self.player else None
-            await self.deliver(encode(Welcome(PROTOCOL, name)))
+            self.deliver(encode(Welcome(PROTOCOL, name)))
         for text in texts:
-            await self.deliver(text)
+            self.deliver(text)
         self._answered.set()
 
-    async def dismiss(self, code: CloseCode) -> None:
-        await super().dismiss(code)
+    def dismiss(self, code: CloseCode) -> None:
+        super().dismiss(code)
         self._answered.set()

@@ -1,6 +1,7 @@
 """A relay's dealings with one room, without I/O: repeats commands and notices what it missed."""
 
-from games.core.effects import Command, Enter, Exit, SocketId
+from games.core.effects import Ask, Command, Enter, Exit, SocketId
+from games.core.protocol import RefusedError
 from games.net.post import HEARTBEAT_MS, Batch, Bulletin, Letter, Receipt
 
 REPEAT_AFTER_MS = 250
@@ -32,11 +33,9 @@ class Link:
     def has_news(self) -> bool:
         return self._sent < len(self._unconfirmed)
 
-    def is_swamped_by(self, socket: SocketId) -> bool:
-        return (
-            len(self._unconfirmed) >= MAX_UNCONFIRMED
-            and sum(command.socket == socket for command in self._unconfirmed) >= MAX_UNCONFIRMED
-        )
+    def is_at_rest(self, now: int) -> bool:
+        """Whether it has nothing to send, repeat or wait for."""
+        return not self._unconfirmed and self._asked_at is None and now < self._beat_at
 
     def falls_silent(self, now: int) -> bool:
         """True once in an outage, at whose end every socket gets the room's state again."""
@@ -48,15 +47,23 @@ class Link:
         self._ask_again()
         return True
 
-    def add(self, command: Command) -> None:
-        self._unconfirmed.append(command)
-        if isinstance(command, Enter):
-            self.entered[command.socket] = command
-            self._unannounced.add(command.socket)
-        elif isinstance(command, Exit):
-            del self.entered[command.socket]
-            self.greeted.discard(command.socket)
-            self._forget_if_unannounced(command.socket)
+    def enter(self, enter: Enter) -> None:
+        self._unconfirmed.append(enter)
+        self.entered[enter.socket] = enter
+        self._unannounced.add(enter.socket)
+
+    def ask(self, ask: Ask) -> None:
+        if len(self._unconfirmed) >= MAX_UNCONFIRMED and (
+            sum(command.socket == ask.socket for command in self._unconfirmed) >= MAX_UNCONFIRMED
+        ):
+            raise RefusedError("rate_limited", "You send faster than the table can answer.")
+        self._unconfirmed.append(ask)
+
+    def exit(self, socket: SocketId) -> None:
+        self._unconfirmed.append(Exit(socket))
+        del self.entered[socket]
+        self.greeted.discard(socket)
+        self._forget_if_unannounced(socket)
 
     def next_batch(self, now: int) -> Batch | None:
         if self._sent and now >= self._repeat_at:

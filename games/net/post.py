@@ -26,7 +26,7 @@ class Batch(Message):
     commands: Sequence[Command]
 
 
-class Orders(Message):
+class Batches(Message):
     """From a relay to a worker, or to all of them when it does not know whose a room is.
 
     One without batches shows all workers that people can reach them, and each answers it.
@@ -55,7 +55,7 @@ class Letter(Message):
     room: str
     epoch: int
     number: int
-    contents: Sequence[Private]
+    contents: list[Private]
 
 
 class Receipt(Message):
@@ -78,7 +78,7 @@ class NoSuchRoom(Message):
     room: str
 
 
-ToWorker = Orders | Vacancy
+ToWorker = Batches | Vacancy
 ToRelay = Bulletin | Letter | Receipts | NoSuchRoom
 
 _encoder = msgspec.msgpack.Encoder()

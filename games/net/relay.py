@@ -7,32 +7,33 @@ from typing import Protocol
 
 from channels.layers import BaseChannelLayer, channel_layers
 
-from games.core.effects import Ask, Dismissal, Enter, Exit, Greeting, Private, SocketId, Whisper
-from games.core.protocol import CloseCode, Outage, RefusedError, encode
+from games.core.effects import Ask, Dismissal, Enter, Greeting, Private, SocketId, Whisper
+from games.core.protocol import CloseCode, Outage, encode
 from games.net.link import REPEAT_AFTER_MS, Link
 from games.net.post import (
     WORKERS,
     Batch,
+    Batches,
     Bulletin,
     Letter,
     NoSuchRoom,
-    Orders,
     Receipts,
     ToRelay,
     open_at_relay,
     room_group,
     seal,
 )
-from games.net.running import keep_running, now_ms, per_loop, stirred
+from games.net.running import keep_running, now_ms, per_loop
 
 PULSE_EVERY = 0.5  # seconds
+SEND_EVERY = 0.01  # at most: on a busy site, commands cross the layer in batches
 OUTAGE = encode(Outage("The server is in trouble. Your match is safe, and will go on."))
 
 
 class Socket(Protocol):
-    async def greet(self, texts: Sequence[str]) -> None: ...
-    async def deliver(self, text: str) -> None: ...
-    async def dismiss(self, code: CloseCode) -> None: ...
+    def greet(self, texts: Sequence[str]) -> None: ...
+    def deliver(self, text: str) -> None: ...
+    def dismiss(self, code: CloseCode) -> None: ...
 
 
 class Relay:
@@ -55,20 +56,18 @@ class Relay:
         self._sockets[enter.socket] = socket
         if room not in self._links:
             self._links[room] = Link(room)
-        self._links[room].add(enter)
+        self._links[room].enter(enter)
         self._stir(room)
 
     def ask(self, room: str, ask: Ask) -> None:
         if (link := self._links.get(room)) and ask.socket in link.entered:
-            if link.is_swamped_by(ask.socket):
-                raise RefusedError("rate_limited", "You send faster than the table can answer.")
-            link.add(ask)
+            link.ask(ask)
             self._stir(room)
 
     def exit(self, room: str, socket: SocketId) -> None:
         del self._sockets[socket]
         if (link := self._links.get(room)) and socket in link.entered:
-            link.add(Exit(socket))
+            link.exit(socket)
             self._stir(room)
 
     async def hear_a_worker(self) -> None:
@@ -91,7 +90,7 @@ class Relay:
         return self._channel
 
     async def _call_workers(self) -> None:
-        await self._layer.group_send(WORKERS, seal(Orders(await self._own_channel(), ())))
+        await self._layer.group_send(WORKERS, seal(Batches(await self._own_channel(), ())))
 
     async def _pulse(self) -> None:
         await self._call_workers()
@@ -99,15 +98,20 @@ class Relay:
 
     async def _beat(self) -> None:
         await asyncio.sleep(REPEAT_AFTER_MS / 1000)
-        for room in self._joined | self._links.keys():
+        now = now_ms()
+        for room in self._joined - self._links.keys():
             self._stir(room)
-        for link in [link for link in self._links.values() if link.falls_silent(now_ms())]:
-            await self._deliver(link.greeted.copy(), OUTAGE)
+        for link in self._links.values():
+            if link.done or not link.is_at_rest(now):
+                self._stir(link.room)
+                if link.falls_silent(now):
+                    self._deliver(link.greeted, OUTAGE)
 
     async def _send(self) -> None:
-        await stirred(self._wake, None)
+        await self._wake.wait()
+        self._wake.clear()
         rooms, self._stirred = self._stirred, set()
-        channel = await self._own_channel()
+        channel, now = await self._own_channel(), now_ms()
         batches: defaultdict[str | None, list[Batch]] = defaultdict(list)
         for room in rooms:
             link = self._links.get(room)
@@ -119,22 +123,23 @@ class Relay:
             if room not in self._joined:
                 await self._layer.group_add(room_group(room), channel)
                 self._joined.add(room)
-            if batch := link.next_batch(now_ms()):
+            if batch := link.next_batch(now):
                 batches[link.worker].append(batch)
         for worker, each in batches.items():
-            orders = seal(Orders(channel, each))
+            post = seal(Batches(channel, each))
             if worker:
-                await self._layer.send(worker, orders)
+                await self._layer.send(worker, post)
             else:
-                await self._layer.group_send(WORKERS, orders)
+                await self._layer.group_send(WORKERS, post)
+        await asyncio.sleep(SEND_EVERY)
 
     async def _receive(self) -> None:
         if self._channel is None:
             self._channel = await self._layer.new_channel()
             self._subscribed.set()
-        await self._take(open_at_relay(await self._layer.receive(self._channel)))
+        self._take(open_at_relay(await self._layer.receive(self._channel)))
 
-    async def _take(self, post: ToRelay) -> None:
+    def _take(self, post: ToRelay) -> None:
         if isinstance(post, Receipts):
             self._take_receipts(post)
         elif (link := self._links.get(post.room)) is None:
@@ -142,9 +147,9 @@ class Relay:
         elif isinstance(post, NoSuchRoom):
             del self._links[post.room]
             for socket in link.entered:
-                await self._hand_over(link, Dismissal(socket, CloseCode.NO_SUCH_ROOM))
+                self._hand_over(link, Dismissal(socket, CloseCode.NO_SUCH_ROOM))
         else:
-            await self._take_post(link, post)
+            self._take_post(link, post)
 
     def _take_receipts(self, post: Receipts) -> None:
         self._worker_heard.set()
@@ -155,7 +160,7 @@ class Relay:
                 if link.has_news:
                     self._stir(link.room)
 
-    async def _take_post(self, link: Link, post: Bulletin | Letter) -> None:
+    def _take_post(self, link: Link, post: Bulletin | Letter) -> None:
         accepted = link.accepts(post)
         if link.has_news or not accepted:
             self._stir(link.room)
@@ -163,26 +168,28 @@ class Relay:
             return
         if isinstance(post, Letter):
             for private in post.contents:
-                await self._hand_over(link, private)
+                self._hand_over(link, private)
+        elif skip := post.broadcast.skip:
+            self._deliver(link.greeted.difference(skip), post.broadcast.text)
         else:
-            await self._deliver(link.greeted.difference(post.broadcast.skip), post.broadcast.text)
+            self._deliver(link.greeted, post.broadcast.text)
 
-    async def _deliver(self, sockets: set[SocketId], text: str) -> None:
+    def _deliver(self, sockets: set[SocketId], text: str) -> None:
         for name in sockets:
             if socket := self._sockets.get(name):
-                await socket.deliver(text)
+                socket.deliver(text)
 
-    async def _hand_over(self, link: Link, private: Private) -> None:
+    def _hand_over(self, link: Link, private: Private) -> None:
         if (socket := self._sockets.get(private.socket)) is None:
             return
         match private:
             case Greeting(texts=texts):
                 link.greeted.add(private.socket)
-                await socket.greet(texts)
+                socket.greet(texts)
             case Whisper(text=text) if private.socket in link.greeted:
-                await socket.deliver(text)
+                socket.deliver(text)
             case Dismissal(code=code):
-                await socket.dismiss(code)
+                socket.dismiss(code)
 
 
 local_relay = per_loop(lambda: Relay(channel_layers["default"]))

@@ -1,7 +1,6 @@
 """What every socket of the site does: accept, decode, answer pings and report bad input."""
 
 import logging
-from contextlib import suppress
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -17,15 +16,17 @@ from games.core.protocol import (
     decode,
     encode,
 )
-from games.net.allowance import PER_SECOND, Allowance
 from games.net.metrics import DROPS
 from games.net.running import now_ms
+from games.net.throttle import PER_SECOND, Throttle
+from games.net.wire import EXTENSION, AsgiWire, Wire
 
 logger = logging.getLogger(__name__)
 
 
 class SocketConsumer(AsyncWebsocketConsumer):
     base_send: Any
+    wire: Wire
     settled = False  # it has had its first messages, and may be told anything
     closing = False
     chat_refusal: Error | None = None
@@ -39,57 +40,56 @@ class SocketConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         await receive()  # websocket.connect
         await self.accept()
-        self._allowance = Allowance(now_ms())
+        self.wire = (scope.get("extensions") or {}).get(EXTENSION) or AsgiWire(send)
+        self._throttle = Throttle(now_ms())
         try:
             await self.connect()
-            self.settled = True
+            self.settled, self.wire.on_text = True, self._take
             while (message := await receive())["type"] == "websocket.receive":
-                if not self.closing:
-                    await self.receive(message.get("text"), message.get("bytes"))
+                self._take(message.get("text"))
         finally:
-            self.closing = True
+            self.closing, self.wire.on_text = True, None
             await self.disconnect(0)
 
     async def connect(self) -> None:
         """The socket has been accepted."""
 
-    async def request(self, request: Request) -> None:
+    def request(self, request: Request) -> None:
         raise RefusedError("bad_message", "This socket takes no message but `ping`.")
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        try:
-            if not self._allowance.spend(now_ms()):
-                raise RefusedError("rate_limited", f"Send at most {PER_SECOND} messages a second.")
-            if text_data is None:
-                raise RefusedError("bad_message", "Send JSON as text, not as a binary message.")
-            message = decode(text_data)
-            if isinstance(message, Ping):
-                await self.deliver(encode(Pong(message.t)))
-            elif isinstance(message, Chat) and self.chat_refusal:
-                await self.deliver(encode(self.chat_refusal))
-            else:
-                await self.request(message)
-        except RefusedError as refusal:
-            await self.deliver(encode(refusal.reply))
-            if self._allowance.flooded:
-                DROPS.labels("flooding socket").inc()
-                await self.dismiss(CloseCode.OVERLOADED)
+    def deliver(self, text: str) -> None:
+        if not self.closing:
+            self.wire.send_text(text)
 
-    async def deliver(self, text: str) -> None:
+    def turn_away(self, why: Error, code: CloseCode) -> None:
+        self.deliver(encode(why))
+        self.dismiss(code)
+
+    def dismiss(self, code: CloseCode) -> None:
+        if not self.closing:
+            self.closing = True
+            self.wire.send_close(code)
+
+    def _take(self, text: str | None) -> None:
         if self.closing:
             return
         try:
-            await self.base_send({"type": "websocket.send", "text": text})
-        except Exception as error:  # each server has its own for a peer that has just gone
-            logger.debug("A send failed: %r", error)
-            await self.dismiss(CloseCode.RESTARTING)
-
-    async def turn_away(self, why: Error, code: CloseCode) -> None:
-        await self.deliver(encode(why))
-        await self.dismiss(code)
-
-    async def dismiss(self, code: CloseCode) -> None:
-        if not self.closing:
-            self.closing = True
-            with suppress(Exception):  # the peer may have closed first
-                await self.close(int(code))
+            if not self._throttle.admits(now_ms()):
+                raise RefusedError("rate_limited", f"Send at most {PER_SECOND} messages a second.")
+            if text is None:
+                raise RefusedError("bad_message", "Send JSON as text, not as a binary message.")
+            message = decode(text)
+            if isinstance(message, Ping):
+                self.deliver(encode(Pong(message.t)))
+            elif self.chat_refusal and isinstance(message, Chat):
+                self.deliver(encode(self.chat_refusal))
+            else:
+                self.request(message)
+        except RefusedError as refusal:
+            self.deliver(encode(refusal.reply))
+            if self._throttle.flooded:
+                DROPS.labels("flooding socket").inc()
+                self.dismiss(CloseCode.OVERLOADED)
+        except Exception:  # Twisted, which may be the caller, would say nothing
+            logger.exception("A socket's message could not be handled")
+            self.dismiss(CloseCode.RESTARTING)

@@ -40,7 +40,7 @@ class Refusal(SocketConsumer):
         self._why = why
 
     async def connect(self) -> None:
-        await self.turn_away(self._why, CLOSE_CODES.get(self._why.code, CloseCode.FORBIDDEN))
+        self.turn_away(self._why, CLOSE_CODES.get(self._why.code, CloseCode.FORBIDDEN))
 
 
 async def admit(scope: Any, receive: Any, send: Any) -> None:

@@ -45,7 +45,7 @@ class Hall:
         for socket in sockets:
             if self._shown.get(socket, text) != text:
                 self._shown[socket] = text
-                await socket.deliver(text)
+                socket.deliver(text)
         await asyncio.sleep(SHORTEST_PAUSE)
 
 

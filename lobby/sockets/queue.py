@@ -10,7 +10,8 @@ from django.db import transaction
 from django.db.models import Q
 from msgspec import Struct
 
-from games.core.protocol import AddBot, CloseCode, RefusedError, Request, encode
+from games import Level
+from games.core.protocol import AddBot, CloseCode, Error, RefusedError, Request, encode
 from games.net.running import keep_running, now_ms, per_loop, stirred
 from games.net.socket import SocketConsumer
 from lobby import matchmaking
@@ -37,6 +38,7 @@ class Queues(NamedTuple):
     before: Mapping[str, int]  # by game: how many were waiting before this round's matches
     waiting: Mapping[str, int]
     moving: Mapping[str, bool]
+    refusals: Mapping[str, Error]  # by socket, of those that asked for a bot
 
 
 class QueueConsumer(SocketConsumer):
@@ -45,9 +47,9 @@ class QueueConsumer(SocketConsumer):
         self.id = secrets.token_urlsafe(9)
         self.user = user
         self.game = game
-        self._address = address
+        self.address = address
         self._entered_at = now_ms()
-        self.has_ticket = asyncio.Event()
+        self.has_ticket = False
         self._told: Waiting | Matched | None = None
 
     async def connect(self) -> None:
@@ -56,39 +58,41 @@ class QueueConsumer(SocketConsumer):
     async def disconnect(self, code: int) -> None:
         local_desk().exit(self)
 
-    async def request(self, request: Request) -> None:
+    def request(self, request: Request) -> None:
         if not isinstance(request, AddBot):
             raise RefusedError("bad_message", "A queue takes only `add_bot` and `ping`.")
-        await self.has_ticket.wait()
-        await database_sync_to_async(matchmaking.take_a_bot)(self.id, request.level, self._address)
+        local_desk().ask_for_bot(self, request.level)
 
-    async def update(self, queues: Queues) -> None:
-        self.has_ticket.set()
+    def update(self, queues: Queues) -> None:
+        self.has_ticket = True
+        if refusal := queues.refusals.get(self.id):
+            self.deliver(encode(refusal))
         ticket = queues.tickets.get(self.user)
         if ticket is None:  # used, or forfeited by not arriving; or lost, if it was never matched
             matched = isinstance(self._told, Matched)
-            await self.dismiss(CloseCode.DONE if matched else CloseCode.RESTARTING)
+            self.dismiss(CloseCode.DONE if matched else CloseCode.RESTARTING)
         elif ticket.socket != self.id:
-            await self.dismiss(CloseCode.REPLACED)
+            self.dismiss(CloseCode.REPLACED)
         elif room := ticket.room:
             if self._told is None:  # `waiting` always comes first
-                await self._tell(Waiting(queues.before[self.game], full=False, offer_bot=False))
-            await self._tell(Matched(room.code, room.socket_path, room.get_absolute_url()))
+                self._tell(Waiting(queues.before[self.game], full=False, offer_bot=False))
+            self._tell(Matched(room.code, room.socket_path, room.get_absolute_url()))
         else:
             offer_bot = now_ms() - self._entered_at >= BOT_AFTER_MS
             full = not queues.moving[self.game]
-            await self._tell(Waiting(queues.waiting[self.game], full, offer_bot))
+            self._tell(Waiting(queues.waiting[self.game], full, offer_bot))
 
-    async def _tell(self, message: Waiting | Matched) -> None:
+    def _tell(self, message: Waiting | Matched) -> None:
         if message != self._told:
             self._told = message
-            await self.deliver(encode(message))
+            self.deliver(encode(message))
 
 
 class Desk:
     def __init__(self) -> None:
         self._sockets: list[QueueConsumer] = []  # oldest first, so a user's newest wins
         self._gone: list[str] = []
+        self._bots: dict[QueueConsumer, Level] = {}
         self._news = asyncio.Event()
         self._task = keep_running(self._serve)
 
@@ -101,31 +105,44 @@ class Desk:
         self._gone.append(socket.id)
         self._news.set()
 
+    def ask_for_bot(self, socket: QueueConsumer, level: Level) -> None:
+        self._bots.setdefault(socket, level)
+        self._news.set()
+
     async def _serve(self) -> None:
         await stirred(self._news, ROUND_EVERY if self._sockets or self._gone else None)
         # If the round fails, the tickets of those who have gone lapse for want of vouching.
         sockets, gone, self._gone = list(self._sockets), self._gone, []
-        queues = await _serve_round(sockets, gone)
+        bots, self._bots = self._bots, {}
+        queues = await _serve_round(sockets, gone, bots)
         for socket in sockets:
-            await socket.update(queues)
+            socket.update(queues)
 
 
 @database_sync_to_async
-def _serve_round(sockets: Sequence[QueueConsumer], gone: Sequence[str]) -> Queues:
+def _serve_round(
+    sockets: Sequence[QueueConsumer], gone: Sequence[str], bots: Mapping[QueueConsumer, Level]
+) -> Queues:
     with transaction.atomic():
         ours = Q(user__in=[socket.user for socket in sockets]) | Q(socket__in=gone)
         list(Ticket.objects.filter(ours).order_by("pk").select_for_update())  # in everyone's order
         for socket in sockets:
-            if not socket.has_ticket.is_set():
+            if not socket.has_ticket:
                 matchmaking.enter(socket.user, socket.game, socket.id)
         matchmaking.leave(gone)
         matchmaking.vouch_for([socket.id for socket in sockets])
+    refusals = {}
+    for socket, level in bots.items():
+        try:
+            matchmaking.take_a_bot(socket.id, level, socket.address)
+        except RefusedError as refusal:
+            refusals[socket.id] = refusal.reply
     before = {game: matchmaking.waiting(game).count() for game in {each.game for each in sockets}}
     moving = {game: matchmaking.match_up(game) for game in before}
     waiting = {game: matchmaking.waiting(game).count() for game in moving}
     tickets = Ticket.objects.filter(user__in=[socket.user for socket in sockets])
     by_user = {ticket.user_id: ticket for ticket in tickets.select_related("room")}
-    return Queues(by_user, before, waiting, moving)
+    return Queues(by_user, before, waiting, moving, refusals)
 
 
 local_desk = per_loop(Desk)

@@ -87,9 +87,9 @@ class Visits:
     def online(self) -> int:
         return self._here().plus(self._elsewhere).size
 
-    async def dismiss_all(self) -> None:
+    def dismiss_all(self) -> None:
         for socket in list(self._visits):
-            await socket.dismiss(CloseCode.RESTARTING)
+            socket.dismiss(CloseCode.RESTARTING)
 
     def _here(self) -> Crowd:
         users = {holder for holder in self._sockets_of if isinstance(holder, int)}
@@ -108,19 +108,17 @@ class Visits:
             notice = encode(protocol.Notice(facts.notice.text if facts.notice else ""))
             for socket, visit in visits:
                 if visit.identity:
-                    await self._check(socket, visit.identity, facts)
+                    self._check(socket, visit.identity, facts)
                 if visit.notice != notice and (visit.notice or facts.notice):
                     visit.notice = notice
-                    await socket.deliver(notice)
+                    socket.deliver(notice)
 
-    async def _check(self, socket: SocketConsumer, identity: Identity, facts: Facts) -> None:
+    def _check(self, socket: SocketConsumer, identity: Identity, facts: Facts) -> None:
         account = facts.roll.account_of(identity)
         if account is None:
-            await socket.turn_away(
-                Error("login_ended", "Your login has ended."), CloseCode.FORBIDDEN
-            )
+            socket.turn_away(Error("login_ended", "Your login has ended."), CloseCode.FORBIDDEN)
         elif account.name != identity.user.username:
-            await socket.dismiss(CloseCode.RESTARTING)  # to come back under the new name
+            socket.dismiss(CloseCode.RESTARTING)  # to come back under the new name
         else:
             socket.chat_refusal = chat_refusal(chat_is_on=facts.chat_is_on, muted=account.muted)
 

@@ -4,10 +4,13 @@ import asyncio
 
 from games.core.effects import MatchEnded, Record, RoomClosed
 from games.net.metrics import COMMIT_TIME
+from games.net.running import stirred
 from lobby.worker import store
 from lobby.worker.database import OUTAGES, Database
 from lobby.worker.host import Host
 from lobby.worker.hosts import Hosts
+
+LINGER = 0.06  # seconds that a commit which nobody waits for gathers other rooms' pages
 
 
 class Committer:
@@ -18,6 +21,7 @@ class Committer:
 
     async def commit_when_due(self) -> None:
         await self._hosts.commit_due.wait()
+        await stirred(self._hosts.commit_awaited, LINGER)
         self._hosts.commit_due.clear()
         async with self.busy:
             await self.commit()

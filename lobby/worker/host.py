@@ -16,9 +16,9 @@ from games.core.effects import (
     SpectatorsCounted,
 )
 from games.core.table import Table
-from games.net.post import Batch
+from games.net.post import Batch, room_group
 from lobby.worker.leases import Lease
-from lobby.worker.lines import Confirmation, Lines
+from lobby.worker.lines import Line, Lines
 from lobby.worker.outbox import Outbox
 
 logger = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Pending:
 
     records: list[Record] = field(default_factory=list)
     deliveries: list[Delivery] = field(default_factory=list)
-    confirmations: list[Confirmation] = field(default_factory=list)
+    confirmations: dict[Line, int] = field(default_factory=dict)  # how many commands of each
     blocking: bool = False
 
     def add(self, record: Record) -> None:
@@ -65,6 +65,7 @@ class Host:
         self.lease = lease
         self.table = table
         self._outbox = outbox
+        self._group = room_group(lease.code)
         self._lines = Lines(lease.code, lease.epoch)
         self._unsaved = Pending()
         self._saving: Pending | None = None
@@ -75,6 +76,10 @@ class Host:
     def has_unsaved(self) -> bool:
         return bool(self._unsaved.records)
 
+    @property
+    def waits_for_commit(self) -> bool:
+        return self._unsaved.blocking
+
     def open(self, now: int) -> None:
         self.table.open(now)
         self._collect()
@@ -83,8 +88,12 @@ class Host:
         line = self._lines.hear(relay, now)
         for command in self._lines.take(line, batch):
             self.table.handle(command, now)
+        self._collect()
         # Even an empty batch's receipt waits for the commit, so that a stuck one is an outage.
-        self._collect(Confirmation(line, line.taken))
+        if pending := self._blocking():
+            pending.confirmations[line] = line.taken
+        else:
+            self._confirm(line, line.taken)
 
     def advance(self, now: int) -> None:
         self.table.advance(now)
@@ -116,32 +125,44 @@ class Host:
     def end_commit(self) -> None:
         assert self._saving
         saved, self._saving = self._saving, None
-        self._publish(saved.deliveries, saved.confirmations)
+        self._publish(saved.deliveries)
+        for line, commands in saved.confirmations.items():
+            self._confirm(line, commands)
 
-    def _collect(self, *confirmations: Confirmation) -> None:
-        effects = self.table.drain()
+    def _collect(self) -> None:
+        if (effects := self.table.drain()) is None:
+            return
         for fault in effects.faults:
             logger.error("A fault aborted a match of %s", self.lease.game, exc_info=fault)
         for question in effects.questions:
             self._ask_bot(self, question)
-        if _has_page(effects.records) and (self._saving or _has_page(self._unsaved.records)):
-            self._unsaved.blocking = True  # a ticked game may not run further ahead of the store
-        for record in effects.records:
-            self._unsaved.add(record)
-        self._unsaved.blocking |= effects.commit_first
-        for pending in (self._unsaved, self._saving):
-            if pending and pending.blocking:
-                pending.deliveries += effects.deliveries
-                pending.confirmations += confirmations
-                return
-        self._publish(effects.deliveries, confirmations)
+        if effects.records:
+            self._keep(effects.records, blocking=effects.commit_first)
+        if pending := self._blocking():
+            pending.deliveries += effects.deliveries
+        else:
+            self._publish(effects.deliveries)
 
-    def _publish(self, deliveries: list[Delivery], confirmations: Sequence[Confirmation]) -> None:
+    def _keep(self, records: Sequence[Record], *, blocking: bool) -> None:
+        # A ticked game may not run further ahead of the store than one page.
+        behind = self._unsaved.records + (self._saving.records if self._saving else [])
+        self._unsaved.blocking |= blocking or (_has_page(records) and _has_page(behind))
+        for record in records:
+            self._unsaved.add(record)
+
+    def _blocking(self) -> Pending | None:
+        """The commit that has to come before anything more is published."""
+        if self._unsaved.blocking:
+            return self._unsaved
+        return self._saving if self._saving and self._saving.blocking else None
+
+    def _publish(self, deliveries: list[Delivery]) -> None:
         for relay, post in self._lines.address(deliveries):
             if relay:
                 self._outbox.to_relay(relay, post)
             else:
-                self._outbox.to_room(self.lease.code, post)
-        for line, commands in confirmations:
-            line.confirmed = commands
-            self._outbox.add_receipt(line.relay, self._lines.receipt(line))
+                self._outbox.to_group(self._group, post)
+
+    def _confirm(self, line: Line, commands: int) -> None:
+        line.confirmed = commands
+        self._outbox.owe_receipt(line, self._lines)

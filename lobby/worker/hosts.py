@@ -8,10 +8,9 @@ from functools import partial
 
 from games.core.effects import Question
 from games.net.metrics import DROPS
-from games.net.running import now_ms
 from lobby.worker.bots import BotPool
 from lobby.worker.host import Host
-from lobby.worker.scheduler import Scheduler
+from lobby.worker.scheduler import Scheduler, table_time
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +20,7 @@ class Hosts:
         self.held_until = 0  # after which another worker may have taken the rooms
         self.failures: Counter[str] = Counter()  # by room, in its present match
         self.commit_due = asyncio.Event()
+        self.commit_awaited = asyncio.Event()  # somebody is shown nothing until it is done
         self._hosts: dict[str, Host] = {}
         self._unsaved: dict[str, Host] = {}
         self._scheduler = Scheduler(self._wake)
@@ -41,7 +41,7 @@ class Hosts:
         self.drive(host, host.open)
 
     def drive(self, host: Host, step: Callable[[int], None]) -> None:
-        code, now = host.lease.code, now_ms()
+        code, now = host.lease.code, table_time()
         if now > self.held_until:
             self.drop_all("its leases ran out")
         if self._hosts.get(code) is not host:
@@ -55,6 +55,8 @@ class Hosts:
         if host.has_unsaved:
             self._unsaved[code] = host
             self.commit_due.set()
+            if host.waits_for_commit:
+                self.commit_awaited.set()
 
     def ask_bot(self, host: Host, question: Question) -> None:
         async def think() -> None:

@@ -1,15 +1,14 @@
 """A host's dealings with relays, without I/O: takes each command once and numbers what it sends."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count, groupby
-from typing import NamedTuple
+from itertools import count
 
 from games.core.effects import Broadcast, Command, Delivery, Enter, Exit, SocketId
 from games.net.post import SILENCE_MS, Batch, Bulletin, Letter, Receipt
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Line:
     relay: str
     id: int
@@ -18,13 +17,6 @@ class Line:
     confirmed: int = 0
     letters: int = 0
     sockets: set[SocketId] = field(default_factory=set)
-
-
-class Confirmation(NamedTuple):
-    """Queued behind the commands' own effects, so that it too waits for the commit."""
-
-    line: Line
-    commands: int
 
 
 class Lines:
@@ -43,11 +35,11 @@ class Lines:
         line.heard_at = now
         return line
 
-    def take(self, line: Line, batch: Batch) -> list[Command]:
+    def take(self, line: Line, batch: Batch) -> Sequence[Command]:
         """The batch's commands that come next in order. The relay will repeat any others."""
-        if (batch.epoch, batch.line) != (self._epoch, line.id) or batch.first > line.taken:
+        if batch.epoch != self._epoch or batch.line != line.id or batch.first > line.taken:
             return []
-        commands = list(batch.commands[line.taken - batch.first :])
+        commands = batch.commands[line.taken - batch.first :]
         line.taken += len(commands)
         for command in commands:
             if isinstance(command, Enter):
@@ -74,21 +66,19 @@ class Lines:
             self._room, self._epoch, line.id, line.confirmed, self._bulletins, line.letters
         )
 
-    def address(
-        self, deliveries: Iterable[Delivery]
-    ) -> Iterator[tuple[str | None, Bulletin | Letter]]:
+    def address(self, deliveries: Iterable[Delivery]) -> list[tuple[str | None, Bulletin | Letter]]:
         """Each post with its relay, or with None if it is for the room's group."""
-        for line, run in groupby(deliveries, self._line_for):
-            private = []
-            for delivery in run:
-                if isinstance(delivery, Broadcast):
-                    self._bulletins += not delivery.passing
-                    yield None, Bulletin(self._room, self._epoch, self._bulletins, delivery)
+        posts: list[tuple[str | None, Bulletin | Letter]] = []
+        for delivery in deliveries:
+            if isinstance(delivery, Broadcast):
+                self._bulletins += not delivery.passing
+                posts.append((None, Bulletin(self._room, self._epoch, self._bulletins, delivery)))
+            elif line := self._line_of.get(delivery.socket):  # otherwise its socket has closed
+                relay, last = posts[-1] if posts else (None, None)
+                if relay == line.relay and isinstance(last, Letter):
+                    last.contents.append(delivery)
                 else:
-                    private.append(delivery)
-            if line:  # otherwise their sockets have closed
-                line.letters += 1
-                yield line.relay, Letter(self._room, self._epoch, line.letters, private)
-
-    def _line_for(self, delivery: Delivery) -> Line | None:
-        return None if isinstance(delivery, Broadcast) else self._line_of.get(delivery.socket)
+                    line.letters += 1
+                    letter = Letter(self._room, self._epoch, line.letters, [delivery])
+                    posts.append((line.relay, letter))
+        return posts

@@ -6,10 +6,12 @@ from collections import defaultdict, deque
 from channels.layers import BaseChannelLayer
 
 from games.net.metrics import DROPS
-from games.net.post import Receipt, Receipts, ToRelay, room_group, seal
+from games.net.post import Receipt, Receipts, ToRelay, seal
 from games.net.running import stirred
+from lobby.worker.lines import Line, Lines
 
 CAPACITY = 20_000  # past it the oldest posts are lost, which relays notice and repair
+RECEIPTS_EVERY = 0.1  # seconds at most: well before a relay would repeat itself
 
 
 class Outbox:
@@ -17,34 +19,50 @@ class Outbox:
         self._layer = layer
         self._channel = channel
         self._posts: deque[tuple[str, bool, ToRelay]] = deque(maxlen=CAPACITY)
-        self._receipts: defaultdict[str, dict[str, Receipt]] = defaultdict(dict)
+        self._owed: dict[Line, Lines] = {}
+        self._receipts_due = asyncio.Event()
         self._wake = asyncio.Event()
 
-    def to_room(self, room: str, post: ToRelay) -> None:
-        self._add(room_group(room), post, is_group=True)
+    def to_group(self, group: str, post: ToRelay) -> None:
+        self._add(group, post, is_group=True)
 
     def to_relay(self, relay: str, post: ToRelay) -> None:
         self._add(relay, post, is_group=False)
 
-    def add_receipt(self, relay: str, receipt: Receipt) -> None:
-        self._receipts[relay][receipt.room] = receipt
-        self._wake.set()
+    def owe_receipt(self, line: Line, lines: Lines) -> None:
+        if not self._owed:
+            self._receipts_due.set()
+        self._owed[line] = lines
 
     def answer(self, relay: str) -> None:
         """Show a relay that this worker is alive."""
         self.to_relay(relay, Receipts(self._channel, ()))
 
+    async def write_receipts(self) -> None:
+        await stirred(self._receipts_due, None)
+        self._add_receipts()
+        await asyncio.sleep(RECEIPTS_EVERY)
+
     async def send_next(self) -> None:
-        await stirred(self._wake, None)
-        await self.flush()
+        await self._wake.wait()
+        self._wake.clear()
+        await self._send()
 
     async def flush(self) -> None:
-        # Receipts go last, together: one must not overtake a post that it counts.
-        while self._receipts:
-            relay, receipts = self._receipts.popitem()
-            self._posts.append((relay, False, Receipts(self._channel, list(receipts.values()))))
-        # Only those that are here now, or a busy worker would never get to the next receipts.
-        for _ in range(len(self._posts)):
+        self._add_receipts()
+        await self._send()
+
+    def _add_receipts(self) -> None:
+        """Behind the posts, as a receipt must not overtake one that it counts."""
+        receipts: defaultdict[str, list[Receipt]] = defaultdict(list)
+        for line, lines in self._owed.items():
+            receipts[line.relay].append(lines.receipt(line))
+        self._owed.clear()
+        for relay, each in receipts.items():
+            self.to_relay(relay, Receipts(self._channel, each))
+
+    async def _send(self) -> None:
+        while self._posts:
             address, is_group, post = self._posts.popleft()
             send = self._layer.group_send if is_group else self._layer.send
             try:

@@ -59,6 +59,7 @@ class Worker:
             self._keep_house,
             self._committer.commit_when_due,
             self._outbox.send_next,
+            self._outbox.write_receipts,
         )
         self._tasks = [keep_running(job) for job in jobs]
 

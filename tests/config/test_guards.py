@@ -8,19 +8,19 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from config.server.guards import MAX_BODY, MAX_MESSAGE
-from games.net.allowance import BURST, PER_SECOND, Allowance
+from games.net.throttle import BURST, PER_SECOND, Throttle
 from tests.client import Scripts
 from tests.services import free_port
 from tests.site import PATIENCE, Site, eventually
 
 
 def test_a_steady_sender_is_never_refused_and_a_burst_is_forgiven():
-    allowance = Allowance(0)
-    assert all(allowance.spend(n * 1000 // PER_SECOND) for n in range(1000))
-    allowance = Allowance(0)
-    assert [allowance.spend(0) for _ in range(BURST + 1)] == [True] * BURST + [False]
-    assert not allowance.flooded
-    assert allowance.spend(100)
+    throttle = Throttle(0)
+    assert all(throttle.admits(n * 1000 // PER_SECOND) for n in range(1000))
+    throttle = Throttle(0)
+    assert [throttle.admits(0) for _ in range(BURST + 1)] == [True] * BURST + [False]
+    assert not throttle.flooded
+    assert throttle.admits(100)
 
 
 def test_a_flood_is_refused_and_then_cut_off(scripts):

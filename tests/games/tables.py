@@ -178,7 +178,7 @@ class Room:
         return result["reason"], {each["name"]: each["rank"] for each in result["standings"]}
 
     def _drain(self):
-        self.effects = drained = self.table.drain()
+        self.effects = drained = self.table.drain() or effects.Effects()
         self.faults += drained.faults
         for record in drained.records:
             self.store.write(record)

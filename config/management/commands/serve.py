@@ -78,7 +78,7 @@ class Command(BaseCommand):
                 self.stdout.flush()
                 yield
         finally:
-            await local_visits().dismiss_all()
+            local_visits().dismiss_all()
 
 
 def _open_to(host: str, address: str, port: int) -> list[str]:

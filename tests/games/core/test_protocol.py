@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from games.core.effects import Ask
 from games.core.protocol import Act, Ping, RefusedError, Request, decode, encode
-from games.net.post import Batch, Orders, open_at_worker, seal
+from games.net.post import Batch, Batches, open_at_worker, seal
 
 
 @pytest.mark.parametrize(
@@ -71,6 +71,6 @@ def test_whatever_is_accepted_can_cross_the_layer(kind, extreme):
         fields = {"type": kind.__struct_config__.tag, "action": "n", field: extreme}
         with suppress(RefusedError):
             ask = Ask("socket", decode(json.dumps(fields)))
-            assert open_at_worker(seal(Orders("", [Batch("", 0, 0, 0, [ask])]))).batches[
+            assert open_at_worker(seal(Batches("", [Batch("", 0, 0, 0, [ask])]))).batches[
                 0
             ].commands == [ask]

@@ -1,23 +1,21 @@
 """What a queue's socket is told as time passes, on a made-up clock."""
 
 import json
+from types import SimpleNamespace
 
 from lobby.models import Ticket
 from lobby.sockets import queue
 
 
-async def test_a_bot_is_offered_after_15_seconds_and_a_full_site_is_told(monkeypatch):
+def test_a_bot_is_offered_after_15_seconds_and_a_full_site_is_told(monkeypatch):
     sent = []
-
-    async def send(message):
-        sent.append(json.loads(message["text"]))
 
     monkeypatch.setattr(queue, "now_ms", lambda: 0)
     socket = queue.QueueConsumer(1, "duel", "")
-    socket.base_send = send
+    socket.wire = SimpleNamespace(send_text=lambda text: sent.append(json.loads(text)))
     for now, moving in [(0, True), (14_999, True), (15_000, True), (16_000, False)]:
         monkeypatch.setattr(queue, "now_ms", lambda now=now: now)
         tickets, counts = {1: Ticket(socket=socket.id)}, {"duel": 1}
-        await socket.update(queue.Queues(tickets, counts, counts, {"duel": moving}))
+        socket.update(queue.Queues(tickets, counts, counts, {"duel": moving}, {}))
     told = [(message["offer_bot"], message["full"]) for message in sent]
     assert told == [(False, False), (True, False), (True, True)]

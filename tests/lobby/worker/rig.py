@@ -41,16 +41,16 @@ class Socket:
         self.id = f"socket{serial}"
         relay.enter(room, Enter(self.id, user and Player(user.username, user.pk), serial), self)
 
-    async def greet(self, texts):
+    def greet(self, texts):
         for text in texts:
-            await self.deliver(text)
+            self.deliver(text)
 
-    async def deliver(self, text):
+    def deliver(self, text):
         self.received.append(json.loads(text))
         self._news.set()
 
-    async def dismiss(self, code):
-        await self.deliver(json.dumps({"type": "closed", "code": code}))
+    def dismiss(self, code):
+        self.deliver(json.dumps({"type": "closed", "code": code}))
 
     def send(self, kind, **fields):
         self.relay.ask(self.room, Ask(self.id, decode(json.dumps({"type": kind, **fields}))))

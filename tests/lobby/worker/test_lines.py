@@ -5,7 +5,7 @@ import random
 import pytest
 
 from games.core.effects import Ask, Broadcast, Enter, Exit, Greeting, Whisper
-from games.core.protocol import Act
+from games.core.protocol import Act, RefusedError
 from games.net.link import MAX_UNCONFIRMED, Link
 from games.net.post import SILENCE_MS
 from lobby.worker.lines import Lines
@@ -19,7 +19,7 @@ class Wire:
         self.link, self.lines = Link("ROOM"), Lines("ROOM", 1)
         self.now = 0
         self.taken = []
-        self.link.add(ENTER)
+        self.link.enter(ENTER)
 
     def carries(self):
         return self.dice.random() >= self.loss
@@ -48,9 +48,9 @@ def ask(number):
 def test_commands_arrive_once_and_in_order_however_many_are_lost(seed):
     wire = Wire(loss=0.4, seed=seed)
     for number in range(50):
-        wire.link.add(ask(number))
+        wire.link.ask(ask(number))
         wire.run(50)
-    wire.link.add(Exit("socket"))
+    wire.link.exit("socket")
     wire.run(60_000)
     assert wire.taken == [ENTER, *map(ask, range(50)), Exit("socket")]
     assert wire.link.done
@@ -87,7 +87,7 @@ def test_a_new_table_hears_of_every_socket_first_and_the_old_one_is_ignored():
     wire = Wire().run(500)
     old_post = wire.post(Greeting("socket", []))
     wire.lines, wire.taken = Lines("ROOM", 2), []
-    wire.link.add(ask(1))
+    wire.link.ask(ask(1))
     assert wire.run(1000).taken == [ENTER, ask(1)]
     assert not wire.link.accepts(old_post)
 
@@ -103,10 +103,10 @@ def test_a_silent_relays_sockets_expire_and_come_back_with_it():
 def test_one_socket_cannot_swamp_the_link_for_others():
     link = Link("ROOM")
     for number in range(MAX_UNCONFIRMED):
-        assert not link.is_swamped_by("socket")
-        link.add(ask(number))
-    assert link.is_swamped_by("socket")
-    assert not link.is_swamped_by("another")
+        link.ask(ask(number))
+    with pytest.raises(RefusedError, match="faster"):
+        link.ask(ask(0))
+    link.ask(Ask("another", Act("0")))
 
 
 def test_an_outage_is_told_even_if_nothing_could_be_sent():
@@ -119,8 +119,8 @@ def test_an_outage_is_told_once_and_ends_with_the_rooms_state():
     wire.loss = 1
     told = [wire.run(500).link.falls_silent(wire.now) for _ in range(20)]
     for number in range(100):
-        wire.link.add(Enter(f"passer-by {number}", None, 0))
-        wire.run(50).link.add(Exit(f"passer-by {number}"))
+        wire.link.enter(Enter(f"passer-by {number}", None, 0))
+        wire.run(50).link.exit(f"passer-by {number}")
     wire.loss = 0
     assert told.count(True) == 1
     assert wire.run(1000).taken == [ENTER, ENTER]

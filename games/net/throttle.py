@@ -4,16 +4,18 @@ PER_SECOND = 100
 BURST = 200
 
 
-class Allowance:
+class Throttle:
     """A token bucket that goes into debt: refused messages count too, as they cost as much."""
+
+    __slots__ = ("_left", "_spent_at")
 
     def __init__(self, now: int) -> None:
         self._left: float = BURST
         self._spent_at = now
 
-    def spend(self, now: int) -> bool:
-        earned = (now - self._spent_at) * PER_SECOND / 1000
-        self._left, self._spent_at = min(BURST, self._left + earned) - 1, now
+    def admits(self, now: int) -> bool:
+        left = self._left + (now - self._spent_at) * PER_SECOND / 1000
+        self._left, self._spent_at = (left if left < BURST else BURST) - 1, now
         return self._left >= 0
 
     @property
