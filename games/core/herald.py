@@ -1,6 +1,7 @@
 """Puts a room's state into messages, and addresses each to those who may see it."""
 
-from typing import Any
+from collections.abc import Set
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -9,9 +10,18 @@ from games.core.effects import Broadcast, Dismissal, Effects, Greeting, SocketId
 from games.core.journal import Player
 from games.core.match import Frame, Match
 from games.core.play import Play
-from games.core.protocol import CloseCode, Error, Room, Said, TakenSeat, encode
+from games.core.protocol import CloseCode, Error, MatchResult, Room, Said, TakenSeat, encode
 
 RECOUNT_EVERY_MS = 1000  # spectators are announced in batches, or n of them would cost n² messages
+REPEAT_RESULT_MS = 10_000  # longer than a relay takes to notice that it has missed one
+
+
+class Round(NamedTuple):
+    """A drop-in round that has ended. The next one leaves its result no place in the room."""
+
+    result: str
+    witnesses: Set[SocketId]
+    ended_at: int
 
 
 class Herald:
@@ -23,6 +33,7 @@ class Herald:
         self._changed = False
         self._told: Room | None = None
         self._to_greet: list[SocketId] = []
+        self._last_round = Round("", frozenset(), 0)
 
     def room_changed(self) -> None:
         self._changed = True
@@ -65,6 +76,11 @@ class Herald:
             else:
                 deliveries.append(Broadcast(frame.public, (), passing))
         match.new_frames.clear()
+
+    def announce(self, result: MatchResult, now: int) -> None:
+        self.broadcast(result)
+        if self._play.drop_in:
+            self._last_round = Round(encode(result), frozenset(self._audience), now)
 
     def broadcast(self, message: Struct) -> None:
         self._effects.deliveries.append(Broadcast(encode(message)))
@@ -127,6 +143,9 @@ class Herald:
         if self._play.match and self._play.under_way:
             frame = self._play.match.frame()
             texts.append(self._own_frames(frame).get(socket, frame.public))
+            last = self._last_round
+            if socket in last.witnesses and now - last.ended_at < REPEAT_RESULT_MS:
+                texts.insert(0, last.result)
         elif self._play.last_result:
             texts.append(encode(self._play.last_result))
         return Greeting(socket, texts)

@@ -176,7 +176,7 @@ class Table:
         if match.new_frames:
             self._tell_room()
         self._scribe.note_result(match)
-        self._herald.broadcast(match.result)
+        self._herald.announce(match.result, self._now)
         self._guarded(self._play.finish, self._now)
         self._herald.room_changed()
         if not self._play.drop_in:

@@ -1,6 +1,7 @@
 """One room on a worker: feeds its table, and publishes nothing before it is committed."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -23,6 +24,8 @@ from lobby.worker.outbox import Outbox
 
 logger = logging.getLogger(__name__)
 
+PAGE_PATIENCE_MS = 500  # after which a ticked game shows no more until its page is stored
+
 
 @dataclass
 class Pending:
@@ -31,7 +34,7 @@ class Pending:
     records: list[Record] = field(default_factory=list)
     deliveries: list[Delivery] = field(default_factory=list)
     confirmations: dict[Line, int] = field(default_factory=dict)  # how many commands of each
-    blocking: bool = False
+    blocks_from: float = math.inf
 
     def add(self, record: Record) -> None:
         """Leaves out what it replaces, or sitting and standing fast would swamp the database."""
@@ -48,10 +51,6 @@ def _replaces(record: Record, earlier: Record) -> bool:
     if isinstance(record, SeatsChanged) and isinstance(earlier, SeatsChanged):
         return record.phase == earlier.phase
     return isinstance(record, SpectatorsCounted) and isinstance(earlier, SpectatorsCounted)
-
-
-def _has_page(records: Sequence[Record]) -> bool:
-    return any(isinstance(record, PageWritten) for record in records)
 
 
 class Host:
@@ -78,45 +77,45 @@ class Host:
 
     @property
     def waits_for_commit(self) -> bool:
-        return self._unsaved.blocking
+        return self._unsaved.blocks_from == 0
 
     def open(self, now: int) -> None:
         self.table.open(now)
-        self._collect()
+        self._collect(now)
 
     def receive(self, relay: str, batch: Batch, now: int) -> None:
         line = self._lines.hear(relay, now)
         for command in self._lines.take(line, batch):
             self.table.handle(command, now)
-        self._collect()
+        self._collect(now)
         # Even an empty batch's receipt waits for the commit, so that a stuck one is an outage.
-        if pending := self._blocking():
+        if pending := self._blocking(now):
             pending.confirmations[line] = line.taken
         else:
             self._confirm(line, line.taken)
 
     def advance(self, now: int) -> None:
         self.table.advance(now)
-        self._collect()
+        self._collect(now)
 
     def bot_answers(self, question: Question, action: Action | None, now: int) -> None:
         self.table.bot_answers(question, action, now)
-        self._collect()
+        self._collect(now)
 
     def obey(self, order: Order, now: int) -> None:
         if order.id not in self._obeyed:  # it is read again until its deletion is committed
             self._obeyed.add(order.id)
             self.table.obey(order, now)
-            self._collect()
+            self._collect(now)
 
     def cut_silent_relays(self, now: int) -> None:
         for command in self._lines.cut_silent(now):
             self.table.handle(command, now)
-            self._collect()
+            self._collect(now)
 
     def suspend(self, now: int) -> None:
         self.table.suspend(now)
-        self._collect()
+        self._collect(now)
 
     def begin_commit(self) -> list[Record]:
         self._saving, self._unsaved = self._unsaved, Pending()
@@ -129,7 +128,7 @@ class Host:
         for line, commands in saved.confirmations.items():
             self._confirm(line, commands)
 
-    def _collect(self) -> None:
+    def _collect(self, now: int) -> None:
         if (effects := self.table.drain()) is None:
             return
         for fault in effects.faults:
@@ -137,24 +136,25 @@ class Host:
         for question in effects.questions:
             self._ask_bot(self, question)
         if effects.records:
-            self._keep(effects.records, blocking=effects.commit_first)
-        if pending := self._blocking():
+            self._keep(effects.records, now, blocking=effects.commit_first)
+        if pending := self._blocking(now):
             pending.deliveries += effects.deliveries
         else:
             self._publish(effects.deliveries)
 
-    def _keep(self, records: Sequence[Record], *, blocking: bool) -> None:
-        # A ticked game may not run further ahead of the store than one page.
-        behind = self._unsaved.records + (self._saving.records if self._saving else [])
-        self._unsaved.blocking |= blocking or (_has_page(records) and _has_page(behind))
+    def _keep(self, records: Sequence[Record], now: int, *, blocking: bool) -> None:
+        if blocking:
+            self._unsaved.blocks_from = 0
+        elif any(isinstance(record, PageWritten) for record in records):
+            self._unsaved.blocks_from = min(self._unsaved.blocks_from, now + PAGE_PATIENCE_MS)
         for record in records:
             self._unsaved.add(record)
 
-    def _blocking(self) -> Pending | None:
+    def _blocking(self, now: int) -> Pending | None:
         """The commit that has to come before anything more is published."""
-        if self._unsaved.blocking:
+        if self._unsaved.blocks_from <= now:
             return self._unsaved
-        return self._saving if self._saving and self._saving.blocking else None
+        return self._saving if self._saving and self._saving.blocks_from <= now else None
 
     def _publish(self, deliveries: list[Delivery]) -> None:
         for relay, post in self._lines.address(deliveries):

@@ -118,3 +118,15 @@ def test_a_room_from_before_its_rules_had_an_option_gets_the_default():
     room.restart()
     room.enter("ada")
     assert room.last("ada", "room")["options"] == {"seconds": 60, "seats": 4}
+
+
+def test_a_socket_that_missed_a_rounds_result_is_sent_it_with_the_state():
+    room = Room(Snake, seconds=30).sit("ada")
+    room.wait(30_500)
+    result = room.last("ada", "result")
+    room.inbox.clear()
+    for name in ("ada", "newcomer"):
+        room.enter(name)
+    assert [each["type"] for each in room.inbox["ada"]] == ["result", "room", "frame"]
+    assert room.last("ada", "result") == result
+    assert room.last("newcomer", "result") is None
