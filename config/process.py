@@ -10,6 +10,7 @@ import threading
 from argparse import ArgumentParser
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import cast
 
 from channels.db import database_sync_to_async
 from channels.layers import channel_layers
@@ -21,6 +22,7 @@ from prometheus_client import start_http_server
 from redis import Redis, RedisError
 
 from games import registry
+from games.net.layer import Layer
 from games.net.running import keep_running
 from lobby import presence, processes
 from lobby.schema import migrated
@@ -29,8 +31,7 @@ from lobby.worker.worker import Worker
 
 logger = logging.getLogger(__name__)
 
-VOUCH_EVERY = 5  # seconds
-LONGEST_STOP = 25
+LONGEST_STOP = 25  # seconds
 
 
 def add_metrics_options(parser: ArgumentParser) -> None:
@@ -63,7 +64,7 @@ class SiteProcess:
         self._name = f"{socket.gethostname()[:60]}-{os.getpid()}-{secrets.token_hex(3)}"
         self._with_worker = with_worker
         folder = f"{socket.gethostname()} {settings.PLAYHALL_DATA_DIR}".encode()
-        self._layer = "redis" if settings.PLAYHALL_REDIS_URL else hashlib.sha256(folder).hexdigest()
+        self._layer = hashlib.sha256(folder).hexdigest()
 
     @contextmanager
     def joined(self) -> Iterator[None]:
@@ -81,7 +82,8 @@ class SiteProcess:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         vouching = keep_running(self._vouch)
-        worker = Worker(self._name, channel_layers["default"]) if self._with_worker else None
+        layer = cast(Layer, channel_layers["default"])
+        worker = Worker(self._name, layer) if self._with_worker else None
         if worker:
             await worker.start()
         try:
@@ -95,7 +97,10 @@ class SiteProcess:
     def _join(self) -> None:
         alone = not settings.PLAYHALL_REDIS_URL
         if not alone:
-            _check_redis()
+            try:
+                self._ask_redis_its_name()
+            except (RedisError, ValueError) as error:
+                raise CommandError(f"PLAYHALL_REDIS_URL: Redis does not answer. {error}") from None
         with migrated():
             if alone:  # this folder's lock is ours, so whoever had it before is dead
                 processes.forget(None if settings.PLAYHALL_ON_SQLITE else self._layer)
@@ -105,8 +110,16 @@ class SiteProcess:
                 presence.forget_all()
 
     async def _vouch(self) -> None:
-        await asyncio.sleep(VOUCH_EVERY)
+        await asyncio.sleep(processes.VOUCH_EVERY.total_seconds())
+        if settings.PLAYHALL_REDIS_URL:
+            await asyncio.to_thread(self._ask_redis_its_name)
         await database_sync_to_async(processes.vouch_for)(self._name, self._layer)
+
+    def _ask_redis_its_name(self) -> None:
+        """An address cannot tell servers apart. Whoever finds one without a name gives it one."""
+        with Redis.from_url(settings.PLAYHALL_REDIS_URL, decode_responses=True) as redis:
+            redis.set("playhall.name", secrets.token_hex(16), nx=True)
+            self._layer = f"{processes.REDIS}{redis.get('playhall.name')}"
 
 
 def _exit_at_the_latest_in(seconds: float) -> None:
@@ -119,11 +132,3 @@ def _exit_at_the_latest_in(seconds: float) -> None:
     timer = threading.Timer(seconds, give_up)
     timer.daemon = True
     timer.start()
-
-
-def _check_redis() -> None:
-    try:
-        with Redis.from_url(settings.PLAYHALL_REDIS_URL) as redis:
-            redis.ping()
-    except (RedisError, ValueError) as error:
-        raise CommandError(f"PLAYHALL_REDIS_URL: Redis does not answer. {error}") from None

@@ -86,7 +86,7 @@ if PLAYHALL_REDIS_URL := environment.redis_url("PLAYHALL_REDIS_URL"):
     # Pub/sub ignores Redis's database numbers, so only the prefix keeps two sites apart.
     _mark = sha256(f"{SECRET_KEY} {DATABASES['default']['NAME']}".encode()).hexdigest()[:8]
     CHANNEL_LAYERS["default"] = {
-        "BACKEND": "games.net.layer.RedisLayer",
+        "BACKEND": "games.net.redis_layer.RedisLayer",
         "CONFIG": {"hosts": [PLAYHALL_REDIS_URL], "prefix": f"playhall.{_mark}."},
     }
 

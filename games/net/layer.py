@@ -1,15 +1,28 @@
-"""The channel layers: one within a process, and one over Redis. Both may lose any message."""
+"""The channel layer within one process. Like the one over Redis, it may lose any message."""
 
 import asyncio
+from collections.abc import Sequence
 from itertools import count
-from typing import Any
+from typing import Any, Protocol
 
 from channels.layers import BaseChannelLayer
-from channels_redis.pubsub import RedisPubSubChannelLayer
 
 from games.net.metrics import DROPS
 
 CAPACITY = 10_000  # of one channel
+
+Parcel = tuple[str, bool, dict[str, Any]]  # an address, whether it is a group's, and a message
+
+
+class Layer(Protocol):
+    """What a worker needs of a channel layer: Channels' own methods, and `send_all`."""
+
+    async def new_channel(self) -> str: ...
+    async def receive(self, channel: str) -> dict[str, Any]: ...
+    async def group_add(self, group: str, channel: str) -> None: ...
+    async def group_discard(self, group: str, channel: str) -> None: ...
+    async def group_send(self, group: str, message: dict[str, Any]) -> None: ...
+    async def send_all(self, parcels: Sequence[Parcel]) -> None: ...
 
 
 class Mailbox(asyncio.Queue[Any]):
@@ -18,16 +31,6 @@ class Mailbox(asyncio.Queue[Any]):
             DROPS.labels("post").inc()
         else:
             super().put_nowait(message)
-
-
-class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
-    """Pub/sub, as the other Redis layer shares a capacity of 100 among a process's channels."""
-
-    async def new_channel(self) -> str:
-        layer = self._get_layer()
-        channel: str = await layer.new_channel()
-        layer.channels[channel] = Mailbox(CAPACITY)  # its own queue has no bound
-        return channel
 
 
 class LocalChannelLayer(BaseChannelLayer):
@@ -72,3 +75,8 @@ class LocalChannelLayer(BaseChannelLayer):
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
         for channel in self._groups.get(group, ()):
             await self.send(channel, message)
+
+    async def send_all(self, parcels: Sequence[Parcel]) -> None:
+        for address, is_group, message in parcels:
+            for channel in self._groups.get(address, ()) if is_group else (address,):
+                await self.send(channel, message)

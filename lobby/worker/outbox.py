@@ -3,8 +3,7 @@
 import asyncio
 from collections import defaultdict, deque
 
-from channels.layers import BaseChannelLayer
-
+from games.net.layer import Layer, Parcel
 from games.net.metrics import DROPS
 from games.net.post import Receipt, Receipts, ToRelay, seal
 from games.net.running import stirred
@@ -15,10 +14,10 @@ RECEIPTS_EVERY = 0.1  # seconds at most: well before a relay would repeat itself
 
 
 class Outbox:
-    def __init__(self, layer: BaseChannelLayer, channel: str) -> None:
+    def __init__(self, layer: Layer, channel: str) -> None:
         self._layer = layer
         self._channel = channel
-        self._posts: deque[tuple[str, bool, ToRelay]] = deque(maxlen=CAPACITY)
+        self._parcels: deque[Parcel] = deque(maxlen=CAPACITY)
         self._owed: dict[Line, Lines] = {}
         self._receipts_due = asyncio.Event()
         self._wake = asyncio.Event()
@@ -62,18 +61,17 @@ class Outbox:
             self.to_relay(relay, Receipts(self._channel, each))
 
     async def _send(self) -> None:
-        while self._posts:
-            address, is_group, post = self._posts.popleft()
-            send = self._layer.group_send if is_group else self._layer.send
-            try:
-                await send(address, seal(post))
-            except Exception:
-                DROPS.labels("post").inc(1 + len(self._posts))
-                self._posts.clear()  # stale by the time the layer is back
-                raise
+        parcels = list(self._parcels)
+        self._parcels.clear()
+        try:
+            await self._layer.send_all(parcels)
+        except Exception:
+            DROPS.labels("post").inc(len(parcels) + len(self._parcels))
+            self._parcels.clear()  # stale by the time the layer is back
+            raise
 
     def _add(self, address: str, post: ToRelay, *, is_group: bool) -> None:
-        if len(self._posts) == CAPACITY:
+        if len(self._parcels) == CAPACITY:
             DROPS.labels("post").inc()
-        self._posts.append((address, is_group, post))
+        self._parcels.append((address, is_group, seal(post)))
         self._wake.set()

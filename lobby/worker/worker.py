@@ -6,12 +6,12 @@ import secrets
 from functools import partial
 
 from channels.db import database_sync_to_async
-from channels.layers import BaseChannelLayer
 from django.conf import settings
 
 from games import registry
 from games.core.charter import Charter
 from games.core.table import Table
+from games.net.layer import Layer
 from games.net.metrics import ROOMS
 from games.net.post import WORKERS, Batch, NoSuchRoom, Vacancy, open_at_worker, seal
 from games.net.running import keep_running, now_ms, stirred
@@ -33,7 +33,7 @@ SWEEP_EVERY = 60
 
 
 class Worker:
-    def __init__(self, name: str, layer: BaseChannelLayer) -> None:
+    def __init__(self, name: str, layer: Layer) -> None:
         self.name = name
         self._layer = layer
         self._hosts = Hosts()

@@ -1,11 +1,15 @@
 """Set-ups of several processes that cannot work, and one behind a proxy that can."""
 
 import socket
+import sqlite3
+import sys
+from contextlib import closing
 
 import httpx
 import pytest
 
-from tests.site import Site
+from tests.services import Redis
+from tests.site import ROOT, Site
 
 
 def refusal(folder, *arguments, **variables):
@@ -43,6 +47,9 @@ def test_a_process_that_does_not_fit_the_running_site_is_refused(tmp_path, postg
     with Site(tmp_path, PLAYHALL_REDIS_URL=redis.url, **database):
         assert "secret key" in refusal(other, "worker", PLAYHALL_REDIS_URL=redis.url, **database)
         assert "PLAYHALL_REDIS_URL" in refusal(other, "serve", "--port", "0", **database)
+        with Redis() as second:
+            line = refusal(tmp_path, "worker", PLAYHALL_REDIS_URL=second.url, **database)
+        assert "another Redis server" in line
 
 
 def test_behind_an_https_address_the_deployment_check_is_clean(tmp_path):
@@ -54,3 +61,21 @@ def test_behind_an_https_address_the_deployment_check_is_clean(tmp_path):
     assert "Secure" in secure.headers["Set-Cookie"]
     assert "Strict-Transport-Security" in secure.headers
     assert plain.headers["Location"] == "https://play.example:8443/"
+
+
+HASTY = """
+import os, django
+os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+django.setup()
+from config import cli, process
+process.LONGEST_STOP = 0.5
+cli.main()
+"""
+
+
+def test_a_stop_does_not_wait_for_ever_for_a_database_that_hangs(tmp_path):
+    site = Site(tmp_path, [sys.executable, "-c", HASTY], PYTHONPATH=str(ROOT)).start()
+    with closing(sqlite3.connect(site.data / "playhall.sqlite3", 60)) as database:
+        database.execute("begin immediate")
+        assert site.stop() == 1
+    assert "Stopping without the database" in site.log()

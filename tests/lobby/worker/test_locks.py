@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games.core import effects
 from games.core.journal import Player, Setup
-from games.core.protocol import MatchResult, Standing
+from games.core.protocol import MatchResult, RefusedError, Standing
 from lobby.models import Career, Room, Ticket, User, Worker
 from lobby.rooms import create_room
 from lobby.worker import leases, store
@@ -118,3 +118,21 @@ async def test_a_transaction_that_the_server_ended_for_stalling_counts_as_an_out
         await database.run(stall)
     await database.close()
     assert outages == [True]
+
+
+def test_two_rooms_made_at_once_cannot_both_be_the_last(settings):
+    settings.PLAYHALL_MAX_ROOMS = 1
+
+    def make_room():
+        try:
+            create_room(None, "arena", {}, private=False)
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(1) as thread:
+        with transaction.atomic():
+            create_room(None, "arena", {}, private=False)
+            second = thread.submit(make_room)
+            eventually(lambda: second.done() or somebody_waits(), "the other transaction")
+        with pytest.raises(RefusedError, match="in use"):
+            second.result(PATIENCE)
