@@ -1,6 +1,7 @@
 """What `serve` and `worker` share: joining the site, running the worker, and leaving in order."""
 
 import asyncio
+import gc
 import hashlib
 import logging
 import os
@@ -81,6 +82,7 @@ class SiteProcess:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        _calm_the_collector()
         vouching = keep_running(self._vouch)
         layer = cast(Layer, channel_layers["default"])
         worker = Worker(self._name, layer) if self._with_worker else None
@@ -120,6 +122,13 @@ class SiteProcess:
         with Redis.from_url(settings.PLAYHALL_REDIS_URL, decode_responses=True) as redis:
             redis.set("playhall.name", secrets.token_hex(16), nx=True)
             self._layer = f"{processes.REDIS}{redis.get('playhall.name')}"
+
+
+def _calm_the_collector() -> None:
+    """Its passes stop every match. What is loaded by now lives for ever, and needs none."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def _exit_at_the_latest_in(seconds: float) -> None:
