@@ -16,7 +16,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from games import folders
 from games.core.bot import Bot, random_bot
-from games.core.contract import Game, TickGame
+from games.core.contract import Game
 from games.declarations import mistakes
 from games.net.consumer import GameConsumer
 
@@ -135,8 +135,6 @@ def _assemble(package: str, folder: Path) -> Installed:
     for file in game.static.rglob("*"):
         if PYTHON_FILE.search(file.name):
             raise ImproperlyConfigured(f"Move {file} out of static/, which anybody can download.")
-    if issubclass(rules, TickGame) and not game.built_in and not hasattr(rules, "own_frames"):
-        rules.own_frames = True  # type: ignore[attr-defined]  # or nobody would see their actions
     return game
 
 

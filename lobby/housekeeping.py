@@ -14,7 +14,7 @@ AT_A_TIME = 200  # so that no sweep holds the database for long
 
 def sweep() -> None:
     stranded.close_overdue()
-    Strike.objects.filter(expires_at__lt=timezone.now()).exclude(kind=stranded.STRIKE).delete()
+    Strike.objects.filter(expires_at__lt=timezone.now()).delete()
     SessionStore.clear_expired()
     matchmaking.expire_tickets()
     presence.expire()

@@ -15,42 +15,29 @@ from games.core.effects import MatchEnded, Record, RoomClosed
 from games.core.journal import Joined, Player, Started, read_pages
 from games.core.protocol import MatchResult
 from games.core.replay import Recorder
-from lobby.models import Match, Room, Strike
+from lobby.models import Match, Room
 from lobby.worker import store
 from lobby.worker.leases import Lease
 
 logger = logging.getLogger(__name__)
 
 KEPT_FOR = timedelta(days=1)
-STRIKE = "stranded room"  # its expiry is the room's deadline, which so outlasts a restart
 
 
 def close_overdue() -> None:
     """Also those that an administrator has ordered to stop, as no worker will obey."""
     rooms = Room.objects.open().filter(worker=None).exclude(game__in=registry.installed())
-    found, now = {_mark(room): room for room in rooms}, timezone.now()
-    strikes = Strike.objects.filter(kind=STRIKE)
-    deadlines = dict(strikes.values_list("address", "expires_at"))
-    if new := found.keys() - deadlines.keys():
-        Strike.objects.bulk_create(
-            Strike(kind=STRIKE, address=mark, expires_at=now + KEPT_FOR) for mark in new
-        )
+    now, new = timezone.now(), rooms.filter(stranded_at=None)
+    if games := sorted(set(new.values_list("game", flat=True))):
         logger.warning(
             "PLAYHALL_GAMES lacks %s. Its open rooms (%d) will close in a day unless it returns.",
-            ", ".join(sorted({found[mark].game for mark in new})),
-            len(new),
+            ", ".join(games),
+            new.update(stranded_at=now),  # a worker that claims one meanwhile clears this
         )
     live_match = Q(orders__match__in=Match.objects.filter(ended_at=None).values("pk"))
-    ordered = set(rooms.filter(Q(orders__kind="close") | Q(orders__kind="abort") & live_match))
-    overdue = {found[mark] for mark, end in deadlines.items() if mark in found and end <= now}
-    for room in ordered | overdue:  # a transaction each
+    ordered = Q(orders__kind="close") | Q(orders__kind="abort") & live_match
+    for room in set(rooms.filter(ordered | Q(stranded_at__lte=now - KEPT_FOR))):
         _close(room)
-    strikes.filter(expires_at__lte=now).delete()
-
-
-def _mark(room: Room) -> str:
-    """With the epoch, so that the wait begins anew if a worker holds the room meanwhile."""
-    return f"{room.pk}/{room.epoch}"
 
 
 def _close(room: Room) -> None:

@@ -25,7 +25,7 @@ LOG_EVERY = 5  # seconds between lines of progress, where there is no terminal t
 def _inputs_of(slug: str) -> Sequence[str]:
     """A ticked game whose frames all seats share sends no `legal`, so ask our own copy of it."""
     game = registry.installed().get(slug)
-    if not (game and issubclass(game.rules, TickGame)) or getattr(game.rules, "own_frames", False):
+    if not (game and issubclass(game.rules, TickGame)) or game.rules.own_frames:
         return ()
     rules = game.rules
     return rules(range(rules.players.start), rules.with_defaults({}), Rng(b"")).legal(0)

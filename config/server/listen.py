@@ -11,7 +11,7 @@ BACKLOG = 2048  # Daphne's own 50 turns people away when everyone reconnects at 
 OPEN_FILES = 10_240
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     """A shell's usual limit of 256 or 1,024 open files is a few classes' worth."""
     if sys.platform != "win32":
         import resource
@@ -25,7 +25,7 @@ def _allow_many_sockets() -> None:
 def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise CommandError(f"There is no port {port}: ports run from 1 to 65535.")
-    _allow_many_sockets()
+    allow_many_sockets()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=BACKLOG)

@@ -34,6 +34,7 @@ class Arena(TickGame):
     tick_rate = TICK_RATE
     frame_every = 3
     predicted = True
+    own_frames = False
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)

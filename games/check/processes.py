@@ -16,7 +16,6 @@ from games.check.rebuilds import Witness
 from games.check.report import Fault, Report
 from games.check.survey import Survey
 from games.check.trail import Trail, last_words
-from games.core.contract import Game, TickGame
 
 Part = Literal["play", "rebuild", "glance"]
 PARTS: tuple[Part, ...] = ("play", "rebuild", "glance", "glance", "glance", "glance")
@@ -109,7 +108,6 @@ def work() -> None:
     try:
         job: Job = pickle.loads(order.job)
         trail.beat()
-        _as_the_site_loads(job.rules)
         if order.part == "play":
             with (order.folder / "records").open("wb") as log:
                 answer = Survey(job, trail, log).run()
@@ -119,10 +117,3 @@ def work() -> None:
     except Exception as error:
         answer = trail.fault(error)
     (order.folder / "answer").write_bytes(pickle.dumps(answer))
-
-
-def _as_the_site_loads(rules: type[Game]) -> None:
-    """A ticked game from outside sends each seat a frame of its own, unless it says otherwise."""
-    outside = not rules.__module__.startswith("games.")
-    if issubclass(rules, TickGame) and outside and not hasattr(rules, "own_frames"):
-        rules.own_frames = True  # type: ignore[attr-defined]

@@ -138,6 +138,8 @@ class TickGame(Game):
     frame_every: ClassVar[int] = 1
     drop_in: ClassVar[bool] = False  # players come and go, and rounds follow one another
     predicted: ClassVar[bool] = False  # the browser predicts it, so its frames carry acks
+    # Each seat gets its `legal` and `secret`. Without them one frame serves all, which is cheaper.
+    own_frames: ClassVar[bool] = True
 
     @abstractmethod
     def tick(self) -> None: ...

@@ -17,7 +17,6 @@ class TickMatch(Match[TickGame]):
         super().__init__(rules, setup)
         self._origin = 0
         self._acks: dict[Seat, tuple[Seat, int, int]] = {}
-        self._own_frames: bool = getattr(rules, "own_frames", False)
 
     def run(self, now: int) -> None:
         self._origin = now - self._time_of(self.at)
@@ -86,7 +85,7 @@ class TickMatch(Match[TickGame]):
             acks = sorted(self._acks.values())
         self.view, self.moment = self.game.view(), self.at
         public = TickFrame(self.at, self.view, acks)
-        own, secrets = self._for_each_seat(public) if self._own_frames else ({}, None)
+        own, secrets = self._for_each_seat(public) if self.rules.own_frames else ({}, None)
         self._frame = Frame(encode(public), own)
         self.new_frames.append(self._frame)
         self.recorder.add(self._frame.public, secrets)

@@ -52,6 +52,7 @@ class Snake(TickGame):
     }
     tick_rate = TICK_RATE
     drop_in = True
+    own_frames = False
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)

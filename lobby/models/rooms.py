@@ -37,7 +37,7 @@ class RoomQuerySet(models.QuerySet["Room"]):
         return self.filter(Q(owner=user) | Q(seats__user=user))
 
     def with_bots(self) -> "RoomQuerySet":
-        return self.filter(pk__in=Seat.objects.exclude(bot="").values("room"))
+        return self.playable().filter(pk__in=Seat.objects.exclude(bot="").values("room"))
 
     def listed(self) -> "RoomQuerySet":
         """The rooms that anybody may know of, newest first."""
@@ -69,6 +69,7 @@ class Room(models.Model):
 
     worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="rooms")
     epoch = models.PositiveIntegerField(default=0, help_text="Rises with each new lease.")
+    stranded_at = models.DateTimeField(null=True, help_text="When its game was found to be gone.")
 
     objects = RoomQuerySet.as_manager()
 

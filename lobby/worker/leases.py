@@ -60,7 +60,7 @@ def claim(worker: str, code: str) -> Lease | None:
         return None
     free = Room.objects.filter(_free_for(worker), pk=room.pk, epoch=room.epoch)
     with suppress(IntegrityError):  # this worker stalled, and has been taken for dead
-        if free.update(worker=worker, epoch=room.epoch + 1):
+        if free.update(worker=worker, epoch=room.epoch + 1, stranded_at=None):
             return Lease(room.pk, room.code, room.game, room.epoch + 1)
     return None
 

@@ -15,11 +15,11 @@ from statistics import median
 
 import httpx
 import uvloop
-from tests.bench.speed.contenders import Stage
-from tests.bench.speed.measures import PATIENCE, throwaway
 
 from config.loadtest.load import for_each
 from config.loadtest.player import Player
+from tests.bench.speed.contenders import Stage
+from tests.bench.speed.measures import PATIENCE, throwaway
 
 BYSTANDERS = 50  # arena rooms that play on through each storm
 PASSWORD = "a long enough password"

@@ -16,7 +16,7 @@ from config.loadtest.display import as_table
 from config.loadtest.run import Run
 from config.loadtest.tokens import read_tokens
 from config.loadtest.web import LoadError
-from config.server.listen import _allow_many_sockets  # its package also chooses the event loop
+from config.server.listen import allow_many_sockets  # its package also chooses the event loop
 
 Number = TypeVar("Number", int, float)
 
@@ -67,7 +67,7 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="report in JSON")
 
     def handle(self, *args: str, **options: Any) -> None:
-        _allow_many_sockets()
+        allow_many_sockets()
         try:
             report = asyncio.run(self._run(options)())
         except LoadError as error:

@@ -19,7 +19,7 @@ from pathlib import Path
 import psycopg
 
 from config.loadtest.playhall import Playhall
-from config.server.listen import _allow_many_sockets
+from config.server.listen import allow_many_sockets
 from games.arena.pieces import HEADINGS
 from tests.bench.speed import processes
 from tests.bench.speed.colyseus import Colyseus
@@ -100,7 +100,7 @@ class Stage(ExitStack):
 
     def __init__(self):
         super().__init__()
-        _allow_many_sockets()
+        allow_many_sockets()
         self._folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="bench-")))
         self._serials = count()
 

@@ -9,7 +9,7 @@ from django.db.models import F
 from games.core.journal import Player
 from games.core.protocol import RefusedError
 from lobby import housekeeping, limits, matchmaking
-from lobby.models import Match, Order, Room, Seat, Strike, User
+from lobby.models import Match, Order, Room, Seat, User
 from lobby.rooms import create_room, reserve_seats
 from lobby.worker import leases
 from tests.lobby.people import users
@@ -25,7 +25,7 @@ async def room(rig, settings):
 
 
 def sweep_after(hours):
-    Strike.objects.update(expires_at=F("expires_at") - timedelta(hours=hours))
+    Room.objects.update(stranded_at=F("stranded_at") - timedelta(hours=hours))
     housekeeping.sweep()
     return Room.objects.open().count()
 
@@ -37,7 +37,7 @@ def test_a_live_match_is_kept_for_a_day_and_then_recorded_as_aborted(room, clien
     assert "not available" in client.get(f"/rooms/{room.code}/watch/").text
     assert sweep_after(2) == 0
     match = Match.objects.get()
-    assert (match.reason, Seat.objects.count(), Strike.objects.count()) == ("aborted", 0, 0)
+    assert (match.reason, Seat.objects.count()) == ("aborted", 0)
     assert {result.user for result in match.results.all()} == set(User.objects.all())
 
     client.force_login(User.objects.create_superuser("root"))
