@@ -48,6 +48,7 @@ class Play:
         self.gathering: Gathering | None = None
         self._clocks_wait_until: int | None = None
         self._entropy = entropy
+        self._departures = 0  # from this match, as far as the seating knows
 
     def restore(self, saved: SavedRoom) -> None:
         for seat in saved.seats:
@@ -146,7 +147,9 @@ class Play:
             self._clocks_wait_until <= now or self._awaited_are_back()
         ):
             self._clocks_wait_until = None
-        if overdue := [occupant for end, occupant in self.seating.grace_ends() if end <= now]:
+        if self.match and self.has_departures(self.match):
+            self._note_departures(self.match)
+        elif overdue := [occupant for end, occupant in self.seating.grace_ends() if end <= now]:
             self.stand(overdue, "abandoned")
         elif self.match is None and self._all_ready():
             self._open_match(now)
@@ -157,6 +160,10 @@ class Play:
         else:
             return False
         return True
+
+    def has_departures(self, match: Match[Any]) -> bool:
+        """The rules put seats out too: at a timeout, or whenever they like."""
+        return len(match.game.left) != self._departures
 
     def due(self) -> list[int]:
         times = [end for end, _ in self.seating.grace_ends()]
@@ -219,7 +226,13 @@ class Play:
             self.match.rebuild(journal)
             self.match.new_frames.clear()
             for occupant in self.seating:
-                occupant.playing = occupant.seat in self.match.game.seats
+                occupant.playing = True
+            self._note_departures(self.match)
+
+    def _note_departures(self, match: Match[Any]) -> None:
+        self._departures = len(match.game.left)
+        for occupant in self.seating:
+            occupant.playing &= occupant.seat in match.game.seats
 
     def _wait(self) -> None:
         self.phase, self.match, self.starts_at, self.last_result = "waiting", None, None, None
@@ -246,7 +259,7 @@ class Play:
         if self.phase == "finished" and not self.drop_in:
             self.seating.rotate()
         self.seating.renumber()
-        self.last_result = None
+        self.last_result, self._departures = None, 0
         if self.gathering:
             self.gathering = self.gathering._replace(deadline=None)
         players = [occupant.player for occupant in self.seating]
@@ -263,7 +276,7 @@ class Play:
         assert self.match
         if not self.under_way:
             for occupant in self.seating:
-                occupant.playing = True
+                occupant.playing = occupant.seat in self.match.game.seats
         self.phase, self.under_way, self.starts_at, self.gathering = "playing", True, None, None
         self.match.run(now)
 

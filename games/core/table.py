@@ -87,7 +87,7 @@ class Table:
             return
         self._guarded(self._play.advance, now)
         match = self._play.match
-        if now >= self._calm_until or match is None or match.result:
+        if now >= self._calm_until or match is None or match.result or self._play.has_departures(match):
             self._settle()
         elif match.new_frames:
             self._herald.show_frames(match)
