@@ -11,10 +11,7 @@ import threading
 from argparse import ArgumentParser
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import cast
 
-from channels.db import database_sync_to_async
-from channels.layers import channel_layers
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError
@@ -23,10 +20,11 @@ from prometheus_client import start_http_server
 from redis import Redis, RedisError
 
 from games import registry
-from games.net.layer import Layer
+from games.net.layer import site_layer
 from games.net.running import keep_running
 from lobby import presence, processes
 from lobby.schema import migrated
+from lobby.sockets.database import in_database
 from lobby.worker import leases
 from lobby.worker.worker import Worker
 
@@ -84,8 +82,7 @@ class SiteProcess:
     async def running(self) -> AsyncIterator[None]:
         _calm_the_collector()
         vouching = keep_running(self._vouch)
-        layer = cast(Layer, channel_layers["default"])
-        worker = Worker(self._name, layer) if self._with_worker else None
+        worker = Worker(self._name, site_layer()) if self._with_worker else None
         if worker:
             await worker.start()
         try:
@@ -115,7 +112,7 @@ class SiteProcess:
         await asyncio.sleep(processes.VOUCH_EVERY.total_seconds())
         if settings.PLAYHALL_REDIS_URL:
             await asyncio.to_thread(self._ask_redis_its_name)
-        await database_sync_to_async(processes.vouch_for)(self._name, self._layer)
+        await in_database(processes.vouch_for)(self._name, self._layer)
 
     def _ask_redis_its_name(self) -> None:
         """An address cannot tell servers apart. Whoever finds one without a name gives it one."""

@@ -21,8 +21,9 @@ def count_match(match: Match, results: Sequence[Result]) -> None:
         # A player whose account has gone still counts as an opponent, at the first rating.
         _rate(results, [careers.get(result.user_id) or Career() for result in results])
     fields = ["wins", "draws", "losses", "rated_matches", "rating", "mu", "sigma"]
-    for career in careers.values():
-        career.save(update_fields=fields)
+    Career.objects.bulk_create(
+        careers.values(), update_conflicts=True, update_fields=fields, unique_fields=["pk"]
+    )  # one statement for all, and far cheaper to build than bulk_update's
 
 
 def _locked_careers(game: str, users: set[int | None]) -> dict[int | None, Career]:

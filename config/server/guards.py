@@ -3,7 +3,6 @@
 These read private fields, so pyproject.toml bounds the versions of Daphne and Twisted.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from autobahn.exception import PayloadExceededError
@@ -28,9 +27,6 @@ _REFUSAL = (
 
 
 class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
-    """It is also its consumer's wire."""
-
-    on_text: Callable[[str], None] | None = None
     _unread = 0
 
     def send_text(self, text: str) -> None:

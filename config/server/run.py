@@ -37,9 +37,9 @@ class SiteServer(Server):  # type: ignore[misc]
         self._listener = listener
         self._lifespan = lifespan
 
-    def create_application(self, protocol: object, scope: dict[str, Any]) -> Any:
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if scope["type"] == "websocket":
-            scope["extensions"] = {EXTENSION: protocol}
+            scope["extensions"] = {EXTENSION: protocol.wire}
         return super().create_application(protocol, scope)
 
     def kill_all_applications(self) -> Deferred[None]:

@@ -4,14 +4,13 @@ All else is left to Autobahn. This reads private fields of it and of Twisted, so
 bounds their versions. It works on the bare socket, and so must never be given a TLS transport.
 """
 
+import time
+from collections.abc import Callable
 from functools import lru_cache
-from time import time
-
-from autobahn.websocket.protocol import WebSocketProtocol
+from typing import Any
 
 from config.server.guards import GuardedSocket
 
-OPEN = WebSocketProtocol.STATE_OPEN
 WHOLE_TEXT = 0x81  # a frame's first byte: final, without extensions, text
 MASKED = 0x80
 SHORT = 126  # a length below this fits in a frame's second byte
@@ -23,51 +22,105 @@ HEADER = 6  # of a short frame from a client: two bytes, then the mask
 def _frame(text: str) -> bytes | None:
     payload = text.encode()
     if len(payload) < SHORT:
-        return bytes((WHOLE_TEXT, len(payload))) + payload
+        return b"%c%c%b" % (WHOLE_TEXT, len(payload), payload)
     if len(payload) < MEDIUM:
-        return bytes((WHOLE_TEXT, SHORT)) + len(payload).to_bytes(2) + payload
+        return b"%c%c%b%b" % (WHOLE_TEXT, SHORT, len(payload).to_bytes(2), payload)
     return None
 
 
-class ShortPathSocket(GuardedSocket):
+class ShortPath:
+    """A socket's wire. It is small because a look into Daphne's large objects misses the cache."""
+
+    __slots__ = ("_protocol", "_socket", "clear", "heard", "on_text")
+
+    def __init__(self, protocol: "ShortPathSocket") -> None:
+        self.on_text: Callable[[str], None] | None = None
+        self.clear = False  # known to be open, with nothing under way on the long path
+        self.heard = False  # since Daphne last looked for silent sockets
+        self._protocol = protocol
+        self._socket = protocol.transport.socket
+
     def send_text(self, text: str) -> None:
         """Twisted would queue the frame, and write it on the loop's next turn."""
-        transport, frame = self.transport, _frame(text)
-        if self.state != OPEN or frame is None or transport.dataBuffer or transport._tempDataLen:
-            super().send_text(text)
+        if not ((frame := _frame(text)) and (self.clear or self._has_cleared())):
+            self._protocol.send_text(text)
             return
         try:
-            sent = transport.socket.send(frame)
+            sent = self._socket.send(frame)
         except OSError:  # full or broken, which Twisted will find for itself
             sent = 0
         if sent < len(frame):
-            transport.write(frame[sent:])
+            self._protocol.sendData(frame[sent:])
 
-    def onOpen(self) -> None:  # noqa: N802
-        super().onOpen()
-        # As the reactor registers it, less the logging context that it builds for every read.
-        reactor, transport = self.transport.reactor, self.transport
-        if transport in reactor._readers:
-            reactor._asyncioEventloop.add_reader(
-                transport.fileno(), reactor._readOrWrite, transport, True
-            )
+    def send_close(self, code: int) -> None:
+        self._protocol.send_close(code)
 
-    def dataReceived(self, data: bytes) -> None:  # noqa: N802
+    def read(self) -> None:
+        if not (self.on_text and (self.clear or self._has_cleared())):
+            self._protocol.read()
+            return
+        try:
+            data = self._socket.recv(HEADER + SHORT - 1)
+        except OSError:
+            data = b""
+        if not data:  # the end or a failure, which a second read meets again
+            self._protocol.read()
+            return
         size = len(data) - HEADER
-        if (
-            0 < size < SHORT
-            and data[0] == WHOLE_TEXT
-            and data[1] == MASKED | size
-            and self.on_text
-            and self.state == OPEN
-            and not (self.data or self.current_frame or self.inside_message)
-            and not self.autoPingTimeoutCall  # which any message must cancel
-            and self.application_queue.empty()
-        ):
+        if size > 0 and data[0] == WHOLE_TEXT and data[1] == MASKED | size:
             mask = int.from_bytes((data[2:HEADER] * 32)[:size])
             payload = (int.from_bytes(data[HEADER:]) ^ mask).to_bytes(size)
             if payload.isascii():
-                self.last_ping = time()
+                self.heard = True
                 self.on_text(payload.decode())
                 return
+        self._protocol.dataReceived(data)
+
+    def _has_cleared(self) -> bool:
+        protocol, transport = self._protocol, self._protocol.transport
+        self.clear = (
+            protocol.state == protocol.STATE_OPEN
+            and not (transport.dataBuffer or transport._tempDataLen)
+            and not (protocol.data or protocol.current_frame or protocol.inside_message)
+            and not protocol.autoPingTimeoutCall  # which any message must cancel
+            and protocol.application_queue.empty()
+        )
+        return self.clear
+
+
+class ShortPathSocket(GuardedSocket):
+    """Whatever takes the long path comes through one of these, and so closes the short one."""
+
+    def connectionMade(self) -> None:  # noqa: N802
+        self.wire = ShortPath(self)
+        super().connectionMade()
+
+    def onOpen(self) -> None:  # noqa: N802
+        super().onOpen()
+        reactor = self.transport.reactor
+        if self.transport in reactor._readers:  # if it is paused, Twisted keeps the reading
+            reactor._asyncioEventloop.add_reader(self.transport.fileno(), self.wire.read)
+
+    def read(self) -> None:
+        self.transport.reactor._readOrWrite(self.transport, True)
+
+    def check_timeouts(self) -> None:
+        if self.wire.heard:
+            self.wire.heard, self.last_ping = False, time.time()
+        super().check_timeouts()
+
+    def dataReceived(self, data: bytes) -> None:  # noqa: N802
+        self.wire.clear = False
         super().dataReceived(data)
+
+    def sendData(self, *arguments: Any, **options: Any) -> None:  # noqa: N802
+        self.wire.clear = False
+        super().sendData(*arguments, **options)
+
+    def dropConnection(self, abort: bool = False) -> None:  # noqa: N802
+        self.wire.clear = False
+        super().dropConnection(abort)
+
+    def connectionLost(self, *reason: Any) -> None:  # noqa: N802
+        self.wire.clear = False
+        super().connectionLost(*reason)

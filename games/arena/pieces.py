@@ -16,6 +16,7 @@ STEPS = (
     (0, 0), (0, -20), (14, -14), (20, 0), (14, 14), (0, 20), (-14, 14), (-20, 0), (-14, -14),
 )  # fmt: skip
 BOOSTED_STEPS = tuple((x * 3 // 2, y * 3 // 2) for x, y in STEPS)
+LONGEST_STEP = max(x for x, _ in BOOSTED_STEPS)  # no diagonal one is longer
 
 
 @dataclass(slots=True)
@@ -24,6 +25,7 @@ class Figure:
     y: int
     heading: int = 0  # an index into HEADINGS
     boost: int = 0  # ticks left
+    aloof: int = 0  # ticks in which it cannot reach any pickup that lies there now
 
     def step(self) -> None:
         """Move for one tick, sliding along any wall. The browser has a twin of this."""

@@ -1,9 +1,10 @@
 """The rules of the arena."""
 
 from collections.abc import Mapping, Sequence
+from math import isqrt
 
 from games import Action, Options, Result, Rng, Seat, TickGame, View
-from games.arena.pieces import GRID, HEADINGS, HEIGHT, PX, WIDTH, Figure, Kind, Pickup
+from games.arena.pieces import GRID, HEADINGS, HEIGHT, LONGEST_STEP, PX, WIDTH, Figure, Kind, Pickup
 from games.core.contract import gettext_noop
 
 TICK_RATE = 60
@@ -97,13 +98,22 @@ class Arena(TickGame):
 
     def _move(self) -> list[Pickup]:
         """Step every figure, and return the pickups that are now within someone's reach."""
-        reached = []
+        reached: list[Pickup] = []
         for figure in self.figures.values():
             figure.step()
-            left, right = figure.x - REACH, figure.x + REACH
-            for pickup in self.pickups:
-                if left < pickup.x < right and _near(figure, pickup) and pickup not in reached:
-                    reached.append(pickup)
+            if figure.aloof:
+                figure.aloof -= 1
+                continue
+            x, y = figure.x, figure.y
+            gaps = [
+                (each.x - x) * (each.x - x) + (each.y - y) * (each.y - y) for each in self.pickups
+            ]
+            nearest = isqrt(min(gaps, default=0))
+            figure.aloof = max(0, (nearest - REACH) // LONGEST_STEP)
+            if nearest < REACH:
+                reached += [
+                    each for each in self.pickups if _near(figure, each) and each not in reached
+                ]
         return reached
 
     def _award(self, pickup: Pickup) -> None:
@@ -135,6 +145,8 @@ class Arena(TickGame):
             pickup = Pickup(x, y, kind)
             if not any(_near(other, pickup) for other in others):
                 self.pickups.append(pickup)
+                for figure in self.figures.values():
+                    figure.aloof = 0
                 return
 
 

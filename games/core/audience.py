@@ -23,6 +23,9 @@ class Audience:
     def __contains__(self, socket: SocketId) -> bool:
         return socket in self._sockets
 
+    def get(self, socket: SocketId) -> Enter | None:
+        return self._sockets.get(socket)
+
     def player_at(self, socket: SocketId) -> Player | None:
         return self._sockets[socket].player
 

@@ -14,7 +14,7 @@ from games.core.protocol import CloseCode, MatchResult, Phase, Request
 SocketId = str
 
 
-class Message(Struct, tag=True, array_like=True):
+class Message(Struct, tag=True, array_like=True, gc=False):
     """Something small that crosses the channel layer."""
 
 
@@ -102,6 +102,7 @@ class SavedSeat(Struct, frozen=True):
 class SeatsChanged(Struct):
     phase: Phase
     seats: Sequence[SavedSeat]
+    same_seats: bool = False  # only the phase has changed
 
 
 class SpectatorsCounted(Struct):

@@ -28,7 +28,7 @@ class Setup(Struct, frozen=True):
         return f"<Setup {self.id}>"  # keeps the seed out of logs
 
 
-class Moment(Struct, array_like=True):
+class Moment(Struct, array_like=True, gc=False):
     at: int  # ticks played or, in a turn game, milliseconds of play
 
 

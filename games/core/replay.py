@@ -13,24 +13,39 @@ from msgspec import Raw
 from games.core.contract import View
 
 FORMAT = 1
+HEADER = zlib.compress(b"")[:2]
+RUN_BYTES = 8192
 
 _lines = msgspec.json.Decoder(tuple[Raw, Raw])
 
 
 class Recorder:
-    """Compresses as the match goes, so that its end costs no more than any other moment."""
+    """Compresses as the match goes, so that its end costs no more than any other moment.
+
+    Frames are packed in runs, each by a compressor of its own: one that a room kept would take
+    more memory than the room's sockets.
+    """
 
     def __init__(self) -> None:
-        # A small window: frames resemble only their neighbours, and every room has one of these.
-        self._stream = zlib.compressobj(wbits=13, memLevel=5)
-        self._data = bytearray()
+        self._data = bytearray(HEADER)
+        self._checksum = zlib.adler32(b"")
+        self._run = bytearray()
 
     def add(self, frame: str, secrets: Sequence[View | None] | None = None) -> None:
-        line = b"[%b,%b]\n" % (frame.encode(), msgspec.json.encode(secrets))
-        self._data += self._stream.compress(line)
+        told = msgspec.json.encode(secrets) if secrets else b"null"
+        self._run += b"[%b,%b]\n" % (frame.encode(), told)
+        if len(self._run) >= RUN_BYTES:
+            self._pack(zlib.Z_SYNC_FLUSH)
 
     def finish(self) -> bytes:
-        return bytes(self._data + self._stream.flush())
+        self._pack(zlib.Z_FINISH)
+        return bytes(self._data + self._checksum.to_bytes(4))
+
+    def _pack(self, ending: int) -> None:
+        packer = zlib.compressobj(level=2, wbits=-13, memLevel=5)
+        self._data += packer.compress(self._run) + packer.flush(ending)
+        self._checksum = zlib.adler32(self._run, self._checksum)
+        self._run.clear()
 
 
 class Recording(NamedTuple):

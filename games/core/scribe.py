@@ -54,11 +54,11 @@ class Scribe:
     def note_seats(self, spectators: int) -> None:
         play = self._play
         seats = [SavedSeat(o.seat, o.player, o.colour, o.ready) for o in play.seating]
-        state = SeatsChanged(play.phase, seats)
         resigned = play.match and any(isinstance(each, Left) for each in play.match.new_entries)
-        if state != self._seats or resigned:
-            self._seats = state
-            self._effects.store_first(state)
+        same_seats, same_phase = seats == self._seats.seats, play.phase == self._seats.phase
+        if resigned or not (same_seats and same_phase):
+            self._seats = SeatsChanged(play.phase, seats, same_seats and not same_phase)
+            self._effects.store_first(self._seats)
             self.write_journal()  # so that the stored seats and the journal always agree
         if spectators != self._spectators:
             self._spectators = spectators

@@ -48,6 +48,8 @@ class Steward:
 
     def handle(self, command: Command, now: int) -> None:
         match command:
+            case Ask(socket=socket, request=Act() as act):
+                self.act(socket, act, now)
             case Ask(socket=socket, request=request) if socket in self._audience:
                 self._answer(socket, request, now)
                 self.last_activity = now
@@ -57,6 +59,11 @@ class Steward:
                 self._enter(command, now)
             case Exit(socket=socket) if socket in self._audience:
                 self._note_presence(self._audience.remove(socket).player, now, present=False)
+
+    def act(self, socket: SocketId, act: Act, now: int) -> None:
+        if entered := self._audience.get(socket):
+            self._play.act(self._seated(entered.player), act)
+            self.last_activity = now
 
     def expel(self, user: int, why: str) -> None:
         self._barred.add(user)
@@ -96,9 +103,6 @@ class Steward:
     def _answer(self, socket: SocketId, request: Request, now: int) -> None:
         play, player = self._play, self._audience.player_at(socket)
         match request:
-            case Act():
-                play.act(self._seated(player), request)
-                return
             case Chat(text=text):
                 speaker = self._known(player)
                 self._herald.chat(speaker, self._chat.admit(speaker.user, text, now))

@@ -15,6 +15,7 @@ from games.core.effects import (
     Question,
     RoomClosed,
     SavedRoom,
+    SocketId,
 )
 from games.core.gathering import ARRIVAL_MS
 from games.core.herald import Herald
@@ -65,10 +66,9 @@ class Table:
         self._settle()
 
     def handle(self, command: Command, now: int) -> None:
-        is_input = isinstance(command, Ask) and isinstance(command.request, Act)
         try:
-            if is_input and now < self._calm_until:
-                self._take_input(command, now)
+            if now < self._calm_until and isinstance(command, Ask) and type(command.request) is Act:
+                self._take_input(command.socket, command.request, now)
             else:
                 self._do(now, self._steward.handle, command, now)
         except RefusedError as refusal:
@@ -85,9 +85,17 @@ class Table:
         self._now = now
         if self._closed:
             return
-        self._guarded(self._play.advance, now)
+        try:
+            self._play.advance(now)
+        except Exception as fault:
+            self._blame_rules(fault)
         match = self._play.match
-        if now >= self._calm_until or match is None or match.result or self._play.has_departures(match):
+        if (
+            now >= self._calm_until
+            or match is None
+            or match.result
+            or self._play.has_departures(match)
+        ):
             self._settle()
         elif match.new_frames:
             self._herald.show_frames(match)
@@ -113,10 +121,15 @@ class Table:
         times = (*self._play.due(), *self._prompter.due(), self._herald.recount_at, self._idle_at())
         return [time for time in times if time is not None]
 
-    def _take_input(self, command: Command, now: int) -> None:
+    def _take_input(self, socket: SocketId, act: Act, now: int) -> None:
         """An input shows only in the next frame, so unless the rules fail, nothing has changed."""
         self.advance(now)
-        if not self._closed and self._guarded(self._steward.handle, command, now):
+        try:
+            self._steward.act(socket, act, now)
+        except RefusedError:
+            raise
+        except Exception as fault:
+            self._blame_rules(fault)
             self._settle()
 
     def _do(self, now: int, action: Callable[..., object], *arguments: object) -> None:
@@ -133,9 +146,12 @@ class Table:
         except RefusedError:
             raise
         except Exception as fault:
-            self._effects.faults.append(fault)
-            self._play.abort(FAULT)
+            self._blame_rules(fault)
             return True
+
+    def _blame_rules(self, fault: Exception) -> None:
+        self._effects.faults.append(fault)
+        self._play.abort(FAULT)
 
     def _obey(self, order: Order) -> None:
         play = self._play

@@ -10,6 +10,7 @@ from games.core.match import Frame, Match
 from games.core.protocol import Act, RefusedError, TickFrame, encode
 
 MAX_CATCH_UP_MS = 500  # after a longer stall, time slips rather than play on unseen
+BEAT_MS = 25  # matches start on a common beat, so that their frames share the worker's wakes
 
 
 class TickMatch(Match[TickGame]):
@@ -19,12 +20,15 @@ class TickMatch(Match[TickGame]):
         self._acks: dict[Seat, tuple[Seat, int, int]] = {}
 
     def run(self, now: int) -> None:
-        self._origin = now - self._time_of(self.at)
+        self._origin = (now - self._time_of(self.at)) // BEAT_MS * BEAT_MS
 
     def advance(self, now: int) -> None:
-        if (overdue := now - self.due()) > MAX_CATCH_UP_MS:
-            self._origin += overdue - MAX_CATCH_UP_MS
-        self._reach((now - self._origin) * self.rules.tick_rate // 1000)
+        rate = self.rules.tick_rate
+        if (at := (now - self._origin) * rate // 1000) - self.at > self.rules.frame_every:
+            self._origin += max(0, now - self.due() - MAX_CATCH_UP_MS) // BEAT_MS * BEAT_MS
+            at = (now - self._origin) * rate // 1000
+        if at > self.at:
+            self._reach(at)
 
     def due(self) -> int:
         every = self.rules.frame_every
@@ -59,9 +63,9 @@ class TickMatch(Match[TickGame]):
 
     def _apply(self, entry: Entry) -> None:
         match entry:
-            case Acted(seat=seat, action=action, seq=seq):
-                self.game.apply(seat, action)
-                self._acks[seat] = (seat, seq, self.at + 1)
+            case Acted():
+                self.game.apply(entry.seat, entry.action)
+                self._acks[entry.seat] = (entry.seat, entry.seq, self.at + 1)
             case Started(kept=kept):
                 self._set_up(entry)
                 if kept:

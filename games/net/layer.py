@@ -1,11 +1,12 @@
 """The channel layer within one process. Like the one over Redis, it may lose any message."""
 
 import asyncio
+from collections import deque
 from collections.abc import Sequence
 from itertools import count
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
-from channels.layers import BaseChannelLayer
+from channels.layers import BaseChannelLayer, channel_layers
 
 from games.net.metrics import DROPS
 
@@ -15,7 +16,7 @@ Parcel = tuple[str, bool, dict[str, Any]]  # an address, whether it is a group's
 
 
 class Layer(Protocol):
-    """What a worker needs of a channel layer: Channels' own methods, and `send_all`."""
+    """What relays and workers need of a channel layer: Channels' own methods, and `send_all`."""
 
     async def new_channel(self) -> str: ...
     async def receive(self, channel: str) -> dict[str, Any]: ...
@@ -25,12 +26,34 @@ class Layer(Protocol):
     async def send_all(self, parcels: Sequence[Parcel]) -> None: ...
 
 
-class Mailbox(asyncio.Queue[Any]):
+def site_layer() -> Layer:
+    return cast(Layer, channel_layers["default"])
+
+
+class Mailbox:
+    """A queue for one reader, cheaper than asyncio's. What does not fit is lost."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._messages: deque[Any] = deque()
+        self._filled = asyncio.Event()
+
+    def __len__(self) -> int:
+        return len(self._messages)
+
     def put_nowait(self, message: Any) -> None:
-        if self.full():
-            DROPS.labels("post").inc()
+        if not self._messages:
+            self._filled.set()
+        if len(self._messages) < self._capacity:
+            self._messages.append(message)
         else:
-            super().put_nowait(message)
+            DROPS.labels("post").inc()
+
+    async def get(self) -> Any:
+        while not self._messages:
+            self._filled.clear()
+            await self._filled.wait()
+        return self._messages.popleft()
 
 
 class LocalChannelLayer(BaseChannelLayer):
@@ -43,7 +66,7 @@ class LocalChannelLayer(BaseChannelLayer):
 
     def __init__(self, capacity: int = CAPACITY) -> None:
         super().__init__(capacity=capacity)
-        self._queues: dict[str, asyncio.Queue[dict[str, Any]]] = {}
+        self._queues: dict[str, Mailbox] = {}
         self._groups: dict[str, set[str]] = {}
         self._serials = count()
 
@@ -52,7 +75,7 @@ class LocalChannelLayer(BaseChannelLayer):
         self._queues[channel] = Mailbox(self.capacity)
         return channel
 
-    async def receive(self, channel: str) -> dict[str, Any]:
+    async def receive(self, channel: str) -> Any:
         try:
             return await self._queues[channel].get()
         except asyncio.CancelledError:
@@ -60,7 +83,7 @@ class LocalChannelLayer(BaseChannelLayer):
             raise
 
     async def send(self, channel: str, message: dict[str, Any]) -> None:
-        if queue := self._queues.get(channel):
+        if (queue := self._queues.get(channel)) is not None:
             queue.put_nowait(message)
 
     async def group_add(self, group: str, channel: str) -> None:

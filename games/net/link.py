@@ -1,5 +1,7 @@
 """A relay's dealings with one room, without I/O: repeats commands and notices what it missed."""
 
+from collections.abc import Callable
+
 from games.core.effects import Ask, Command, Enter, Exit, SocketId
 from games.core.protocol import RefusedError
 from games.net.post import HEARTBEAT_MS, Batch, Bulletin, Letter, Receipt
@@ -15,7 +17,8 @@ class Link:
         self.room = room
         self.worker: str | None = None
         self.entered: dict[SocketId, Enter] = {}
-        self.greeted: set[SocketId] = set()  # those that have the present table's state
+        # Those that have the present table's state, and how to send to each.
+        self.greeted: dict[SocketId, Callable[[str], None]] = {}
         self._epoch = self._line = self._bulletins = self._letters = 0
         self._unconfirmed: list[Command] = []
         self._first = 0  # the number of the first unconfirmed command
@@ -62,13 +65,13 @@ class Link:
     def exit(self, socket: SocketId) -> None:
         self._unconfirmed.append(Exit(socket))
         del self.entered[socket]
-        self.greeted.discard(socket)
+        self.greeted.pop(socket, None)
         self._forget_if_unannounced(socket)
 
     def next_batch(self, now: int) -> Batch | None:
         if self._sent and now >= self._repeat_at:
             self._sent = 0
-        if not self.has_news and now < self._beat_at:
+        if self._sent == len(self._unconfirmed) and now < self._beat_at:
             return None
         if self._asked_at is None:
             self._asked_at = now
@@ -79,7 +82,7 @@ class Link:
         self._beat_at = now + REPEAT_AFTER_MS  # until a receipt says that all is well
         first, commands = self._first + self._sent, self._unconfirmed[self._sent :]
         self._sent = len(self._unconfirmed)
-        if self.worker:
+        if self.worker and self._unannounced:
             self._unannounced.clear()
         # Whoever answers a search starts a new line or confirms this one, and only then is the
         # queue worth sending.

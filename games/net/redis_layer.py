@@ -4,20 +4,37 @@ Pub/sub, as its other layer shares a capacity of 100 among a process's channels.
 its private fields, so pyproject.toml bounds its version.
 """
 
+import asyncio
 import math
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from channels_redis.pubsub import RedisPubSubChannelLayer
+from redis import exceptions
+from redis.asyncio import ConnectionPool
 from redis.asyncio.client import PubSub
 
 from games.net.layer import CAPACITY, Mailbox, Parcel
 
 PUBLISH_ALL = "for i = 1, #ARGV, 2 do redis.call('PUBLISH', ARGV[i], ARGV[i + 1]) end"
 PARCELS_A_CALL = 500  # Redis does nothing else while it runs a script
+PATIENCE = 5  # seconds for Redis to answer
 
 
 class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
+    serialize = staticmethod(msgspec.msgpack.encode)
+    deserialize = staticmethod(msgspec.msgpack.Decoder().decode)
+
+    def __init__(self, hosts: Sequence[str], prefix: str) -> None:
+        super().__init__(hosts=hosts, prefix=prefix)
+        # Of its own, as Redis's client spends more on a command than Redis does on a wake's frames.
+        pool: Any = ConnectionPool.from_url(hosts[0], socket_timeout=None)
+        self._sender = pool.make_connection()
+        self._sending = asyncio.Lock()
+        self._mailboxes: dict[str, Mailbox] = {}
+        self._group_prefix = f"{prefix}__group__"
+
     async def new_channel(self) -> str:
         layer = self._get_layer()
         (shard,) = layer._shards
@@ -25,21 +42,30 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         if not isinstance(shard._pubsub, HastyPubSub):
             shard._pubsub = HastyPubSub(shard)
         channel: str = await layer.new_channel()
-        layer.channels[channel] = Mailbox(CAPACITY)  # its own queue has no bound
+        # In place of its own queue, which has no bound.
+        layer.channels[channel] = self._mailboxes[channel] = Mailbox(CAPACITY)
         return channel
 
     async def send_all(self, parcels: Sequence[Parcel]) -> None:
         """A round trip for each would cost more than the frames that they carry."""
-        layer = self._get_layer()
-        (shard,) = layer._shards
         for first in range(0, len(parcels), PARCELS_A_CALL):
-            arguments: list[str | bytes] = []
+            command: list[str | bytes | int] = ["EVAL", PUBLISH_ALL, 0]
             for address, is_group, message in parcels[first : first + PARCELS_A_CALL]:
-                name = layer._get_group_channel_name(address) if is_group else address
-                arguments += (name, self.serialize(message))
-            async with shard._lock:
-                shard._ensure_redis()
-                await shard._redis.eval(PUBLISH_ALL, 0, *arguments)
+                name = self._group_prefix + address if is_group else address
+                command += (name, self.serialize(message))
+            try:
+                async with self._sending, asyncio.timeout(PATIENCE):
+                    await self._sender.send_packed_command(self._sender.pack_command(*command))
+                    await self._sender.read_response()
+            except TimeoutError:  # named as Redis's own, which the log knows for an outage
+                raise exceptions.TimeoutError("Redis took too long to answer") from None
+
+    async def receive(self, channel: str) -> Any:
+        return self.deserialize(await self._mailboxes[channel].get())
+
+    async def flush(self) -> None:
+        await self._sender.disconnect()
+        await self._get_layer().flush()
 
 
 class HastyPubSub(PubSub):

@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Protocol
 
-from channels.layers import BaseChannelLayer, channel_layers
-
 from games.core.effects import Ask, Dismissal, Enter, Greeting, Private, SocketId, Whisper
 from games.core.protocol import CloseCode, Outage, encode
+from games.net.layer import Layer, site_layer
 from games.net.link import REPEAT_AFTER_MS, Link
 from games.net.post import (
     WORKERS,
@@ -39,7 +38,7 @@ class Socket(Protocol):
 class Relay:
     """Joins each room's group once, and hands what arrives to the local sockets."""
 
-    def __init__(self, layer: BaseChannelLayer) -> None:
+    def __init__(self, layer: Layer) -> None:
         self._layer = layer
         self._channel: str | None = None
         self._subscribed = asyncio.Event()
@@ -81,8 +80,9 @@ class Relay:
             task.cancel()
 
     def _stir(self, room: str) -> None:
+        if not self._stirred:
+            self._wake.set()
         self._stirred.add(room)
-        self._wake.set()
 
     async def _own_channel(self) -> str:
         await self._subscribed.wait()
@@ -105,7 +105,8 @@ class Relay:
             if link.done or not link.is_at_rest(now):
                 self._stir(link.room)
                 if link.falls_silent(now):
-                    self._deliver(link.greeted, OUTAGE)
+                    for deliver in link.greeted.values():
+                        deliver(OUTAGE)
 
     async def _send(self) -> None:
         await self._wake.wait()
@@ -125,12 +126,8 @@ class Relay:
                 self._joined.add(room)
             if batch := link.next_batch(now):
                 batches[link.worker].append(batch)
-        for worker, each in batches.items():
-            post = seal(Batches(channel, each))
-            if worker:
-                await self._layer.send(worker, post)
-            else:
-                await self._layer.group_send(WORKERS, post)
+        posts = {worker: seal(Batches(channel, each)) for worker, each in batches.items()}
+        await self._layer.send_all([(to or WORKERS, not to, post) for to, post in posts.items()])
         await asyncio.sleep(SEND_EVERY)
 
     async def _receive(self) -> None:
@@ -148,8 +145,10 @@ class Relay:
             del self._links[post.room]
             for socket in link.entered:
                 self._hand_over(link, Dismissal(socket, CloseCode.NO_SUCH_ROOM))
+        elif link.accepts(post):
+            self._pass_on(link, post)
         else:
-            self._take_post(link, post)
+            self._stir(link.room)
 
     def _take_receipts(self, post: Receipts) -> None:
         self._worker_heard.set()
@@ -160,31 +159,24 @@ class Relay:
                 if link.has_news:
                     self._stir(link.room)
 
-    def _take_post(self, link: Link, post: Bulletin | Letter) -> None:
-        accepted = link.accepts(post)
-        if link.has_news or not accepted:
+    def _pass_on(self, link: Link, post: Bulletin | Letter) -> None:
+        if link.has_news:
             self._stir(link.room)
-        if not accepted:
-            return
         if isinstance(post, Letter):
             for private in post.contents:
                 self._hand_over(link, private)
-        elif skip := post.broadcast.skip:
-            self._deliver(link.greeted.difference(skip), post.broadcast.text)
-        else:
-            self._deliver(link.greeted, post.broadcast.text)
-
-    def _deliver(self, sockets: set[SocketId], text: str) -> None:
-        for name in sockets:
-            if socket := self._sockets.get(name):
-                socket.deliver(text)
+            return
+        text, skip = post.broadcast.text, post.broadcast.skip
+        for socket, deliver in link.greeted.items():
+            if socket not in skip:
+                deliver(text)
 
     def _hand_over(self, link: Link, private: Private) -> None:
         if (socket := self._sockets.get(private.socket)) is None:
             return
         match private:
             case Greeting(texts=texts):
-                link.greeted.add(private.socket)
+                link.greeted[private.socket] = socket.deliver
                 socket.greet(texts)
             case Whisper(text=text) if private.socket in link.greeted:
                 socket.deliver(text)
@@ -192,4 +184,4 @@ class Relay:
                 socket.dismiss(code)
 
 
-local_relay = per_loop(lambda: Relay(channel_layers["default"]))
+local_relay = per_loop(lambda: Relay(site_layer()))

@@ -4,7 +4,6 @@ import logging
 from typing import Any
 from urllib.parse import parse_qs
 
-from channels.db import database_sync_to_async
 from django.db import InterfaceError, OperationalError
 
 from games import registry
@@ -16,6 +15,7 @@ from lobby import matchmaking
 from lobby.limits import network_of
 from lobby.models import Room, Switches, User
 from lobby.rooms import find_room
+from lobby.sockets.database import in_database
 from lobby.sockets.hall import HallConsumer
 from lobby.sockets.identity import Headers, Identity, from_own_site, identify
 from lobby.sockets.queue import QueueConsumer
@@ -64,7 +64,7 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
             await consumer(scope, receive, send)
 
 
-@database_sync_to_async
+@in_database
 def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | None, SocketConsumer]:
     identity = identify(headers)
     user = identity.user if identity else None

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 
-from channels.db import database_sync_to_async
 from django.urls import reverse
 from msgspec import Struct
 
@@ -11,6 +10,7 @@ from games.core.protocol import encode
 from games.net.running import keep_running, per_loop, stirred
 from games.net.socket import SocketConsumer
 from lobby.rooms import Listing, public_rooms
+from lobby.sockets.database import in_database
 from lobby.sockets.visits import local_visits
 
 REFRESH_EVERY = 1  # seconds
@@ -39,7 +39,7 @@ class Hall:
     async def _refresh(self) -> None:
         await stirred(self._newcomer, REFRESH_EVERY - SHORTEST_PAUSE if self._shown else None)
         sockets = list(self._shown)  # whoever comes during the query waits for a fresh one
-        page = await database_sync_to_async(public_rooms)()
+        page = await in_database(public_rooms)()
         more = reverse("rooms", query={"before": page.before}) if page.before else None
         text = encode(HallMessage(local_visits().online(), page.rooms, more))
         for socket in sockets:

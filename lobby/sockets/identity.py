@@ -8,6 +8,8 @@ from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
@@ -72,12 +74,19 @@ class Roll(NamedTuple):
 
 
 def call_roll(identities: Collection[Identity]) -> Roll:
-    users = User.objects.filter(pk__in={each.user.pk for each in identities}, is_active=True)
-    tokens = Token.objects.filter(pk__in={each.token for each in identities if each.token})
-    sessions = Session.objects.filter(pk__in={each.session for each in identities if each.session})
+    users = User.objects.filter(_among({each.user.pk for each in identities}), is_active=True)
+    tokens = Token.objects.filter(_among({each.token for each in identities if each.token}))
+    sessions = Session.objects.filter(_among({each.session for each in identities if each.session}))
     rows = users.values_list("pk", "username", "is_muted", "password")
     return Roll(
         {pk: Account(name, muted, password) for pk, name, muted, password in rows},
         set(tokens.values_list("pk", flat=True)),
         set(sessions.values_list("pk", flat=True)),
     )
+
+
+def _among(keys: Collection[int | str]) -> Q:
+    """The ORM and the driver would spend longer on each key than the database does."""
+    places = ", ".join(str(key) if isinstance(key, int) else "%s" for key in keys)
+    texts = [key for key in keys if isinstance(key, str)]
+    return Q(pk__in=RawSQL(places, texts) if keys else ())

@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from channels.db import database_sync_to_async
 from django.db import transaction
 from django.db.models import Q
 from msgspec import Struct
@@ -16,6 +15,7 @@ from games.net.running import keep_running, now_ms, per_loop, stirred
 from games.net.socket import SocketConsumer
 from lobby import matchmaking
 from lobby.models import Ticket
+from lobby.sockets.database import in_database
 
 ROUND_EVERY = 0.25  # seconds
 BOT_AFTER_MS = 15_000
@@ -119,7 +119,7 @@ class Desk:
             socket.update(queues)
 
 
-@database_sync_to_async
+@in_database
 def _serve_round(
     sockets: Sequence[QueueConsumer], gone: Sequence[str], bots: Mapping[QueueConsumer, Level]
 ) -> Queues:

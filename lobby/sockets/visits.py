@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from channels.db import database_sync_to_async
 from django.conf import settings
 
 from games.core import protocol
@@ -22,23 +21,24 @@ from games.net.socket import SocketConsumer
 from lobby import presence
 from lobby.models import Notice, Switches
 from lobby.presence import Crowd
+from lobby.sockets.database import in_database
 from lobby.sockets.identity import Identity, Roll, call_roll
 
 CHECK_EVERY = 0.75  # seconds, so that an administrator's act tells within two
 REPORT_EVERY_MS = 5000
 
 
-@dataclass
+@dataclass(slots=True)
 class Visit:
     identity: Identity | None
-    notice: str | None = None  # the last that it was sent
+    notice: str = ""  # the last that it was sent
+    checked_against: "Facts | None" = None
 
 
 class Facts(NamedTuple):
     roll: Roll
     chat_is_on: bool
-    notice: Notice | None
-    elsewhere: Crowd
+    notice: str
 
 
 def chat_refusal(*, chat_is_on: bool, muted: bool) -> Error | None:
@@ -55,6 +55,7 @@ class Visits:
         self._sockets_of: Counter[int | str | None] = Counter()
         self._elsewhere = self._reported = Crowd()
         self._reported_at = 0
+        self._facts: Facts | None = None
         SOCKETS.set_function(lambda: len(self._visits))
         self._task = keep_running(self._watch)
 
@@ -99,19 +100,24 @@ class Visits:
         await asyncio.sleep(CHECK_EVERY)
         here, now = self._here(), now_ms()
         if here != self._reported or (here.size and now - self._reported_at > REPORT_EVERY_MS):
-            await database_sync_to_async(presence.write)(self._process, here)
+            await in_database(presence.write)(self._process, here)
             self._reported, self._reported_at = here, now
         if visits := [(socket, visit) for socket, visit in self._visits.items() if socket.settled]:
             identities = [visit.identity for _, visit in visits if visit.identity]
-            facts = await _look_up(self._process, identities)
-            self._elsewhere = facts.elsewhere
-            notice = encode(protocol.Notice(facts.notice.text if facts.notice else ""))
+            facts, self._elsewhere = await _look_up(self._process, identities)
+            if facts != self._facts:
+                self._facts = facts
             for socket, visit in visits:
-                if visit.identity:
-                    self._check(socket, visit.identity, facts)
-                if visit.notice != notice and (visit.notice or facts.notice):
-                    visit.notice = notice
-                    socket.deliver(notice)
+                if visit.checked_against is not self._facts:
+                    visit.checked_against = self._facts
+                    self._inform(socket, visit, facts)
+
+    def _inform(self, socket: SocketConsumer, visit: Visit, facts: Facts) -> None:
+        if visit.identity:
+            self._check(socket, visit.identity, facts)
+        if visit.notice != facts.notice:
+            visit.notice = facts.notice
+            socket.deliver(encode(protocol.Notice(facts.notice)))
 
     def _check(self, socket: SocketConsumer, identity: Identity, facts: Facts) -> None:
         account = facts.roll.account_of(identity)
@@ -123,10 +129,11 @@ class Visits:
             socket.chat_refusal = chat_refusal(chat_is_on=facts.chat_is_on, muted=account.muted)
 
 
-@database_sync_to_async
-def _look_up(process: str, identities: Sequence[Identity]) -> Facts:
-    notice, elsewhere = Notice.objects.current(), presence.read(but=process)
-    return Facts(call_roll(identities), Switches.current().chat, notice, elsewhere)
+@in_database
+def _look_up(process: str, identities: Sequence[Identity]) -> tuple[Facts, Crowd]:
+    notice = Notice.objects.current()
+    facts = Facts(call_roll(identities), Switches.current().chat, notice.text if notice else "")
+    return facts, presence.read(but=process)
 
 
 local_visits = per_loop(Visits)

@@ -2,12 +2,12 @@
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from games import Action
 from games.core.effects import (
     Delivery,
+    Effects,
     MatchOpened,
     Order,
     PageWritten,
@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 PAGE_PATIENCE_MS = 500  # after which a ticked game shows no more until its page is stored
 
 
-@dataclass
+@dataclass(slots=True)
 class Pending:
     """Records for one commit, and what waits for it."""
 
@@ -63,62 +63,53 @@ class Host:
     ) -> None:
         self.lease = lease
         self.table = table
+        self.inbox: list[tuple[str, Batch, int]] = []  # each with its relay, and when it came
+        self.due: int | None = None
         self._outbox = outbox
         self._group = room_group(lease.code)
         self._lines = Lines(lease.code, lease.epoch)
-        self._unsaved = Pending()
+        self.unsaved = Pending()
         self._saving: Pending | None = None
         self._ask_bot = ask_bot
         self._obeyed: set[int] = set()
 
-    @property
-    def has_unsaved(self) -> bool:
-        return bool(self._unsaved.records)
-
-    @property
-    def waits_for_commit(self) -> bool:
-        return self._unsaved.blocks_from == 0
-
-    def open(self, now: int) -> None:
-        self.table.open(now)
-        self._collect(now)
-
-    def receive(self, relay: str, batch: Batch, now: int) -> None:
-        line = self._lines.hear(relay, now)
-        for command in self._lines.take(line, batch):
-            self.table.handle(command, now)
-        self._collect(now)
+    def run(self, step: Callable[[int], None] | None, now: int) -> None:
+        """Carry out the commands that have come, each at its own time, and then the step."""
+        heard = []
+        for relay, batch, time in self.inbox:
+            heard.append(line := self._lines.hear(relay, time))
+            for command in self._lines.take(line, batch):
+                self.table.handle(command, time)
+        self.inbox.clear()
+        if step:
+            step(now)
+        effects = self.table.drain()
+        if effects and (effects.records or effects.questions or effects.faults):
+            self._keep(effects, now)
         # Even an empty batch's receipt waits for the commit, so that a stuck one is an outage.
         if pending := self._blocking(now):
-            pending.confirmations[line] = line.taken
-        else:
+            pending.deliveries += effects.deliveries if effects else ()
+            pending.confirmations.update((line, line.taken) for line in heard)
+            return
+        if effects:
+            self._publish(effects.deliveries)
+        for line in heard:
             self._confirm(line, line.taken)
-
-    def advance(self, now: int) -> None:
-        self.table.advance(now)
-        self._collect(now)
-
-    def bot_answers(self, question: Question, action: Action | None, now: int) -> None:
-        self.table.bot_answers(question, action, now)
-        self._collect(now)
 
     def obey(self, order: Order, now: int) -> None:
         if order.id not in self._obeyed:  # it is read again until its deletion is committed
             self._obeyed.add(order.id)
             self.table.obey(order, now)
-            self._collect(now)
+
+    def has_silent_relays(self, now: int) -> bool:
+        return bool(self._lines.silent(now))
 
     def cut_silent_relays(self, now: int) -> None:
         for command in self._lines.cut_silent(now):
             self.table.handle(command, now)
-            self._collect(now)
-
-    def suspend(self, now: int) -> None:
-        self.table.suspend(now)
-        self._collect(now)
 
     def begin_commit(self) -> list[Record]:
-        self._saving, self._unsaved = self._unsaved, Pending()
+        self._saving, self.unsaved = self.unsaved, Pending()
         return self._saving.records
 
     def end_commit(self) -> None:
@@ -128,32 +119,22 @@ class Host:
         for line, commands in saved.confirmations.items():
             self._confirm(line, commands)
 
-    def _collect(self, now: int) -> None:
-        if (effects := self.table.drain()) is None:
-            return
+    def _keep(self, effects: Effects, now: int) -> None:
         for fault in effects.faults:
             logger.error("A fault aborted a match of %s", self.lease.game, exc_info=fault)
         for question in effects.questions:
             self._ask_bot(self, question)
-        if effects.records:
-            self._keep(effects.records, now, blocking=effects.commit_first)
-        if pending := self._blocking(now):
-            pending.deliveries += effects.deliveries
-        else:
-            self._publish(effects.deliveries)
-
-    def _keep(self, records: Sequence[Record], now: int, *, blocking: bool) -> None:
-        if blocking:
-            self._unsaved.blocks_from = 0
-        elif any(isinstance(record, PageWritten) for record in records):
-            self._unsaved.blocks_from = min(self._unsaved.blocks_from, now + PAGE_PATIENCE_MS)
-        for record in records:
-            self._unsaved.add(record)
+        for record in effects.records:
+            self.unsaved.add(record)
+            if isinstance(record, PageWritten):
+                self.unsaved.blocks_from = min(self.unsaved.blocks_from, now + PAGE_PATIENCE_MS)
+        if effects.commit_first:
+            self.unsaved.blocks_from = 0
 
     def _blocking(self, now: int) -> Pending | None:
         """The commit that has to come before anything more is published."""
-        if self._unsaved.blocks_from <= now:
-            return self._unsaved
+        if self.unsaved.blocks_from <= now:
+            return self.unsaved
         return self._saving if self._saving and self._saving.blocks_from <= now else None
 
     def _publish(self, deliveries: list[Delivery]) -> None:

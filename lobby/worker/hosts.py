@@ -8,11 +8,15 @@ from functools import partial
 
 from games.core.effects import Question
 from games.net.metrics import DROPS
+from games.net.post import Batch
+from games.net.running import now_ms
 from lobby.worker.bots import BotPool
 from lobby.worker.host import Host
-from lobby.worker.scheduler import Scheduler, table_time
+from lobby.worker.scheduler import Scheduler
 
 logger = logging.getLogger(__name__)
+
+LONGEST_WAIT_MS = 50
 
 
 class Hosts:
@@ -38,30 +42,37 @@ class Hosts:
 
     def add(self, host: Host) -> None:
         self._hosts[host.lease.code] = host
-        self.drive(host, host.open)
+        self.drive(host, host.table.open)
 
-    def drive(self, host: Host, step: Callable[[int], None]) -> None:
-        code, now = host.lease.code, table_time()
+    def receive(self, host: Host, relay: str, batch: Batch, now: int) -> None:
+        """Commands keep the time of their coming, so those that can wait for a wake share it."""
+        host.inbox.append((relay, batch, now))
+        if host.due is None or host.due - now > LONGEST_WAIT_MS:
+            self.drive(host)
+
+    def drive(self, host: Host, step: Callable[[int], None] | None = None) -> None:
+        code, now = host.lease.code, now_ms()
         if now > self.held_until:
             self.drop_all("its leases ran out")
         if self._hosts.get(code) is not host:
             return
         try:
-            step(now)
-            self._scheduler.plan(code, host.table.due())
+            host.run(step, now)
+            host.due = host.table.due()
         except Exception:
             self.fail(host)
             return
-        if host.has_unsaved:
+        self._scheduler.plan(code, host.due)
+        if host.unsaved.records:
             self._unsaved[code] = host
             self.commit_due.set()
-            if host.waits_for_commit:
+            if host.unsaved.blocks_from <= now:
                 self.commit_awaited.set()
 
     def ask_bot(self, host: Host, question: Question) -> None:
         async def think() -> None:
             action = await self._bots.answer(host.lease.game, question)
-            self.drive(host, partial(host.bot_answers, question, action))
+            self.drive(host, partial(host.table.bot_answers, question, action))
 
         self._thoughts.add(thought := asyncio.create_task(think()))
         thought.add_done_callback(self._thoughts.discard)
@@ -95,7 +106,7 @@ class Hosts:
     def suspend(self) -> None:
         """Stop every room where it stands, leaving its last records to be committed."""
         for host in self:
-            self.drive(host, host.suspend)
+            self.drive(host, host.table.suspend)
         self._hosts.clear()
         self._scheduler.clear()
         self._bots.stop()
@@ -104,4 +115,4 @@ class Hosts:
 
     def _wake(self, code: str) -> None:
         if host := self._hosts.get(code):
-            self.drive(host, host.advance)
+            self.drive(host, host.table.advance)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from games.core.effects import Broadcast, Command, Delivery, Enter, Exit, SocketId
+from games.core.effects import Ask, Broadcast, Command, Delivery, Enter, Exit, SocketId
 from games.net.post import SILENCE_MS, Batch, Bulletin, Letter, Receipt
 
 
@@ -29,9 +29,8 @@ class Lines:
         self._bulletins = 0
 
     def hear(self, relay: str, now: int) -> Line:
-        if relay not in self._lines:
-            self._lines[relay] = Line(relay, next(self._ids))
-        line = self._lines[relay]
+        if (line := self._lines.get(relay)) is None:
+            line = self._lines[relay] = Line(relay, next(self._ids))
         line.heard_at = now
         return line
 
@@ -42,19 +41,23 @@ class Lines:
         commands = batch.commands[line.taken - batch.first :]
         line.taken += len(commands)
         for command in commands:
+            if isinstance(command, Ask):
+                continue
             if isinstance(command, Enter):
                 line.sockets.add(command.socket)
                 self._line_of[command.socket] = line
-            elif isinstance(command, Exit):
+            else:
                 line.sockets.discard(command.socket)
                 self._line_of.pop(command.socket, None)
         return commands
 
+    def silent(self, now: int) -> list[Line]:
+        return [line for line in self._lines.values() if now - line.heard_at > SILENCE_MS]
+
     def cut_silent(self, now: int) -> list[Exit]:
         """A web process that dies says nothing, so its sockets have to expire."""
-        silent = [line for line in self._lines.values() if now - line.heard_at > SILENCE_MS]
         exits = []
-        for line in silent:
+        for line in self.silent(now):
             del self._lines[line.relay]
             for socket in sorted(line.sockets):
                 del self._line_of[socket]

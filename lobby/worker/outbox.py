@@ -71,7 +71,8 @@ class Outbox:
             raise
 
     def _add(self, address: str, post: ToRelay, *, is_group: bool) -> None:
-        if len(self._parcels) == CAPACITY:
+        if not self._parcels:
+            self._wake.set()
+        elif len(self._parcels) == CAPACITY:
             DROPS.labels("post").inc()
         self._parcels.append((address, is_group, seal(post)))
-        self._wake.set()

@@ -8,12 +8,6 @@ from games.net.metrics import TICK_LATENESS
 from games.net.running import now_ms
 
 SLACK = 1000  # replaced times that the heap may hold beyond one for each room
-SLOT_MS = 10
-
-
-def table_time() -> int:
-    """Tables' time moves in slots, so that many rooms fall due together and share a wake."""
-    return now_ms() // SLOT_MS * SLOT_MS
 
 
 class Scheduler:
@@ -26,10 +20,7 @@ class Scheduler:
 
     def plan(self, room: str, due: int | None) -> None:
         """Wake the room by then. An earlier plan stands, as waking early is harmless."""
-        if due is None:
-            return
-        due += -due % SLOT_MS
-        if self._due.get(room, due + 1) <= due:
+        if due is None or self._due.get(room, due + 1) <= due:
             return
         self._due[room] = due
         heapq.heappush(self._heap, (due, room))

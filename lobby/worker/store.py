@@ -121,7 +121,8 @@ def _store(lease: Lease, record: effects.Record) -> None:
     match record:
         case effects.SeatsChanged(phase=phase, seats=seats):
             room.update(phase=phase, players=len(seats))
-            _store_seats(lease, seats)
+            if not record.same_seats:
+                _store_seats(lease, seats)
             if phase == "playing":
                 matchmaking.use_tickets(lease.room, [seat.player for seat in seats])
         case effects.SpectatorsCounted(spectators=spectators):
@@ -142,14 +143,14 @@ def _store(lease: Lease, record: effects.Record) -> None:
 
 
 def _store_seats(lease: Lease, seats: Sequence[effects.SavedSeat]) -> None:
-    accounts = _accounts([seat.player for seat in seats])
+    names = _account_names([seat.player for seat in seats])
     Seat.objects.filter(room=lease.room).delete()
     Seat.objects.bulk_create(
         Seat(
             room_id=lease.room,
             number=seat.seat,
-            user=accounts.get(seat.player.user),
-            name=_present_name(seat.player, accounts),
+            user_id=seat.player.user if seat.player.user in names else None,
+            name=_present_name(seat.player, names),
             bot=seat.player.bot or "",
             colour=seat.colour,
             ready=seat.ready,
@@ -180,14 +181,14 @@ def _store_ending(ended: effects.MatchEnded) -> None:
     match.rated &= bool(result.standings)
     match.save(update_fields=["ended_at", "reason", "detail", "rated"])
     Replay.objects.create(match_id=result.match, format=replay.FORMAT, data=ended.replay)
-    accounts = _accounts(ended.players)
+    names = _account_names(ended.players)
     standings = {standing.seat: standing for standing in result.standings}
     results = [
         Result(
             match_id=result.match,
             seat=seat,
-            user=accounts.get(player.user),
-            name=_present_name(player, accounts),
+            user_id=player.user if player.user in names else None,
+            name=_present_name(player, names),
             bot=player.bot or "",
             colour=colour,
             rank=standings[seat].rank if standings else None,
@@ -200,12 +201,11 @@ def _store_ending(ended: effects.MatchEnded) -> None:
     Result.objects.bulk_create(results)
 
 
-def _present_name(player: Player, accounts: Mapping[int | None, User]) -> str:
-    if player.bot:
-        return player.name
-    return accounts[player.user].username if player.user in accounts else DELETED_NAME
+def _present_name(player: Player, names: Mapping[int | None, str]) -> str:
+    return player.name if player.bot else names.get(player.user, DELETED_NAME)
 
 
-def _accounts(players: Sequence[Player]) -> dict[int | None, User]:
-    """The players' accounts, less any that have been deleted since they sat down."""
-    return {user.pk: user for user in User.objects.filter(pk__in=[p.user for p in players])}
+def _account_names(players: Sequence[Player]) -> dict[int | None, str]:
+    """Less those of accounts that have been deleted since the players sat down."""
+    accounts = User.objects.filter(pk__in=[player.user for player in players])
+    return dict(accounts.values_list("pk", "username"))

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from collections.abc import Sequence
 from functools import partial
 
 from channels.db import database_sync_to_async
@@ -91,16 +92,17 @@ class Worker:
         if self._silent_polls >= DEAF_AFTER:
             self._poll_due.set()
         self._silent_polls = 0
-        for batch in post.batches:
-            self._receive(post.relay, batch)
+        self._receive(post.relay, post.batches)
         if not post.batches and now_ms() < self._hosts.held_until:
             self._outbox.answer(post.relay)
 
-    def _receive(self, relay: str, batch: Batch) -> None:
-        if host := self._hosts.get(batch.room):
-            self._hosts.drive(host, partial(host.receive, relay, batch))
-        else:
-            self._want(batch.room)[relay] = batch
+    def _receive(self, relay: str, batches: Sequence[Batch]) -> None:
+        now = now_ms()
+        for batch in batches:
+            if host := self._hosts.get(batch.room):
+                self._hosts.receive(host, relay, batch, now)
+            else:
+                self._want(batch.room)[relay] = batch
 
     def _want(self, code: str) -> dict[str, Batch]:
         self._claims_due.set()
@@ -123,7 +125,8 @@ class Worker:
         for host in self._hosts:
             if host.lease.code in hosted and host.lease.code not in ours_or_free:
                 self._hosts.drop(host)
-            self._hosts.drive(host, host.cut_silent_relays)
+            elif host.has_silent_relays(now_ms()):
+                self._hosts.drive(host, host.cut_silent_relays)
         if hosted:
             self._rooms_with_bots = await self._database.run(store.rooms_with_bots)
 
@@ -151,7 +154,7 @@ class Worker:
                 asked = self._wanted.pop(code)
             if self._hosts.get(code):
                 for relay, batch in asked.items():
-                    self._receive(relay, batch)
+                    self._receive(relay, [batch])
 
     async def _claim(self, code: str) -> None:
         if (lease := await self._database.run(leases.claim, self.name, code)) is None:

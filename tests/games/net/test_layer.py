@@ -40,7 +40,7 @@ async def subscribed(layer, group):
     """Redis confirms a subscription only to the connection that reads."""
     channel = await layer.new_channel()
     await layer.group_add(group, channel)
-    while layer.channels[channel].empty():
+    while not layer.channels[channel]:
         await layer.group_send(group, {})
         await asyncio.sleep(0.01)
     await layer.send(channel, {"settled": True})
@@ -62,4 +62,4 @@ async def test_a_channel_on_redis_that_nobody_reads_holds_only_so_much(over_redi
     unread, read = await subscribed(over_redis, "unread"), await subscribed(over_redis, "read")
     await over_redis.send_all([(unread, False, {})] * (CAPACITY + 10) + [(read, False, {})])
     await over_redis.receive(read)
-    assert over_redis.channels[unread].qsize() == CAPACITY
+    assert len(over_redis.channels[unread]) == CAPACITY
