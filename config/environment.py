@@ -100,6 +100,7 @@ def database(name: str, file: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
+            "cached_statements": 16,  # one that lists a thousand keys is large, and never recurs
         }
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": file, "OPTIONS": options}
     mistake = ImproperlyConfigured(f"{name} must look like postgresql://user:password@host/name.")

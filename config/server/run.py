@@ -3,14 +3,17 @@
 import asyncio
 import socket
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from functools import partial
 from typing import Any
 
 from daphne.server import Server, reactor, twisted_loop
 from twisted.internet.defer import Deferred
 
-from config.server.guards import MAX_MESSAGE, SEND_BUFFER, GuardedFactory
+from config.server.guards import MAX_MESSAGE, MAX_UNREAD, SEND_BUFFER, GuardedFactory
+from config.server.pacing import pace_arrivals
 from config.server.short_path import ShortPathSocket
 from games.net.consumer import WAIT_FOR_TABLE
+from games.net.layer import Mailbox
 from games.net.running import cancel_all_tasks
 from games.net.wire import EXTENSION
 
@@ -38,21 +41,27 @@ class SiteServer(Server):  # type: ignore[misc]
         self._lifespan = lifespan
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
-        if scope["type"] == "websocket":
-            scope["extensions"] = {EXTENSION: protocol.wire}
-        return super().create_application(protocol, scope)
+        if scope["type"] != "websocket":
+            return super().create_application(protocol, scope)
+        # As Daphne does it, but with a wire, and a queue that takes a quarter of the memory.
+        inbox = Mailbox(MAX_UNREAD)  # which the socket's own bound is reached before
+        scope |= {"asgi": {"version": "3.0"}, "extensions": {EXTENSION: protocol.wire}}
+        running = self.application(scope, inbox.get, partial(self.handle_reply, protocol))
+        self.connections[protocol]["application_instance"] = asyncio.ensure_future(running)
+        return inbox
 
     def kill_all_applications(self) -> Deferred[None]:
         return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 
     def _adopt(self) -> None:
-        self.ws_factory.protocol = ShortPathSocket
+        self.ws_factory.protocol = ShortPathSocket.with_options_of(self.ws_factory)
         with self._listener as listener:  # Twisted works on a duplicate
             listener.setblocking(False)
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)  # inherited
             self._port = reactor.adoptStreamPort(
                 listener.fileno(), listener.family, GuardedFactory(self)
             )
+        pace_arrivals(self._port)
 
     async def _shut_down(self) -> None:
         self._port.stopListening()

@@ -10,6 +10,8 @@ from functools import lru_cache
 from typing import Any
 
 from config.server.guards import GuardedSocket
+from config.server.lean import LeanSocket
+from config.server.pacing import in_turn
 
 WHOLE_TEXT = 0x81  # a frame's first byte: final, without extensions, text
 MASKED = 0x80
@@ -61,10 +63,13 @@ class ShortPath:
             return
         try:
             data = self._socket.recv(HEADER + SHORT - 1)
+        except BlockingIOError:  # a false alarm
+            return
         except OSError:
             data = b""
         if not data:  # the end or a failure, which a second read meets again
-            self._protocol.read()
+            self._protocol.transport.stopReading()
+            in_turn(self._protocol.read)
             return
         size = len(data) - HEADER
         if size > 0 and data[0] == WHOLE_TEXT and data[1] == MASKED | size:
@@ -88,7 +93,7 @@ class ShortPath:
         return self.clear
 
 
-class ShortPathSocket(GuardedSocket):
+class ShortPathSocket(GuardedSocket, LeanSocket):
     """Whatever takes the long path comes through one of these, and so closes the short one."""
 
     def connectionMade(self) -> None:  # noqa: N802
@@ -97,12 +102,12 @@ class ShortPathSocket(GuardedSocket):
 
     def onOpen(self) -> None:  # noqa: N802
         super().onOpen()
-        reactor = self.transport.reactor
-        if self.transport in reactor._readers:  # if it is paused, Twisted keeps the reading
-            reactor._asyncioEventloop.add_reader(self.transport.fileno(), self.wire.read)
+        # In place of the reactor's own reader, which it removes as usual when the time comes.
+        self.transport.reactor._asyncioEventloop.add_reader(self.transport.fileno(), self.wire.read)
 
     def read(self) -> None:
-        self.transport.reactor._readOrWrite(self.transport, True)
+        if self.transport.connected:
+            self.transport.reactor._readOrWrite(self.transport, True)
 
     def check_timeouts(self) -> None:
         if self.wire.heard:

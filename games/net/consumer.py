@@ -25,16 +25,15 @@ class GameConsumer(SocketConsumer):
         self.player = player
         self._sit = sit
         self._id = secrets.token_urlsafe(9)
-        self._answered = asyncio.Event()
 
     async def connect(self) -> None:
         self._relay = local_relay()
+        self._answer = asyncio.get_running_loop().create_future()
         self._relay.enter(self.room, Enter(self._id, self.player, time.time_ns()), self)
         if self._sit:
             self.request(Sit())
-        try:
-            await asyncio.wait_for(self._answered.wait(), WAIT_FOR_TABLE)
-        except TimeoutError:
+        await asyncio.wait([self._answer], timeout=WAIT_FOR_TABLE)
+        if not self._answer.done():
             self.dismiss(CloseCode.RESTARTING)
 
     def request(self, request: Request) -> None:
@@ -44,13 +43,14 @@ class GameConsumer(SocketConsumer):
         self._relay.exit(self.room, self._id)
 
     def greet(self, texts: Sequence[str]) -> None:
-        if not self._answered.is_set():
+        if not self._answer.done():
+            self._answer.set_result(None)
             name = self.player.name if self.player else None
             self.deliver(encode(Welcome(PROTOCOL, name)))
         for text in texts:
             self.deliver(text)
-        self._answered.set()
 
     def dismiss(self, code: CloseCode) -> None:
         super().dismiss(code)
-        self._answered.set()
+        if not self._answer.done():
+            self._answer.set_result(None)

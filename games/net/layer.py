@@ -1,7 +1,6 @@
 """The channel layer within one process. Like the one over Redis, it may lose any message."""
 
 import asyncio
-from collections import deque
 from collections.abc import Sequence
 from itertools import count
 from typing import Any, Protocol, cast
@@ -33,27 +32,32 @@ def site_layer() -> Layer:
 class Mailbox:
     """A queue for one reader, cheaper than asyncio's. What does not fit is lost."""
 
+    __slots__ = ("_capacity", "_messages", "_reader")
+
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._messages: deque[Any] = deque()
-        self._filled = asyncio.Event()
+        self._messages: list[Any] = []  # short, mostly; and an empty deque takes 760 bytes
+        self._reader: asyncio.Future[None] | None = None
 
     def __len__(self) -> int:
         return len(self._messages)
 
+    def empty(self) -> bool:
+        return not self._messages
+
     def put_nowait(self, message: Any) -> None:
-        if not self._messages:
-            self._filled.set()
-        if len(self._messages) < self._capacity:
-            self._messages.append(message)
-        else:
+        if len(self._messages) >= self._capacity:
             DROPS.labels("post").inc()
+            return
+        self._messages.append(message)
+        if self._reader and not self._reader.done():
+            self._reader.set_result(None)
 
     async def get(self) -> Any:
         while not self._messages:
-            self._filled.clear()
-            await self._filled.wait()
-        return self._messages.popleft()
+            self._reader = asyncio.get_running_loop().create_future()
+            await self._reader
+        return self._messages.pop(0)
 
 
 class LocalChannelLayer(BaseChannelLayer):

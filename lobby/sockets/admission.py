@@ -1,5 +1,6 @@
 """The ASGI application for sockets: decides who may enter where, and hands over to a consumer."""
 
+import asyncio
 import logging
 from typing import Any
 from urllib.parse import parse_qs
@@ -10,6 +11,7 @@ from games import registry
 from games.core.journal import Player
 from games.core.protocol import CloseCode, Error, RefusedError
 from games.core.steward import REMOVED
+from games.net.running import per_loop
 from games.net.socket import SocketConsumer
 from lobby import matchmaking
 from lobby.limits import network_of
@@ -30,6 +32,9 @@ CLOSE_CODES = {  # every other refusal is FORBIDDEN
     "too_many_sockets": CloseCode.OVERLOADED,
     "unavailable": CloseCode.RESTARTING,
 }
+
+# With look-ups queued, their thread would never rest, and would starve the loop of the interpreter.
+_turn = per_loop(asyncio.Lock)
 
 
 class Refusal(SocketConsumer):
@@ -52,7 +57,8 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
     visits = local_visits()
     address = network_of(scope["client"][0] if scope.get("client") else "")
     try:
-        identity, consumer = await _look_up(scope, headers, address)
+        async with _turn():
+            identity, consumer = await _look_up(scope, headers, address)
         visits.check_space(identity, address)
     except RefusedError as refusal:
         await Refusal(refusal.reply)(scope, receive, send)
@@ -60,14 +66,15 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
         logger.exception("A socket could not be admitted")
         await Refusal(Error("unavailable", "The server is in trouble."))(scope, receive, send)
     else:
+        headers.clear()  # or they would be kept, credentials and all, for as long as the socket
+        scope["headers"].clear()
         with visits.hosting(consumer, identity, address):
             await consumer(scope, receive, send)
 
 
 @in_database
 def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | None, SocketConsumer]:
-    identity = identify(headers)
-    user = identity.user if identity else None
+    user, identity = identify(headers)
     match scope["path"].lower().strip("/").split("/"):
         case ["ws", "hall"]:
             return identity, HallConsumer()

@@ -31,30 +31,39 @@ def from_own_site(headers: Headers) -> bool:
     return origin.lower() == f"http://{host}" and domain != urlsplit(settings.PLAYHALL_URL).hostname
 
 
-class Identity(NamedTuple):
-    user: User
-    token: int | None = None
-    session: str | None = None
-
-
-def identify(headers: Headers) -> Identity | None:
-    if headers.get("authorization", "").lower().startswith("bearer"):
-        if token := Token.objects.bearer(headers["authorization"]):
-            return Identity(token.user, token=token.pk)
-        raise RefusedError("bad_token", "The token is not valid.")
-    if "origin" not in headers:  # every browser sends one, and only a browser is known by cookie
-        return None
-    cookies = parse_cookie(headers.get("cookie", ""))
-    request = HttpRequest()
-    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
-    user = get_user(request)
-    return Identity(user, session=request.session.session_key) if isinstance(user, User) else None
-
-
 class Account(NamedTuple):
     name: str
     muted: bool
     password: str
+
+
+class Identity(NamedTuple):
+    """What a socket keeps of its login."""
+
+    user: int
+    account: Account
+    token: int | None = None
+    session: str | None = None
+
+
+def identify(headers: Headers) -> tuple[User, Identity] | tuple[None, None]:
+    if headers.get("authorization", "").lower().startswith("bearer"):
+        if token := Token.objects.bearer(headers["authorization"]):
+            return token.user, Identity(token.user.pk, _account(token.user), token=token.pk)
+        raise RefusedError("bad_token", "The token is not valid.")
+    if "origin" not in headers:  # every browser sends one, and only a browser is known by cookie
+        return None, None
+    cookies = parse_cookie(headers.get("cookie", ""))
+    request = HttpRequest()
+    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+    user = get_user(request)
+    if not isinstance(user, User):
+        return None, None
+    return user, Identity(user.pk, _account(user), session=request.session.session_key)
+
+
+def _account(user: User) -> Account:
+    return Account(user.username, user.is_muted, user.password)
 
 
 class Roll(NamedTuple):
@@ -66,15 +75,15 @@ class Roll(NamedTuple):
 
     def account_of(self, identity: Identity) -> Account | None:
         """None after a logout, a ban, a deletion, a change of password or a revoked token."""
-        account = self.accounts.get(identity.user.pk)
+        account = self.accounts.get(identity.user)
         if identity.token is not None:
             return account if identity.token in self.tokens else None
-        unchanged = account and account.password == identity.user.password
+        unchanged = account and account.password == identity.account.password
         return account if unchanged and identity.session in self.sessions else None
 
 
 def call_roll(identities: Collection[Identity]) -> Roll:
-    users = User.objects.filter(_among({each.user.pk for each in identities}), is_active=True)
+    users = User.objects.filter(_among({each.user for each in identities}), is_active=True)
     tokens = Token.objects.filter(_among({each.token for each in identities if each.token}))
     sessions = Session.objects.filter(_among({each.session for each in identities if each.session}))
     rows = users.values_list("pk", "username", "is_muted", "password")

@@ -63,7 +63,7 @@ class Visits:
     def hosting(
         self, socket: SocketConsumer, identity: Identity | None, address: str
     ) -> Iterator[None]:
-        holders: list[int | str | None] = [identity.user.pk] if identity else [address, None]
+        holders: list[int | str | None] = [identity.user] if identity else [address, None]
         self._visits[socket] = Visit(identity)
         self._sockets_of.update(holders)
         try:
@@ -77,7 +77,7 @@ class Visits:
 
     def check_space(self, identity: Identity | None, address: str) -> None:
         if identity:
-            if self._sockets_of[identity.user.pk] >= settings.PLAYHALL_MAX_SOCKETS_PER_USER:
+            if self._sockets_of[identity.user] >= settings.PLAYHALL_MAX_SOCKETS_PER_USER:
                 raise RefusedError("too_many_sockets", "You have too many pages open. Close some.")
         elif (
             self._sockets_of[address] >= settings.PLAYHALL_MAX_STRANGERS_PER_ADDRESS
@@ -123,7 +123,7 @@ class Visits:
         account = facts.roll.account_of(identity)
         if account is None:
             socket.turn_away(Error("login_ended", "Your login has ended."), CloseCode.FORBIDDEN)
-        elif account.name != identity.user.username:
+        elif account.name != identity.account.name:
             socket.dismiss(CloseCode.RESTARTING)  # to come back under the new name
         else:
             socket.chat_refusal = chat_refusal(chat_is_on=facts.chat_is_on, muted=account.muted)

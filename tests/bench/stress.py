@@ -8,9 +8,10 @@ python -m tests.bench.stress logins --server apart
 import argparse
 import asyncio
 import gc
+import os
 import signal
 import time
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from statistics import median
 
 import httpx
@@ -18,8 +19,9 @@ import uvloop
 
 from config.loadtest.load import for_each
 from config.loadtest.player import Player
-from tests.bench.speed.contenders import Stage
+from tests.bench.speed.contenders import Stage, start_worker
 from tests.bench.speed.measures import PATIENCE, throwaway
+from tests.bench.speed.processes import on_server_core
 
 BYSTANDERS = 50  # arena rooms that play on through each storm
 PASSWORD = "a long enough password"
@@ -166,6 +168,26 @@ async def bots(server):
             yield f"30 hard Reversi bots answered {moves} moves in 15 s; {ordeal()}"
 
 
+async def handover(server):
+    """Rebuilding a ticked match plays it again, so this grows with the matches' age."""
+    async with throwaway(server.arena(120)) as load:
+        rooms = await load.add_rooms(BYSTANDERS, players=4)
+        await load.playing()
+        with ExitStack() as running:
+            with on_server_core():
+                start_worker(running, server.site)
+            await asyncio.sleep(30)
+            began, waiting = time.monotonic(), set(rooms)
+
+            def all_are_back():
+                waiting.difference_update([room for room in waiting if not room.players[0].playing])
+                return not waiting
+
+            os.kill(server.pids["worker"], signal.SIGTERM)
+            await load.until(all_are_back, PATIENCE, "the other worker")
+            yield f"{BYSTANDERS} matches, 30 s old, moved in {time.monotonic() - began:.1f} s"
+
+
 async def soak(server):
     """Every 20 s or so, 50 rooms with 300 sockets come, play and go."""
     readings, began = [], time.monotonic()
@@ -186,7 +208,10 @@ async def soak(server):
     yield f"{50 * len(readings):,} rooms and {300 * len(readings):,} sockets in all"
 
 
-SCENES = {scene.__name__: scene for scene in (idle, hall, reconnect, logins, endings, bots, soak)}
+SCENES = {
+    scene.__name__: scene
+    for scene in (idle, hall, reconnect, logins, endings, bots, handover, soak)
+}
 
 
 async def play(scene, server):
@@ -204,7 +229,7 @@ def main():
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     with Stage() as stage:
         for name in options.scenes or [*SCENES][:-1]:
-            with stage.start(options.server) as server:
+            with stage.start("apart" if name == "handover" else options.server) as server:
                 uvloop.run(play(SCENES[name], server))
 
 

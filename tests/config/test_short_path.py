@@ -31,16 +31,21 @@ class Connection:
         self.written, self.messages = bytearray(), []
         self.appetites, self.closed_by_us = cycle(appetites), False
         self.queue, self.reactor = asyncio.Queue(), MemoryReactorClock()
-        self.reactor._readers = ()
+        self.incoming = bytearray()
+        self.reactor._readOrWrite = lambda transport, reading: transport.doRead()
+        self.reactor._asyncioEventloop = Mock()
         server = Mock(create_application=lambda *_: self.queue, proxy_forwarded_address_header=None)
         with self.clock():
             factory = WebSocketFactory(server, reactor=self.reactor)
-            factory.protocol = protocol_class
             factory.setProtocolOptions(autoPingTimeout=30, maxMessagePayloadSize=MAX_MESSAGE)
+            self.is_short = protocol_class is ShortPathSocket
+            factory.protocol = (
+                protocol_class.with_options_of(factory) if self.is_short else protocol_class
+            )
             self.protocol = factory.buildProtocol(None)
             self.protocol._raw_query_string = b""
             address = IPv4Address("TCP", "127.0.0.1", 1)
-            socket = Mock(send=self.take, getsockname=lambda: ("127.0.0.1", 1))
+            socket = Mock(send=self.take, recv=self.give, getsockname=lambda: ("127.0.0.1", 1))
             port = SimpleNamespace(_addressType=IPv4Address, _realPortNumber=1)
             self.transport = tcp.Server(
                 socket, self.protocol, ("127.0.0.1", 1), port, 0, self.reactor
@@ -52,9 +57,10 @@ class Connection:
         self.flush()
         self.written.clear()
         self.read_queue()
-        self.protocol.on_text = lambda text: self.messages.append(
-            {"type": "websocket.receive", "text": text}
-        )
+        if self.is_short:
+            self.protocol.wire.on_text = lambda text: self.messages.append(
+                {"type": "websocket.receive", "text": text}
+            )
 
     def clock(self):
         return patch.object(txaio.config, "loop", self.reactor)
@@ -65,13 +71,18 @@ class Connection:
         self.written += data[:appetite]
         return min(appetite, len(data))
 
+    def give(self, most):
+        data, self.incoming = bytes(self.incoming[:most]), self.incoming[most:]
+        return data
+
     def feed(self, data):
-        if self.transport in self.reactor.readers:
-            self.protocol.dataReceived(data)
+        self.incoming += data
+        while self.incoming and self.transport in self.reactor.readers:
+            (self.protocol.wire.read if self.is_short else self.transport.doRead)()
 
     def send(self, text):
-        if isinstance(self.protocol, ShortPathSocket):
-            self.protocol.send_text(text)
+        if self.is_short:
+            self.protocol.wire.send_text(text)
         elif self.protocol.state == self.protocol.STATE_OPEN:
             self.protocol.handle_reply({"type": "websocket.send", "text": text})
 
@@ -183,6 +194,10 @@ HELLO = frame(FINAL | TEXT, b"hello")
 @example(fed(bytes([FINAL | PING, 0x80 | len(HELLO), 0, 0, 0, 0]), HELLO), [2**20])
 @example(fed(frame(FINAL | TEXT, b"x" * 126, bytes(4))[:132]), [2**20])
 @example(fed(HELLO + HELLO, frame(FINAL | TEXT, b"last")), [2**20])
+@example([*fed(HELLO), ("ping",), ("flush",), *fed(HELLO), ("wait", 31)], [2**20])
+@example([*fed(HELLO), ("close",), ("flush",), *fed(HELLO), ("send", "late")], [2**20])
+@example([*fed(HELLO, b"\x81"), *fed(HELLO)], [2**20])
+@example([("ping",), ("wait", 29), ("send", "a"), ("wait", 2), ("send", "late")], [2**20])
 @example(fed(frame(FINAL | TEXT, b"\xc3")), [2**20])
 @example([("send", "first"), ("write_some",), ("send", "second")], [1])
 def test_the_short_path_behaves_like_stock_daphne(steps, appetites):

@@ -151,11 +151,7 @@ class Stage(ExitStack):
         )
         running.callback(_kill, site)
         site.start("--no-worker")
-        with (site.folder / "server.log").open("a") as log:
-            command = [*site.program, "worker"]
-            worker = _spawn(running, command, env=site.variables, stdout=log, stderr=log)
-        eventually(lambda: "The worker is running" in site.log(), "the worker to start")
-        pids = {"web": site.process.pid, "worker": worker.pid}
+        pids = {"web": site.process.pid, "worker": start_worker(running, site).pid}
         pids |= {"redis": redis.process.pid, "postgresql": postgresql.process.pid}
         return PlayhallServer(site.url, pids, site, tokens)
 
@@ -175,6 +171,15 @@ class Stage(ExitStack):
         folder = self._folder / str(next(self._serials))
         folder.mkdir()
         return Site(folder, **variables)
+
+
+def start_worker(running, site):
+    before = site.log().count("The worker is running")
+    with (site.folder / "server.log").open("a") as log:
+        command = [*site.program, "worker"]
+        worker = _spawn(running, command, env=site.variables, stdout=log, stderr=log)
+    eventually(lambda: site.log().count("The worker is running") > before, "the worker to start")
+    return worker
 
 
 def _make_tokens(site):

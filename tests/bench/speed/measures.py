@@ -90,15 +90,14 @@ async def spectators(trial):
 
 
 async def memory(trial):
-    """Rooms of 8 with few inputs, so that one core can keep all 2,000 sockets in play."""
+    """From 20 rooms to 220, which every contender holds: a swamped one would hold backlogs too."""
     server = trial.server
-    dialect = server.arena(120, seats=8) if "web" in server.pids else server.arena(120)
-    async with throwaway(dialect, inputs_a_second=2) as load:
-        await load.add_rooms(2, players=8)  # they stay, to have every path warm at both readings
+    async with throwaway(server.arena(120)) as load:
+        await load.add_rooms(trial.scaled(20), players=4)
         await load.playing()
-        await asyncio.sleep(8)  # Node gives back the memory of its start after about that long
+        await asyncio.sleep(8)  # Node gives memory back at first
         before, sockets = server.resident_bytes(), load.sockets()
-        await load.add_rooms(trial.scaled(250), players=8)
+        await load.add_rooms(trial.scaled(200), players=4)
         await load.playing()
         figures = await trial.watch(load, 5)
         after, sockets = server.resident_bytes(), load.sockets() - sockets

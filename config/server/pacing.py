@@ -1,0 +1,35 @@
+"""Lets a crowd in and out a few at a time, so that the matches in play go on between them."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+AT_A_TIME = 16  # for each turn of the event loop
+
+_chores: deque[Callable[[], None]] = deque()
+
+
+def pace_arrivals(port: Any) -> None:
+    """Twisted accepts more at each turn for as long as more are waiting."""
+    accept = port.doRead
+
+    def accept_a_few() -> None:
+        port.numberAccepts = AT_A_TIME
+        accept()
+
+    port.doRead = accept_a_few
+
+
+def in_turn(chore: Callable[[], None]) -> None:
+    if not _chores:
+        asyncio.get_event_loop().call_soon(_do_a_few)
+    _chores.append(chore)
+
+
+def _do_a_few() -> None:
+    chores = [_chores.popleft() for _ in range(min(AT_A_TIME, len(_chores)))]
+    if _chores:
+        asyncio.get_event_loop().call_soon(_do_a_few)
+    for chore in chores:
+        chore()
