@@ -63,7 +63,13 @@ def profiled(pid, file):
     """py-spy writes a flame graph to .svg, speedscope to .json, and otherwise folded stacks."""
     command = [Path(sys.executable).with_name("py-spy"), "record", "--pid", str(pid)]
     command += ["--output", file, "--format", PROFILE_FORMATS.get(file.suffix, "raw")]
-    command += ["--rate", "499", "--nonblocking", "--threads"]  # out of step with the ticks
+    command += [
+        "--rate",
+        "499",
+        "--nonblocking",
+        "--threads",
+        "--gil",
+    ]  # out of step with the ticks
     with subprocess.Popen(command, stdout=subprocess.PIPE) as spy:
         if not spy.stdout.readline():
             raise RuntimeError("py-spy could not attach. It needs the right to trace processes.")

@@ -1,6 +1,7 @@
 """The arena's rules."""
 
 import math
+import random
 import zlib
 from collections import Counter
 from itertools import combinations, pairwise
@@ -259,3 +260,20 @@ def test_a_busy_match_of_four_keeps_its_pickups_and_its_frames_small():
     assert sum(map(len, frames)) / len(frames) < 200
     assert max(map(len, frames)) <= 300
     assert len(zlib.compress("".join(frames).encode())) < 100_000
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_skipping_the_search_for_pickups_changes_nothing(seed):
+    dice = random.Random(seed)
+    hasty, thorough = (Arena(range(4), {"seconds": 60}, Rng(bytes([seed]))) for _ in range(2))
+    while not hasty.outcome():
+        seat, heading = dice.randrange(40), dice.choice(HEADINGS)
+        for game in (hasty, thorough):
+            if seat < 4:
+                game.apply(seat, heading)
+                game.figures[seat].boost += 10 * seat
+            game.tick()
+        for figure in thorough.figures.values():
+            figure.aloof = 0
+        assert hasty.view() == thorough.view()
+    assert sum(hasty.scores) > 0

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.games.check.samples import Pile
 from tests.games.tables import Arena, Duel, Reversi, Room, Snake
 
 
@@ -147,3 +148,25 @@ def test_nothing_that_a_spectator_receives_depends_on_the_deal():
     (public, hand), (other_public, other_hand) = received(1), received(2)
     assert public == other_public
     assert hand != other_hand
+
+
+@pytest.mark.parametrize("then", ["resign", "stand", "exit"])
+def test_a_seat_that_timed_out_can_go_without_harm_to_the_rest(then):
+    room = Room(Pile).start("ada", "bo", "cy")
+    room.wait(30 * 60_000 + 1)
+    assert [seat["playing"] for seat in room.last("bo", "room")["seats"]] == [False, True, True]
+    room.exit("ada") if then == "exit" else room.send("ada", then)
+    room.wait(61_000)
+    assert (room.faults, room.last("bo", "result")) == ([], None)
+
+
+def test_a_seat_that_the_rules_put_out_between_frames_is_a_spectator_at_once():
+    class Harsh(Arena):
+        def apply(self, seat, action):
+            self.leave(seat) if action == "n" else super().apply(seat, action)
+
+    room = Room(Harsh).start("ada", "bo", "cy")
+    assert room.send("ada", "act", action="n", seq=1) is None
+    assert room.send("ada", "act", action="s", seq=2) == "not_seated"
+    assert room.send("ada", "resign") == "illegal_action"
+    assert (room.faults, room.last("bo", "result")) == ([], None)

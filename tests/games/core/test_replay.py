@@ -1,7 +1,7 @@
 import json
 import zlib
 
-from games.core.replay import read_recording
+from games.core.replay import Recorder, read_recording
 from tests.games.tables import Arena, Duel, Reversi, Room
 
 
@@ -48,3 +48,10 @@ def test_two_minutes_of_four_busy_arena_players_take_under_100_kb():
             room.wait(25)
     assert len(replay_of(room)[0]) == 2401
     assert len(*room.store.replays.values()) < 100_000
+
+
+def test_frames_that_were_packed_in_many_runs_are_one_zlib_stream():
+    recorder, frames = Recorder(), [f'{{"tick":{tick},"name":"é"}}' for tick in range(3000)]
+    for frame in frames:
+        recorder.add(frame)
+    assert [bytes(each).decode() for each in read_recording(recorder.finish()).frames] == frames
