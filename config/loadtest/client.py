@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 from time import perf_counter
 
-from picows import WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
+from picows import WSCloseCode, WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 
 from config.loadtest.tally import Tally
 from config.loadtest.web import Address, LoadError, bearer
@@ -103,7 +103,7 @@ class Client(WSListener):
         if transport := self.transport:
             self._forget_link()
             if politely:
-                transport.send_close()
+                transport.send_close(WSCloseCode.OK)
             transport.disconnect(graceful=politely)
 
     async def until(self, condition: Callable[[], object]) -> None:

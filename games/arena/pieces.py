@@ -1,6 +1,6 @@
 """What stands on the arena's field, how it moves, and how it is packed for a view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 PX = 5  # lengths are in fifths of a pixel, which makes every step a whole number
@@ -48,11 +48,12 @@ class Kind(IntEnum):
     SPEED = 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Pickup:
     x: int
     y: int
     kind: Kind
+    packed: int = field(init=False)
 
-    def pack(self) -> int:
-        return self.kind * 10_000 + self.x // GRID * 100 + self.y // GRID
+    def __post_init__(self) -> None:
+        self.packed = self.kind * 10_000 + self.x // GRID * 100 + self.y // GRID

@@ -86,7 +86,7 @@ class Arena(TickGame):
             seats += (figure.pack() if figure else GONE, score)
         return {
             "t": -(-self.ticks_left // TICK_RATE),
-            "p": [pickup.pack() for pickup in self.pickups],
+            "p": [pickup.packed for pickup in self.pickups],
             "s": seats,
         }
 

@@ -1,7 +1,6 @@
 """What goes into a table, and what it asks its host to send and to store."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -159,13 +158,12 @@ class Question(NamedTuple):
     sight: Sight
 
 
-@dataclass(slots=True)
-class Effects:
-    deliveries: list[Delivery] = field(default_factory=list)
-    records: list[Record] = field(default_factory=list)
+class Effects(Struct):
+    deliveries: list[Delivery] = []
+    records: list[Record] = []
     commit_first: bool = False  # nobody may see the deliveries until the records are stored
-    questions: list[Question] = field(default_factory=list)
-    faults: list[Exception] = field(default_factory=list)
+    questions: list[Question] = []
+    faults: list[Exception] = []
 
     def store_first(self, record: Record) -> None:
         self.records.append(record)

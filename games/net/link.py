@@ -6,7 +6,7 @@ from games.core.effects import Ask, Command, Enter, Exit, SocketId
 from games.core.protocol import RefusedError
 from games.net.post import HEARTBEAT_MS, Batch, Bulletin, Letter, Receipt
 
-REPEAT_AFTER_MS = 250
+REPEAT_AFTER_MS = 350
 SEARCH_AFTER_MS = 1000  # without an answer, the room may have moved to another worker
 OUTAGE_AFTER_MS = 3000
 MAX_UNCONFIRMED = 256  # of one socket

@@ -9,6 +9,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import hiredis
 import msgspec
 from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import exceptions
@@ -55,7 +56,7 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
                 command += (name, self.serialize(message))
             try:
                 async with self._sending, asyncio.timeout(PATIENCE):
-                    await self._sender.send_packed_command(self._sender.pack_command(*command))
+                    await self._sender.send_packed_command(hiredis.pack_command(tuple(command)))
                     await self._sender.read_response()
             except TimeoutError:  # named as Redis's own, which the log knows for an outage
                 raise exceptions.TimeoutError("Redis took too long to answer") from None

@@ -10,7 +10,7 @@ from games.net.running import stirred
 from lobby.worker.lines import Line, Lines
 
 CAPACITY = 20_000  # past it the oldest posts are lost, which relays notice and repair
-RECEIPTS_EVERY = 0.1  # seconds at most: well before a relay would repeat itself
+RECEIPTS_EVERY = 0.2  # seconds at most: well before a relay would repeat itself
 
 
 class Outbox:
@@ -29,6 +29,9 @@ class Outbox:
         self._add(relay, post, is_group=False)
 
     def owe_receipt(self, line: Line, lines: Lines) -> None:
+        if not line.taken:  # the relay holds its sockets back until it has this one
+            self.to_relay(line.relay, Receipts(self._channel, [lines.receipt(line)]))
+            return
         if not self._owed:
             self._receipts_due.set()
         self._owed[line] = lines

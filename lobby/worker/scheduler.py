@@ -7,14 +7,15 @@ from collections.abc import Callable
 from games.net.metrics import TICK_LATENESS
 from games.net.running import now_ms
 
-SLACK = 1000  # replaced times that the heap may hold beyond one for each room
+SLACK = 1000  # times that no room has any longer, beyond one for each room
 
 
 class Scheduler:
     def __init__(self, wake: Callable[[str], None]) -> None:
         self._wake = wake
         self._due: dict[str, int] = {}
-        self._heap: list[tuple[int, str]] = []  # may hold times that `_due` has since replaced
+        self._rooms_at: dict[int, list[str]] = {}  # a room may since have been moved up
+        self._times: list[int] = []  # its keys, as a heap
         self._timer: asyncio.TimerHandle | None = None
         self._firing = False
 
@@ -23,34 +24,41 @@ class Scheduler:
         if due is None or self._due.get(room, due + 1) <= due:
             return
         self._due[room] = due
-        heapq.heappush(self._heap, (due, room))
-        if len(self._heap) > 2 * len(self._due) + SLACK:
-            self._heap = sorted((time, each) for each, time in self._due.items())
-        if self._heap[0] == (due, room) and not self._firing:
+        if (rooms := self._rooms_at.get(due)) is not None:
+            rooms.append(room)
+            return
+        self._rooms_at[due] = [room]
+        heapq.heappush(self._times, due)
+        if len(self._times) > 2 * len(self._due) + SLACK:
+            self._times = sorted(set(self._due.values()))
+            self._rooms_at = {time: self._rooms_at.get(time, []) for time in self._times}
+        if self._times[0] == due and not self._firing:
             self._set_timer()
 
     def clear(self) -> None:
         self._due.clear()
-        self._heap.clear()
+        self._rooms_at.clear()
+        self._times.clear()
         self._set_timer()
 
     def _set_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        if self._heap:
-            delay = max(1, self._heap[0][0] - now_ms()) / 1000
+        if self._times:
+            delay = max(1, self._times[0] - now_ms()) / 1000
             self._timer = asyncio.get_running_loop().call_later(delay, self._fire)
 
     def _fire(self) -> None:
         now = now_ms()
-        TICK_LATENESS.observe(max(0, now - self._heap[0][0]) / 1000)
+        TICK_LATENESS.observe(max(0, now - self._times[0]) / 1000)
         self._firing = True
         try:
-            while self._heap and self._heap[0][0] <= now:
-                due, room = heapq.heappop(self._heap)
-                if self._due.get(room) == due:
-                    del self._due[room]
-                    self._wake(room)
+            while self._times and self._times[0] <= now:
+                due = heapq.heappop(self._times)
+                for room in self._rooms_at.pop(due):
+                    if self._due.get(room) == due:
+                        del self._due[room]
+                        self._wake(room)
         finally:
             self._firing = False
             self._set_timer()

@@ -96,7 +96,7 @@ def test_the_browser_moves_and_unpacks_a_figure_exactly_as_the_rules_do(page):
         vectors,
     )
     assert (tuple(headings), moved) == (HEADINGS, expected)
-    assert pickups == [{"id": pickup.pack(), **asdict(pickup)} for pickup in game.pickups]
+    assert pickups == [{"id": p.packed, "x": p.x, "y": p.y, "kind": p.kind} for p in game.pickups]
 
 
 def test_the_own_figure_moves_in_the_first_picture_after_an_input(page):

@@ -23,7 +23,7 @@ async def test_plans_that_were_replaced_do_not_pile_up():
     later = now_ms() + 3_600_000
     for earlier in range(5 * SLACK):
         scheduler.plan("room", later - earlier)
-    assert len(scheduler._heap) < 2 * SLACK
+    assert len(scheduler._times) == len(scheduler._rooms_at) < 2 * SLACK
     scheduler.plan("room", now_ms())
     assert await woken.get() == "room"
     scheduler.clear()
