@@ -50,7 +50,7 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
     async def send_all(self, parcels: Sequence[Parcel]) -> None:
         """A round trip for each would cost more than the frames that they carry."""
         for first in range(0, len(parcels), PARCELS_A_CALL):
-            command: list[str | bytes | int] = ["EVAL", PUBLISH_ALL, 0]
+            command: list[Any] = ["EVAL", PUBLISH_ALL, 0]
             for address, is_group, message in parcels[first : first + PARCELS_A_CALL]:
                 name = self._group_prefix + address if is_group else address
                 command += (name, self.serialize(message))

@@ -1,7 +1,6 @@
 """The browser's movement, prediction and playback, run in Chromium on a made-up clock."""
 
 import math
-from dataclasses import asdict
 from itertools import pairwise
 
 import pytest
@@ -85,7 +84,7 @@ def test_the_browser_moves_and_unpacks_a_figure_exactly_as_the_rules_do(page):
         vectors.append([game.view(), ticks])
         for _ in range(ticks):
             figure.step()
-        expected.append(asdict(figure))
+        expected.append({name: getattr(figure, name) for name in ("x", "y", "heading", "boost")})
     headings, moved, pickups = page.evaluate(
         """async (vectors) => {
           const { advance, HEADINGS } = await import("/static/games/arena/movement.js");

@@ -7,6 +7,7 @@ from django.core.management import get_commands, load_command_class
 from tests.site import ROOT
 
 PAGE = (ROOT / "docs/settings.md").read_text()
+OWN_PAGES = {"checkgame": "checking.md", "loadtest": "loadtest.md"}
 
 
 def test_every_variable_is_listed_and_every_limit_has_its_default():
@@ -30,4 +31,8 @@ def test_every_command_and_option_is_listed():
     for name, app in ours.items():
         assert f"| `{name}" in PAGE
         for option in options(app, name) - djangos - {"--skip-checks"}:
-            assert re.search(rf"^\| `{option}` \|[^|]*`{name}`", PAGE, re.MULTILINE), (name, option)
+            if name in OWN_PAGES:
+                assert f"`{option}" in (ROOT / "docs" / OWN_PAGES[name]).read_text(), (name, option)
+            else:
+                row = rf"^\| `{option}` \|[^|]*`{name}`"
+                assert re.search(row, PAGE, re.MULTILINE), (name, option)
