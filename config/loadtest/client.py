@@ -11,7 +11,7 @@ from picows import WSCloseCode, WSError, WSFrame, WSListener, WSMsgType, WSTrans
 
 from config.loadtest.tally import Tally
 from config.loadtest.web import Address, LoadError, bearer
-from config.loadtest.wheel import Wheel, phase
+from config.loadtest.wheel import Wheel, place_of
 
 TEXT, BINARY, CLOSE = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CLOSE
 LINK_BROKE = 1006
@@ -36,7 +36,7 @@ class Room:
     script: Script
     tally: Tally
     wheel: Wheel
-    code: str = ""  # what the server knows it by
+    code: str = ""  # what its dialect finds it by; on a Playhall site, its socket's path
     players: list["Client"] = field(default_factory=list)
     spectators: list["Client"] = field(default_factory=list)
     started: bool = False  # whether its players are to get ready
@@ -56,13 +56,15 @@ class Client(WSListener):
         self.steers = False  # it plays in a ticked game
         self.actions: Sequence[str] = ()  # the inputs that it may send now
         self.refusal: str | None = None  # why what is being waited for will not come
+        # A spectator picks nothing, and a generator takes 2.5 KB.
         self._random = Random(f"{room.serial} {len(room.players)}").random if plays else float
         self._period = 1000 / room.script.inputs_a_second
-        self._place = (phase(room.serial) + len(room.players) / room.seats) % 1
+        self._place = (place_of(room.serial) + len(room.players) / room.seats) % 1
         self._last_frame = 0.0
         self._seq = 0
         self._unanswered: deque[tuple[int, float]] = deque(maxlen=MOST_UNANSWERED)
-        self._acked = self._beating = False
+        self._acked = False  # in a game without acks, no input counts as unanswered
+        self._beating = False
         self._pieces = b""
         self._news = asyncio.Event()
 

@@ -1,10 +1,44 @@
-"""A report as a table for people."""
+"""What a person sees of a run: its progress, and its report as a table."""
 
-from rich.console import Group
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, Group
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
 from config.loadtest.tally import Report, Spread
+
+LOG_EVERY = 5  # seconds between lines of progress, where there is no terminal to draw a bar on
+
+
+@contextmanager
+def progress(
+    console: Console, stage: str, total: float, state: Callable[[], tuple[float, str]]
+) -> Iterator[None]:
+    """`state` gives how much of the total is done, and the words to follow the numbers."""
+    live = console.is_terminal
+    columns = TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=console, auto_refresh=False, transient=True, disable=not live)
+    task = bar.add_task(stage, total=total)
+
+    async def show() -> None:
+        while True:
+            done, what = state()
+            text = f"{stage}: {done:,.0f} of {total:,g} {what}"
+            bar.update(task, completed=done, description=text, refresh=True)
+            if not live:
+                console.print(text)
+            await asyncio.sleep(0.5 if live else LOG_EVERY)
+
+    with bar:
+        showing = asyncio.create_task(show())
+        try:
+            yield
+        finally:
+            showing.cancel()
 
 
 def _spread(spread: Spread | None) -> str:

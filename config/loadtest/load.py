@@ -16,7 +16,7 @@ from typing import Protocol, Self, TypeVar
 from config.loadtest.client import Client, Room, Script
 from config.loadtest.tally import Report, Tally
 from config.loadtest.web import LoadError
-from config.loadtest.wheel import Wheel, phase
+from config.loadtest.wheel import Wheel, place_of
 
 AT_ONCE = 16  # rooms or spectators being set up; more would only queue at the server
 START_SPREAD = 1.0  # seconds. Real matches do not all tick at the same instant
@@ -118,7 +118,7 @@ class Load:
                 player.ready()
 
         for room in rooms:
-            delay = phase(room.serial) * START_SPREAD
+            delay = place_of(room.serial) * START_SPREAD
             asyncio.get_running_loop().call_later(delay, get_ready, room)
 
     async def reconnect(self, clients: Sequence[Client]) -> None:

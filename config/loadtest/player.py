@@ -8,21 +8,12 @@ import msgspec
 from msgspec import Struct
 from picows import WSTransport
 
+from config.loadtest.advice import explain
 from config.loadtest.client import STALL, TEXT, Client, Room
 from config.loadtest.web import Address
-from config.loadtest.wheel import phase
+from config.loadtest.wheel import place_of
 
 TOO_LATE = ("illegal_action", "stale_turn")
-LIMITS = {
-    "too_many_rooms": "Raise PLAYHALL_MAX_ROOMS, PLAYHALL_MAX_ROOMS_PER_ADDRESS or "
-    "PLAYHALL_MAX_ROOMS_PER_USER on the site; for the last, more tokens also help.",
-    "too_many_sockets": "Give more tokens, or raise PLAYHALL_MAX_SOCKETS_PER_USER on the site.",
-    "room_full": "Ask for fewer --players, or for more seats with --option.",
-}
-LIMITS_ON_SPECTATORS = {
-    "too_many_sockets": "Raise PLAYHALL_MAX_STRANGERS_PER_ADDRESS or PLAYHALL_MAX_STRANGERS "
-    "on the site."
-}
 
 
 class Seat(Struct, gc=False):
@@ -67,11 +58,6 @@ _decode = msgspec.json.Decoder(Message).decode
 _encode = msgspec.json.Encoder().encode
 
 
-def explain(code: str, message: str, *, plays: bool = True) -> str:
-    advice = (LIMITS if plays else LIMITS_ON_SPECTATORS).get(code, "")
-    return f"The site refused ({code}): {message} {advice}".strip()
-
-
 class Player(Client):
     def __init__(
         self,
@@ -88,14 +74,15 @@ class Player(Client):
         self.told: Message | None = None  # the last `room`
         self._address = address
         self.actions = actions
-        self.sees_legal = False
+        self.sees_legal = False  # in a ticked game's frames
         self._takes_legal = not actions
         self._move = move or Move()
         self._turn: Message | None = None  # a turn game's last frame
-        self._thinking = self._asked = False
+        self._thinking = False
+        self._said_ready = False  # and `room` does not show it yet
 
     async def enter(self) -> None:
-        self.told, self._asked = None, False
+        self.told, self._said_ready = None, False
         await self.connect(self._address, self.room.code, self.token)
         await self.until(lambda: self.told)
         if self.plays and self.seat is None:
@@ -124,9 +111,9 @@ class Player(Client):
             and (room.script.rematch or told.phase == "waiting")
             and any(each.seat == self.seat and not each.ready for each in told.seats)
         )
-        if due and not self._asked:
+        if due and not self._said_ready:
             self.request("ready")
-        self._asked = due
+        self._said_ready = due
 
     def send_input(self, transport: WSTransport, seq: int, action: str) -> None:
         transport.send(TEXT, _encode(Act(action, seq)))
@@ -205,8 +192,9 @@ class Player(Client):
 
     def _think(self) -> None:
         if self._turn and self._turn.legal and not self._thinking:
-            self._thinking, room = True, self.room
-            room.wheel.on_next_beat(room.script.move_seconds * 1000, phase(room.serial), self._play)
+            self._thinking = True
+            period = self.room.script.move_seconds * 1000
+            self.room.wheel.on_next_beat(period, place_of(self.room.serial), self._play)
 
     def _play(self) -> None:
         self._thinking, frame, move = False, self._turn, self._move
@@ -215,12 +203,8 @@ class Player(Client):
         if move.by:
             self._think()
             return
-        move.by, move.match, move.turn, move.sent = (
-            self,
-            frame.match,
-            frame.turn or 0,
-            perf_counter(),
-        )
+        move.by, move.sent = self, perf_counter()
+        move.match, move.turn = frame.match, frame.turn or 0
         self.send(_encode(Act(self.pick(frame.legal), turn=frame.turn, match=frame.match)))
         self.tally.inputs += 1
 

@@ -8,8 +8,9 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from config.loadtest.advice import explain
 from config.loadtest.client import Room
-from config.loadtest.player import Move, Player, explain
+from config.loadtest.player import Move, Player
 from config.loadtest.web import Address, Answer, LoadError
 
 T = TypeVar("T")

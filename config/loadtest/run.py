@@ -1,16 +1,16 @@
-"""One bounded run of a load on a Playhall site, with its progress shown."""
+"""One bounded run of a load on a Playhall site."""
 
 import asyncio
 import gc
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from config.loadtest.client import Script
+from config.loadtest.display import progress
 from config.loadtest.load import Load, for_each, within
 from config.loadtest.player import Player
 from config.loadtest.playhall import Players, Playhall
@@ -19,7 +19,6 @@ from config.loadtest.web import LoadError
 from games import Rng, TickGame, registry
 
 SECONDS_A_SOCKET = 0.1  # that the set-up may take, on top of three times the patience
-LOG_EVERY = 5  # seconds between lines of progress, where there is no terminal to draw a bar on
 
 
 def _inputs_of(slug: str) -> Sequence[str]:
@@ -46,7 +45,7 @@ class Run:
     script: Script
     console: Console
 
-    async def __call__(self) -> Report:
+    async def measure(self) -> Report:
         tokens = list(self.tokens)
         site = Playhall(self.url, tokens, self.game, self.options, private=self.private)
         async with within(self.script.patience, f"{site.address.url} to answer"):
@@ -55,7 +54,7 @@ class Run:
         players = self._count_players(game.players)
         sockets = self.rooms * (players + self.spectators)
         async with Load(site, self.script) as load:
-            with self._showing("Connecting", sockets, lambda: (load.sockets(), "sockets")):
+            with progress(self.console, "Connecting", sockets, lambda: (load.sockets(), "sockets")):
                 limit = 3 * self.script.patience + SECONDS_A_SOCKET * sockets
                 async with within(limit, "the rooms to fill"):
                     await self._check_tokens(site, tokens[: self.rooms * players])
@@ -111,39 +110,14 @@ class Run:
             faults = load.tally.errors.total() + load.tally.closes.total()
             return perf_counter() - began, f"s, {load.tally.frames:,} frames, {faults:,} errors"
 
+        lost = load.tally.closes  # while the rooms filled: they make the whole load lighter
         load.open_window()
+        load.tally.closes += lost
         began = perf_counter()
         # Once the time is up, or at Ctrl+C, what has been measured is worth a report.
         ends = suppress(LoadError, asyncio.CancelledError)
-        with self._showing("Playing", self.seconds, state), ends:
+        with progress(self.console, "Playing", self.seconds, state), ends:
             await load.until(
                 lambda: not any(each.transport for each in load.clients()), self.seconds, "the end"
             )
         return load.report()
-
-    @contextmanager
-    def _showing(
-        self, stage: str, total: float, state: Callable[[], tuple[float, str]]
-    ) -> Iterator[None]:
-        console, live = self.console, self.console.is_terminal
-        columns = TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
-        bar = Progress(
-            *columns, console=console, auto_refresh=False, transient=True, disable=not live
-        )
-        task = bar.add_task(stage, total=total)
-
-        async def show() -> None:
-            while True:
-                done, what = state()
-                text = f"{stage}: {done:,.0f} of {total:,g} {what}"
-                bar.update(task, completed=done, description=text, refresh=True)
-                if not live:
-                    console.print(text)
-                await asyncio.sleep(0.5 if live else LOG_EVERY)
-
-        with bar:
-            showing = asyncio.create_task(show())
-            try:
-                yield
-            finally:
-                showing.cancel()

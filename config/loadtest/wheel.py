@@ -10,8 +10,8 @@ from config.loadtest.tally import Tally
 GOLDEN = (5**0.5 - 1) / 2
 
 
-def phase(serial: int) -> float:
-    """A place from 0 to 1. However many have been given out, they lie evenly."""
+def place_of(serial: int) -> float:
+    """A room's place in a period, from 0 to 1. However many rooms there are, they lie evenly."""
     return serial * GOLDEN % 1
 
 

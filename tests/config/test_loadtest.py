@@ -18,7 +18,7 @@ from config.loadtest.playhall import Playhall
 from config.loadtest.tally import Durations, Spread
 from config.loadtest.tokens import read_tokens
 from config.loadtest.web import LoadError
-from config.loadtest.wheel import phase
+from config.loadtest.wheel import place_of
 from tests import needs
 from tests.client import Scripts
 from tests.site import PATIENCE, Site, eventually
@@ -84,6 +84,19 @@ def test_the_table_counts_errors_by_code_and_the_status_says_so(loadtest):
     assert "Frames delivered" in done.stdout
     assert "illegal_action: " in done.stdout
     assert done.returncode == 1
+
+
+def test_a_socket_lost_before_the_measuring_begins_is_reported(site, tmp_path, monkeypatch, capsys):
+    async def lose_a_spectator(load):
+        load.rooms[0].spectators[0].transport.disconnect()
+        await until(load, lambda: load.sockets() == 1)
+
+    monkeypatch.setattr(Load, "playing", lose_a_spectator)
+    (file := tmp_path / "tokens").write_text(site.tokens[0])
+    options = "--game snake --public --rooms 1 --players 1 --spectators 1 --seconds 0.1 --json"
+    with pytest.raises(SystemExit, match="1"):
+        call_command("loadtest", site.url, "--tokens", file, *options.split())
+    assert json.loads(capsys.readouterr().out)["closes"] == {"1006": 1}
 
 
 @pytest.mark.parametrize("game", ["reversi", "duel"])
@@ -207,5 +220,5 @@ def test_percentiles_come_from_a_histogram():
 
 @pytest.mark.parametrize("rooms", [20, 137, 600])
 def test_any_number_of_rooms_is_spread_over_the_period(rooms):
-    tenths = [int(phase(serial) * 10) for serial in range(rooms)]
+    tenths = [int(place_of(serial) * 10) for serial in range(rooms)]
     assert all(abs(tenths.count(tenth) - rooms / 10) < 3 for tenth in range(10))

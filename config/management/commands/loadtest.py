@@ -69,7 +69,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, **options: Any) -> None:
         allow_many_sockets()
         try:
-            report = asyncio.run(self._run(options)())
+            report = asyncio.run(self._run(options).measure())
         except LoadError as error:
             raise CommandError(error) from None
         except KeyboardInterrupt:
@@ -82,14 +82,13 @@ class Command(BaseCommand):
             sys.exit(1)
 
     def _run(self, options: dict[str, Any]) -> Run:
+        actions = (each.strip() for each in (options["actions"] or "").split(","))
         return Run(
             url=options["url"],
             tokens=read_tokens(options["tokens"]),
             game=(options["game"] or "").strip().lower(),
             options=dict(options["option"] or ()),
-            actions=[
-                each.strip() for each in (options["actions"] or "").split(",") if each.strip()
-            ],
+            actions=list(filter(None, actions)),
             private=not options["public"],
             rooms=options["rooms"],
             players=options["players"],
