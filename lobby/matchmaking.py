@@ -101,8 +101,7 @@ def match_up(game: str) -> bool:
 def take_a_bot(socket: str, level: Level, address: str) -> None:
     with transaction.atomic():
         if ticket := Ticket.objects.filter(socket=socket, room=None).select_for_update().first():
-            options = registry.installed()[ticket.game].rules.queue_options
-            room = rooms.play_the_computer(ticket.user, ticket.game, options, level, address)
+            room = rooms.play_the_computer(ticket.user, ticket.game, level, address)
             _send_to(room, [ticket])
 
 

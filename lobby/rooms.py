@@ -43,30 +43,29 @@ def create_room(
     address: str = "",
 ) -> Room:
     """A room without an owner is the queue's."""
-    games = registry.installed()
-    slug = game.strip().lower()
-    if slug not in games:
-        message = _("There is no game “%(game)s”. The games are: %(games)s.")
-        raise RefusedError("unknown_game", message % {"game": game, "games": ", ".join(games)})
-    chosen = _choose_options(games[slug].rules, options)
+    rules = _rules_named(game)
+    chosen = _choose_options(rules, options)
     with transaction.atomic():
         limits.check_new_room(owner, address)
         code = new_code(private=private)
         while Room.objects.filter(code=code).exists():
             code = new_code(private=private)
         return Room.objects.create(
-            code=code, game=slug, options=chosen, private=private, owner=owner, address=address
+            code=code,
+            game=rules.slug,
+            options=chosen,
+            private=private,
+            owner=owner,
+            address=address,
         )
 
 
-def play_the_computer(
-    user: User, game: str, options: Mapping[str, object], level: Level, address: str = ""
-) -> Room:
-    """A private room whose match starts as soon as the user arrives."""
+def play_the_computer(user: User, game: str, level: Level, address: str = "") -> Room:
+    """A private room with the queue's options, whose match starts as soon as the user arrives."""
+    rules = _rules_named(game)
     with transaction.atomic():
         limits.check_new_bot_room()
-        room = create_room(user, game, options, private=True, address=address)
-        rules = registry.installed()[room.game].rules
+        room = create_room(user, game, rules.queue_options, private=True, address=address)
         players = [Player(user.username, user.pk)]
         while len(players) < full_field(rules, room.options):
             players.append(bot_player(level, players))
@@ -138,6 +137,14 @@ def public_rooms(before: int | None = None) -> Page:
         for room in rooms[:PAGE_SIZE]
     ]
     return Page(listings, rooms[PAGE_SIZE - 1].pk if len(rooms) > PAGE_SIZE else None)
+
+
+def _rules_named(typed: str) -> type[Game]:
+    games = registry.installed()
+    if game := games.get(typed.strip().lower()):
+        return game.rules
+    message = _("There is no game “%(game)s”. The games are: %(games)s.")
+    raise RefusedError("unknown_game", message % {"game": typed, "games": ", ".join(games)})
 
 
 def _choose_options(rules: type[Game], asked: Mapping[str, object]) -> dict[str, int | str]:

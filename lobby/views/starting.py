@@ -105,9 +105,7 @@ def _room_with_bots(user: User, form: QueryDict, address: str) -> Room:
     game, level = form.get("game", ""), form.get("level", "normal")
     if level not in LEVELS:
         raise RefusedError("bad_option", _("The computer plays easy, normal or hard."))
-    installed = registry.installed().get(game)
-    options = installed.rules.queue_options if installed else {}
-    return rooms.play_the_computer(user, game, options, level, address)
+    return rooms.play_the_computer(user, game, level, address)
 
 
 urlpatterns = [

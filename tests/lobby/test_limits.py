@@ -43,7 +43,7 @@ def test_the_defaults_let_forty_clumsy_pupils_at_one_address_play():
         assert find_room("WRONG2", SCHOOL) is None
         pupil = get_user(client)
         assert find_room(open_room(pupil, SCHOOL).code, SCHOOL)
-        play_the_computer(pupil, "duel", {}, "easy", SCHOOL)
+        play_the_computer(pupil, "duel", "easy", SCHOOL)
     assert Room.objects.open().count() == 80
 
 
@@ -86,11 +86,11 @@ def test_one_address_has_only_so_many_open_rooms(settings):
 def test_the_site_has_only_so_many_rooms_with_bots(settings):
     settings.PLAYHALL_MAX_BOT_MATCHES = 2
     (ada,) = users("Ada")
-    crowded = play_the_computer(ada, "arena", {}, "easy")  # its three bots count once
-    play_the_computer(ada, "duel", {}, "easy")
+    crowded = play_the_computer(ada, "arena", "easy")  # its three bots count once
+    play_the_computer(ada, "duel", "easy")
     with pytest.raises(RefusedError, match="bots are busy"):
-        play_the_computer(ada, "duel", {}, "easy")
+        play_the_computer(ada, "duel", "easy")
     assert Room.objects.count() == 2
     open_room(ada, HOME)
     Seat.objects.filter(room=crowded).delete()
-    play_the_computer(ada, "duel", {}, "easy")
+    play_the_computer(ada, "duel", "easy")

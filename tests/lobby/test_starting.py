@@ -23,8 +23,9 @@ def send_form(client, page):
     return client.post(action, {name: html.unescape(value) for name, value in fields})
 
 
-def test_the_computer_plays_at_the_chosen_level_with_the_queues_options(player):
-    response = player.post("/computer/", {"game": "duel", "level": "hard"})
+@pytest.mark.parametrize("game", ["duel", " Duel"])
+def test_the_computer_plays_at_the_chosen_level_with_the_queues_options(player, game):
+    response = player.post("/computer/", {"game": game, "level": "hard"})
     room = Room.objects.get()
     assert response.url == room.get_absolute_url()
     assert (room.options, room.private) == ({"rules": "clash"}, True)
