@@ -76,9 +76,8 @@ MIDDLEWARE = [
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
 
-DATABASES = {
-    "default": environment.database("PLAYHALL_DATABASE_URL", PLAYHALL_DATA_DIR / "playhall.sqlite3")
-}
+PLAYHALL_SQLITE_FILE = PLAYHALL_DATA_DIR / "playhall.sqlite3"
+DATABASES = {"default": environment.database("PLAYHALL_DATABASE_URL", PLAYHALL_SQLITE_FILE)}
 PLAYHALL_ON_SQLITE = not environment.text("PLAYHALL_DATABASE_URL")
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.net.layer.LocalChannelLayer"}}

@@ -12,6 +12,7 @@ READ_LENGTH = 1000  # normalising a long run of marks takes quadratic time, so t
 # Beside the ASCII ones, what Catalan, Japanese, Hebrew, Tibetan and Ethiopic spell names with.
 _PUNCTUATION = "_.'\\-\u2019\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b\u1361"
 _ALLOWED = regex.compile(rf"[\p{{L}}\p{{Mn}}\p{{Mc}}\p{{N}} {_PUNCTUATION}]+")
+_UNSTORABLE = regex.compile(r"[\0\p{Cs}]")  # a database would choke on these
 _IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _INVISIBLE = regex.compile(
     r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\u2800\U00013441\U00013442\U00016fe4]"
@@ -51,9 +52,7 @@ def tidy_name(typed: str) -> str:
 
 def name_key(typed: str) -> str:
     """What is equal for all ways of typing one name. Keys are stored: a change needs migrating."""
-    text = regex.sub(
-        r"[\0\p{Cs}]", "\ufffd", typed[:READ_LENGTH]
-    )  # a database would choke on these
+    text = _UNSTORABLE.sub("\ufffd", typed[:READ_LENGTH])
     text = unicodedata.normalize("NFKD", _IGNORABLE.sub("", text))
     text = unicodedata.normalize("NFKD", text.casefold()).translate(_KEYBOARD_VARIANTS)
     text = regex.sub(r"(?<=i\p{Mn}*)\u0307", "", text)  # the dot that a Turkish capital leaves

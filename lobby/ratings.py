@@ -1,6 +1,7 @@
 """Counts an ended match into its players' records and ratings."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from openskill.models import BradleyTerryFull
 
@@ -9,6 +10,8 @@ from lobby.models.careers import FIRST_RATING
 
 POINTS_PER_MU = 24  # a first win against an equal is worth about 60
 
+Outcome = Literal["won", "drawn", "lost", "alone", "aborted"]
+
 _model = BradleyTerryFull()
 
 
@@ -16,7 +19,10 @@ def count_match(match: Match, results: Sequence[Result]) -> None:
     """Call it in the result's transaction, before the results are saved: it fills them in."""
     careers = _locked_careers(match.game, {result.user_id for result in results} - {None})
     for user, career in careers.items():
-        _count_outcome(career, user, results)
+        outcome = outcome_for(user, results)
+        career.wins += outcome == "won"
+        career.draws += outcome == "drawn"
+        career.losses += outcome == "lost"
     if match.rated:
         # A player whose account has gone still counts as an opponent, at the first rating.
         _rate(results, [careers.get(result.user_id) or Career() for result in results])
@@ -26,26 +32,25 @@ def count_match(match: Match, results: Sequence[Result]) -> None:
     )  # one statement for all, and far cheaper to build than bulk_update's
 
 
+def outcome_for(user: int | None, results: Sequence[Result]) -> Outcome:
+    """Someone who rejoined a drop-in round has several seats, and is judged by the best."""
+    own = [result.rank for result in results if result.user_id == user and result.rank]
+    rivals = [result.rank for result in results if result.user_id != user]
+    if not own:
+        return "aborted"
+    if not rivals:
+        return "alone"
+    if min(own) > 1:
+        return "lost"
+    return "drawn" if all(rank == 1 for rank in rivals) else "won"
+
+
 def _locked_careers(game: str, users: set[int | None]) -> dict[int | None, Career]:
     """Locked in one order, so that two matches of one player count one after the other."""
     missing = [Career(user_id=user, game=game) for user in sorted(filter(None, users))]
     Career.objects.bulk_create(missing, ignore_conflicts=True)
     careers = Career.objects.filter(game=game, user__in=users).order_by("user")
     return {career.user_id: career for career in careers.select_for_update()}
-
-
-def _count_outcome(career: Career, user: int | None, results: Sequence[Result]) -> None:
-    """Someone who rejoined a drop-in round has several seats, and is judged by the best."""
-    best = min(result.rank or 0 for result in results if result.user_id == user)
-    rivals = [result.rank for result in results if result.user_id != user]
-    if not rivals:
-        return
-    if best > 1:
-        career.losses += 1
-    elif all(rank == 1 for rank in rivals):
-        career.draws += 1
-    else:
-        career.wins += 1
 
 
 def _rate(results: Sequence[Result], careers: Sequence[Career]) -> None:

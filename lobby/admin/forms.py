@@ -24,9 +24,8 @@ class AdminLoginForm(AdminAuthenticationForm):
 
 def name_field(help_text: Any = "") -> forms.CharField:
     """Django's own would respell Thai and full-width names."""
-    field = forms.CharField(label=_("Name"), widget=NameInput, help_text=help_text)
-    field.widget.attrs["autocomplete"] = "off"  # or the browser offers the administrator's own
-    return field
+    widget = NameInput(autocomplete="off")  # or the browser offers the administrator's own
+    return forms.CharField(label=_("Name"), widget=widget, help_text=help_text)
 
 
 class AddForm(auth_forms.AdminUserCreationForm):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
+import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.urls import re_path
 from django.utils.decorators import method_decorator
@@ -16,8 +17,8 @@ from games.core.replay import read_recording
 from lobby import history
 from lobby.models import Match, User
 from lobby.rooms import Listing, create_room, public_rooms
+from lobby.sockets.catalogue import schema
 from lobby.views.endpoints import Endpoint, answer, cursor_of
-from lobby.views.protocol import SchemaEndpoint
 
 
 class Players(Struct):
@@ -170,6 +171,12 @@ class PlayerEndpoint(Endpoint):
         }
         page = history.matches_of(player, cursor_of(request))
         return answer(Profile(player.username, ratings, page.matches, self.next_page(page.before)))
+
+
+class SchemaEndpoint(Endpoint):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        text = msgspec.json.format(msgspec.json.encode(schema()))  # people read this one
+        return HttpResponse(text, "application/json")
 
 
 class UnknownEndpoint(Endpoint):

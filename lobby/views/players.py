@@ -16,6 +16,7 @@ from lobby import history
 from lobby.game_files import looks_of
 from lobby.models import Career, Match, Result, User
 from lobby.plot import Plot, plot
+from lobby.ratings import Outcome, outcome_for
 from lobby.views.endpoints import cursor_of
 
 RIVALS_NAMED = 3
@@ -43,16 +44,7 @@ class Played(NamedTuple):
     game: Cover
     own: Result
     rivals: list[Result]
-
-    @property
-    def outcome(self) -> str:
-        if self.own.rank is None:
-            return "aborted"
-        if not self.rivals:
-            return "alone"
-        if self.own.rank > 1:
-            return "lost"
-        return "drawn" if all(rival.rank == 1 for rival in self.rivals) else "won"
+    outcome: Outcome
 
     @property
     def named_rivals(self) -> list[Result]:
@@ -140,7 +132,8 @@ def _played(player: User, match_ids: Sequence[str]) -> list[Played]:
         results = sorted(match.results.all(), key=lambda result: (result.rank or 0, result.seat))
         own = [result for result in results if result.user_id == player.pk]
         rivals = [result for result in results if result.user_id != player.pk]
-        played.append(Played(match, _cover(match.game, covers), own[0], rivals))
+        outcome = outcome_for(player.pk, results)
+        played.append(Played(match, _cover(match.game, covers), own[0], rivals, outcome))
     return played
 
 

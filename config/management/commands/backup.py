@@ -21,7 +21,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, file: Path, **options: Any) -> None:
         if not settings.PLAYHALL_ON_SQLITE:
             raise CommandError("This site is on PostgreSQL: back it up with pg_dump.")
-        database = Path(str(settings.DATABASES["default"]["NAME"]))
+        database = settings.PLAYHALL_SQLITE_FILE
         if not is_site(database):
             raise CommandError(f"There is no site in {settings.PLAYHALL_DATA_DIR} to back up.")
         file = file.expanduser()

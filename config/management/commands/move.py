@@ -30,7 +30,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, **options: Any) -> None:
         if settings.PLAYHALL_ON_SQLITE:
             raise CommandError("Set PLAYHALL_DATABASE_URL to the PostgreSQL database to move to.")
-        file = settings.PLAYHALL_DATA_DIR / "playhall.sqlite3"
+        file = settings.PLAYHALL_SQLITE_FILE
         if not is_site(file):
             raise CommandError(f"There is no SQLite site in {settings.PLAYHALL_DATA_DIR} to move.")
         sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": file}

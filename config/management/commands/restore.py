@@ -22,7 +22,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, file: Path, **options: Any) -> None:
         if not settings.PLAYHALL_ON_SQLITE:
             raise CommandError("This site is on PostgreSQL: restore it with pg_restore.")
-        file, database = file.expanduser(), Path(str(settings.DATABASES["default"]["NAME"]))
+        file, database = file.expanduser(), settings.PLAYHALL_SQLITE_FILE
         if not is_site(file) or not is_whole(file) or file.samefile(database):
             raise CommandError(f"{file} is not a whole backup of a Playhall site.")
         with data_folder(shared=False):

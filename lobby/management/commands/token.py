@@ -1,4 +1,4 @@
-"""The `token` command."""
+"""`playhall token NAME...`: API tokens for scripts and bots."""
 
 from typing import Any
 
