@@ -96,13 +96,13 @@ def counts(own: int, other: int) -> tuple[float, float, int, int, int]:
 
 def evaluate(own: int, other: int, weights: Sequence[Sequence[float]]) -> float:
     """The margin that `own`, who is to move, can expect, times DISC."""
-    table = weights[stage(own, other)]
+    weight = weights[stage(own, other)]
     mine, theirs, exposed, odd, even = counts(own, other)
-    total = table[0] * mine + table[1] * theirs + table[2] * exposed
-    total += table[3] * odd + table[4] * even
+    total = weight[0] * mine + weight[1] * theirs + weight[2] * exposed
+    total += weight[3] * odd + weight[4] * even
     discs = own | other << 64
     for mask, place in PLACES:
-        total += table[place[discs & mask]]
+        total += weight[place[discs & mask]]
     return total
 
 

@@ -31,13 +31,13 @@ class Habits(NamedTuple):
     sets_off: int  # a chance in a hundred, at each frame
     daydreams: int  # the same, of going straight on with no eye for the others
     hunts: int  # how far off it notices prey and food, in cells
-    room: int  # how many free cells it wants to see beyond a move
+    space: int  # how many free cells it wants to see beyond a move
 
 
 HABITS: dict[Level, Habits] = {
-    "easy": Habits(sets_off=12, daydreams=50, hunts=10, room=1),
-    "normal": Habits(sets_off=25, daydreams=20, hunts=40, room=6),
-    "hard": Habits(sets_off=100, daydreams=3, hunts=COLUMNS + ROWS, room=14),
+    "easy": Habits(sets_off=12, daydreams=50, hunts=10, space=1),
+    "normal": Habits(sets_off=25, daydreams=20, hunts=40, space=6),
+    "hard": Habits(sets_off=100, daydreams=3, hunts=COLUMNS + ROWS, space=14),
 }
 
 
@@ -96,7 +96,7 @@ class SnakeBot(Bot):
         circles = (sight.moment + sight.seat * CIRCLES) % (STALKS + CIRCLES) >= STALKS
         goals = [_ambush(me, rival, COLUMNS if circles else LEAD) for rival in prey]
         goals += [Goal(2 * _distance(me.head, cell), cell) for cell in food]  # it never scores
-        heading = _safest(me, self._wishes(me, min(goals, default=None)), near, habits.room)
+        heading = _safest(me, self._wishes(me, min(goals, default=None)), near, habits.space)
         return None if heading == me.heading else NAMES[heading]
 
     def _wishes(self, me: Seen, goal: Goal | None) -> list[Heading]:
@@ -118,7 +118,7 @@ def _ambush(me: Seen, rival: Seen, lead: int) -> Goal:
     return Goal(lead + _distance(me.head, cell), cell, rival.heading)
 
 
-def _safest(me: Seen, wishes: Sequence[Heading], rivals: Sequence[Seen], room: int) -> Heading:
+def _safest(me: Seen, wishes: Sequence[Heading], rivals: Sequence[Seen], space: int) -> Heading:
     """The first wish that is safe, or else the least dangerous."""
     solid = {cell for snake in (me, *rivals) for cell in snake.solid()}
     contested = {cell for rival in rivals for cell in rival.moves().values()}
@@ -127,14 +127,14 @@ def _safest(me: Seen, wishes: Sequence[Heading], rivals: Sequence[Seen], room: i
     for way in wishes:
         cell = NEXT[way][me.head]
         safety[way] = (
-            -1 if cell in solid else 0 if cell in contested else _room(cell, blocked, room)
+            -1 if cell in solid else 0 if cell in contested else _space(cell, blocked, space)
         )
-        if safety[way] == room:
+        if safety[way] == space:
             break
     return max(safety, key=safety.__getitem__)
 
 
-def _room(start: Cell, blocked: set[Cell], enough: int) -> int:
+def _space(start: Cell, blocked: set[Cell], enough: int) -> int:
     """How many free cells can be reached from one, counting no further than `enough`."""
     found = [start]
     for cell in found:
