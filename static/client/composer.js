@@ -62,14 +62,19 @@ export class Composer {
     this.#unanswered = [];
   }
 
-  /** As the server counts: an emoji is one character, and so is a run of spaces. */
+  /** As the server will take it, with one space for each run. */
+  get #text() {
+    return this.#field.value.trim().replace(/\s+/g, " ");
+  }
+
+  /** As the server counts: an emoji is one character. */
   get #length() {
-    return [...this.#field.value.trim().replace(/\s+/g, " ")].length;
+    return [...this.#text].length;
   }
 
   /** @param {Send} send */
   #submit(send) {
-    const text = this.#field.value.trim().replace(/\s+/g, " ");
+    const text = this.#text;
     if (this.#length > this.#limit) {
       return this.#show(
         gettext("A message is at most %(limit)s characters.", { limit: this.#limit }),

@@ -4,7 +4,7 @@
 
 export const REPLACED = 4001;
 export const FORBIDDEN = 4003;
-export const NO_SUCH_ROOM = 4004;
+const NO_SUCH_ROOM = 4004;
 
 const FAREWELLS = ["login_ended", "removed", "no_such_room", "room_closed", "called_off"];
 const PING_MS = 5000;

@@ -2,8 +2,9 @@
 
 import { byId, element, setText } from "./dom.js";
 import { scoreboardLines } from "./lines.js";
-import { LOW_SECONDS, minutesAndSeconds, Scoreboard } from "./scoreboard.js";
+import { Scoreboard } from "./scoreboard.js";
 import { gettext, ngettext } from "./text.js";
+import { showTimeLeft } from "./time.js";
 import { cause, situation, verdict } from "./wording.js";
 
 /** @import { RatingChange } from "./types.js" */
@@ -32,13 +33,7 @@ export function showPlay(visit) {
   const call = ownTurn ? gettext("Your turn") : starting ? gettext("Get ready") : "";
   const title = call ? `● ${call} · ${plainTitle}` : plainTitle;
   if (document.title !== title) document.title = title;
-
-  const seconds = visit.running ? match.summary.secondsLeft : undefined;
-  const timer = byId("time-left");
-  timer.hidden = seconds === undefined;
-  if (seconds === undefined) return;
-  setText(timer, minutesAndSeconds(seconds));
-  timer.classList.toggle("low", seconds <= LOW_SECONDS);
+  showTimeLeft(visit.running ? match.summary.secondsLeft : undefined);
 }
 
 /**

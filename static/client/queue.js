@@ -3,8 +3,8 @@
 import { showNotice } from "./banner.js";
 import { Connection, REPLACED } from "./connection.js";
 import { byId, setText } from "./dom.js";
-import { minutesAndSeconds } from "./scoreboard.js";
 import { gettext, ngettext } from "./text.js";
+import { minutesAndSeconds } from "./time.js";
 
 /** @import { QueueMessage, Waiting } from "./types.js" */
 

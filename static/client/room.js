@@ -10,7 +10,7 @@ import { byId, element, pageData } from "./dom.js";
 import { showFarewell } from "./farewell.js";
 import { Feed } from "./feed.js";
 import { offerInvitations } from "./invite.js";
-import { countDown, showConnection, toast } from "./notices.js";
+import { countDown, showConnection, toast } from "./overlays.js";
 import { Owner } from "./owner.js";
 import { controls, showPlay, showRating, showRoom } from "./panels.js";
 import { offerProjector } from "./projector.js";

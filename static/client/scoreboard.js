@@ -2,17 +2,11 @@
 
 import { element, setText } from "./dom.js";
 import { gettext } from "./text.js";
+import { showSeconds } from "./time.js";
 
 /** @import { Line } from "./types.js" */
 
 const CLOCK_STEP_MS = 200;
-export const LOW_SECONDS = 10;
-
-/** @param {number} seconds */
-export function minutesAndSeconds(seconds) {
-  const whole = Math.max(0, Math.ceil(seconds));
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
-}
 
 export class Scoreboard {
   #list;
@@ -92,8 +86,6 @@ class Row {
     const clock = this.#line?.clock;
     if (!clock) return setText(this.#clock, "");
     const used = clock.since === null ? 0 : performance.now() - clock.since;
-    const seconds = (clock.left - used) / 1000;
-    setText(this.#clock, minutesAndSeconds(seconds));
-    this.#clock.classList.toggle("low", seconds <= LOW_SECONDS);
+    showSeconds(this.#clock, (clock.left - used) / 1000);
   }
 }

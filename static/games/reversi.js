@@ -18,8 +18,8 @@ export function mount(stage) {
   const board = new Board(stage, mounted.signal);
   const moves = new MoveList(stage, mounted.signal);
   const pass = element("p", { class: "reversi-pass" });
-  const frame = element("div", { class: "reversi-frame" }, board.element, pass);
-  stage.element.append(element("div", { class: "reversi" }, frame, moves.element));
+  const surround = element("div", { class: "reversi-surround" }, board.element, pass);
+  stage.element.append(element("div", { class: "reversi" }, surround, moves.element));
   /** @type {View | null} */
   let shown = null;
 

@@ -1,10 +1,11 @@
 // Shows one frame of a replay: the board, the scoreboard, the time left and the feed.
 
 import { Board } from "../board.js";
-import { byId, setText } from "../dom.js";
+import { byId } from "../dom.js";
 import { Match } from "../match.js";
-import { LOW_SECONDS, minutesAndSeconds, Scoreboard } from "../scoreboard.js";
+import { Scoreboard } from "../scoreboard.js";
 import { Sounds } from "../sounds.js";
+import { showTimeLeft } from "../time.js";
 import { Chronicle } from "./chronicle.js";
 
 /** @import { Frame, Game, GameModule, Line } from "../types.js" */
@@ -59,7 +60,7 @@ export class Screen {
     this.#draw(index);
     this.#chronicle.showUpTo(index);
     this.#scoreboard.show(this.#lines());
-    this.#showTimeLeft();
+    showTimeLeft(this.#match.summary.secondsLeft);
   }
 
   /** Only the renderer knows a game's news, so it gets every frame once before any is painted. */
@@ -97,13 +98,5 @@ export class Screen {
         clock: match.clock(player.seat, false),
       }));
     return game.ticked ? lines.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)) : lines;
-  }
-
-  #showTimeLeft() {
-    const [timer, seconds] = [byId("time-left"), this.#match.summary.secondsLeft];
-    timer.hidden = seconds === undefined;
-    if (seconds === undefined) return;
-    setText(timer, minutesAndSeconds(seconds));
-    timer.classList.toggle("low", seconds <= LOW_SECONDS);
   }
 }

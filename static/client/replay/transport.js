@@ -1,8 +1,9 @@
 // A replay's controls, and the page's address, which follows them.
 
+import { copy } from "../clipboard.js";
 import { byId, element, setText } from "../dom.js";
-import { minutesAndSeconds } from "../scoreboard.js";
 import { gettext } from "../text.js";
+import { minutesAndSeconds } from "../time.js";
 import { readMoment, writeMoment } from "./moment.js";
 
 /** @import { Playback } from "./playback.js" */
@@ -136,14 +137,8 @@ export class Transport {
   #copyLink() {
     this.#playback.pause();
     this.#noteMoment();
-    const field = element("textarea", { class: "unseen", readonly: "" }, location.href);
-    byId("share").after(field);
-    field.select();
-    const copied = document.execCommand("copy"); // plain http has no navigator.clipboard
-    field.remove();
-    byId("share").focus();
     const confirmation = byId("shared");
-    confirmation.textContent = copied
+    confirmation.textContent = copy(location.href, byId("share"))
       ? gettext("The link to this moment is copied.")
       : gettext("Copy the link from the address bar.");
     clearTimeout(this.#confirming);

@@ -1,5 +1,6 @@
 // The list of moves, with the buttons that copy and download their transcript.
 
+import { copy } from "../../client/clipboard.js";
 import { element } from "../../client/dom.js";
 import { gettext } from "../../client/text.js";
 
@@ -64,12 +65,7 @@ export class MoveList {
   }
 
   #copyTranscript() {
-    const field = element("textarea", { class: "unseen", readonly: "" }, this.#transcript ?? "");
-    this.element.append(field);
-    field.select();
-    const copied = document.execCommand("copy"); // plain http has no navigator.clipboard
-    field.remove();
-    this.#copy.focus();
+    const copied = copy(this.#transcript ?? "", this.#copy);
     this.#copy.classList.toggle("done", copied);
     this.#stage.tell(
       copied

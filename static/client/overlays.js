@@ -12,12 +12,12 @@ let countdownTimer = 0;
 
 /** @param {string} text */
 export function toast(text) {
-  const notice = byId("toast");
-  notice.hidden = false;
-  notice.textContent = text;
+  const remark = byId("toast");
+  remark.hidden = false;
+  remark.textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => {
-    notice.hidden = true;
+    remark.hidden = true;
   }, TOAST_MS);
 }
 
