@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from tests.client import Scripts
+from tests.deploy.manual import documented
 from tests.services import free_port
 from tests.site import PATIENCE, ROOT, Site, eventually
 
@@ -27,7 +28,8 @@ def running(site, *command):
 def test_matches_are_played_under(server, tmp_path, redis):
     site = Site(tmp_path, PLAYHALL_REDIS_URL=redis.url, DJANGO_SETTINGS_MODULE="config.settings")
     site.port = free_port()
-    web = [sys.executable, "-m", server, "--port", str(site.port), "config.asgi:application"]
+    command = documented("hosting.md", f"{server} ").replace("8000", str(site.port))
+    web = [sys.executable, "-m", *command.split()]
 
     def is_healthy():
         with suppress(httpx.TransportError):
@@ -50,3 +52,4 @@ def test_matches_are_played_under(server, tmp_path, redis):
         scripts.enter(room, tokens[0])
         assert snake.close_code() == 4001
     assert "Traceback" not in site.log()
+    assert "NOWHERE" not in site.log()
