@@ -21,7 +21,8 @@ class LeanSocket(WebSocketProtocol):  # type: ignore[misc]
     @classmethod
     def with_options_of(cls, factory: Any) -> type:
         """Autobahn would copy them to every socket, and format them for a log that is off."""
-        options = {name: getattr(factory, name) for name in cls.CONFIG_ATTRS}
+        # Static, as one of them is a function.
+        options = {name: staticmethod(getattr(factory, name)) for name in cls.CONFIG_ATTRS}
         return type(cls.__name__, (cls,), {**options, "CONFIG_ATTRS": ()})
 
     def onOpen(self) -> None:  # noqa: N802

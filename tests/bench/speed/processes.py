@@ -65,7 +65,7 @@ def profiled(pid, file):
     command += ["--output", file, "--format", PROFILE_FORMATS.get(file.suffix, "raw")]
     command += [
         "--rate",
-        "499",
+        "199",
         "--nonblocking",
         "--threads",
         "--gil",
