@@ -31,6 +31,8 @@ from lobby.worker.worker import Worker
 logger = logging.getLogger(__name__)
 
 LONGEST_STOP = 25  # seconds
+# As a script, so that a Redis which forbids the layer's is found out at the start.
+ASK_NAME = "redis.call('SET', KEYS[1], ARGV[1], 'NX') return redis.call('GET', KEYS[1])"
 
 
 def add_metrics_options(parser: ArgumentParser) -> None:
@@ -48,7 +50,7 @@ def serve_metrics(host: str, port: int | None) -> None:
 
 
 @contextmanager
-def data_folder(*, shared: bool) -> Iterator[None]:
+def data_folder_lock(*, shared: bool) -> Iterator[None]:
     with (settings.PLAYHALL_DATA_DIR / "server.lock").open("w") as file:
         if not locks.lock(file, (locks.LOCK_SH if shared else locks.LOCK_EX) | locks.LOCK_NB):
             raise CommandError(
@@ -68,7 +70,7 @@ class SiteProcess:
     @contextmanager
     def joined(self) -> Iterator[None]:
         registry.installed()  # a wrong name should stop the start, not the first visitor
-        with data_folder(shared=bool(settings.PLAYHALL_REDIS_URL)):
+        with data_folder_lock(shared=bool(settings.PLAYHALL_REDIS_URL)):
             self._join()
             connections.close_all()
             try:
@@ -117,8 +119,8 @@ class SiteProcess:
     def _ask_redis_its_name(self) -> None:
         """An address cannot tell servers apart. Whoever finds one without a name gives it one."""
         with Redis.from_url(settings.PLAYHALL_REDIS_URL, decode_responses=True) as redis:
-            redis.set("playhall.name", secrets.token_hex(16), nx=True)
-            self._layer = f"{processes.REDIS}{redis.get('playhall.name')}"
+            name = redis.eval(ASK_NAME, 1, "playhall.name", secrets.token_hex(16))
+            self._layer = f"{processes.REDIS}{name}"
 
 
 def _calm_the_collector() -> None:

@@ -12,7 +12,8 @@ _turns = threading.BoundedSemaphore(max(1, _cores - 1))
 
 class PatientHasher(PBKDF2PasswordHasher):
     def encode(self, password: str, salt: str, iterations: int | None = None) -> str:
-        if not connection.in_atomic_block:
-            connection.close()  # or those who wait would hold the whole pool between them
+        if connection.in_atomic_block:  # as in the admin site: commits would wait behind the crowd
+            return super().encode(password, salt, iterations)
+        connection.close()  # or those who wait would hold the whole pool between them
         with _turns:
             return super().encode(password, salt, iterations)

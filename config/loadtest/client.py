@@ -52,6 +52,7 @@ class Client(WSListener):
         self.plays = plays
         self.transport: WSTransport | None = None
         self.playing = False  # between the first frame of a match and its end
+        self.paused = False  # within a match, as while it moves to another worker
         self.leaving = False
         self.steers = False  # it plays in a ticked game
         self.actions: Sequence[str] = ()  # the inputs that it may send now
@@ -198,7 +199,7 @@ class Client(WSListener):
         if self.leaving or not (self.playing and self.transport):
             self._beating = False
             return
-        if self.actions:
+        if self.actions and not self.paused:
             self._seq += 1
             self._unanswered.append((self._seq, perf_counter()))
             self.send_input(self.transport, self._seq, self.pick(self.actions))

@@ -160,8 +160,11 @@ class Player(Client):
                 self.told = message
                 seats = (each.seat for each in message.seats if each.name == self.name)
                 self.seat = next(seats, None)
-                if message.phase != "playing":
+                self.paused = message.phase != "playing" and message.match is not None
+                if message.phase in ("waiting", "finished"):
                     self.stop_playing()
+                elif self.paused:  # the match goes on later, so the wait counts as a gap
+                    self._unanswered.clear()
                 self.ready()
             case "result":
                 self.count_result()
@@ -173,7 +176,7 @@ class Player(Client):
 
     def _note_error(self, error: Message) -> None:
         self._forget_move()
-        if error.code in TOO_LATE and not self.playing:
+        if error.code in TOO_LATE and (self.paused or not self.playing):
             self.tally.late_inputs += 1
             return
         self.refusal = explain(error.code, error.message, plays=self.plays)

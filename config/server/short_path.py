@@ -102,7 +102,8 @@ class ShortPathSocket(GuardedSocket, LeanSocket):
 
     def onOpen(self) -> None:  # noqa: N802
         super().onOpen()
-        # In place of the reactor's own reader, which it removes as usual when the time comes.
+        # In place of the reactor's own reader, which it removes in the end only if it has one.
+        self.transport.startReading()
         self.transport.reactor._asyncioEventloop.add_reader(self.transport.fileno(), self.wire.read)
 
     def read(self) -> None:

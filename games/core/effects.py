@@ -9,6 +9,7 @@ from games.core.bot import Level, Sight
 from games.core.contract import Seat
 from games.core.journal import Player, Setup
 from games.core.protocol import CloseCode, MatchResult, Phase, Request
+from games.core.replay import Reel
 
 SocketId = str
 
@@ -118,11 +119,16 @@ class PageWritten(Struct):
     page: bytes
 
 
+class ReelFilled(Struct):
+    match: str
+    reel: Reel
+
+
 class MatchEnded(Struct):
     result: MatchResult
     players: Sequence[Player]  # by seat
     colours: Sequence[str]
-    replay: bytes
+    replay: bytes  # what follows its reels
 
 
 class UserBarred(Struct):
@@ -142,6 +148,7 @@ Record = (
     | SpectatorsCounted
     | MatchOpened
     | PageWritten
+    | ReelFilled
     | MatchEnded
     | UserBarred
     | OrderObeyed
@@ -188,6 +195,7 @@ class SavedMatch(Struct):
     version: int
     pages: Sequence[bytes]
     tries: int  # how many workers have set out to rebuild it since one last succeeded
+    frames_on_reels: int = 0
 
 
 class SavedRoom(Struct):

@@ -28,41 +28,41 @@ class Setup(Struct, frozen=True):
         return f"<Setup {self.id}>"  # keeps the seed out of logs
 
 
-class Moment(Struct, array_like=True, gc=False):
+class Timed(Struct, array_like=True, gc=False):
     at: int  # ticks played or, in a turn game, milliseconds of play
 
 
-class Started(Moment, tag="start"):
+class Started(Timed, tag="start"):
     players: Sequence[Player]  # by seat
     colours: Sequence[str]
     kept: Sequence[Sequence[int]] = ()  # by seat, from the drop-in round before
 
 
-class Acted(Moment, tag="act"):
+class Acted(Timed, tag="act"):
     seat: Seat
     action: Action
     seq: int = 0
 
 
-class Joined(Moment, tag="join"):
+class Joined(Timed, tag="join"):
     player: Player
     colour: str
 
 
-class Left(Moment, tag="leave"):
+class Left(Timed, tag="leave"):
     seats: Sequence[Seat]
     reason: Reason
 
 
-class TimedOut(Moment, tag="timeout"):
+class TimedOut(Timed, tag="timeout"):
     seats: Sequence[Seat]
 
 
-class LetGo(Moment, tag="let-go"):
+class LetGo(Timed, tag="let-go"):
     seat: Seat
 
 
-class Reached(Moment, tag="at"):
+class Reached(Timed, tag="at"):
     """Only time has passed."""
 
 

@@ -223,6 +223,7 @@ class Play:
         elif saved.tries > MAX_REBUILD_TRIES:
             self.abort("The match could not be rebuilt from its journal.")
         else:
+            self.match.recorder.to_skip = saved.frames_on_reels
             self.match.rebuild(journal)
             self.match.new_frames.clear()
             for occupant in self.seating:

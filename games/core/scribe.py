@@ -7,6 +7,7 @@ from games.core.effects import (
     MatchEnded,
     MatchOpened,
     PageWritten,
+    ReelFilled,
     SavedRoom,
     SavedSeat,
     SeatsChanged,
@@ -79,3 +80,5 @@ class Scribe:
                     PageWritten(match.setup.id, write_page(match.new_entries))
                 )
                 match.new_entries.clear()
+            if reel := match.recorder.take_reel():  # in one commit with the journal that made it
+                self._effects.records.append(ReelFilled(match.setup.id, reel))

@@ -5,7 +5,7 @@ from unicodedata import normalize
 from games.core.audience import Audience
 from games.core.charter import Charter
 from games.core.chat import ChatLimits
-from games.core.effects import Ask, Command, Effects, Enter, Exit, SocketId, UserBarred
+from games.core.effects import Ask, Command, Effects, Enter, Exit, Greeting, SocketId, UserBarred
 from games.core.herald import Herald
 from games.core.journal import Player
 from games.core.play import Play
@@ -23,6 +23,7 @@ from games.core.protocol import (
     Resign,
     Sit,
     Stand,
+    encode,
 )
 from games.core.seating import Occupant
 
@@ -70,7 +71,8 @@ class Steward:
         self._effects.store_first(UserBarred(user))
         if socket := self._audience.socket_of(user):
             self._audience.remove(socket)
-            self._turn_away(socket, Error(REMOVED.code, why))
+            self._herald.whisper(socket, Error(REMOVED.code, why))
+            self._herald.dismiss(socket, CloseCode.FORBIDDEN)
         self.unseat(user)
 
     def unseat(self, user: int | None) -> None:
@@ -80,17 +82,14 @@ class Steward:
 
     def _enter(self, enter: Enter, now: int) -> None:
         if enter.player and enter.player.user in self._barred:
-            self._turn_away(enter.socket, REMOVED)
+            self._effects.deliveries.append(Greeting(enter.socket, [encode(REMOVED)]))
+            self._herald.dismiss(enter.socket, CloseCode.FORBIDDEN)
             return
         if older := self._audience.add(enter):
             self._herald.dismiss(older, CloseCode.REPLACED)
         if older != enter.socket:
             self._herald.greet(enter.socket)
             self._note_presence(enter.player, now, present=True)
-
-    def _turn_away(self, socket: SocketId, why: Error) -> None:
-        self._herald.whisper(socket, why)
-        self._herald.dismiss(socket, CloseCode.FORBIDDEN)
 
     def _note_presence(self, player: Player | None, now: int, *, present: bool) -> None:
         if player and (occupant := self._play.seating.of(player.user)):

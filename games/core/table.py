@@ -36,7 +36,7 @@ class Table:
 
     def __init__(self, charter: Charter) -> None:
         self._idle_ms = charter.idle_ms
-        self._queues_own = charter.owner is None
+        self._made_by_queue = charter.owner is None
         self._effects = Effects()
         self._play = Play(
             charter.rules, charter.rules.with_defaults(charter.options), charter.entropy
@@ -47,7 +47,7 @@ class Table:
         self._steward = Steward(self._play, audience, self._herald, self._effects, charter)
         self._prompter = Prompter(self._play)
         self._now = 0
-        self._calm_until = 0  # before which only inputs and frames can happen
+        self._calm_until = 0  # before which only inputs and frames can happen; 0 if more can now
         self._closed = False
 
     @property
@@ -140,7 +140,10 @@ class Table:
             self._settle()
 
     def _guarded(self, action: Callable[..., object], *arguments: object) -> object:
-        """Run something that calls the rules, whose faults end their own match and no more."""
+        """Run something that calls the rules, whose faults end their own match and no more.
+
+        Returns what the action does, or True after a fault, as the table has then changed.
+        """
         try:
             return action(*arguments)
         except RefusedError:
@@ -207,7 +210,7 @@ class Table:
         play = self._play
         if play.match and not play.drop_in:
             return None
-        if self._queues_own and not play.seating:  # nobody has a link to come back by
+        if self._made_by_queue and not play.seating:  # nobody has a link to come back by
             return self._steward.last_activity + (2 * ARRIVAL_MS if play.drop_in else 0)
         return self._steward.last_activity + self._idle_ms
 

@@ -59,7 +59,10 @@ class TickMatch(Match[TickGame]):
             self.at += 1
             self._judge()
             if self.result or self.at % self.rules.frame_every == 0:
-                self._show()
+                if self.recorder.to_skip > 1:  # nobody will see it, and it is recorded already
+                    self.recorder.to_skip -= 1
+                else:
+                    self._show()
 
     def _apply(self, entry: Entry) -> None:
         match entry:

@@ -1,4 +1,4 @@
-"""A relay's dealings with one room, without I/O: repeats commands and notices what it missed."""
+"""A relay's end of its line to one room, without I/O: repeats commands and notices losses."""
 
 from collections.abc import Callable
 

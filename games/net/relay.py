@@ -118,8 +118,8 @@ class Relay:
             link = self._links.get(room)
             if link is None or link.done:
                 self._links.pop(room, None)
+                self._joined.discard(room)  # first: the layer forgets the group even if it fails
                 await self._layer.group_discard(room_group(room), channel)
-                self._joined.discard(room)
                 continue
             if room not in self._joined:
                 await self._layer.group_add(room_group(room), channel)

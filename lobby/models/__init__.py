@@ -1,7 +1,7 @@
 """What the site stores."""
 
 from lobby.models.careers import Career
-from lobby.models.matches import JournalPage, Match, Replay, Result
+from lobby.models.matches import JournalPage, Match, Reel, Replay, Result
 from lobby.models.rooms import Order, Room, Seat, Ticket, Worker
 from lobby.models.site import Notice, Presence, Process, Strike, Switches
 from lobby.models.users import Token, User
@@ -14,6 +14,7 @@ __all__ = [
     "Order",
     "Presence",
     "Process",
+    "Reel",
     "Replay",
     "Result",
     "Room",

@@ -63,6 +63,20 @@ class JournalPage(models.Model):
         return f"page of {self.match_id}"
 
 
+class Reel(models.Model):
+    """A stretch of a live match's replay. They are joined, in order, when it ends."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="reels")
+    frames = models.PositiveIntegerField()
+    data = models.BinaryField()  # holds secrets: never shown or logged
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"reel of {self.match_id}"
+
+
 class Replay(models.Model):
     """Holds no names, so that results alone say who played."""
 

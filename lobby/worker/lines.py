@@ -1,4 +1,4 @@
-"""A host's dealings with relays, without I/O: takes each command once and numbers what it sends."""
+"""A host's ends of its lines to relays, without I/O: takes each command once, and numbers posts."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

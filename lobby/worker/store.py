@@ -82,7 +82,8 @@ def _live_match(room: Room) -> effects.SavedMatch | None:
         return None
     pages = match.journal.order_by("pk").values_list("entries", flat=True)
     setup = Setup(match.id, bytes(match.seed), match.options)
-    return effects.SavedMatch(setup, match.version, [bytes(page) for page in pages], match.tries)
+    reeled = sum(match.reels.values_list("frames", flat=True))
+    return effects.SavedMatch(setup, match.version, [*map(bytes, pages)], match.tries, reeled)
 
 
 def _last_result(room: Room) -> MatchResult | None:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.core import effects, replay
 from games.core.journal import Player
 from lobby import matchmaking, ratings
-from lobby.models import JournalPage, Match, Order, Replay, Result, Room, Seat, Ticket, User
+from lobby.models import JournalPage, Match, Order, Reel, Replay, Result, Room, Seat, Ticket, User
 from lobby.models.matches import DELETED_NAME
 from lobby.worker.leases import Lease, in_lock_order
 
@@ -22,7 +22,8 @@ class Writer:
         self._ticketed: set[int | None] = set()  # rooms
         self._seats: dict[int, Sequence[effects.SavedSeat]] = {}  # by room, not yet written
         self._pages: list[JournalPage] = []
-        self._replays: list[Replay] = []
+        self._reels: list[Reel] = []
+        self._replay_ends: dict[str, bytes] = {}  # by match
         self._results: list[Result] = []
 
     def write(self) -> None:
@@ -30,11 +31,14 @@ class Writer:
         for lease, record in self._records:
             if isinstance(record, effects.PageWritten):
                 self._pages.append(JournalPage(match_id=record.match, entries=record.page))
+            elif isinstance(record, effects.ReelFilled):
+                self._reels.append(Reel(match_id=record.match, **record.reel._asdict()))
             else:
                 self._write(lease.room, record)
         self._write_seats()
         JournalPage.objects.bulk_create(self._pages)
-        Replay.objects.bulk_create(self._replays)
+        Reel.objects.bulk_create(self._reels)
+        self._join_reels()
         Result.objects.bulk_create(self._results)
 
     def _lock_what_is_shared(self) -> None:
@@ -133,7 +137,20 @@ class Writer:
         if result.standings:
             ratings.count_match(match, results)
         self._results += results
-        self._replays.append(Replay(match_id=result.match, format=replay.FORMAT, data=ended.replay))
+        self._replay_ends[result.match] = ended.replay
+
+    def _join_reels(self) -> None:
+        if not self._replay_ends:
+            return
+        parts: dict[str, list[Any]] = {match: [] for match in self._replay_ends}
+        reels = Reel.objects.filter(match__in=parts)
+        for match, data in reels.order_by("pk").values_list("match", "data"):
+            parts[match].append(data)
+        reels.delete()
+        Replay.objects.bulk_create(
+            Replay(match_id=match, format=replay.FORMAT, data=b"".join([*parts[match], end]))
+            for match, end in self._replay_ends.items()
+        )
 
     def _who(self, player: Player) -> dict[str, Any]:
         """As the account stands now: it may have been renamed or deleted since they sat down."""

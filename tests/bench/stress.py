@@ -180,7 +180,7 @@ async def handover(server):
             began, waiting = time.monotonic(), set(rooms)
 
             def all_are_back():
-                waiting.difference_update([room for room in waiting if not room.players[0].playing])
+                waiting.difference_update([room for room in waiting if room.players[0].paused])
                 return not waiting
 
             os.kill(server.pids["worker"], signal.SIGTERM)

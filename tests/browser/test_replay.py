@@ -1,6 +1,6 @@
 """The replay on a match's page."""
 
-import zlib
+import gzip
 
 import pytest
 from playwright.sync_api import expect
@@ -198,7 +198,7 @@ def test_without_a_replay_to_show_the_result_stays_and_says_why(visitors, script
         expect(visitor.stage).to_have_count(0)
 
     change = "UPDATE lobby_replay SET data = ? WHERE match_id = ?"
-    site.query(change, zlib.compress(b""), result["match"])
+    site.query(change, gzip.compress(b""), result["match"])
     expect_note("Nothing of this match was recorded")
     site.query("DELETE FROM lobby_replay WHERE match_id = ?", result["match"])
     expect_note("replay has been deleted")

@@ -57,6 +57,14 @@ def test_a_body_is_refused_on_its_declared_length_alone(site):
         assert client.recv(100).startswith(b"HTTP/1.1 413")
 
 
+def handshake(path):
+    return (
+        f"GET {path} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+        "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+    ).encode()
+
+
 def masked(opcode, payload):
     return bytes([0x80 | opcode, 0x80 | len(payload), 0, 0, 0, 0]) + payload
 
@@ -74,11 +82,7 @@ def test_a_client_that_never_reads_is_dropped_and_metrics_count_it(tmp_path):
         room, (player,) = scripts.start_match("snake", scripts.tokens(1))
         deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         deaf.connect(("127.0.0.1", site.port))
-        deaf.sendall(
-            f"GET {room['socket']} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
-            "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n".encode()
-        )
+        deaf.sendall(handshake(room["socket"]))
         player.until("room", spectators=1)
         scripts.enter(room)
         assert scripts.open(room["socket"]).next()["code"] == "too_many_sockets"
@@ -96,3 +100,12 @@ def test_a_client_that_never_reads_is_dropped_and_metrics_count_it(tmp_path):
         assert metric("playhall_tick_lateness_seconds_count") > 0
         assert scripts.get("/metrics").status_code == 404
     assert "Traceback" not in site.log()
+
+
+def test_frames_sent_along_with_a_handshake_do_no_harm_to_later_connections(site, scripts):
+    for _ in range(4):
+        with socket.create_connection(("127.0.0.1", site.port), PATIENCE) as hasty:
+            hasty.sendall(handshake("/ws/hall/") + masked(0x1, b'{"type":"ping","t":1}') * 800)
+            assert hasty.recv(100).startswith(b"HTTP/1.1 101")
+        for _ in range(3):
+            assert scripts.open("/ws/hall/").next()["type"] == "hall"

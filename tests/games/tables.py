@@ -25,6 +25,7 @@ class Store:
         self.seats = effects.SeatsChanged("waiting", [])
         self.opened = {}
         self.pages = defaultdict(list)
+        self.reels = defaultdict(list)
         self.results = {}
         self.replays = {}
         self.closed = None
@@ -40,11 +41,15 @@ class Store:
             case effects.PageWritten():
                 assert record.match in self.opened.keys() - self.results.keys()
                 self.pages[record.match].append(record.page)
+            case effects.ReelFilled():
+                self.reels[record.match].append(record.reel)
             case effects.MatchEnded(result=result):
                 assert result.match in self.opened.keys() - self.results.keys()
                 self.results[result.match] = result
                 self.last_players = [player.name for player in record.players]
-                self.replays[result.match] = record.replay
+                self.replays[result.match] = b"".join(
+                    [*(reel.data for reel in self.reels[result.match]), record.replay]
+                )
             case effects.RoomClosed():
                 self.closed = record
                 self.seats = effects.SeatsChanged(self.seats.phase, [])
@@ -53,7 +58,13 @@ class Store:
         live = None
         for match in self.opened.keys() - self.results.keys():
             opened = self.opened[match]
-            live = effects.SavedMatch(opened.setup, opened.version, self.pages[match], tries)
+            live = effects.SavedMatch(
+                opened.setup,
+                opened.version,
+                self.pages[match],
+                tries,
+                sum(reel.frames for reel in self.reels[match]),
+            )
         last = next(reversed(self.results.values()), None)
         return effects.SavedRoom(self.seats.phase, self.seats.seats, live, last, self.reserved)
 

@@ -13,7 +13,7 @@ from django.db.models import Model
 from django.db.models.functions import Now
 from django.db.utils import ConnectionHandler
 
-from config.process import data_folder
+from config.process import data_folder_lock
 from config.sqlite_files import is_site, set_aside
 from lobby import processes
 from lobby.models import Presence, Process, Worker
@@ -35,7 +35,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no SQLite site in {settings.PLAYHALL_DATA_DIR} to move.")
         sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": file}
         connections[OLD] = ConnectionHandler({"default": {}, OLD: sqlite})[OLD]
-        with data_folder(shared=False), migrated():
+        with data_folder_lock(shared=False), migrated():
             _check_versions()
             try:
                 with transaction.atomic(OLD), transaction.atomic():

@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from config.process import data_folder
+from config.process import data_folder_lock
 from config.sqlite_files import is_site, is_whole, open_read_only, set_aside
 
 
@@ -25,7 +25,7 @@ class Command(BaseCommand):
         file, database = file.expanduser(), settings.PLAYHALL_SQLITE_FILE
         if not is_site(file) or not is_whole(file) or file.samefile(database):
             raise CommandError(f"{file} is not a whole backup of a Playhall site.")
-        with data_folder(shared=False):
+        with data_folder_lock(shared=False):
             if database.stat().st_size:
                 aside = set_aside(database, "replaced")
                 self.stdout.write(f"The database that was there is now {aside}")

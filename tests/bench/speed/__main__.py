@@ -24,7 +24,7 @@ from tests.site import ROOT
 
 # Each measure, and its contenders unless others are named.
 MEASURES = {
-    "frame": (measures.frame, list(NAMES)),
+    "frame": (measures.frame, ["playhall", "apart", "colyseus", "socketio"]),
     "rooms": (rooms, ["playhall", "colyseus"]),
     "spectators": (measures.spectators, ["playhall", "socketio"]),
     "memory": (measures.memory, ["playhall", "colyseus"]),

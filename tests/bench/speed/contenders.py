@@ -9,10 +9,11 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 
@@ -30,6 +31,8 @@ from tests.site import PATIENCE, Site, eventually
 NAMES = {
     "playhall": "Playhall",
     "apart": "Playhall, web and worker apart",
+    "long-read": "Playhall, reading the long way",
+    "long-write": "Playhall, writing the long way",
     "colyseus": "Colyseus",
     "socketio": "Socket.IO",
 }
@@ -112,7 +115,7 @@ class Stage(ExitStack):
                 if name in DIALECTS:
                     server = self._rival(running, name)
                 else:
-                    start = {"playhall": self._alone, "apart": self._apart}[name]
+                    start = self._apart if name == "apart" else partial(self._alone, name)
                     server = start(running, LIMITS | variables)
             yield server
             if isinstance(server, PlayhallServer) and "Traceback" in server.site.log():
@@ -131,9 +134,11 @@ class Stage(ExitStack):
         eventually(listens, f"{name}.js to start")
         return RivalServer(f"http://127.0.0.1:{port}", {"node": node.pid}, DIALECTS[name])
 
-    def _alone(self, running, variables):
+    def _alone(self, name, running, variables):
         prepared, tokens = self._on_sqlite
         site = self._site(**variables)
+        if name != "playhall":
+            site.program = [sys.executable, Path(__file__).with_name("long_path.py"), name]
         shutil.copytree(prepared.data, site.data)
         running.callback(_kill, site)
         site.start()

@@ -99,7 +99,7 @@ async def memory(trial):
         before, sockets = server.resident_bytes(), load.sockets()
         await load.add_rooms(trial.scaled(200), players=4)
         await load.playing()
-        figures = await trial.watch(load, 5)
+        figures = await trial.watch(load, 10)  # by when replays take as much as they ever will
         after, sockets = server.resident_bytes(), load.sockets() - sockets
     resident = {"resident_before": before, "resident_after": after}
     return figures | resident | {"kb_a_socket": (after - before) / sockets / 1000}
@@ -112,7 +112,7 @@ async def sizes(trial):
         await load.add_rooms(1, players=32)
         await load.playing()
         await asyncio.sleep(2)
-        return await trial.watch(load, 8)
+        return await trial.watch(load, 15)
 
 
 async def reversi(trial):

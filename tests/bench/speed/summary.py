@@ -56,6 +56,11 @@ def figures_table(results):
     return table
 
 
+def _sound(runs):
+    flaws = ("error", "faults", "generator_was_the_limit")
+    return len(runs) >= 3 and not any(run.get(flaw) for run in runs for flaw in flaws)
+
+
 def targets_table(results):
     table = Table("Playhall", "Measured", "Target", "Stretch")
     for label, measure, figure, contender, rival, *goals in TARGETS:
@@ -66,6 +71,8 @@ def targets_table(results):
         value, more_is_better = median(ours) / median(theirs), goals[1] > goals[0]
         met = {goal: value >= goal if more_is_better else value <= goal for goal in goals}
         verdicts = (f"{goal:,}: {'met' if met[goal] else 'missed'}" for goal in goals)
+        if not all(_sound(results[measure][name]) for name in (contender, rival) if name):
+            verdicts = (f"{goal:,}: needs 3 sound runs" for goal in goals)
         table.add_row(
             label, f"{value:.2f} x {NAMES[rival]}" if rival else f"{value:,.1f}", *verdicts
         )

@@ -1,7 +1,10 @@
+import gzip
 import json
-import zlib
+import random
 
-from games.core.replay import Recorder, read_recording
+import pytest
+
+from games.core.replay import read_recording
 from tests.games.tables import Arena, Duel, Reversi, Room
 
 
@@ -14,7 +17,7 @@ def replay_of(room):
 
 
 def test_format_1_stays_readable():
-    frames, secrets = read_recording(zlib.compress(b'[{"turn":0},[{"hand":[1]},null]]\n'))
+    frames, secrets = read_recording(gzip.compress(b'[{"turn":0},[{"hand":[1]},null]]\n'))
     assert [bytes(each) for each in (*frames, *secrets)] == [b'{"turn":0}', b'[{"hand":[1]},null]']
 
 
@@ -50,8 +53,20 @@ def test_two_minutes_of_four_busy_arena_players_take_under_100_kb():
     assert len(*room.store.replays.values()) < 100_000
 
 
-def test_frames_that_were_packed_in_many_runs_are_one_zlib_stream():
-    recorder, frames = Recorder(), [f'{{"tick":{tick},"name":"é"}}' for tick in range(3000)]
-    for frame in frames:
-        recorder.add(frame)
-    assert [bytes(each).decode() for each in read_recording(recorder.finish()).frames] == frames
+@pytest.mark.parametrize("seconds", [1, 14, 29])
+def test_a_replay_that_was_stored_in_reels_has_each_frame_once_after_a_crash(seconds):
+    room = Room(Arena, seconds=30).start("ada", "bo", "cy", "di")
+    dice = random.Random(0)
+    for seq in range(1, seconds * 10):
+        for name in ("ada", "bo", "cy", "di"):
+            room.send(name, "act", action=dice.choice(["n", "e", "s", "w"]), seq=seq)
+        room.wait(100)
+    room.restart()
+    assert any(room.store.reels.values()) == (seconds > 1)
+    for name in ("ada", "bo", "cy", "di"):
+        room.enter(name)
+    room.wait(40_000)
+    (replay,) = room.store.replays.values()
+    frames = [json.loads(bytes(frame)) for frame in read_recording(replay).frames]
+    assert [frame["tick"] for frame in frames] == list(range(0, 1801, 3))
+    assert frames[-1] == room.last("ada", "frame")

@@ -1,12 +1,14 @@
 import asyncio
+import json
 import threading
 
 import pytest
 from asgiref.sync import sync_to_async
 from django.db import OperationalError
 
+from games.core import play, replay
 from games.reversi.rules import Reversi
-from lobby.models import JournalPage, Match, Result, Room, User
+from lobby.models import JournalPage, Match, Reel, Replay, Result, Room, User
 from lobby.rooms import create_room
 from lobby.worker import leases, store
 from tests.lobby.worker.rig import Socket
@@ -173,3 +175,22 @@ async def test_sockets_are_told_when_their_room_has_gone(rig, change):
     rooms = Room.objects.filter(pk=room.pk)
     await (rooms.adelete() if change == "deleted" else rooms.aupdate(closed_at=room.created_at))
     assert (await black.until("closed"))["code"] == 4004
+
+
+async def test_a_replay_is_joined_from_the_reels_of_two_workers(rig, monkeypatch):
+    monkeypatch.setattr(play, "COUNTDOWN_MS", 0)
+    monkeypatch.setattr(replay, "MEMBER_BYTES", 1)
+    monkeypatch.setattr(replay, "REEL_BYTES", 1)
+    _, (ada, _) = await rig.start_match("arena")
+    await ada.until("frame", lambda frame: frame["tick"] > 6)
+    await rig.stop_worker(rig.workers[0])
+    assert await Reel.objects.aexists()
+    await rig.add_worker()
+    tick = ada.last("frame")["tick"]
+    await ada.until("frame", lambda frame: frame["tick"] > tick + 6)
+    ada.send("resign")
+    await ada.until("result")
+    frames = replay.read_recording(bytes((await Replay.objects.aget()).data)).frames
+    ticks = [json.loads(bytes(frame))["tick"] for frame in frames]
+    assert ticks == list(range(0, ada.last("frame")["tick"] + 1, 3))
+    assert not await Reel.objects.aexists()

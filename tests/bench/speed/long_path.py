@@ -1,0 +1,16 @@
+"""`playhall`, with one half of the short path taken out, to show what that half is worth."""
+
+import sys
+
+from config import cli
+from config.server.guards import GuardedSocket
+from config.server.lean import LeanSocket
+from config.server.short_path import ShortPath, ShortPathSocket
+
+if sys.argv.pop(1) == "long-read":
+    ShortPathSocket.onOpen = LeanSocket.onOpen
+else:
+    ShortPath.send_text = lambda wire, text: GuardedSocket.send_text(wire._protocol, text)
+    # Sending must not also close the short path for reading.
+    ShortPathSocket.sendData = GuardedSocket.sendData
+cli.main()
