@@ -1,7 +1,9 @@
-"""Checks a game's class attributes, so that a mistake stops the start and not a page."""
+"""Finds and checks what a game declares, so that a mistake stops the start and not a page."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
+from inspect import getattr_static, getmembers, isfunction, ismethod, isroutine, signature
 from typing import Any
 
 from games.core.contract import Game, TickGame, TurnGame
@@ -58,11 +60,21 @@ OF_A_TICKED_GAME: dict[str, Demand] = {
 }
 
 
+def subclasses_in(module: str, base: type) -> list[type[Any]]:
+    """Those that the module defines, not counting any that they build on."""
+    defined = {
+        member
+        for member in vars(import_module(module)).values()
+        if isinstance(member, type) and member.__module__ == module and issubclass(member, base)
+    }
+    return sorted(defined - {parent for each in defined for parent in each.__mro__[1:]}, key=str)
+
+
 def mistakes(rules: type[Game]) -> list[str]:
     """Each as a sentence. The queue's options can only be judged once the rest is right."""
     if not issubclass(rules, TurnGame | TickGame):
         return [f"{rules.__name__} must extend TurnGame or TickGame."]
-    return list(_in_attributes(rules)) or [
+    return [*_in_attributes(rules), *_in_methods(rules)] or [
         f"{rules.__name__}.queue_options has {name}={value!r}, which is not among its choices."
         for name, value in rules.queue_options.items()
         if value not in rules.choices.get(name, ())
@@ -76,3 +88,22 @@ def _in_attributes(rules: type[Game]) -> Iterator[str]:
             yield f"{rules.__name__}.{name} is missing. It must be {wanted}."
         elif not is_right(value := getattr(rules, name)):
             yield f"{rules.__name__}.{name} is {value!r}. It must be {wanted}."
+
+
+def _in_methods(rules: type[Game]) -> Iterator[str]:
+    for name, model in getmembers(TickGame if issubclass(rules, TickGame) else TurnGame, isroutine):
+        if name.startswith("_") and name != "__init__":
+            continue
+        own, wanted = getattr_static(rules, name), list(signature(model).parameters)
+        if isfunction(own) and ismethod(model):
+            yield f"{rules.__name__}.{name}() needs @classmethod: it is asked before any match."
+        elif not callable(getattr(rules, name)) or (isfunction(own) and not _takes(own, wanted)):
+            yield f"{rules.__name__}.{name} must be the method {name}({', '.join(wanted)})."
+
+
+def _takes(function: Callable[..., object], arguments: list[str]) -> bool:
+    try:
+        signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    return True

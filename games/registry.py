@@ -17,7 +17,7 @@ from django.core.exceptions import ImproperlyConfigured
 from games import folders
 from games.core.bot import Bot, random_bot
 from games.core.contract import Game
-from games.declarations import mistakes
+from games.declarations import mistakes, subclasses_in
 from games.net.consumer import GameConsumer
 
 HOME = Path(__file__).resolve().parent
@@ -139,13 +139,7 @@ def _assemble(package: str, folder: Path) -> Installed:
 
 
 def _subclass(module: str, base: type, file: Path) -> type[Any]:
-    """The one class of its kind that a module defines, not counting those that it builds on."""
-    defined = {
-        member
-        for member in vars(import_module(module)).values()
-        if isinstance(member, type) and member.__module__ == module and issubclass(member, base)
-    }
-    found = sorted(defined - {parent for each in defined for parent in each.__mro__[1:]}, key=str)
+    found = subclasses_in(module, base)
     if len(found) != 1:
         kind = "TurnGame or TickGame" if base is Game else base.__name__
         names = " and ".join(each.__name__ for each in found) or "none"

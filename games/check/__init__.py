@@ -1,7 +1,6 @@
 """Plays a game against itself to find its faults. It needs no Django."""
 
 import warnings
-from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -10,7 +9,7 @@ from games.check.processes import run
 from games.check.report import Fault, Report
 from games.core.bot import Bot
 from games.core.contract import Game, TickGame, TurnGame
-from games.declarations import mistakes
+from games.declarations import mistakes, subclasses_in
 
 __all__ = ["Effort", "Fault", "Report", "check_game", "examine"]
 
@@ -44,6 +43,4 @@ def _bot_beside(rules: type[Game]) -> type[Bot] | None:
     package, _, module = rules.__module__.rpartition(".")
     if not (package and module == "rules" and find_spec(name := f"{package}.bot")):
         return None
-    classes = [each for each in vars(import_module(name)).values() if isinstance(each, type)]
-    bots = [each for each in classes if issubclass(each, Bot) and each.__module__ == name]
-    return bots[-1] if bots else None  # any before it are its bases
+    return next(iter(subclasses_in(name, Bot)), None)

@@ -79,7 +79,6 @@ def plan_of(rules: type[Game], seed: int) -> Plan:
         for name, choices in rules.choices.items()
     }
     sizes = [size for size in rules.players if size <= rules.capacity(options)]
-    if not sizes:
-        raise ValueError(f"with {options}, capacity() leaves no room for {rules.players} players")
+    sizes = sizes or [rules.players[0]]  # its trial will report the capacity
     ends = (sizes[0], sizes[-1], sizes[min(2, len(sizes) // 2)])
     return Plan(seed, ends[number % 3] if in_order else dice.choice(sizes), options)

@@ -1,7 +1,7 @@
 """What must hold for what the rules hand out, in any position."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from reprlib import repr as brief
 from typing import Any
 
@@ -15,6 +15,7 @@ from games.core.protocol import Act
 
 MAX_FRAME_BYTES = 256 * 1024  # the server closes a socket rather than send more
 MAX_EXACT = 2**53  # in a browser
+MAX_SCORE = 2**63 - 1  # in the database
 
 
 def read(game: Game, method: str, *arguments: int) -> Any:
@@ -110,8 +111,10 @@ def check_actions(game: Game, seat: int) -> list[str]:
 
 def check_somebody_moves(game: TurnGame) -> None:
     """For a match that is not over."""
-    waiting = list(read(game, "waiting_on"))
-    if not waiting:
+    waiting = read(game, "waiting_on")
+    if not isinstance(waiting, Iterable):
+        raise FaultError("nobody to move", f"waiting_on() must be a list, not {brief(waiting)}.")
+    if not (waiting := list(waiting)):
         raise FaultError("nobody to move", "waiting_on() is empty, yet outcome() is None.")
     for seat in waiting:
         if seat not in game.seats:
@@ -140,6 +143,8 @@ def check_outcome(game: Game, players: int) -> bool:
         if not whole or result.rank < 1:
             message = f"outcome()[{seat}] is {result!r}, not a Result of two ints, ranked from 1."
             raise FaultError("bad outcome", message)
+        if abs(result.score) > MAX_SCORE:
+            raise FaultError("bad outcome", f"Seat {seat}'s score is too large to be stored.")
     return True
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from pathlib import Path
-from traceback import FrameSummary, StackSummary
+from traceback import FrameSummary, StackSummary, extract_tb
 from typing import Literal, NamedTuple
 
 from games.check.plan import Plan
@@ -11,6 +12,7 @@ from games.core.contract import Game, TickGame
 
 Kind = Literal[
     "bad declaration",
+    "broken contract",
     "exception",
     "hang",
     "never ends",
@@ -26,7 +28,8 @@ Kind = Literal[
     "bad bot",
 ]
 LAST_MOVES = 20
-HERE = Path(__file__).parent
+CHECKER = Path(__file__).parent
+CORE = CHECKER.with_name("core")
 
 
 class FaultError(Exception):
@@ -96,10 +99,16 @@ class Report:
 
 
 def format_stack(frames: Iterable[FrameSummary]) -> str:
-    """Without the checker's own frames."""
-    theirs = [
-        frame
-        for frame in frames
-        if Path(frame.filename).parent != HERE and not frame.filename.startswith("<")
-    ]
-    return "".join(StackSummary.from_list(theirs).format()).rstrip()
+    """From the first call of the game's own code, or else from where the core took over."""
+    stack = [each for each in frames if _folder(each) != CHECKER and each.filename[0] != "<"]
+    theirs = list(dropwhile(lambda each: _folder(each) == CORE, stack))
+    return "".join(StackSummary.from_list(theirs or stack).format()).rstrip()
+
+
+def is_ours(error: Exception) -> bool:
+    """Whether it was raised outside any call to the rules."""
+    return set(map(_folder, extract_tb(error.__traceback__))) <= {CHECKER, CORE}
+
+
+def _folder(frame: FrameSummary) -> Path:
+    return Path(frame.filename).parent

@@ -12,7 +12,7 @@ from games.check.players import TickTrial, TurnTrial
 from games.check.report import FaultError, Report
 from games.check.trail import Trail
 from games.check.trial import Bench
-from games.core.contract import TickGame
+from games.core.contract import Game, TickGame
 
 MOST_MATCHES = 1000  # for each second asked for
 OVERTIME = 30  # seconds past those asked for, after which even a match under way is given up
@@ -85,6 +85,7 @@ class Survey:
         if trial.finished and not plan.rough:
             assert trial.match.result
             self._finished.append(plan)
+            self._note_if_cut_short(plan, trial.match.game)
             if not plan.second_try:
                 bench.figures.count_result(plan, trial.match.result)
         elif not trial.match.result and not trial.at_limit:
@@ -95,6 +96,15 @@ class Survey:
         for record in trial.records:
             pickle.dump(record, self._records)
         return suspect
+
+    def _note_if_cut_short(self, plan: Plan, game: Game) -> None:
+        if len(game.seats) > 1 and game.outcome() is None:
+            self._bench.warnings.setdefault(
+                "cut short",
+                f"{plan}: the rules put seats out, and the match ended without an outcome when "
+                f"{len(game.seats)} remained, as players is {game.players}. To play down to the "
+                "last one, let `players` begin at 2.",
+            )
 
     def _give_up(self, trial: TurnTrial | TickTrial) -> bool:
         rules, trail = self._job.rules, self._bench.trail

@@ -2,19 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from time import perf_counter
-from traceback import extract_tb
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from games.check import probes
+from games.check import duties, probes
 from games.check.examiner import Examiner
 from games.check.figures import Figures
 from games.check.plan import Job, Plan
 from games.check.rebuilds import Record, digest
-from games.check.report import FaultError
+from games.check.report import FaultError, is_ours
 from games.check.secrecy import Secrecy
 from games.check.trail import Trail
 from games.core.contract import Action, Seat, TickGame, TurnGame
@@ -26,7 +24,6 @@ from games.core.protocol import Reason
 M = TypeVar("M", bound=Match[Any])
 
 CLOSE_LOOKS = 40  # so many first frames get the dear probes, and later ones ever more seldom
-PLAYHALL = Path(__file__).parent.parent
 REASONS: tuple[Reason, ...] = ("resigned", "abandoned")
 
 
@@ -61,6 +58,10 @@ class Trial(ABC, Generic[M]):
     def play(self) -> None:
         """Until the match ends, reaches the limit, or the check's time is up."""
         self.bench.trail.begin(self.plan)
+        rules, options = self.bench.job.rules, self.plan.options
+        duties.check_capacity(rules, options)
+        if issubclass(rules, TurnGame):
+            duties.check_time_control(rules, options)
         self._start(self.plan.players)
         self._play_on()
 
@@ -107,6 +108,7 @@ class Trial(ABC, Generic[M]):
     def _leave(self, seats: Sequence[Seat]) -> None:
         reason = self.dice.choice(REASONS)
         self._do(lambda: self.match.leave(seats, reason), f"{named(seats)} {reason}")
+        duties.check_gone(self.match.game, seats)
 
     def _some_leave(self) -> None:
         """Mostly one. Those who drop together leave together."""
@@ -128,8 +130,9 @@ class Trial(ABC, Generic[M]):
         try:
             change()
         except Exception as error:
-            if hasattr(self.match, "game") and _is_ours(error):
-                self._check_position()  # says better what `Match` tripped over
+            if hasattr(self.match, "game") and is_ours(error):
+                duties.check_members(self.match.game)  # these say better what `Match` tripped over
+                self._check_position()
             raise
         if steps:
             self.steps += steps
@@ -148,6 +151,7 @@ class Trial(ABC, Generic[M]):
         return views
 
     def _look(self) -> None:
+        duties.check_members(self.match.game)
         for frame in self.match.new_frames:
             self._frame_bytes = probes.check_size(frame)
             self.bench.figures.count_frame(self._frame_bytes)
@@ -191,9 +195,3 @@ def player(seat: Seat) -> Player:
 
 def named(seats: Sequence[Seat]) -> str:
     return f"seat{'s' * (len(seats) > 1)} {', '.join(map(str, seats))}"
-
-
-def _is_ours(error: Exception) -> bool:
-    """Whether it was raised outside any call to the rules."""
-    folders = {Path(frame.filename).parent for frame in extract_tb(error.__traceback__)}
-    return folders <= {PLAYHALL / "check", PLAYHALL / "core"}

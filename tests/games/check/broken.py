@@ -6,12 +6,58 @@ import os
 import random
 import time
 
-from games import Bot, Result
+from games import Bot, Result, TimeControl
+from games.duel.rules import Duel
 from tests.games.check.samples import Hands, Pile, Race
 
 
 class Nameless(Pile):
     players = 2
+
+
+class ViewsBySeat(Pile):
+    def view(self, seat):
+        return {}
+
+
+class AsksAnInstanceForItsClock(Pile):
+    def time_control(self, options):
+        return TimeControl()
+
+
+class HasANumberForAMethod(Pile):
+    timeout = 30
+
+
+class SkipsTheBasesInit(Race):
+    def __init__(self, seats, options, rng):
+        pass
+
+    def view(self):
+        return {}
+
+
+class HidesAMethod(Pile):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.secret = 7
+
+
+class LetsNobodyLeave(Race):
+    def leave(self, seat):
+        pass
+
+
+class SeatsTooMany(Pile):
+    @classmethod
+    def capacity(cls, options):
+        return 9
+
+
+class CountsTimeInFloats(Pile):
+    @classmethod
+    def time_control(cls, options):
+        return TimeControl(1.5 * 1000)
 
 
 class Raises(Pile):
@@ -106,6 +152,11 @@ class IgnoresTheClock(Pile):
 class WaitsOnNobody(Pile):
     def waiting_on(self):
         return super().waiting_on() if self.pile > 4 else []
+
+
+class WaitsOnANumber(Pile):
+    def waiting_on(self):
+        return 0
 
 
 class WaitsOnALeaver(Pile):
@@ -272,6 +323,16 @@ class LeaksInLegal(Hands):
         return super().legal(seat)[: 1 + self.hands[seat - 1] % 2]
 
 
+class DuelThatShowsAChosenCard(Duel):
+    def view(self):
+        return super().view() | {"face_down": [side.chosen for side in self.sides]}
+
+
+class DuelThatShowsTheNextDraw(Duel):
+    def secret(self, seat):
+        return super().secret(seat) | {"next": self.sides[seat].deck[:1]}
+
+
 class RedrawsNothing(Hands):
     def redraw(self, viewer):
         self.rng.shuffle(list(self.hands))
@@ -290,6 +351,11 @@ class ForgetsLeavers(Race):
 class ScoresInHalves(Pile):
     def score(self, seat):
         return self.taken[seat] / 2
+
+
+class ScoresTooMuch(Pile):
+    def score(self, seat):
+        return 2**63
 
 
 class GreedyBot(Bot):

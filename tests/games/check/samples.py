@@ -3,7 +3,7 @@
 from enum import IntEnum
 from functools import cached_property
 
-from games import TickGame, TimeControl, TurnGame
+from games import Bot, TickGame, TimeControl, TurnGame
 
 
 class Pile(TurnGame):
@@ -189,3 +189,25 @@ class Tangled(Hands):
         self.cells = [Cell() for _ in range(30)]
         for cell in self.cells:
             cell.neighbours = list(self.cells)
+
+
+class UpwardBot(Bot):
+    def choose(self, sight):
+        return "up"
+
+
+class WithoutRedraw(Pile):
+    def secret(self, seat):
+        return {"mask": 2**60}
+
+
+class KnocksOutAndRedrawsTheDeck(Hands):
+    players = range(3, 5)
+
+    def apply(self, seat, action):
+        super().apply(seat, action)
+        if self.turn > 3:
+            self.leave(seat)
+
+    def redraw(self, viewer):
+        self.deck = self.rng.below(100)

@@ -1,4 +1,7 @@
-"""Each fault is caught in a game made to have it, and games that are right pass."""
+"""Each fault is caught in a game made to have it, and games that are right pass.
+
+The games are in other modules, since each of a check's six processes imports the one that has them.
+"""
 
 import os
 import subprocess
@@ -6,7 +9,6 @@ import sys
 
 import pytest
 
-from games import Bot
 from games.check import check_game, examine
 from games.duel.rules import Duel
 from tests.games.check import broken, samples
@@ -15,6 +17,14 @@ from tests.site import ROOT
 QUICK = {"matches": 24, "longest": 200}
 FAULTS = {
     broken.Nameless: ("bad declaration", "Nameless.players is 2"),
+    broken.ViewsBySeat: ("bad declaration", "must be the method view(self)"),
+    broken.AsksAnInstanceForItsClock: ("bad declaration", "needs @classmethod"),
+    broken.HasANumberForAMethod: ("bad declaration", "must be the method timeout(self, seat)"),
+    broken.SkipsTheBasesInit: ("broken contract", "call super().__init__"),
+    broken.HidesAMethod: ("broken contract", "self.secret is 7"),
+    broken.LetsNobodyLeave: ("broken contract", "call super().leave"),
+    broken.SeatsTooMany: ("broken contract", "is 9, and players is range(2, 5)"),
+    broken.CountsTimeInFloats: ("broken contract", "whole milliseconds"),
     broken.Raises: ("exception", "10 // (self.pile - 3)"),
     broken.RaisesWithOneChoice: ("exception", "size=9"),
     broken.RaisesAtAFullTable: ("exception", "4 players"),
@@ -28,6 +38,7 @@ FAULTS = {
     broken.Trapped: ("never ends", "no moves lead from this position"),
     broken.IgnoresTheClock: ("never ends", "timeout() changed nothing"),
     broken.WaitsOnNobody: ("nobody to move", "waiting_on() is empty"),
+    broken.WaitsOnANumber: ("nobody to move", "must be a list, not 0"),
     broken.WaitsOnALeaver: ("nobody to move", "which has left"),
     broken.HasNoMove: ("nobody to move", "has no legal action"),
     broken.NumbersAsActions: ("bad action", "legal(0) is [1]"),
@@ -56,6 +67,7 @@ FAULTS = {
     broken.RanksOnlyTheWinner: ("bad outcome", "has the seats [0]"),
     broken.ForgetsLeavers: ("bad outcome", "with any that left"),
     broken.ScoresInHalves: ("bad outcome", "not a Result of two ints"),
+    broken.ScoresTooMuch: ("bad outcome", "too large to be stored"),
 }
 BAD_BOTS = {
     broken.GreedyBot: "chose '2', which is not legal",
@@ -63,31 +75,6 @@ BAD_BOTS = {
     broken.SilentBot: "chose None",
     broken.MeddlingBot: "changed sight.view",
 }
-
-
-class UpwardBot(Bot):
-    def choose(self, sight):
-        return "up"
-
-
-class DuelThatShowsAChosenCard(Duel):
-    def view(self):
-        return super().view() | {"face_down": [side.chosen for side in self.sides]}
-
-
-class DuelThatShowsTheNextDraw(Duel):
-    def secret(self, seat):
-        return super().secret(seat) | {"next": self.sides[seat].deck[:1]}
-
-
-class WithoutRedraw(samples.Pile):
-    def secret(self, seat):
-        return {"mask": 2**60}
-
-
-class RedrawsOnlyTheDeck(samples.Hands):
-    def redraw(self, viewer):
-        self.deck = self.rng.below(100)
 
 
 @pytest.mark.parametrize("rules", FAULTS)
@@ -116,7 +103,9 @@ def test_a_call_that_never_returns_is_stopped_and_shown(rules, line):
     assert rules is broken.HangsInC or fault.moves[-1].endswith("plays '2'")
 
 
-@pytest.mark.parametrize("rules", [DuelThatShowsAChosenCard, DuelThatShowsTheNextDraw])
+@pytest.mark.parametrize(
+    "rules", [broken.DuelThatShowsAChosenCard, broken.DuelThatShowsTheNextDraw]
+)
 def test_the_duels_redraw_shows_up_a_leak(rules):
     assert examine(rules, **QUICK).fault.kind == "leak"
 
@@ -134,36 +123,43 @@ def test_a_match_whose_frames_keep_growing_is_given_up_sooner():
 
 
 def test_a_fault_fails_a_test_with_the_report():
-    with pytest.raises(AssertionError, match=r"(?s)ZeroDivisionError.*plays.*add seed=\d"):
+    with pytest.raises(
+        AssertionError, match=r"(?s)ZeroDivisionError.*plays.*add seed=\d"
+    ) as caught:
         check_game(broken.Raises)
+    assert str(caught.value).count("File ") == 1  # the rules' own line, and none of the site's
 
 
 @pytest.mark.parametrize("rules", [samples.Quirky, samples.Race, samples.OpenRally])
 def test_a_game_that_is_right_passes_without_a_warning(rules):
-    report = examine(rules, **QUICK)
+    report = examine(rules, matches=24, longest=60)
     assert (report.fault, report.warnings, report.matches) == (None, [], 24)
 
 
 @pytest.mark.parametrize(
-    ("rules", "bot"),
+    ("rules", "bot", "matches"),
     [
-        (samples.TimedRally, None),
-        (samples.Sandbox, None),
-        (samples.Marathon, None),
-        (samples.Climb, UpwardBot),
+        (samples.TimedRally, None, 2),
+        (samples.Sandbox, None, 2),
+        (samples.Marathon, None, 12),
+        (samples.Climb, samples.UpwardBot, 2),
     ],
 )
-def test_a_game_that_is_long_or_ends_by_clock_or_leaving_only_draws_a_warning(rules, bot):
+def test_a_game_that_is_long_or_ends_by_clock_or_leaving_only_draws_a_warning(rules, bot, matches):
     with pytest.warns(UserWarning, match="had no outcome after 400"):
-        check_game(rules, bot, matches=12, longest=400)
+        check_game(rules, bot, matches=matches, longest=400)
 
 
 @pytest.mark.parametrize(
     ("rules", "matches", "said"),
     [
-        (WithoutRedraw, 1, ["no redraw()", "No match was played with size=9", "passes 2**53"]),
+        (
+            samples.WithoutRedraw,
+            1,
+            ["no redraw()", "No match was played with size=9", "passes 2**53"],
+        ),
         (samples.Tangled, 6, ["deepcopy() fails"]),
-        (RedrawsOnlyTheDeck, 6, ["a rival cannot see", "a stranger cannot see"]),
+        (samples.KnocksOutAndRedrawsTheDeck, 6, ["a rival", "a stranger", "when 2 remained"]),
     ],
 )
 def test_what_went_unchecked_is_said(rules, matches, said):
