@@ -34,8 +34,9 @@ def new_game(*arguments):
     ],
 )
 def test_the_game_is_named_after_its_folder(path, slug, title, name):
-    rules = new_game(path).rules
-    assert (rules.slug, rules.title, rules.__name__) == (slug, title, name)
+    game = new_game(path)
+    assert (game.rules.slug, game.rules.title, game.rules.__name__) == (slug, title, name)
+    assert [test.stem for test in game.folder.glob("tests/*")] == [f"test_{slug.replace('-', '_')}"]
 
 
 def test_the_ticked_game_passes_the_checks():

@@ -68,6 +68,8 @@ def _files(ticked: bool, slug: str, title: str) -> dict[Path, str]:
         rules = rules.replace("class Rules(", f"class {name}(")
     rules = rules.replace('"new-game"', json.dumps(slug))
     files[Path("rules.py")] = rules.replace('"New game"', json.dumps(title, ensure_ascii=False))
+    # pytest refuses two test files of one name, as a folder of several games would have.
+    files[Path(f"tests/test_{slug.replace('-', '_')}.py")] = files.pop(Path("tests/test_rules.py"))
     files[Path("jsconfig.json")] = json.dumps(_editor_settings(), indent=2) + "\n"
     return files
 
