@@ -66,7 +66,10 @@ function showList(items) {
 function isGrid(rows) {
   const isRow = (/** @type {unknown} */ row) =>
     Array.isArray(row) ? row.every(isSimple) : typeof row === "string" && MARKS.test(row);
-  return rows.length > 1 && rows.every((row) => isRow(row) && row.length === rows[0].length);
+  // Spread, as the `length` of a text counts an emoji twice.
+  return (
+    rows.length > 1 && rows.every(isRow) && new Set(rows.map((row) => [...row].length)).size === 1
+  );
 }
 
 /** @param {unknown} value */

@@ -69,7 +69,7 @@ def test_a_turn_game_with_rules_alone_is_played_and_replayed_after_its_removal(
     expect(bo.stage.get_by_role("button")).to_have_count(0)
     card = str(bo.last("frame")["secret"]["your_card"])
     expect(bo.stage.locator(".secret dd")).to_have_text(card)
-    expect(bo.stage.get_by_role("cell")).to_have_text(list("X.O.X.O.."))
+    expect(bo.stage.get_by_role("cell")).to_have_text(list("X.O.X.🐸.."))
     assert_accessible(ada.page)
     for player, action in zip(pair * 2, ["go high", "<b>pass</b>"] * 2, strict=True):
         player.press(action)

@@ -28,7 +28,7 @@ class Guess(TurnGame):
         self.said.append(action)
 
     def view(self):
-        board = ["X.O", ".X.", "O.."]
+        board = ["X.O", ".X.", "🐸.."]
         return {"said_so_far": list(self.said), "board": board, "pot": {"open": True, "by": None}}
 
     def secret(self, seat):
