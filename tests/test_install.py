@@ -43,16 +43,19 @@ def from_wheel(tmp_path_factory):
     return install("wheel", tmp_path_factory.mktemp("wheel"))
 
 
-@pytest.fixture
-def from_git(tmp_path):
-    return install("git", tmp_path)
+def test_the_wheel_holds_every_file_of_the_site(from_wheel):
+    (marker,) = from_wheel.parent.parent.glob("[Ll]ib/**/games/py.typed")
+    packages = marker.parent.parent
+    homes = dict.fromkeys(["config", "lobby", "games"], packages)
+    homes |= dict.fromkeys(["static", "templates"], packages / "config")
+    for folder, home in homes.items():
+        for file in (ROOT / folder).rglob("[!.]*"):
+            if file.is_file() and file.suffix != ".pyc":
+                assert (home / file.relative_to(ROOT)).is_file()
 
 
-@pytest.mark.parametrize("source", ["from_git", "from_wheel"])
-def test_an_installed_copy_serves_pages_styles_the_admin_site_and_a_match(
-    tmp_path, request, source
-):
-    program = request.getfixturevalue(source)
+def test_a_copy_installed_from_git_serves_pages_styles_the_admin_site_and_a_match(tmp_path):
+    program = install("git", tmp_path)
     with Site(tmp_path, [program], PYTHONPATH="") as site, Scripts(site) as scripts:
         tokens = scripts.tokens(2)
         room, (black, white) = scripts.start_match("reversi", tokens)
@@ -76,7 +79,6 @@ def test_an_installed_copy_serves_pages_styles_the_admin_site_and_a_match(
 
 
 def test_a_new_game_is_checked_played_recovered_and_replayed(from_wheel, tmp_path, browser):  # noqa: F811
-    assert any(from_wheel.parent.parent.rglob("games/py.typed"))
     site = Site(tmp_path, [from_wheel], PYTHONPATH="")
     assert "playhall checkgame" in site.command("newgame", "last-stone")
     assert "no fault" in site.command("checkgame", "./last-stone", "--matches", "50")
