@@ -31,7 +31,7 @@ class Reel(NamedTuple):
 
 
 class Recorder:
-    """Packs frames as the match goes and hands them out, so that a long match holds no more memory."""
+    """Packs frames as the match goes and hands them out, so that memory does not grow with it."""
 
     def __init__(self) -> None:
         self.to_skip = 0  # frames that a rebuilt match has in its stored reels

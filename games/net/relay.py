@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from games.core.effects import Ask, Dismissal, Enter, Greeting, Private, SocketId, Whisper
-from games.core.protocol import CloseCode, Outage, encode
+from games.core.protocol import CloseCode, Error, Outage, encode
 from games.net.layer import Layer, site_layer
 from games.net.link import REPEAT_AFTER_MS, Link
 from games.net.post import (
@@ -27,6 +27,7 @@ from games.net.running import keep_running, now_ms, per_loop
 PULSE_EVERY = 0.5  # seconds
 SEND_EVERY = 0.01  # at most: on a busy site, commands cross the layer in batches
 OUTAGE = encode(Outage("The server is in trouble. Your match is safe, and will go on."))
+NO_SUCH_ROOM = Error("no_such_room", "There is no open room at this address.")
 
 
 class Socket(Protocol):
@@ -143,8 +144,9 @@ class Relay:
             return
         elif isinstance(post, NoSuchRoom):
             del self._links[post.room]
-            for socket in link.entered:
-                self._hand_over(link, Dismissal(socket, CloseCode.NO_SUCH_ROOM))
+            for socket in filter(None, map(self._sockets.get, link.entered)):
+                socket.deliver(encode(NO_SUCH_ROOM))
+                socket.dismiss(CloseCode.NO_SUCH_ROOM)
         elif link.accepts(post):
             self._pass_on(link, post)
         else:

@@ -11,6 +11,7 @@ from games import registry
 from games.core.journal import Player
 from games.core.protocol import CloseCode, Error, RefusedError
 from games.core.steward import REMOVED
+from games.net.relay import NO_SUCH_ROOM
 from games.net.running import per_loop
 from games.net.socket import SocketConsumer
 from lobby import matchmaking
@@ -86,7 +87,7 @@ def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | Non
         case ["ws", game, code] if (room := find_room(code, address, user)) and room.game == game:
             query = parse_qs(scope["query_string"].decode("latin1"), keep_blank_values=True)
             return identity, _room_consumer(room, user, watching="watch" in query)
-    raise RefusedError("no_such_room", "There is no open room at this address.")
+    raise RefusedError(NO_SUCH_ROOM.code, NO_SUCH_ROOM.message)
 
 
 def _room_consumer(room: Room, user: User | None, *, watching: bool) -> SocketConsumer:

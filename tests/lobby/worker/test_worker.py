@@ -175,6 +175,7 @@ async def test_sockets_are_told_when_their_room_has_gone(rig, change):
     rooms = Room.objects.filter(pk=room.pk)
     await (rooms.adelete() if change == "deleted" else rooms.aupdate(closed_at=room.created_at))
     assert (await black.until("closed"))["code"] == 4004
+    assert black.last("error")["code"] == "no_such_room"
 
 
 async def test_a_replay_is_joined_from_the_reels_of_two_workers(rig, monkeypatch):
