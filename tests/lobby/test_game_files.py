@@ -36,7 +36,8 @@ def test_its_static_folder_is_served_and_nothing_else(client, settings, tmp_path
     for name in [*own, "cards/ace.svg", ".env", ".git/config"]:
         (file := Path(folder, "static", name)).parent.mkdir(exist_ok=True)
         file.write_text("text")
+    Path(folder, "static/link.txt").symlink_to("../rules.py")
     assert {f"installed/guess/{name}" for name in own} <= files_of_a_room(client, "guess")
     assert client.head("/static/installed/guess/cards/ace.svg").status_code == 200
-    for name in ("rules.py", "../rules.py", ".env", ".git/config"):
+    for name in ("rules.py", "../rules.py", "link.txt", ".env", ".git/config"):
         assert client.head(f"/static/installed/guess/{name}").status_code == 404
