@@ -19,7 +19,7 @@ def is_trapped(game: TurnGame, trail: Trail) -> bool:
                 if (after := copy_with(position, Rng(b""))) is None:
                     return False
                 after.apply(seat, action)
-                over = after.outcome() is not None or len(after.seats) < after.players.start
+                over = after.outcome() is not None or not after.can_go_on()
                 work += len(state := snapshot(after))
                 if over or draws(after.rng) or work > MOST_WORK:
                     return False

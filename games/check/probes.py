@@ -9,13 +9,12 @@ import msgspec
 
 from games.check.report import FaultError
 from games.check.state import draws, held_by
-from games.core.contract import Game, Result, TurnGame
+from games.core.contract import MAX_SCORE, Game, Result, TurnGame
 from games.core.match import Frame
 from games.core.protocol import Act
 
 MAX_FRAME_BYTES = 256 * 1024  # the server closes a socket rather than send more
 MAX_EXACT = 2**53  # in a browser
-MAX_SCORE = 2**63 - 1  # in the database
 
 
 def read(game: Game, method: str, *arguments: int) -> Any:

@@ -103,7 +103,7 @@ class Survey:
                 "cut short",
                 f"{plan}: the rules put seats out, and the match ended without an outcome when "
                 f"{len(game.seats)} remained, as players is {game.players}. To play down to the "
-                "last one, let `players` begin at 2.",
+                "last one, override `can_go_on`.",
             )
 
     def _give_up(self, trial: TurnTrial | TickTrial) -> bool:

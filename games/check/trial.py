@@ -146,7 +146,7 @@ class Trial(ABC, Generic[M]):
         for call, view in views.items():
             probes.check_json(call, view)
         over = probes.check_outcome(game, len(self.match.players))
-        if isinstance(game, TurnGame) and not over and len(game.seats) >= game.players.start:
+        if isinstance(game, TurnGame) and not over and game.seats and game.can_go_on():
             probes.check_somebody_moves(game)
         return views
 

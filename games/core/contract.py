@@ -12,6 +12,8 @@ Action = str
 View = dict[str, Any]  # JSON, sharing nothing with the game's state
 Options = Mapping[str, int | str]
 
+MAX_SCORE = 2**63 - 1  # that the database holds
+
 
 def gettext_noop(text: str) -> str:
     """Marks text for translation, which rules cannot ask Django to do."""
@@ -105,6 +107,10 @@ class Game(ABC):
     def leave(self, seat: Seat) -> None:
         self.seats.remove(seat)
         self.left.append(seat)
+
+    def can_go_on(self) -> bool:
+        """Whether enough seats remain. If not, the match ends."""
+        return len(self.seats) >= self.players.start
 
     def ranked_by_score(self) -> dict[Seat, Result]:
         """The outcome in which the highest score wins and equal scores share a rank."""

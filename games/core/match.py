@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from games.core.bot import Sight
-from games.core.contract import Action, Game, Result, Seat, View
+from games.core.contract import MAX_SCORE, Action, Game, Result, Seat, View
 from games.core.journal import Entry, Joined, Left, Player, Reached, Setup, Started
 from games.core.protocol import Act, MatchResult, Reason, RefusedError, Standing
 from games.core.replay import Recorder
@@ -139,7 +139,7 @@ class Match(ABC, Generic[G]):
         if not game.seats:
             view = self._last_view()
             self.result = MatchResult(self.setup.id, "aborted", [], "Everybody left.", view)
-        elif len(game.seats) < game.players.start:
+        elif not game.can_go_on():
             self._end(cause, game.outcome() or game.ranked_by_score())
         elif (outcome := game.outcome()) is not None:
             self._end("finished", outcome)
@@ -151,6 +151,8 @@ class Match(ABC, Generic[G]):
             Standing(seat, player.name, ranks[seat], index(outcome[seat].score))
             for seat, player in enumerate(self.players)
         ]
+        if any(abs(standing.score) > MAX_SCORE for standing in standings):
+            raise ValueError("a score is too large to be stored")
         standings.sort(key=lambda standing: standing.rank)
         self.result = MatchResult(self.setup.id, reason, standings, view=self._last_view())
 

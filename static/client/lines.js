@@ -34,7 +34,7 @@ function duringMatch({ room, match, game, live }) {
     return {
       ...player,
       ...attendance(taken && { ...taken, ready: false }),
-      ...(taken && !taken.playing && live && { note: gettext("resigned"), absent: true }),
+      ...(taken && !taken.playing && live && { note: gettext("out"), absent: true }),
       own: player.seat === match.seat,
       score: match.summary.scores.get(player.seat),
       deciding: match.deciding.includes(player.seat),

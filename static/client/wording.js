@@ -73,7 +73,7 @@ export function* roomNews(before, after, dropIn) {
     } else if (!was.ready && ready && after.phase === "finished") {
       yield gettext("%(name)s wants a rematch.", { name });
     } else if (was.playing && !playing && after.phase === "playing") {
-      yield gettext("%(name)s resigned.", { name });
+      yield gettext("%(name)s is out.", { name });
     }
   }
   if (dropIn) return;

@@ -170,3 +170,16 @@ def test_a_seat_that_the_rules_put_out_between_frames_is_a_spectator_at_once():
     assert room.send("ada", "act", action="s", seq=2) == "not_seated"
     assert room.send("ada", "resign") == "illegal_action"
     assert (room.faults, room.last("bo", "result")) == ([], None)
+
+
+@pytest.mark.parametrize("plays_on", [False, True])
+def test_rules_may_play_on_with_fewer_than_they_need_to_start(plays_on):
+    class ForThree(Pile):
+        players = range(3, 5)
+
+        def can_go_on(self):
+            return len(self.seats) > 1 if plays_on else super().can_go_on()
+
+    room = Room(ForThree).start("ada", "bo", "cy")
+    room.send("ada", "resign")
+    assert (room.last("cy", "result") is None) == plays_on

@@ -69,3 +69,14 @@ def test_players_are_not_shown_the_exception():
     room.move("ada")
     assert "spades" not in str(room.inbox)
     assert "fault" in room.last("bo", "result")["detail"]
+
+
+def test_a_score_that_no_database_holds_is_a_fault_of_the_rules():
+    class Lavish(Reversi):
+        def score(self, seat):
+            return 2**63
+
+    room = Room(Lavish).start("ada", "bo")
+    room.send("ada", "resign")
+    assert room.last("bo", "result")["reason"] == "aborted"
+    assert "too large" in str(room.faults[0])
