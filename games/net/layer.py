@@ -17,6 +17,8 @@ Parcel = tuple[str, bool, dict[str, Any]]  # an address, whether it is a group's
 class Layer(Protocol):
     """What relays and workers need of a channel layer: Channels' own methods, and `send_all`."""
 
+    pace: float  # seconds between a relay's sends: on a busy site, commands cross in batches
+
     async def new_channel(self) -> str: ...
     async def receive(self, channel: str) -> dict[str, Any]: ...
     async def group_add(self, group: str, channel: str) -> None: ...
@@ -67,6 +69,7 @@ class LocalChannelLayer(BaseChannelLayer):
     """
 
     extensions = ["groups"]
+    pace = 0.01
 
     def __init__(self, capacity: int = CAPACITY) -> None:
         super().__init__(capacity=capacity)

@@ -24,6 +24,7 @@ PATIENCE = 5  # seconds for Redis to answer
 
 
 class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
+    pace = 0.016  # a send wakes three processes, but an input should not wait over a tick
     serialize = staticmethod(msgspec.msgpack.encode)
     deserialize = staticmethod(msgspec.msgpack.Decoder().decode)
 

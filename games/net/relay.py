@@ -25,7 +25,6 @@ from games.net.post import (
 from games.net.running import keep_running, now_ms, per_loop
 
 PULSE_EVERY = 0.5  # seconds
-SEND_EVERY = 0.01  # at most: on a busy site, commands cross the layer in batches
 OUTAGE = encode(Outage("The server is in trouble. Your match is safe, and will go on."))
 NO_SUCH_ROOM = Error("no_such_room", "There is no open room at this address.")
 
@@ -129,7 +128,7 @@ class Relay:
                 batches[link.worker].append(batch)
         posts = {worker: seal(Batches(channel, each)) for worker, each in batches.items()}
         await self._layer.send_all([(to or WORKERS, not to, post) for to, post in posts.items()])
-        await asyncio.sleep(SEND_EVERY)
+        await asyncio.sleep(self._layer.pace)
 
     async def _receive(self) -> None:
         if self._channel is None:
