@@ -1,5 +1,7 @@
 """What every test shares."""
 
+import signal
+
 import pytest
 from django.db import connections
 from hypothesis import settings
@@ -11,6 +13,8 @@ from tests.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl+C, and so would the servers that tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 LIMITS_FOR_A_WHOLE_RUN = {
     f"PLAYHALL_MAX_{name}": "1000"

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import partial
 from typing import Any
@@ -75,8 +76,12 @@ class SiteServer(Server):  # type: ignore[misc]
 
 
 def run(
-    application: object, listener: socket.socket, lifespan: AbstractAsyncContextManager[None]
+    application: object,
+    listener: socket.socket,
+    lifespan: AbstractAsyncContextManager[None],
+    announce: Callable[[], None],
 ) -> None:
     entered = AsyncExitStack()
     twisted_loop.run_until_complete(entered.enter_async_context(lifespan))
+    reactor.callWhenRunning(announce)  # not before a signal would stop it cleanly
     SiteServer(application, listener, entered).run()

@@ -48,7 +48,7 @@ class Kind(IntEnum):
     SPEED = 2
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Pickup:
     x: int
     y: int
@@ -56,4 +56,5 @@ class Pickup:
     packed: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.packed = self.kind * 10_000 + self.x // GRID * 100 + self.y // GRID
+        packed = self.kind * 10_000 + self.x // GRID * 100 + self.y // GRID
+        object.__setattr__(self, "packed", packed)  # once, as every frame needs it

@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
@@ -63,19 +64,21 @@ class Command(BaseCommand):
             from config.server.run import run
 
             application = import_string(settings.ASGI_APPLICATION)
-            run(application, listener, self._lifespan(process, greeting))
+            run(application, listener, self._lifespan(process), partial(self._say, greeting))
 
     def prepare(self, urls: list[str]) -> str:
         """The last step before the site opens. Returns the greeting."""
         return _greeting(urls)
 
+    def _say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()
+
     @asynccontextmanager
-    async def _lifespan(self, process: SiteProcess, greeting: str) -> AsyncIterator[None]:
+    async def _lifespan(self, process: SiteProcess) -> AsyncIterator[None]:
         try:
             async with process.running():
                 local_relay()  # workers play only while they hear a web process
-                self.stdout.write(greeting)
-                self.stdout.flush()
                 yield
         finally:
             local_visits().dismiss_all()
