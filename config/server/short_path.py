@@ -18,6 +18,7 @@ MASKED = 0x80
 SHORT = 126  # a length below this fits in a frame's second byte
 MEDIUM = 2**16
 HEADER = 6  # of a short frame from a client: two bytes, then the mask
+LONGEST_READ = 448  # a late server finds several frames; Python allocates this much quickly
 
 
 @lru_cache(maxsize=1)  # a room's sockets are sent the same text in turn
@@ -62,7 +63,7 @@ class ShortPath:
             self._protocol.read()
             return
         try:
-            data = self._socket.recv(HEADER + SHORT - 1)
+            data = self._socket.recv(LONGEST_READ)
         except BlockingIOError:  # a false alarm
             return
         except OSError:
@@ -71,15 +72,18 @@ class ShortPath:
             self._protocol.transport.stopReading()
             in_turn(self._protocol.read)
             return
-        size = len(data) - HEADER
-        if size > 0 and data[0] == WHOLE_TEXT and data[1] == MASKED | size:
+        while self.clear and len(data) > HEADER and data[0] == WHOLE_TEXT:
+            size = data[1] ^ MASKED
+            if size >= SHORT or HEADER + size > len(data):
+                break
             mask = int.from_bytes((data[2:HEADER] * 32)[:size])
-            payload = (int.from_bytes(data[HEADER:]) ^ mask).to_bytes(size)
-            if payload.isascii():
-                self.heard = True
-                self.on_text(payload.decode())
-                return
-        self._protocol.dataReceived(data)
+            payload = (int.from_bytes(data[HEADER : HEADER + size]) ^ mask).to_bytes(size)
+            if not payload.isascii():
+                break
+            self.heard, data = True, data[HEADER + size :]
+            self.on_text(payload.decode())
+        if data:
+            self._protocol.dataReceived(data)
 
     def _has_cleared(self) -> bool:
         protocol, transport = self._protocol, self._protocol.transport

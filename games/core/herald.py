@@ -13,6 +13,7 @@ from games.core.play import Play
 from games.core.protocol import CloseCode, Error, MatchResult, Room, Said, TakenSeat, encode
 
 RECOUNT_EVERY_MS = 1000  # spectators are announced in batches, or n of them would cost n² messages
+LATE_FRAMES = 4  # shown after a stall: sending them all would make a swamped server later still
 REPEAT_RESULT_MS = 10_000  # longer than a relay takes to notice that it has missed one
 
 
@@ -68,7 +69,7 @@ class Herald:
 
     def show_frames(self, match: Match[Any]) -> None:
         deliveries, passing = self._effects.deliveries, self._play.ticked
-        for frame in match.new_frames:
+        for frame in match.new_frames[-LATE_FRAMES:] if passing else match.new_frames:
             if frame.own:
                 own = self._own_frames(frame)
                 deliveries.append(Broadcast(frame.public, list(own), passing))

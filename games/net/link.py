@@ -1,9 +1,10 @@
 """A relay's end of its line to one room, without I/O: repeats commands and notices losses."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from games.core.effects import Ask, Command, Enter, Exit, SocketId
-from games.core.protocol import RefusedError
+from games.core.protocol import Act, RefusedError
 from games.net.post import HEARTBEAT_MS, Batch, Bulletin, Letter, Receipt
 
 REPEAT_AFTER_MS = 350
@@ -24,6 +25,8 @@ class Link:
         self._first = 0  # the number of the first unconfirmed command
         self._sent = 0  # how many of them have been sent
         self._unannounced: set[SocketId] = set()  # of which no table can have heard
+        self._backlogs: Counter[SocketId] | None = None  # counted only once there are many
+        self._answered = False  # since the queue was last sent from its start
         self._silent = False
         self._beat_at = self._repeat_at = 0
         self._asked_at: int | None = None  # since when a receipt has been owed
@@ -56,10 +59,12 @@ class Link:
         self._unannounced.add(enter.socket)
 
     def ask(self, ask: Ask) -> None:
-        if len(self._unconfirmed) >= MAX_UNCONFIRMED and (
-            sum(command.socket == ask.socket for command in self._unconfirmed) >= MAX_UNCONFIRMED
-        ):
-            raise RefusedError("rate_limited", "You send faster than the table can answer.")
+        if len(self._unconfirmed) >= MAX_UNCONFIRMED:
+            if self._backlogs is None:
+                self._backlogs = Counter(command.socket for command in self._unconfirmed)
+            if self._backlogs[ask.socket] >= MAX_UNCONFIRMED:
+                raise RefusedError("rate_limited", "You send faster than the table can answer.")
+            self._backlogs[ask.socket] += 1
         self._unconfirmed.append(ask)
 
     def exit(self, socket: SocketId) -> None:
@@ -69,8 +74,9 @@ class Link:
         self._forget_if_unannounced(socket)
 
     def next_batch(self, now: int) -> Batch | None:
-        if self._sent and now >= self._repeat_at:
-            self._sent = 0
+        # A worker that says nothing may be swamped, and is only asked for a receipt.
+        if self._sent and self._answered and now >= self._repeat_at:
+            self._sent, self._answered = 0, False
         if self._sent == len(self._unconfirmed) and now < self._beat_at:
             return None
         if self._asked_at is None:
@@ -93,7 +99,7 @@ class Link:
             return
         if self.worker is None:
             self._sent = 0
-        self._silent = False
+        self._silent, self._answered, self._backlogs = False, True, None
         self.worker, self._asked_at, self._beat_at = worker, None, now + HEARTBEAT_MS
         if (receipt.epoch, receipt.line) != (self._epoch, self._line):
             self._start_line(receipt)
@@ -143,5 +149,12 @@ class Link:
         self.greeted.clear()
         # Every socket enters before anything is asked in its name, and enters once.
         entering = {c.socket: c for c in self._unconfirmed if isinstance(c, Enter)} | self.entered
-        others = [command for command in self._unconfirmed if not isinstance(command, Enter)]
+        others = [command for command in self._unconfirmed if _outlasts_a_pause(command)]
         self._unconfirmed = [*entering.values(), *others]
+
+
+def _outlasts_a_pause(command: Command) -> bool:
+    """A ticked game's input does not: it steered by frames that are long gone."""
+    if isinstance(command, Ask) and isinstance(command.request, Act):
+        return command.request.seq is None or command.request.turn is not None
+    return not isinstance(command, Enter)

@@ -2,13 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar, TypeVarTuple
 
 from django.db import Error, InterfaceError, OperationalError, connections
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+
+# A busy loop takes the interpreter back at every row, until even the leases cannot be renewed. So
+# it stands aside for a moment whenever a query is overdue. Both in seconds.
+OVERDUE = 0.1
+STAND_ASIDE = 0.025
 
 OUTAGES = (OperationalError, InterfaceError)
 # Outages too, though psycopg files them under internal errors: the server has ended the
@@ -36,11 +41,16 @@ class Database:
                     raise OperationalError(error) from error
                 raise
 
+        answer = asyncio.wrap_future(job := self._thread.submit(call))
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, call)
+            while not (await asyncio.wait([answer], timeout=OVERDUE))[0]:
+                wait([job], STAND_ASIDE)
+            return answer.result()
         except OUTAGES:
             self._on_outage()
             raise
+        finally:
+            answer.cancel()
 
     async def close(self) -> None:
         await self.run(connections.close_all)

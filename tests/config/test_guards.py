@@ -95,7 +95,7 @@ def test_a_client_that_never_reads_is_dropped_and_metrics_count_it(tmp_path):
         player.send("ping", t=0)
         player.until("pong")
         ticks = [each["tick"] for each in player.received if each["type"] == "frame"]
-        assert ticks == list(range(len(ticks)))
+        assert ticks == sorted(set(ticks))
         assert metric("playhall_commit_seconds_count") > 0
         assert metric("playhall_tick_lateness_seconds_count") > 0
         assert scripts.get("/metrics").status_code == 404

@@ -51,6 +51,9 @@ class Server:
     def cpu_seconds(self):
         return processes.cpu_seconds(self.pids.values())
 
+    def cpu_by_role(self):
+        return {role: processes.cpu_seconds([pid]) for role, pid in self.pids.items()}
+
     def resident_bytes(self):
         return processes.resident_bytes(self.pids.values())
 

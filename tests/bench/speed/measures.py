@@ -34,13 +34,19 @@ class Trial:
         with self.server.profiled(self.profile):
             gc.disable()  # the generator's own pause would show as the server's
             try:
-                cpu = self.server.cpu_seconds()
+                before = self.server.cpu_by_role()
                 load.open_window()
                 yield figures
                 report = load.report()
-                cpu = self.server.cpu_seconds() - cpu
+                spent = {
+                    role: now - before[role] for role, now in self.server.cpu_by_role().items()
+                }
             finally:
                 gc.enable()
+        cpu = sum(spent.values())
+        figures |= {
+            f"us_in_{role}": part / (report.frames or 1) * 1e6 for role, part in spent.items()
+        }
         figures |= {
             "us_a_frame": cpu / report.frames * 1e6 if report.frames else None,
             "cpu_share": cpu / report.seconds,

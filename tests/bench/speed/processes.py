@@ -63,13 +63,8 @@ def profiled(pid, file):
     """py-spy writes a flame graph to .svg, speedscope to .json, and otherwise folded stacks."""
     command = [Path(sys.executable).with_name("py-spy"), "record", "--pid", str(pid)]
     command += ["--output", file, "--format", PROFILE_FORMATS.get(file.suffix, "raw")]
-    command += [
-        "--rate",
-        "199",
-        "--nonblocking",
-        "--threads",
-        "--gil",
-    ]  # out of step with the ticks
+    command += ["--rate", "199"]  # out of step with the ticks
+    command += ["--nonblocking", "--threads", "--gil"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as spy:
         if not spy.stdout.readline():
             raise RuntimeError("py-spy could not attach. It needs the right to trace processes.")

@@ -8,8 +8,15 @@ from tests.bench.speed.contenders import NAMES
 
 ECHO = {"echo_p50": "echo p50, ms", "echo_p99": "echo p99, ms"}
 FLOW = {"frames_a_second": "frames a second", "gap_p99": "gap p99, ms"}
+ROLES = {f"us_in_{role}": f"  in {role}" for role in ("web", "worker", "redis", "postgresql")}
 FIGURES = {
-    "frame": {"us_a_frame": "CPU a frame, µs", "frame_bytes": "mean frame, bytes", **FLOW, **ECHO},
+    "frame": {
+        "us_a_frame": "CPU a frame, µs",
+        **ROLES,
+        "frame_bytes": "mean frame, bytes",
+        **FLOW,
+        **ECHO,
+    },
     "rooms": {"rooms": "rooms held"}
     | {f"us_at_{rooms}": f"CPU a frame at {rooms} rooms, µs" for rooms in (20, 100, 200)},
     "spectators": {"us_a_frame": "CPU a frame, µs", **FLOW},

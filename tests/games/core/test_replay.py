@@ -70,3 +70,12 @@ def test_a_replay_that_was_stored_in_reels_has_each_frame_once_after_a_crash(sec
     frames = [json.loads(bytes(frame)) for frame in read_recording(replay).frames]
     assert [frame["tick"] for frame in frames] == list(range(0, 1801, 3))
     assert frames[-1] == room.last("ada", "frame")
+
+
+def test_a_stall_sends_only_the_last_frames_but_records_them_all():
+    room = Room(Arena).start("ada", "bo")
+    room.now += 500
+    room.send("ada", "resign")
+    assert [frame["tick"] for frame in room.all("bo", "frame")] == [0, 21, 24, 27, 30]
+    (replay,) = room.store.replays.values()
+    assert len(read_recording(replay).frames) == 11

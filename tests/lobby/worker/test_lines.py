@@ -124,3 +124,18 @@ def test_an_outage_is_told_once_and_ends_with_the_rooms_state():
     wire.loss = 0
     assert told.count(True) == 1
     assert wire.run(1000).taken == [ENTER, ENTER]
+
+
+def test_a_worker_that_says_nothing_is_not_sent_the_same_commands_again_and_again():
+    wire = Wire().run(500)
+    wire.link.ask(ask(1))
+    batches = [wire.link.next_batch(wire.now + ms) for ms in range(0, 1000, 50)]
+    assert sum(len(batch.commands) for batch in batches if batch) <= 2
+
+
+def test_inputs_of_a_ticked_game_do_not_wait_for_the_next_table_but_moves_do():
+    wire = Wire().run(500)
+    wire.lines, wire.taken = Lines("ROOM", 2), []
+    wire.link.ask(Ask("socket", Act("n", seq=1)))
+    wire.link.ask(move := Ask("socket", Act("d3", turn=0)))
+    assert wire.run(1000).taken == [ENTER, move]
