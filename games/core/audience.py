@@ -23,9 +23,6 @@ class Audience:
     def __contains__(self, socket: SocketId) -> bool:
         return socket in self._sockets
 
-    def get(self, socket: SocketId) -> Enter | None:
-        return self._sockets.get(socket)
-
     def player_at(self, socket: SocketId) -> Player | None:
         return self._sockets[socket].player
 

@@ -62,8 +62,8 @@ class Steward:
                 self._note_presence(self._audience.remove(socket).player, now, present=False)
 
     def act(self, socket: SocketId, act: Act, now: int) -> None:
-        if entered := self._audience.get(socket):
-            self._play.act(self._seated(entered.player), act)
+        if socket in self._audience:
+            self._play.act(self._seated(self._audience.player_at(socket)), act)
             self.last_activity = now
 
     def expel(self, user: int, why: str) -> None:

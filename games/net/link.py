@@ -77,7 +77,7 @@ class Link:
         # A worker that says nothing may be swamped, and is only asked for a receipt.
         if self._sent and self._answered and now >= self._repeat_at:
             self._sent, self._answered = 0, False
-        if self._sent == len(self._unconfirmed) and now < self._beat_at:
+        if not self.has_news and now < self._beat_at:
             return None
         if self._asked_at is None:
             self._asked_at = now
