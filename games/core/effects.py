@@ -99,10 +99,19 @@ class SavedSeat(Struct, frozen=True):
     ready: bool
 
 
+class Mark(NamedTuple):
+    """How many of a relay's commands a table has carried out."""
+
+    epoch: int
+    line: int
+    taken: int
+
+
 class SeatsChanged(Struct):
     phase: Phase
     seats: Sequence[SavedSeat]
     same_seats: bool = False  # only the phase has changed
+    marks: dict[str, Mark] = {}  # by relay, from the host: a second `add_bot` would do harm
 
 
 class SpectatorsCounted(Struct):
@@ -194,7 +203,7 @@ class SavedMatch(Struct):
     setup: Setup
     version: int
     pages: Sequence[bytes]
-    tries: int  # how many workers have set out to rebuild it since one last succeeded
+    tries: int  # how many others have set out to rebuild it since one last succeeded
     frames_on_reels: int = 0
 
 

@@ -220,7 +220,7 @@ class Play:
         self.match.recall_players(journal)  # in case the rules never get that far
         if saved.version != self.rules.version:
             self.abort("The game's rules changed while this match was being played.")
-        elif saved.tries > MAX_REBUILD_TRIES:
+        elif saved.tries >= MAX_REBUILD_TRIES:
             self.abort("The match could not be rebuilt from its journal.")
         else:
             self.match.recorder.to_skip = saved.frames_on_reels

@@ -143,6 +143,8 @@ class Link:
         self._unconfirmed += [each for each in self.entered.values() if each.socket not in about_to]
 
     def _start_line(self, receipt: Receipt) -> None:
+        if (mark := receipt.earlier) and (mark.epoch, mark.line) == (self._epoch, self._line):
+            del self._unconfirmed[: max(0, mark.taken - self._first)]
         self._epoch, self._line = receipt.epoch, receipt.line
         self._bulletins, self._letters = receipt.bulletins, receipt.letters
         self._first, self._sent = receipt.confirmed, 0

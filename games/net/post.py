@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from games.core.effects import Broadcast, Command, Message, Private
+from games.core.effects import Broadcast, Command, Mark, Message, Private
 
 WORKERS = "workers"  # the group of all of them
 HEARTBEAT_MS = 2000  # how often a quiet relay shows that it is alive
@@ -67,6 +67,7 @@ class Receipt(Message):
     confirmed: int  # commands carried out and stored
     bulletins: int
     letters: int
+    earlier: Mark | None = None  # how far its last line had got, if this one is new
 
 
 class Receipts(Message):

@@ -65,6 +65,7 @@ class Room(models.Model):
     players = models.PositiveIntegerField(default=0)
     spectators = models.PositiveIntegerField(default=0)
     reserved = models.BooleanField(default=False, help_text="For a match that the queue made.")
+    marks = models.JSONField(default=dict, editable=False)  # commands not to carry out again
     barred = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", blank=True)
 
     worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="rooms")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from games.core.effects import (
     Delivery,
     Effects,
+    Mark,
     MatchOpened,
     Order,
     PageWritten,
@@ -58,6 +59,7 @@ class Host:
         self,
         lease: Lease,
         table: Table,
+        marks: dict[str, Mark],
         outbox: Outbox,
         ask_bot: Callable[["Host", Question], None],
     ) -> None:
@@ -67,7 +69,7 @@ class Host:
         self.due: int | None = None
         self._outbox = outbox
         self._group = room_group(lease.code)
-        self._lines = Lines(lease.code, lease.epoch)
+        self._lines = Lines(lease.code, lease.epoch, marks)
         self.unsaved = Pending()
         self._saving: Pending | None = None
         self._ask_bot = ask_bot
@@ -128,6 +130,8 @@ class Host:
             self.unsaved.add(record)
             if isinstance(record, PageWritten):
                 self.unsaved.blocks_from = min(self.unsaved.blocks_from, now + PAGE_PATIENCE_MS)
+            elif isinstance(record, SeatsChanged):
+                record.marks = self._lines.marks()
         if effects.commit_first:
             self.unsaved.blocks_from = 0
 

@@ -1,12 +1,12 @@
 """Which worker holds which room."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from math import ceil
 from typing import NamedTuple, TypeVar
 
-from django.db import IntegrityError, transaction
-from django.db.models import Model, Q, QuerySet
+from django.db import transaction
+from django.db.models import F, Model, Q, QuerySet
 from django.db.models.functions import Now
 
 from games import registry
@@ -51,18 +51,17 @@ def claimable_rooms(worker: str) -> set[str]:
     return set(Room.objects.playable().filter(_free_for(worker)).values_list("code", flat=True))
 
 
-def claim(worker: str, code: str) -> Lease | None:
-    """None if the room is for another worker. Raises Room.DoesNotExist if it is closed."""
-    room = Room.objects.open().get(code=code)
-    if room.game not in registry.installed():  # as in a rolling restart that adds a game
-        return None
-    if room.worker_id != worker and (room.worker_id or _has_its_share(worker)):
-        return None
-    free = Room.objects.filter(_free_for(worker), pk=room.pk, epoch=room.epoch)
-    with suppress(IntegrityError):  # this worker stalled, and has been taken for dead
-        if free.update(worker=worker, epoch=room.epoch + 1, stranded_at=None):
-            return Lease(room.pk, room.code, room.game, room.epoch + 1)
-    return None
+def claim(worker: str, codes: Sequence[str]) -> tuple[list[Lease], set[str]]:
+    """Leases on those of the rooms that are for this worker, and the codes of the closed ones."""
+    rooms = Room.objects.open().filter(code__in=codes).values_list("code", "game", "worker")
+    closed = set(codes) - {code for code, _, _ in rooms}
+    # A game may be missing here in a rolling restart that adds it.
+    holders = {code: holder for code, game, holder in rooms if game in registry.installed()}
+    wanted = [code for code, holder in holders.items() if holder == worker]
+    if free := [code for code in codes if code in holders and holders[code] is None]:
+        wanted += free[: _rest_of_share(worker)]
+    taken = _take(worker, wanted) if wanted else []
+    return sorted(taken, key=lambda lease: codes.index(lease.code)), closed
 
 
 def still_held(leases: Collection[Lease]) -> set[Lease]:
@@ -85,13 +84,25 @@ def _remove(workers: QuerySet[Worker]) -> None:
     Worker.objects.filter(pk__in=names).delete()
 
 
-def _has_its_share(worker: str) -> bool:
-    """One that has gone quiet is not counted on to take any."""
+@transaction.atomic
+def _take(worker: str, codes: Sequence[str]) -> list[Lease]:
+    if not in_lock_order(Worker.objects.filter(name=worker)).values_list("pk"):
+        return []  # it stalled, and has been taken for dead
+    free = in_lock_order(Room.objects.open().filter(_free_for(worker), code__in=codes))
+    rows = free.values_list("pk", "code", "game", "epoch")
+    taken = [Lease(pk, code, game, epoch + 1) for pk, code, game, epoch in rows]
+    rooms = Room.objects.filter(pk__in=[lease.room for lease in taken])
+    rooms.update(worker=worker, epoch=F("epoch") + 1, stranded_at=None)
+    return taken
+
+
+def _rest_of_share(worker: str) -> int | None:
+    """None if it is for this worker to take them all. One that has gone quiet is not counted on."""
     others = Worker.objects.filter(seen_at__gt=Now() - LEASE / 2).exclude(name=worker).count()
     if not others:
-        return False
+        return None
     rooms = Room.objects.playable()
-    return rooms.filter(worker=worker).count() * (others + 1) >= rooms.count()
+    return max(0, ceil(rooms.count() / (others + 1)) - rooms.filter(worker=worker).count())
 
 
 def _free_for(worker: str) -> Q:

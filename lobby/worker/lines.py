@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from games.core.effects import Ask, Broadcast, Command, Delivery, Enter, Exit, SocketId
+from games.core.effects import Ask, Broadcast, Command, Delivery, Enter, Exit, Mark, SocketId
 from games.net.post import SILENCE_MS, Batch, Bulletin, Letter, Receipt
 
 
@@ -12,6 +12,7 @@ from games.net.post import SILENCE_MS, Batch, Bulletin, Letter, Receipt
 class Line:
     relay: str
     id: int
+    earlier: Mark | None
     heard_at: int = 0
     taken: int = 0
     confirmed: int = 0
@@ -20,9 +21,10 @@ class Line:
 
 
 class Lines:
-    def __init__(self, room: str, epoch: int) -> None:
+    def __init__(self, room: str, epoch: int, marks: dict[str, Mark]) -> None:
         self._room = room
         self._epoch = epoch
+        self._ended = marks  # lines of the last table or cut since, until their relays are back
         self._lines: dict[str, Line] = {}
         self._line_of: dict[SocketId, Line] = {}
         self._ids = count(1)
@@ -30,7 +32,7 @@ class Lines:
 
     def hear(self, relay: str, now: int) -> Line:
         if (line := self._lines.get(relay)) is None:
-            line = self._lines[relay] = Line(relay, next(self._ids))
+            line = self._lines[relay] = Line(relay, next(self._ids), self._ended.pop(relay, None))
         line.heard_at = now
         return line
 
@@ -59,14 +61,19 @@ class Lines:
         exits = []
         for line in self.silent(now):
             del self._lines[line.relay]
+            self._ended[line.relay] = self._mark(line)
             for socket in sorted(line.sockets):
                 del self._line_of[socket]
                 exits.append(Exit(socket))
         return exits
 
+    def marks(self) -> dict[str, Mark]:
+        return {relay: self._mark(line) for relay, line in self._lines.items()}
+
     def receipt(self, line: Line) -> Receipt:
+        earlier = None if line.taken else line.earlier
         return Receipt(
-            self._room, self._epoch, line.id, line.confirmed, self._bulletins, line.letters
+            self._room, self._epoch, line.id, line.confirmed, self._bulletins, line.letters, earlier
         )
 
     def address(self, deliveries: Iterable[Delivery]) -> list[tuple[str | None, Bulletin | Letter]]:
@@ -85,3 +92,6 @@ class Lines:
                     letter = Letter(self._room, self._epoch, line.letters, [delivery])
                     posts.append((line.relay, letter))
         return posts
+
+    def _mark(self, line: Line) -> Mark:
+        return Mark(self._epoch, line.id, line.taken)

@@ -2,26 +2,20 @@
 
 import asyncio
 import logging
-import secrets
 from collections.abc import Sequence
 from functools import partial
 
 from channels.db import database_sync_to_async
-from django.conf import settings
 
-from games import registry
-from games.core.charter import Charter
-from games.core.table import Table
 from games.net.layer import Layer
 from games.net.metrics import ROOMS
-from games.net.post import WORKERS, Batch, NoSuchRoom, Vacancy, open_at_worker, seal
+from games.net.post import WORKERS, Batch, Vacancy, open_at_worker, seal
 from games.net.running import keep_running, now_ms, stirred
 from lobby import housekeeping
-from lobby.models import Room
 from lobby.worker import leases, store
+from lobby.worker.claimer import Claimer
 from lobby.worker.committer import Committer
 from lobby.worker.database import Database
-from lobby.worker.host import Host
 from lobby.worker.hosts import Hosts
 from lobby.worker.outbox import Outbox
 
@@ -41,21 +35,19 @@ class Worker:
         # At the first failure of any query: play that went on unstored would cost people time.
         self._database = Database(partial(self._hosts.drop_all, "the database failed"))
         self._committer = Committer(self._hosts, self._database)
-        self._wanted: dict[str, dict[str, Batch]] = {}  # rooms to claim, and who asked for them
-        self._rooms_with_bots: set[str] = set()  # on the whole site, at the last poll
         self._silent_polls = DEAF_AFTER
         self._poll_due = asyncio.Event()
-        self._claims_due = asyncio.Event()
         ROOMS.set_function(lambda: len(self._hosts))
 
     async def start(self) -> None:
         self._channel = await self._layer.new_channel()
         self._outbox = Outbox(self._layer, self._channel)
+        self._claimer = Claimer(self.name, self._hosts, self._database, self._outbox)
         await self._layer.group_add(WORKERS, self._channel)
         jobs = (
             self._listen,
             self._poll,
-            self._claim_wanted,
+            self._claimer.claim_when_due,
             self._take_orders,
             self._keep_house,
             self._committer.commit_when_due,
@@ -102,11 +94,7 @@ class Worker:
             if host := self._hosts.get(batch.room):
                 self._hosts.receive(host, relay, batch, now)
             else:
-                self._want(batch.room)[relay] = batch
-
-    def _want(self, code: str) -> dict[str, Batch]:
-        self._claims_due.set()
-        return self._wanted.setdefault(code, {})
+                self._claimer.ask_for(relay, batch)
 
     async def _poll(self) -> None:
         if not await stirred(self._poll_due, POLL_EVERY):
@@ -119,16 +107,14 @@ class Worker:
         await self._renew()
         hosted = {host.lease.code for host in self._hosts}
         ours_or_free = await self._database.run(leases.claimable_rooms, self.name)
-        for code in ours_or_free - hosted:
-            self._want(code)
-        self._claims_due.set()
+        self._claimer.offer(ours_or_free - hosted)
         for host in self._hosts:
             if host.lease.code in hosted and host.lease.code not in ours_or_free:
                 self._hosts.drop(host)
             elif host.has_silent_relays(now_ms()):
                 self._hosts.drive(host, host.cut_silent_relays)
         if hosted:
-            self._rooms_with_bots = await self._database.run(store.rooms_with_bots)
+            self._claimer.rooms_with_bots = await self._database.run(store.rooms_with_bots)
 
     async def _renew(self) -> None:
         asked_at = now_ms()
@@ -138,44 +124,6 @@ class Worker:
         ):
             self._hosts.drop_all("its leases ran out")
         self._hosts.held_until = asked_at + leases.LEASE_MS
-
-    async def _claim_wanted(self) -> None:
-        await stirred(self._claims_due, None)
-        while self._wanted and now_ms() < self._hosts.held_until:
-            # Rooms that people are waiting for come before the empty ones.
-            code = max(self._wanted, key=lambda code: bool(self._wanted[code]))
-            try:
-                if not self._hosts.get(code):
-                    await self._claim(code)
-            except Room.DoesNotExist:
-                for relay in self._wanted[code]:
-                    self._outbox.to_relay(relay, NoSuchRoom(code))
-            finally:
-                asked = self._wanted.pop(code)
-            if self._hosts.get(code):
-                for relay, batch in asked.items():
-                    self._receive(relay, [batch])
-
-    async def _claim(self, code: str) -> None:
-        if (lease := await self._database.run(leases.claim, self.name, code)) is None:
-            return
-        options, owner, saved = await self._database.run(store.load, lease)
-        if saved.live:  # or a command that fails each time would be repeated for ever
-            saved.live.tries += self._hosts.failures[code]
-        rules = registry.installed()[lease.game].rules
-        idle_ms = settings.PLAYHALL_IDLE_MINUTES * 60_000
-        table = Table(
-            Charter(rules, options, owner, idle_ms, secrets.token_bytes, self._space_for_bots)
-        )
-        await asyncio.to_thread(table.restore, saved)  # a long journal must not stall other rooms
-        if saved.live:
-            await self._database.run(store.note_rebuilt, saved.live.setup.id)
-        self._hosts.add(Host(lease, table, self._outbox, self._hosts.ask_bot))
-
-    def _space_for_bots(self) -> bool:
-        here = sum(host.table.has_bots for host in self._hosts)
-        elsewhere = sum(not self._hosts.get(code) for code in self._rooms_with_bots)
-        return here + elsewhere < settings.PLAYHALL_MAX_BOT_MATCHES
 
     async def _take_orders(self) -> None:
         await asyncio.sleep(ORDERS_EVERY)

@@ -59,7 +59,7 @@ class Writer:
         room = Room.objects.filter(pk=pk)
         match record:
             case effects.SeatsChanged(phase=phase, seats=seats):
-                room.update(phase=phase, players=len(seats))
+                room.update(phase=phase, players=len(seats), marks=record.marks)
                 if not record.same_seats:
                     self._seats[pk] = seats
                 if phase == "playing" and pk in self._ticketed:

@@ -54,7 +54,7 @@ class Store:
                 self.closed = record
                 self.seats = effects.SeatsChanged(self.seats.phase, [])
 
-    def read(self, tries=1):
+    def read(self, tries=0):
         live = None
         for match in self.opened.keys() - self.results.keys():
             opened = self.opened[match]
@@ -88,7 +88,7 @@ class Room:
         self._serials = count()
         self.restart()
 
-    def restart(self, tries=1):
+    def restart(self, tries=0):
         """A new table takes over from what is stored. Every socket is gone."""
         self.listening = set()
         self.table = Table(

@@ -84,7 +84,7 @@ def test_seats_and_the_last_result_come_back():
 
 
 @pytest.mark.parametrize(
-    ("version", "tries", "why"), [(2, 1, "rules changed"), (1, 4, "could not be rebuilt")]
+    ("version", "tries", "why"), [(2, 0, "rules changed"), (1, 3, "could not be rebuilt")]
 )
 def test_a_match_that_cannot_be_rebuilt_is_aborted_and_says_why(version, tries, why):
     room = Room(Reversi).start("ada", "bo")

@@ -14,8 +14,13 @@ from games.net.layer import LocalChannelLayer
 from games.net.relay import Relay
 from lobby.models import User
 from lobby.rooms import create_room
+from lobby.worker import leases
 from lobby.worker.worker import Worker
 from tests.site import PATIENCE
+
+
+def claim(worker, code):
+    return next(iter(leases.claim(worker, [code])[0]), None)
 
 
 class LossyLayer(LocalChannelLayer):

@@ -16,7 +16,7 @@ ENTER = Enter("socket", None, 0)
 class Wire:
     def __init__(self, loss=0.0, seed=0):
         self.loss, self.dice = loss, random.Random(seed)
-        self.link, self.lines = Link("ROOM"), Lines("ROOM", 1)
+        self.link, self.lines = Link("ROOM"), Lines("ROOM", 1, {})
         self.now = 0
         self.taken = []
         self.link.enter(ENTER)
@@ -86,7 +86,7 @@ def test_a_receipt_that_later_posts_overtook_is_no_sign_of_loss():
 def test_a_new_table_hears_of_every_socket_first_and_the_old_one_is_ignored():
     wire = Wire().run(500)
     old_post = wire.post(Greeting("socket", []))
-    wire.lines, wire.taken = Lines("ROOM", 2), []
+    wire.lines, wire.taken = Lines("ROOM", 2, {}), []
     wire.link.ask(ask(1))
     assert wire.run(1000).taken == [ENTER, ask(1)]
     assert not wire.link.accepts(old_post)
@@ -135,7 +135,40 @@ def test_a_worker_that_says_nothing_is_not_sent_the_same_commands_again_and_agai
 
 def test_inputs_of_a_ticked_game_do_not_wait_for_the_next_table_but_moves_do():
     wire = Wire().run(500)
-    wire.lines, wire.taken = Lines("ROOM", 2), []
+    wire.lines, wire.taken = Lines("ROOM", 2, {}), []
     wire.link.ask(Ask("socket", Act("n", seq=1)))
     wire.link.ask(move := Ask("socket", Act("d3", turn=0)))
     assert wire.run(1000).taken == [ENTER, move]
+
+
+def take_without_a_receipt(wire, command):
+    wire.link.ask(command)
+    batch = wire.link.next_batch(wire.now)
+    assert wire.lines.take(wire.lines.hear("relay", wire.now), batch) == [command]
+    wire.taken = []
+
+
+def test_a_command_that_the_last_table_stored_is_not_given_to_the_next():
+    wire = Wire().run(500)
+    take_without_a_receipt(wire, ask(1))
+    marks = wire.lines.marks()
+    take_without_a_receipt(wire, ask(2))
+    wire.lines = Lines("ROOM", 2, marks)
+    assert wire.run(1000).taken == [ENTER, ask(2)]
+
+
+def test_a_command_is_not_repeated_after_its_line_was_cut():
+    wire = Wire().run(500)
+    take_without_a_receipt(wire, ask(1))
+    wire.now += SILENCE_MS + 1
+    wire.lines.cut_silent(wire.now)
+    assert wire.run(1000).taken == [ENTER]
+
+
+def test_a_mark_of_another_line_costs_no_command():
+    wire = Wire().run(500)
+    take_without_a_receipt(wire, ask(1))
+    wire.lines, wire.link = Lines("ROOM", 2, wire.lines.marks()), Link("ROOM")
+    wire.link.enter(ENTER)
+    wire.link.ask(ask(2))
+    assert wire.run(1000).taken == [ENTER, ask(2)]

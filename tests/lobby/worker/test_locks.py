@@ -15,6 +15,7 @@ from lobby.models import Career, Room, Ticket, User, Worker
 from lobby.rooms import create_room
 from lobby.worker import leases, store
 from lobby.worker.database import Database
+from tests.lobby.worker.rig import claim
 from tests.site import PATIENCE, eventually
 
 
@@ -26,7 +27,7 @@ def on_postgresql(transactional_db):
 
 def new_lease(worker="worker"):
     leases.renew(worker)
-    return leases.claim(worker, create_room(None, "arena", {}, private=False).code)
+    return claim(worker, create_room(None, "arena", {}, private=False).code)
 
 
 def ending(lease, user):

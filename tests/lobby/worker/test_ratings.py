@@ -8,6 +8,7 @@ from games.core.protocol import MatchResult, Standing
 from lobby.models import Career, Match, Result, User
 from lobby.rooms import create_room, reserve_seats
 from lobby.worker import leases, store
+from tests.lobby.worker.rig import claim
 
 pytestmark = pytest.mark.django_db
 
@@ -18,7 +19,7 @@ class Table:
         room = create_room(None if queued else users[0], "arena", {}, private=False)
         reserve_seats(room, self.players)
         leases.renew("worker")
-        self.lease = leases.claim("worker", room.code)
+        self.lease = claim("worker", room.code)
         self.begin()
 
     def begin(self):

@@ -13,6 +13,7 @@ from lobby.models import Match, Order, Room, Seat, User
 from lobby.rooms import create_room, reserve_seats
 from lobby.worker import leases
 from tests.lobby.people import users
+from tests.lobby.worker.rig import claim
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_a_room_that_another_worker_holds_is_left_alone_and_its_day_begins_anew(
     sweep_after(0)
     settings.PLAYHALL_GAMES = ["reversi"]
     leases.renew("newer")
-    assert leases.claim("newer", room.code)
+    assert claim("newer", room.code)
     settings.PLAYHALL_GAMES = ["duel"]
     assert [sweep_after(0), sweep_after(12)] == [1, 1]
     leases.release("newer")

@@ -91,30 +91,24 @@ async def test_the_first_query_that_fails_pauses_the_rooms(rig, monkeypatch):
     await black.until("frame")  # from the table that was rebuilt
 
 
-async def test_rooms_that_people_wait_for_are_taken_over_before_empty_ones(rig, monkeypatch):
-    await rig.stop_worker(rig.workers[0])
-    make_room = sync_to_async(create_room)
-    owners = [await User.objects.acreate(username=f"owner{number}") for number in range(20)]
-    *_, room = [await make_room(owner, "reversi", {}, private=False) for owner in owners]
-    claiming, may_claim, claim, claimed = threading.Event(), threading.Event(), leases.claim, []
+async def test_a_request_whose_commit_went_unanswered_is_carried_out_once(rig, monkeypatch):
+    owner = await User.objects.acreate(username="ada")
+    room = await sync_to_async(create_room)(owner, "arena", {}, private=False)
+    ada, commit = Socket(rig.relay, room.code, owner), store.commit
+    ada.send("sit")
+    await ada.until("room", lambda state: state["seats"])
 
-    def slow_claim(worker, code):
-        claiming.set()
-        may_claim.wait()
-        claimed.append(code)
-        return claim(worker, code)
+    def store_and_fail(work):
+        monkeypatch.setattr(store, "commit", commit)
+        commit(work)
+        raise OperationalError("server closed the connection unexpectedly")
 
-    monkeypatch.setattr(leases, "claim", slow_claim)
-    await rig.add_worker()
-    try:
-        await asyncio.to_thread(claiming.wait)
-        visitor = Socket(rig.relay, room.code, None)
-        for _ in range(2):  # the worker has now heard of the visitor
-            await rig.relay.hear_a_worker()
-    finally:
-        may_claim.set()
-    await visitor.until("room")
-    assert room.code in claimed[:2]
+    monkeypatch.setattr(store, "commit", store_and_fail)
+    ada.send("add_bot")
+    await ada.until("room", lambda state: len(state["seats"]) > 1)
+    ada.send("chat", text="last")
+    await ada.until("chat", lambda said: said["text"] == "last")
+    assert [seat["bot"] for seat in ada.last("room")["seats"]] == [False, True]
 
 
 async def test_a_worker_that_hears_no_web_process_pauses_its_rooms_until_it_does(rig, caplog):
