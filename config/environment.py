@@ -14,6 +14,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.files import locks
 from platformdirs import user_data_path
 
+# The system caches the file too, and a connection forgets its own cache whenever another writes.
+SQLITE_CACHE_KB = 256
+
 
 def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
@@ -97,10 +100,10 @@ def database(name: str, file: Path) -> dict[str, Any]:
             file.touch(mode=0o600)
         # Without the first two, a second writer fails at once instead of waiting its turn.
         options = {
-            "init_command": "PRAGMA journal_mode=WAL",
+            "init_command": f"PRAGMA journal_mode=WAL; PRAGMA cache_size=-{SQLITE_CACHE_KB}",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "cached_statements": 16,  # one that lists a thousand keys is large, and never recurs
+            "cached_statements": 0,  # each would keep the last pages and reels that it stored
         }
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": file, "OPTIONS": options}
     mistake = ImproperlyConfigured(f"{name} must look like postgresql://user:password@host/name.")

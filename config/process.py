@@ -1,7 +1,6 @@
 """What `serve` and `worker` share: joining the site, running the worker, and leaving in order."""
 
 import asyncio
-import gc
 import hashlib
 import logging
 import os
@@ -19,6 +18,7 @@ from django.db import Error, connections
 from prometheus_client import start_http_server
 from redis import Redis, RedisError
 
+from config import memory
 from games import registry
 from games.net.layer import site_layer
 from games.net.running import keep_running
@@ -69,6 +69,7 @@ class SiteProcess:
 
     @contextmanager
     def joined(self) -> Iterator[None]:
+        memory.share_one_heap()
         registry.installed()  # a wrong name should stop the start, not the first visitor
         with data_folder_lock(shared=bool(settings.PLAYHALL_REDIS_URL)):
             self._join()
@@ -82,7 +83,7 @@ class SiteProcess:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        _calm_the_collector()
+        memory.calm_the_collector()
         vouching = keep_running(self._vouch)
         worker = Worker(self._name, site_layer()) if self._with_worker else None
         if worker:
@@ -121,13 +122,6 @@ class SiteProcess:
         with Redis.from_url(settings.PLAYHALL_REDIS_URL, decode_responses=True) as redis:
             name = redis.eval(ASK_NAME, 1, "playhall.name", secrets.token_hex(16))
             self._layer = f"{processes.REDIS}{name}"
-
-
-def _calm_the_collector() -> None:
-    """Its passes stop every match. What is loaded by now lives for ever, and needs none."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000)
 
 
 def _exit_at_the_latest_in(seconds: float) -> None:

@@ -1,5 +1,6 @@
 """Who is behind a socket, and whether the page that opened it is ours."""
 
+import json
 from collections.abc import Collection
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -83,19 +84,20 @@ class Roll(NamedTuple):
 
 
 def call_roll(identities: Collection[Identity]) -> Roll:
-    users = User.objects.filter(_among({each.user for each in identities}), is_active=True)
-    tokens = Token.objects.filter(_among({each.token for each in identities if each.token}))
-    sessions = Session.objects.filter(_among({each.session for each in identities if each.session}))
-    rows = users.values_list("pk", "username", "is_muted", "password")
+    users = _among({each.user for each in identities}, "bigint")
+    tokens = _among({each.token for each in identities if each.token}, "bigint")
+    sessions = _among({each.session for each in identities if each.session}, "text")
+    active = User.objects.filter(users, is_active=True)
+    rows = active.values_list("pk", "username", "is_muted", "password")
     return Roll(
         {pk: Account(name, muted, password) for pk, name, muted, password in rows},
-        set(tokens.values_list("pk", flat=True)),
-        set(sessions.values_list("pk", flat=True)),
+        set(Token.objects.filter(tokens).values_list("pk", flat=True)),
+        set(Session.objects.filter(sessions).values_list("pk", flat=True)),
     )
 
 
-def _among(keys: Collection[int | str]) -> Q:
-    """The ORM and the driver would spend longer on each key than the database does."""
-    places = ", ".join(str(key) if isinstance(key, int) else "%s" for key in keys)
-    texts = [key for key in keys if isinstance(key, str)]
-    return Q(pk__in=RawSQL(places, texts) if keys else ())
+def _among(keys: Collection[int | str], kind: str) -> Q:
+    """As one value: the ORM and the driver would spend longer on each key than the database."""
+    rows = "json_each(%s)" if settings.PLAYHALL_ON_SQLITE else "json_array_elements_text(%s::json)"
+    query = RawSQL(f"SELECT CAST(value AS {kind}) FROM {rows}", [json.dumps([*keys])])
+    return Q(pk__in=query if keys else ())
