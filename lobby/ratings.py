@@ -1,4 +1,4 @@
-"""Counts an ended match into its players' records and ratings."""
+"""Counts ended matches into their players' records and ratings."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -15,17 +15,20 @@ Outcome = Literal["won", "drawn", "lost", "alone", "aborted"]
 _model = BradleyTerryFull()
 
 
-def count_match(match: Match, results: Sequence[Result]) -> None:
-    """Call it in the result's transaction, before the results are saved: it fills them in."""
-    careers = _locked_careers(match.game, {result.user_id for result in results} - {None})
-    for user, career in careers.items():
-        outcome = outcome_for(user, results)
-        career.wins += outcome == "won"
-        career.draws += outcome == "drawn"
-        career.losses += outcome == "lost"
-    if match.rated:
-        # A player whose account has gone still counts as an opponent, at the first rating.
-        _rate(results, [careers.get(result.user_id) or Career() for result in results])
+def count_matches(matches: Sequence[tuple[Match, Sequence[Result]]]) -> None:
+    """Call it in the results' transaction, before they are saved: it fills them in."""
+    careers = _locked_careers(
+        {(each.user_id, match.game) for match, rows in matches for each in rows if each.user_id}
+    )
+    for match, results in matches:
+        for user in {result.user_id for result in results} - {None}:
+            career, outcome = careers[user, match.game], outcome_for(user, results)
+            career.wins += outcome == "won"
+            career.draws += outcome == "drawn"
+            career.losses += outcome == "lost"
+        if match.rated:
+            # A player whose account has gone still counts as an opponent, at the first rating.
+            _rate(results, [careers.get((each.user_id, match.game), Career()) for each in results])
     fields = ["wins", "draws", "losses", "rated_matches", "rating", "mu", "sigma"]
     Career.objects.bulk_create(
         careers.values(), update_conflicts=True, update_fields=fields, unique_fields=["pk"]
@@ -45,12 +48,13 @@ def outcome_for(user: int | None, results: Sequence[Result]) -> Outcome:
     return "drawn" if all(rank == 1 for rank in rivals) else "won"
 
 
-def _locked_careers(game: str, users: set[int | None]) -> dict[int | None, Career]:
+def _locked_careers(keys: set[tuple[int, str]]) -> dict[tuple[int | None, str], Career]:
     """Locked in one order, so that two matches of one player count one after the other."""
-    missing = [Career(user_id=user, game=game) for user in sorted(filter(None, users))]
+    missing = [Career(user_id=user, game=game) for user, game in sorted(keys)]
     Career.objects.bulk_create(missing, ignore_conflicts=True)
-    careers = Career.objects.filter(game=game, user__in=users).order_by("user")
-    return {career.user_id: career for career in careers.select_for_update()}
+    users, games = {user for user, _ in keys}, {game for _, game in keys}
+    careers = Career.objects.filter(user__in=users, game__in=games).order_by("user", "game")
+    return {(career.user_id, career.game): career for career in careers.select_for_update()}
 
 
 def _rate(results: Sequence[Result], careers: Sequence[Career]) -> None:

@@ -107,11 +107,14 @@ class Mark(NamedTuple):
     taken: int
 
 
+class CommandsTaken(Struct):
+    marks: dict[str, Mark]  # by relay
+
+
 class SeatsChanged(Struct):
     phase: Phase
     seats: Sequence[SavedSeat]
     same_seats: bool = False  # only the phase has changed
-    marks: dict[str, Mark] = {}  # by relay, from the host: a second `add_bot` would do harm
 
 
 class SpectatorsCounted(Struct):
@@ -153,7 +156,8 @@ class RoomClosed(Struct):
 
 
 Record = (
-    SeatsChanged
+    CommandsTaken
+    | SeatsChanged
     | SpectatorsCounted
     | MatchOpened
     | PageWritten

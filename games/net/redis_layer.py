@@ -1,11 +1,10 @@
 """The channel layer between processes: channels-redis's pub/sub, bounded and in batches.
 
 Pub/sub, as its other layer shares a capacity of 100 among a process's channels. This reaches into
-its private fields, so pyproject.toml bounds its version.
+its private fields and redis-py's, so pyproject.toml bounds their versions.
 """
 
 import asyncio
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ import hiredis
 import msgspec
 from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import exceptions
+from redis._parsers.hiredis import NOT_ENOUGH_DATA
 from redis.asyncio import ConnectionPool
 from redis.asyncio.client import PubSub
 
@@ -80,9 +80,12 @@ class HastyPubSub(PubSub):
     async def get_message(self, *arguments: Any, **options: Any) -> None:
         message = await super().get_message(*arguments, **options)
         self._take(message)
-        while message and self.connection and await self.connection.can_read():
-            response = await self.connection.read_response(timeout=math.inf, push_request=True)
-            if response[0] == b"message":
-                self._take({"channel": response[1], "data": response[2]})
-            else:
-                await self.handle_message(response)
+        if message and self.connection:
+            reader = self.connection._parser._reader
+            while (response := reader.gets()) is not NOT_ENOUGH_DATA:
+                if isinstance(response, Exception):
+                    raise response
+                if response[0] == b"message":
+                    self._take({"channel": response[1], "data": response[2]})
+                else:
+                    await self.handle_message(response)

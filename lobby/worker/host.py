@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from games.core.effects import (
+    Ask,
+    CommandsTaken,
     Delivery,
     Effects,
     Mark,
@@ -17,6 +19,7 @@ from games.core.effects import (
     SeatsChanged,
     SpectatorsCounted,
 )
+from games.core.protocol import Act, Chat, Ready, Sit
 from games.core.table import Table
 from games.net.post import Batch, room_group
 from lobby.worker.leases import Lease
@@ -26,6 +29,7 @@ from lobby.worker.outbox import Outbox
 logger = logging.getLogger(__name__)
 
 PAGE_PATIENCE_MS = 500  # after which a ticked game shows no more until its page is stored
+HARMLESS_TWICE = {Act, Sit, Ready, Chat}
 
 
 @dataclass(slots=True)
@@ -51,7 +55,7 @@ class Pending:
 def _replaces(record: Record, earlier: Record) -> bool:
     if isinstance(record, SeatsChanged) and isinstance(earlier, SeatsChanged):
         return record.phase == earlier.phase
-    return isinstance(record, SpectatorsCounted) and isinstance(earlier, SpectatorsCounted)
+    return isinstance(record, SpectatorsCounted | CommandsTaken) and type(earlier) is type(record)
 
 
 class Host:
@@ -77,17 +81,21 @@ class Host:
 
     def run(self, step: Callable[[int], None] | None, now: int) -> None:
         """Carry out the commands that have come, each at its own time, and then the step."""
-        heard = []
+        heard, repeatable = [], True
         for relay, batch, time in self.inbox:
             heard.append(line := self._lines.hear(relay, time))
             for command in self._lines.take(line, batch):
                 self.table.handle(command, time)
+                if type(command) is Ask and type(command.request) not in HARMLESS_TWICE:
+                    repeatable = False
         self.inbox.clear()
         if step:
             step(now)
         effects = self.table.drain()
         if effects and (effects.records or effects.questions or effects.faults):
             self._keep(effects, now)
+            if not repeatable:  # a relay gives the next table all that this one has not confirmed
+                self.unsaved.add(CommandsTaken(self._lines.marks()))
         # Even an empty batch's receipt waits for the commit, so that a stuck one is an outage.
         if pending := self._blocking(now):
             pending.deliveries += effects.deliveries if effects else ()
@@ -130,8 +138,6 @@ class Host:
             self.unsaved.add(record)
             if isinstance(record, PageWritten):
                 self.unsaved.blocks_from = min(self.unsaved.blocks_from, now + PAGE_PATIENCE_MS)
-            elif isinstance(record, SeatsChanged):
-                record.marks = self._lines.marks()
         if effects.commit_first:
             self.unsaved.blocks_from = 0
 

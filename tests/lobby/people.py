@@ -45,6 +45,6 @@ def play(*players, ranks=None, game="reversi", **fields):
         for seat, (player, rank) in enumerate(zip(players, ranks, strict=True))
     ]
     if match.reason != "aborted":
-        ratings.count_match(match, results)
+        ratings.count_matches([(match, results)])
     Result.objects.bulk_create(results)
     return match

@@ -1,5 +1,7 @@
 """Which matches count, and for how much."""
 
+from collections import ChainMap
+
 import pytest
 
 from games.core import effects
@@ -14,13 +16,14 @@ pytestmark = pytest.mark.django_db
 
 
 class Table:
-    def __init__(self, *users, queued=True):
+    def __init__(self, *users, queued=True, begun=True):
         self.players = [Player(user.username, user.pk) for user in users]
         room = create_room(None if queued else users[0], "arena", {}, private=False)
         reserve_seats(room, self.players)
         leases.renew("worker")
         self.lease = claim("worker", room.code)
-        self.begin()
+        if begun:
+            self.begin()
 
     def begin(self):
         self.match = f"match{Match.objects.count()}"
@@ -110,3 +113,22 @@ def test_deleting_ones_account_does_not_cheat_the_winner(ada, bo):
     table.end(1, 2)
     assert career(ada) == (1563, 1, (1, 0, 0))
     assert Result.objects.get(seat=1).name == "(deleted)"
+
+
+def test_matches_that_end_together_take_as_many_queries_as_one(django_assert_num_queries):
+    users = (User.objects.create_user(f"user{number}") for number in range(8))
+    alone, *others = [Table(one, next(users)) for one in users]
+    with django_assert_num_queries(99, exact=False) as for_one:
+        alone.end(1, 2)
+    with django_assert_num_queries(len(for_one)):
+        store.commit(ChainMap(*(table.ending(1, 2) for table in others)))
+    assert sorted(Career.objects.values_list("rating", flat=True)) == [1437] * 4 + [1563] * 4
+
+
+def test_a_match_and_its_rematch_in_one_commit_count_as_in_two(ada, bo):
+    table, records = Table(ada, bo, begun=False), []
+    for table.match in ("first", "second"):
+        records += [effects.MatchOpened(Setup(table.match, b"", {}), 1)]
+        records += table.ending(1, 2)[table.lease]
+    store.commit({table.lease: records})
+    assert career(ada) == (1563, 1, (2, 0, 0))

@@ -138,7 +138,7 @@ async def test_a_fault_in_the_rules_aborts_that_match_alone(rig, monkeypatch, ca
 async def test_a_result_that_cannot_be_stored_costs_only_its_own_match(rig, monkeypatch):
     _, (black, _) = await rig.start_match("reversi")
     _, (first, second) = await rig.start_match("duel")
-    monkeypatch.setattr(ratings, "count_match", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(ratings, "outcome_for", lambda *arguments: 1 / 0)
     black.send("resign")
     first.send("act", action="auto", turn=0)
     await second.until("frame", at_turn(1))
