@@ -20,4 +20,4 @@ def calm_the_collector() -> None:
     """Its passes stop every match. What is loaded by now lives for ever, and needs none."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(10_000, 1, 40)  # no pass but a full one, which is rare, sees over 30,000

@@ -34,9 +34,11 @@ def check_may_queue(user: User) -> None:
 def admit(user: User, room: Room) -> bool:
     """Whether the queue sent the user to this room, which should then seat them."""
     tickets = room.tickets.filter(user=user)
-    if room.phase == "playing" and room.seats.filter(user=user).exists():
+    if not tickets.exists():
+        return False
+    if seated := room.phase == "playing" and room.seats.filter(user=user).exists():
         tickets.delete()  # they sit there already, so no change of seats will use it up
-    return tickets.exists()
+    return not seated
 
 
 def enter(user: int, game: str, socket: str) -> None:

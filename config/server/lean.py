@@ -34,3 +34,8 @@ class LeanSocket(WebSocketProtocol):  # type: ignore[misc]
         self.send_queue = ()  # only for options of `sendData` that Daphne never gives
         for name in OF_THE_HANDSHAKE:
             setattr(self, name, None)
+
+    def connectionLost(self, *reason: Any) -> None:  # noqa: N802
+        super().connectionLost(*reason)
+        # Its result is this socket. A cycle that old would wait hours for the garbage collector.
+        self.is_closed = None

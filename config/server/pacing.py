@@ -1,4 +1,4 @@
-"""Lets a crowd in and out a few at a time, so that the matches in play go on between them."""
+"""Deals with a crowd a few at a time, so that the matches in play go on between them."""
 
 import asyncio
 from collections import deque

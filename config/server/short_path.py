@@ -7,6 +7,7 @@ bounds their versions. It works on the bare socket, and so must never be given a
 import time
 from collections.abc import Callable
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from config.server.guards import GuardedSocket
@@ -19,6 +20,7 @@ SHORT = 126  # a length below this fits in a frame's second byte
 MEDIUM = 2**16
 HEADER = 6  # of a short frame from a client: two bytes, then the mask
 LONGEST_READ = 448  # a late server finds several frames; Python allocates this much quickly
+CUT_WIRE: Any = SimpleNamespace(heard=False)
 
 
 @lru_cache(maxsize=1)  # a room's sockets are sent the same text in turn
@@ -117,7 +119,10 @@ class ShortPathSocket(GuardedSocket, LeanSocket):
     def check_timeouts(self) -> None:
         if self.wire.heard:
             self.wire.heard, self.last_ping = False, time.time()
-        super().check_timeouts()
+        if time.time() - self.last_ping > self.server.ping_interval:
+            in_turn(super().check_timeouts)  # a crowd that came together is due its pings together
+        else:
+            super().check_timeouts()
 
     def dataReceived(self, data: bytes) -> None:  # noqa: N802
         self.wire.clear = False
@@ -134,3 +139,4 @@ class ShortPathSocket(GuardedSocket, LeanSocket):
     def connectionLost(self, *reason: Any) -> None:  # noqa: N802
         self.wire.clear = False
         super().connectionLost(*reason)
+        self.wire = CUT_WIRE  # or the two would keep each other alive

@@ -1,6 +1,8 @@
 """The short path against stock Daphne: the same bytes in give the same messages and bytes out."""
 
 import asyncio
+import gc
+import weakref
 from itertools import cycle, pairwise
 from types import SimpleNamespace
 from unittest.mock import Mock, patch
@@ -11,9 +13,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from twisted.internet import tcp
 from twisted.internet.address import IPv4Address
+from twisted.internet.error import ConnectionDone
 from twisted.internet.testing import MemoryReactorClock
 from twisted.python.failure import Failure
 
+from config.server import pacing
 from config.server.guards import MAX_MESSAGE
 from config.server.short_path import ShortPathSocket
 
@@ -36,6 +40,7 @@ class Connection:
         self.reactor._readOrWrite = lambda transport, reading: transport.doRead()
         self.reactor._asyncioEventloop = Mock()
         server = Mock(create_application=lambda *_: self.queue, proxy_forwarded_address_header=None)
+        server.ping_interval, server.websocket_timeout = 20, -1
         with self.clock():
             factory = WebSocketFactory(server, reactor=self.reactor)
             factory.setProtocolOptions(autoPingTimeout=30, maxMessagePayloadSize=MAX_MESSAGE)
@@ -59,7 +64,8 @@ class Connection:
         self.written.clear()
         self.read_queue()
         if self.is_short:
-            self.protocol.wire.on_text = lambda text: self.messages.append(
+            self.wire = self.protocol.wire
+            self.wire.on_text = lambda text: self.messages.append(
                 {"type": "websocket.receive", "text": text}
             )
 
@@ -79,11 +85,11 @@ class Connection:
     def feed(self, data):
         self.incoming += data
         while self.incoming and self.transport in self.reactor.readers:
-            (self.protocol.wire.read if self.is_short else self.transport.doRead)()
+            (self.wire.read if self.is_short else self.transport.doRead)()
 
     def send(self, text):
         if self.is_short:
-            self.protocol.wire.send_text(text)
+            self.wire.send_text(text)
         elif self.protocol.state == self.protocol.STATE_OPEN:
             self.protocol.handle_reply({"type": "websocket.send", "text": text})
 
@@ -220,3 +226,31 @@ def test_a_small_frame_takes_the_short_path_both_ways():
     connection.send("hi")
     assert connection.messages[-1]["text"] == "hello"
     assert connection.written == b"\x81\x02hi"
+
+
+async def test_a_crowd_is_pinged_a_few_at_a_time():
+    crowd = [Connection(ShortPathSocket, [2**20]) for _ in range(pacing.AT_A_TIME + 1)]
+    for connection in crowd:
+        connection.protocol.last_ping = 0
+        connection.protocol.check_timeouts()
+    pinged = []
+    with crowd[0].clock():
+        for _ in range(2):
+            await asyncio.sleep(0)
+            pinged.append(sum(bool(each.protocol.autoPingPending) for each in crowd))
+    assert pinged == [pacing.AT_A_TIME, len(crowd)]
+
+
+def test_a_closed_socket_is_freed_without_the_garbage_collector():
+    connection = Connection(ShortPathSocket, [2**20])
+    socket = weakref.ref(connection.protocol)
+    gc.disable()
+    try:
+        with connection.clock():
+            connection.transport.connectionLost(Failure(ConnectionDone()))
+        for mock in connection.protocol.server, connection.reactor._asyncioEventloop:
+            mock.reset_mock()  # they remember their arguments
+        del connection.protocol, connection.wire
+        assert socket() is None
+    finally:
+        gc.enable()
