@@ -15,6 +15,7 @@ from statistics import median
 from rich import print as show
 from rich.table import Table
 
+from tests.bench.speed.processes import watch_for_theft
 from tests.client import Scripts
 from tests.faults.audit import RULES, audit, match_ids
 from tests.faults.cluster import several_processes
@@ -179,7 +180,7 @@ def main():
     parser.add_argument("--rooms", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    began = time.monotonic()
+    began, stolen = time.monotonic(), watch_for_theft()
     with (
         tempfile.TemporaryDirectory() as folder,
         several_processes(Path(folder)) as cluster,
@@ -201,6 +202,7 @@ def main():
         log = cluster.log()
     report(chaos, found)
     print(f"{sum(chaos.count.values())} faults in {time.monotonic() - began:.0f} s")
+    print(f"The machine's host kept {stolen():.0%} of the CPU.")
     if "Traceback" in log:
         print(log, file=sys.stderr)
     losses = found.losses

@@ -3,6 +3,8 @@
 python -m tests.bench.stress                  # all but the soak, which takes 15 minutes
 python -m tests.bench.stress soak
 python -m tests.bench.stress logins --server apart
+
+It exits with 1 if a target is missed.
 """
 
 import argparse
@@ -10,9 +12,11 @@ import asyncio
 import gc
 import os
 import signal
+import sys
 import time
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from statistics import median
+from unittest.mock import patch
 
 import httpx
 import uvloop
@@ -21,10 +25,16 @@ from config.loadtest.load import for_each
 from config.loadtest.player import Player
 from tests.bench.speed.contenders import Stage, start_worker
 from tests.bench.speed.measures import PATIENCE, throwaway
-from tests.bench.speed.processes import on_server_core
+from tests.bench.speed.processes import MOST_STOLEN, on_server_core, watch_for_theft
 
 BYSTANDERS = 50  # arena rooms that play on through each storm
+MATCH_AGE = 60  # seconds at a handover: halfway through, as the average match is
 PASSWORD = "a long enough password"
+MISSED = "MISSED"
+
+
+def against(target, value, form):
+    return f"{form.format(value)} ({form.format(target)}: {'met' if value <= target else MISSED})"
 
 
 async def cpu_share(server, seconds):
@@ -35,7 +45,7 @@ async def cpu_share(server, seconds):
 
 async def idle(server):
     await asyncio.sleep(2)
-    yield f"empty: {await cpu_share(server, 15):.2%} of a core"
+    yield f"empty: {against(0.01, await cpu_share(server, 15), '{:.2%}')} of a core"
     async with throwaway(server.game("reversi")) as load:
         await load.add_rooms(500, players=2, start=False)
         await asyncio.sleep(2)
@@ -87,10 +97,11 @@ async def bystanders(server):
 
         def ordeal():
             report = load.report()
-            faults = f", faults {report.errors} {report.closes}" * bool(
+            faults = f", {MISSED}: faults {report.errors} {report.closes}" * bool(
                 report.errors or report.closes
             )
-            return f"longest gap {report.gap_ms.max:.0f} ms, p99 {report.gap_ms.p99:.0f} ms{faults}"
+            longest = against(250, report.gap_ms.max, "{:.0f} ms")
+            return f"longest gap {longest}, p99 {report.gap_ms.p99:.0f} ms{faults}"
 
         gc.disable()  # the generator's own pause would show as the server's
         try:
@@ -100,20 +111,69 @@ async def bystanders(server):
             gc.enable()
 
 
+@contextmanager
+def as_browsers(server):
+    """Sockets show a cookie in place of their token, which costs the server more."""
+    keys = server.site.command("shell", "--no-imports", "-c", LOG_EVERYBODY_IN).split()
+    cookies = dict(zip(server.tokens, keys, strict=True))
+
+    def headers(token):
+        return {"Cookie": f"sessionid={cookies[token]}", "Origin": server.url}
+
+    with patch("config.loadtest.client.bearer", headers):
+        yield
+
+
+LOG_EVERYBODY_IN = """
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+from lobby.models import User
+with transaction.atomic():
+    for user in User.objects.order_by("pk"):
+        session = SessionStore()
+        session[auth.SESSION_KEY] = str(user.pk)
+        session[auth.BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+        session[auth.HASH_SESSION_KEY] = user.get_session_auth_hash()
+        session.create()
+        print(session.session_key)
+"""
+
+
+@asynccontextmanager
+async def crowd_of_browsers(server):
+    with as_browsers(server):
+        async with throwaway(server.game("reversi"), move_seconds=3600) as crowd:
+            await crowd.add_rooms(1000, players=2)
+            await crowd.playing()
+            yield crowd, list(crowd.clients())
+
+
 async def reconnect(server):
-    async with throwaway(server.game("reversi"), move_seconds=3600) as crowd:
-        await crowd.add_rooms(1000, players=2)
-        await crowd.playing()
-        async with bystanders(server) as ordeal:
-            began, clients = time.monotonic(), list(crowd.clients())
-            for first in range(0, len(clients), 100):
-                for client in clients[first : first + 100]:
-                    client.drop()
-                await asyncio.sleep(0)
-            await crowd.reconnect(clients)
-            took = time.monotonic() - began
-            await asyncio.sleep(1)
-            yield f"2,000 clients back in {took:.1f} s; {ordeal()}"
+    async with crowd_of_browsers(server) as (crowd, clients), bystanders(server) as ordeal:
+        began = time.monotonic()
+        for first in range(0, len(clients), 100):
+            for client in clients[first : first + 100]:
+                client.drop()
+            await asyncio.sleep(0)
+        await crowd.reconnect(clients)
+        took = against(15, time.monotonic() - began, "{:.1f} s")
+        await asyncio.sleep(25)  # until they have all been pinged
+        yield f"2,000 browsers back in {took}; {ordeal()}"
+
+
+async def restart(server):
+    """From the moment that the port is open again. Every match has to be rebuilt too."""
+    async with crowd_of_browsers(server) as (crowd, clients):
+        server.site.kill()
+        with on_server_core():
+            server.site.start(*["--no-worker"] * ("worker" in server.pids))
+        await crowd.until(lambda: not crowd.sockets(), PATIENCE, "the sockets to close")
+        began = time.monotonic()
+        await crowd.reconnect(clients)
+        took = against(15, time.monotonic() - began, "{:.1f} s")
+        yield f"2,000 browsers back in their 1,000 matches in {took}"
 
 
 async def logins(server):
@@ -176,7 +236,7 @@ async def handover(server):
         with ExitStack() as running:
             with on_server_core():
                 start_worker(running, server.site)
-            await asyncio.sleep(30)
+            await asyncio.sleep(MATCH_AGE)
             began, waiting = time.monotonic(), set(rooms)
 
             def all_are_back():
@@ -185,7 +245,8 @@ async def handover(server):
 
             os.kill(server.pids["worker"], signal.SIGTERM)
             await load.until(all_are_back, PATIENCE, "the other worker")
-            yield f"{BYSTANDERS} matches, 30 s old, moved in {time.monotonic() - began:.1f} s"
+            took = against(2, time.monotonic() - began, "{:.1f} s")
+            yield f"{BYSTANDERS} matches, {MATCH_AGE} s old, moved in {took}"
 
 
 async def soak(server):
@@ -202,21 +263,29 @@ async def soak(server):
                 client.drop()
             await load.remove_rooms(rooms)
         readings.append((minutes, server.resident_bytes() / 1e6))
+    medians = []
     for start in range(0, 15, 3):
-        sizes = [size for minute, size in readings if start <= minute < start + 3]
-        yield f"minutes {start} to {start + 3}: {median(sizes):.1f} MB"
+        medians.append(median(size for minute, size in readings if start <= minute < start + 3))
+        yield f"minutes {start} to {start + 3}: {medians[-1]:.1f} MB"
+    yield f"growth after minute 6: {against(0.02, medians[-1] / medians[1] - 1, '{:.1%}')}"
     yield f"{50 * len(readings):,} rooms and {300 * len(readings):,} sockets in all"
 
 
 SCENES = {
     scene.__name__: scene
-    for scene in (idle, hall, reconnect, logins, endings, bots, handover, soak)
+    for scene in (idle, hall, reconnect, restart, logins, endings, bots, handover, soak)
 }
 
 
 async def play(scene, server):
+    """Whether it met its targets."""
+    met, stolen = True, watch_for_theft()
     async for finding in scene(server):
         print(f"{scene.__name__}: {finding}", flush=True)
+        met &= MISSED not in finding
+    if (share := stolen()) > MOST_STOLEN:
+        print(f"{scene.__name__}: the machine's host kept {share:.0%} of the CPU", flush=True)
+    return met
 
 
 def main():
@@ -227,10 +296,12 @@ def main():
     if unknown := {*options.scenes} - {*SCENES}:
         parser.error(f"there is no {', '.join(sorted(unknown))}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
+    met = True
     with Stage() as stage:
         for name in options.scenes or [*SCENES][:-1]:
             with stage.start("apart" if name == "handover" else options.server) as server:
-                uvloop.run(play(SCENES[name], server))
+                met &= uvloop.run(play(SCENES[name], server))
+    sys.exit(not met)
 
 
 if __name__ == "__main__":

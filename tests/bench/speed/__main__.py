@@ -45,6 +45,7 @@ def parse():
     add("measures", nargs="*", metavar="MEASURE", help=f"of {', '.join(MEASURES)}; default: all")
     add("--only", type=lambda text: text.split(","), metavar="A,B", help=f"of {', '.join(NAMES)}")
     add("--runs", type=int, default=3)
+    add("--retries", type=int, default=2, help="of a run that the host or the generator spoils")
     add("--profile", type=Path, metavar="FILE", help="py-spy's last window: .svg, .json or text")
     add("--json", type=Path, default=ROOT / "bench.json", metavar="FILE", help="for raw results")
     add("--plot", type=Path, metavar="FILE", help="default: the docs' own, after a whole `rooms`")
@@ -53,6 +54,8 @@ def parse():
     options = parser.parse_args()
     if unknown := {*options.measures} - {*MEASURES} | {*(options.only or ())} - {*NAMES}:
         parser.error(f"there is no {', '.join(sorted(unknown))}")
+    if options.retries < 0:
+        parser.error("--retries is at least 0")
     if options.runs < 1 or not 0 < options.scale <= 1:
         parser.error("--runs is at least 1, and --scale is above 0 and at most 1")
     if len(processes.CORES) < 2:
@@ -85,25 +88,36 @@ def describe(options):
     }
 
 
+def take_turn(stage, measure, name, options, earlier):
+    stolen = processes.watch_for_theft()
+    try:
+        with stage.start(name) as server:
+            trial = measures.Trial(server, options.scale, options.profile, earlier)
+            run = uvloop.run(MEASURES[measure][0](trial))
+    except (LoadError, RuntimeError) as error:  # the other turns are still worth having
+        run = {"error": str(error)}
+    return run | {"stolen": stolen()}
+
+
 def measure_all(options):
-    saved, progress = describe(options) | {"results": {}}, Console(stderr=True, highlight=False)
+    saved = describe(options) | {"results": {}, "spoiled": []}
+    progress = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
     with Stage() as stage:
         for measure, name in turns(options):
             runs = saved["results"].setdefault(measure, {}).setdefault(name, [])
             earlier = runs[-1] if runs and "error" not in runs[-1] else None
-            began = time.monotonic()
-            try:
-                with stage.start(name) as server:
-                    trial = measures.Trial(server, options.scale, options.profile, earlier)
-                    run = uvloop.run(MEASURES[measure][0](trial))
-            except (LoadError, RuntimeError) as error:  # the other turns are still worth having
-                run = {"error": str(error)}
+            figure, label = next(iter(summary.FIGURES[measure].items()))
+            for retries in range(options.retries, -1, -1):
+                began = time.monotonic()
+                run = take_turn(stage, measure, name, options, earlier)
+                outcome = run.get("error") or f"{label}: {run[figure] or 0:,.1f}"
+                took, spoiled = time.monotonic() - began, summary.spoiled(run)
+                progress.print(f"{measure}, {NAMES[name]}: {outcome} ({took:.0f} s) {spoiled}")
+                if not (spoiled and retries):
+                    break
+                saved["spoiled"].append(run | {"measure": measure, "contender": name})
             runs.append(run)
             options.json.write_text(json.dumps(saved, indent=1))
-            figure, label = next(iter(summary.FIGURES[measure].items()))
-            outcome = run.get("error") or f"{label}: {run[figure] or 0:,.1f}"
-            took = time.monotonic() - began
-            progress.print(f"{measure}, {NAMES[name]}: {outcome} ({took:.0f} s)", markup=False)
     return saved
 
 
@@ -121,7 +135,7 @@ def main():
         console.print(warning, style="yellow")
     curves = results.get("rooms", {})
     whole = {"playhall", "colyseus"} <= {*curves} and saved["scale"] == 1 and not saved["profiled"]
-    if curves and (options.plot or (whole and min(map(len, curves.values())) >= 3)):
+    if curves and (options.plot or (whole and all(map(summary.sound, curves.values())))):
         plot.draw(curves, options.plot or PLOT)
     runs = (run for names in results.values() for runs in names.values() for run in runs)
     sys.exit(any("error" in run for run in runs))

@@ -13,6 +13,9 @@ import psutil
 CORES = sorted(os.sched_getaffinity(0))
 GENERATOR_CORE, SERVER_CORE = CORES[0], CORES[-1]
 PROFILE_FORMATS = {".svg": "flamegraph", ".json": "speedscope"}
+MOST_STOLEN = (
+    0.05  # of the CPU time that was wanted; above it, times say more of the host than of us
+)
 
 
 @contextmanager
@@ -23,6 +26,22 @@ def on_server_core():
         yield
     finally:
         os.sched_setaffinity(0, {GENERATOR_CORE})
+
+
+def watch_for_theft():
+    """Gives a function for the share of wanted CPU time that a virtual machine's host has kept."""
+
+    def totals():
+        times = psutil.cpu_times()
+        return times.steal, sum(times) - times.idle - times.iowait
+
+    stolen, wanted = totals()
+
+    def share():
+        stolen_now, wanted_now = totals()
+        return (stolen_now - stolen) / (wanted_now - wanted)
+
+    return share
 
 
 def family(pids):

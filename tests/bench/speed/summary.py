@@ -5,6 +5,7 @@ from statistics import median
 from rich.table import Table
 
 from tests.bench.speed.contenders import NAMES
+from tests.bench.speed.processes import MOST_STOLEN
 
 ECHO = {"echo_p50": "echo p50, ms", "echo_p99": "echo p99, ms"}
 FLOW = {"frames_a_second": "frames a second", "gap_p99": "gap p99, ms"}
@@ -63,9 +64,17 @@ def figures_table(results):
     return table
 
 
-def _sound(runs):
-    flaws = ("error", "faults", "generator_was_the_limit")
-    return len(runs) >= 3 and not any(run.get(flaw) for run in runs for flaw in flaws)
+def spoiled(run):
+    """Why a run says nothing of the server, if so. The server's own figures play no part."""
+    if run["stolen"] > MOST_STOLEN:
+        return f"the machine's host kept {run['stolen']:.0%} of the CPU"
+    return "the generator was the limit" if run.get("generator_was_the_limit") else ""
+
+
+def sound(runs):
+    return len(runs) >= 3 and not any(
+        "error" in run or run.get("faults") or spoiled(run) for run in runs
+    )
 
 
 def targets_table(results):
@@ -78,7 +87,7 @@ def targets_table(results):
         value, more_is_better = median(ours) / median(theirs), goals[1] > goals[0]
         met = {goal: value >= goal if more_is_better else value <= goal for goal in goals}
         verdicts = (f"{goal:,}: {'met' if met[goal] else 'missed'}" for goal in goals)
-        if not all(_sound(results[measure][name]) for name in (contender, rival) if name):
+        if not all(sound(results[measure][name]) for name in (contender, rival) if name):
             verdicts = (f"{goal:,}: needs 3 sound runs" for goal in goals)
         table.add_row(
             label, f"{value:.2f} x {NAMES[rival]}" if rival else f"{value:,.1f}", *verdicts
@@ -93,8 +102,8 @@ def warnings(results):
                 where = f"{measure}, {NAMES[name]}, run {number}"
                 if "error" in run:
                     yield f"{where}: failed. {run['error']}"
-                if run.get("generator_was_the_limit"):
-                    yield f"{where}: the generator was the limit."
+                if why := spoiled(run):
+                    yield f"{where}: {why}."
                 if run.get("faults"):
                     report = run["report"]
                     yield f"{where}: errors {report['errors']}, closes {report['closes']}."
