@@ -79,9 +79,9 @@ class Herald:
         match.new_frames.clear()
 
     def announce(self, result: MatchResult, now: int) -> None:
-        self.broadcast(result)
+        self._effects.deliveries.append(Broadcast(text := encode(result)))
         if self._play.drop_in:
-            self._last_round = Round(encode(result), frozenset(self._audience), now)
+            self._last_round = Round(text, frozenset(self._audience), now)
 
     def broadcast(self, message: Struct) -> None:
         self._effects.deliveries.append(Broadcast(encode(message)))

@@ -5,8 +5,6 @@ import logging
 from typing import Any
 from urllib.parse import parse_qs
 
-from django.db import InterfaceError, OperationalError
-
 from games import registry
 from games.core.journal import Player
 from games.core.protocol import CloseCode, Error, RefusedError
@@ -23,6 +21,7 @@ from lobby.sockets.hall import HallConsumer
 from lobby.sockets.identity import Headers, Identity, from_own_site, identify
 from lobby.sockets.queue import QueueConsumer
 from lobby.sockets.visits import chat_refusal, local_visits
+from lobby.worker.database import OUTAGES
 
 logger = logging.getLogger(__name__)
 
@@ -63,7 +62,7 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
         visits.check_space(identity, address)
     except RefusedError as refusal:
         await Refusal(refusal.reply)(scope, receive, send)
-    except (OperationalError, InterfaceError):
+    except OUTAGES:
         logger.exception("A socket could not be admitted")
         await Refusal(Error("unavailable", "The server is in trouble."))(scope, receive, send)
     else:

@@ -228,6 +228,19 @@ async def bots(server):
             yield f"30 hard Reversi bots answered {moves} moves in 15 s; {ordeal()}"
 
 
+async def overload(server):
+    """Far more than a core holds must neither cost a match nor leave the server any slower."""
+    async with throwaway(server.arena(120)) as load:
+        load.start(await load.add_rooms(600, players=4, start=False))
+        await load.playing()
+        yield f"600 rooms: {(await load.watch(10)).frames_a_second:.1f} frames a second"
+        await load.remove_rooms(load.rooms[BYSTANDERS:])
+        await asyncio.sleep(2)
+        longest = against(250, (await load.watch(5)).gap_ms.max, "{:.0f} ms")
+        pauses = against(0, server.site.log().count("paused its rooms"), "{}")
+        yield f"{BYSTANDERS} of them afterwards: longest gap {longest}, pauses {pauses}"
+
+
 async def handover(server):
     """Rebuilding a ticked match plays it again, so this grows with the matches' age."""
     async with throwaway(server.arena(120)) as load:
@@ -273,7 +286,7 @@ async def soak(server):
 
 SCENES = {
     scene.__name__: scene
-    for scene in (idle, hall, reconnect, restart, logins, endings, bots, handover, soak)
+    for scene in (idle, hall, reconnect, restart, logins, endings, bots, overload, handover, soak)
 }
 
 
