@@ -10,10 +10,12 @@ It exits with 1 if a target is missed.
 import argparse
 import asyncio
 import gc
+import operator
 import os
 import signal
 import sys
 import time
+from collections import Counter
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from statistics import median
 from unittest.mock import patch
@@ -28,13 +30,14 @@ from tests.bench.speed.measures import PATIENCE, throwaway
 from tests.bench.speed.processes import MOST_STOLEN, on_server_core, watch_for_theft
 
 BYSTANDERS = 50  # arena rooms that play on through each storm
-MATCH_AGE = 60  # seconds at a handover: halfway through, as the average match is
+MATCH_AGE = 60  # seconds at a handover or a resignation: halfway through
 PASSWORD = "a long enough password"
 MISSED = "MISSED"
 
 
-def against(target, value, form):
-    return f"{form.format(value)} ({form.format(target)}: {'met' if value <= target else MISSED})"
+def against(target, value, form, meets=operator.le):
+    verdict = "met" if meets(value, target) else MISSED
+    return f"{form.format(value)} ({form.format(target)}: {verdict})"
 
 
 async def cpu_share(server, seconds):
@@ -49,7 +52,8 @@ async def idle(server):
     async with throwaway(server.game("reversi")) as load:
         await load.add_rooms(500, players=2, start=False)
         await asyncio.sleep(2)
-        yield f"500 waiting rooms, 1,000 sockets: {await cpu_share(server, 10):.2%} of a core"
+        share = against(0.05, await cpu_share(server, 10), "{:.2%}")
+        yield f"500 waiting rooms, 1,000 sockets: {share} of a core"
 
 
 class InTheHall(Player):
@@ -72,12 +76,15 @@ async def hall(server):
             began, heard, cpu = time.monotonic(), people[0].heard, server.cpu_seconds()
             for number in range(1, a_second * seconds + 1):
                 await load.add_rooms(1, players=2, start=False)
+                await arrive(None)
                 await asyncio.sleep(began + number / a_second - time.monotonic())
             took = time.monotonic() - began
+            # The window's ends may each catch one.
+            news = against(int(took) + 2, people[0].heard - heard, "{}")
             return (
-                f"{len(people):,} people, {a_second} new rooms a second: "
+                f"{crowd:,} people, {a_second} new rooms and newcomers a second: "
                 f"{(server.cpu_seconds() - cpu) / took:.1%} of a core, "
-                f"{(people[0].heard - heard) / took:.1f} messages a second each"
+                f"{news} messages each in {took:.0f} s"
             )
 
         await load.add_rooms(50, players=2, start=False)  # a full page, so that sizes are equal
@@ -193,7 +200,8 @@ async def logins(server):
     async with bystanders(server) as ordeal:
         began = time.monotonic()
         welcomed = await asyncio.gather(*(log_in(*each) for each in enumerate(clients)))
-        yield f"{sum(welcomed)} of 40 logged in within {time.monotonic() - began:.1f} s; {ordeal()}"
+        took, logged_in = time.monotonic() - began, against(40, sum(welcomed), "{}", operator.eq)
+        yield f"{logged_in} logged in within {took:.1f} s; {ordeal()}"
 
 
 SET_PASSWORDS = f"""
@@ -207,14 +215,14 @@ async def endings(server):
     async with throwaway(server.arena(120), rematch=False) as load:
         rooms = await load.add_rooms(100, players=4)
         async with bystanders(server) as ordeal:
-            await asyncio.sleep(5)
+            await asyncio.sleep(MATCH_AGE)
             began, _ = time.monotonic(), ordeal()
             for player in (player for room in rooms for player in room.players[1:]):
                 player.request("resign")
             await load.until(lambda: all(room.results for room in rooms), PATIENCE, "the results")
             took = time.monotonic() - began
             await asyncio.sleep(1)
-            yield f"100 results stored and shown in {took:.1f} s; {ordeal()}"
+            yield f"100 results of matches {MATCH_AGE} s old stored and shown in {took:.1f} s; {ordeal()}"
 
 
 async def bots(server):
@@ -224,7 +232,7 @@ async def bots(server):
             room.players[0].send(b'{"type": "add_bot", "level": "hard"}')
         async with bystanders(server) as ordeal:
             load.start(rooms)
-            moves = (await load.watch(15)).inputs
+            moves = against(len(rooms), (await load.watch(15)).inputs, "{}", operator.ge)
             yield f"30 hard Reversi bots answered {moves} moves in 15 s; {ordeal()}"
 
 
@@ -263,16 +271,20 @@ async def handover(server):
 
 
 async def soak(server):
-    """Every 20 s or so, 50 rooms with 300 sockets come, play and go."""
-    readings, began = [], time.monotonic()
+    """Every 20 s or so, 50 rooms with 300 sockets come, play and go, and so do 50 in the hall."""
+    readings, faults, began = [], Counter(), time.monotonic()
     games = [server.arena(30), server.game("reversi"), server.game("duel")]
     games.append(server.game("snake", "nesw"))
     while (minutes := (time.monotonic() - began) / 60) < 15:
         async with throwaway(games[len(readings) % 4], move_seconds=0.2) as load:
             rooms = await load.add_rooms(50, players=2, spectators=4)
+            people = [InTheHall(room, load.dialect.address) for room in rooms]
+            for person in people:
+                await person.connect(load.dialect.address, "/ws/hall/")
             await load.playing()
-            await asyncio.sleep(12)
-            for client in (client for room in rooms for client in room.spectators[:2]):
+            report = await load.watch(12)
+            faults.update(report.closes)
+            for client in (*people, *(each for room in rooms for each in room.spectators[:2])):
                 client.drop()
             await load.remove_rooms(rooms)
         readings.append((minutes, server.resident_bytes() / 1e6))
@@ -281,7 +293,8 @@ async def soak(server):
         medians.append(median(size for minute, size in readings if start <= minute < start + 3))
         yield f"minutes {start} to {start + 3}: {medians[-1]:.1f} MB"
     yield f"growth after minute 6: {against(0.02, medians[-1] / medians[1] - 1, '{:.1%}')}"
-    yield f"{50 * len(readings):,} rooms and {300 * len(readings):,} sockets in all"
+    yield f"{50 * len(readings):,} rooms and {350 * len(readings):,} sockets in all"
+    yield f"sockets that the server closed: {against(0, faults.total(), '{}')}"
 
 
 SCENES = {

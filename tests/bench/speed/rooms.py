@@ -79,6 +79,8 @@ async def rooms(trial):
     for number in LANDMARKS:
         at = (point for point in curve if point["rooms"] == trial.scaled(number))
         figures[f"us_at_{number}"] = next(at, {}).get("us_a_frame")
+    if figures["us_at_20"] and figures["us_at_200"]:
+        figures["rise"] = figures["us_at_200"] / figures["us_at_20"]
     return figures
 
 

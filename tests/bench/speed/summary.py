@@ -29,6 +29,7 @@ FIGURES = {
 TARGETS = (
     ("CPU a frame, one process", "frame", "us_a_frame", "playhall", "colyseus", 1.25, 0.9),
     ("CPU a frame, web and worker apart", "frame", "us_a_frame", "apart", "colyseus", 1.6, 1.1),
+    ("CPU a frame, 200 rooms over 20", "rooms", "rise", "playhall", None, 1, 1),
     ("Rooms a core holds", "rooms", "rooms", "playhall", "colyseus", 0.8, 1.3),
     ("CPU a frame, 1,000 spectators", "spectators", "us_a_frame", "playhall", "socketio", 1.2, 0.9),
     ("Memory a socket", "memory", "kb_a_socket", "playhall", "colyseus", 0.6, 0.4),
@@ -90,7 +91,7 @@ def targets_table(results):
         if not all(sound(results[measure][name]) for name in (contender, rival) if name):
             verdicts = (f"{goal:,}: needs 3 sound runs" for goal in goals)
         table.add_row(
-            label, f"{value:.2f} x {NAMES[rival]}" if rival else f"{value:,.1f}", *verdicts
+            label, f"{value:.2f} x {NAMES[rival]}" if rival else f"{value:,.2f}", *verdicts
         )
     return table
 
