@@ -28,8 +28,8 @@ def in_turn(chore: Callable[[], None]) -> None:
 
 
 def _do_a_few() -> None:
-    chores = [_chores.popleft() for _ in range(min(AT_A_TIME, len(_chores)))]
+    loop = asyncio.get_event_loop()
+    for _ in range(min(AT_A_TIME, len(_chores))):
+        loop.call_soon(_chores.popleft())  # each alone, so that one's failure skips no other
     if _chores:
-        asyncio.get_event_loop().call_soon(_do_a_few)
-    for chore in chores:
-        chore()
+        loop.call_soon(_do_a_few)

@@ -7,14 +7,14 @@ from django.urls import reverse
 from msgspec import Struct
 
 from games.core.protocol import encode
-from games.net.running import keep_running, per_loop, stirred
+from games.net.running import keep_running, now_ms, per_loop, stirred
 from games.net.socket import SocketConsumer
 from lobby.rooms import Listing, public_rooms
 from lobby.sockets.database import in_database
 from lobby.sockets.visits import local_visits
 
 REFRESH_EVERY = 1  # seconds
-SHORTEST_PAUSE = 0.2  # newcomers hurry the next refresh, but a crowd of them shares it
+SHORTEST_PAUSE = 0.2  # newcomers get a refresh of their own, which a crowd of them shares
 
 
 class HallMessage(Struct, tag="hall", omit_defaults=True):
@@ -27,6 +27,7 @@ class Hall:
     def __init__(self) -> None:
         self._shown: dict[SocketConsumer, str] = {}  # the text that each socket has
         self._newcomer = asyncio.Event()
+        self._due_to_all = 0
         self._task = keep_running(self._refresh)
 
     def enter(self, socket: SocketConsumer) -> None:
@@ -37,8 +38,13 @@ class Hall:
         del self._shown[socket]
 
     async def _refresh(self) -> None:
-        await stirred(self._newcomer, REFRESH_EVERY - SHORTEST_PAUSE if self._shown else None)
-        sockets = list(self._shown)  # whoever comes during the query waits for a fresh one
+        pause = max(0, self._due_to_all - now_ms() + 1) / 1000
+        await stirred(self._newcomer, pause if self._shown else None)
+        # Whoever comes during the query waits for a fresh one.
+        if (now := now_ms()) >= self._due_to_all:
+            sockets, self._due_to_all = list(self._shown), now + REFRESH_EVERY * 1000
+        else:
+            sockets = [socket for socket, text in self._shown.items() if not text]
         page = await in_database(public_rooms)()
         more = reverse("rooms", query={"before": page.before}) if page.before else None
         text = encode(HallMessage(local_visits().online(), page.rooms, more))

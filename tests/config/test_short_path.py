@@ -1,6 +1,7 @@
 """The short path against stock Daphne: the same bytes in give the same messages and bytes out."""
 
 import asyncio
+import errno
 import gc
 import weakref
 from itertools import cycle, pairwise
@@ -36,8 +37,8 @@ class Connection:
         self.written, self.messages = bytearray(), []
         self.appetites, self.closed_by_us = cycle(appetites), False
         self.queue, self.reactor = asyncio.Queue(), MemoryReactorClock()
-        self.incoming = bytearray()
-        self.reactor._readOrWrite = lambda transport, reading: transport.doRead()
+        self.incoming, self.failure = bytearray(), None
+        self.reactor._readOrWrite = lambda transport, reading: self.read()
         self.reactor._asyncioEventloop = Mock()
         server = Mock(create_application=lambda *_: self.queue, proxy_forwarded_address_header=None)
         server.ping_interval, server.websocket_timeout = 20, -1
@@ -79,13 +80,28 @@ class Connection:
         return min(appetite, len(data))
 
     def give(self, most):
+        if failure := self.failure:
+            self.failure = None  # the system reports it once, and then the end
+            raise failure
         data, self.incoming = bytes(self.incoming[:most]), self.incoming[most:]
         return data
 
     def feed(self, data):
         self.incoming += data
         while self.incoming and self.transport in self.reactor.readers:
-            (self.wire.read if self.is_short else self.transport.doRead)()
+            (self.wire.read if self.is_short else self.read)()
+
+    def read(self):
+        if why := self.transport.doRead():
+            self.reactor.removeReader(self.transport)
+            self.reactor.removeWriter(self.transport)
+            self.transport.connectionLost(Failure(why))
+
+    def hang_up(self, reset):
+        if self.transport in self.reactor.readers:
+            self.failure = ConnectionResetError(errno.ECONNRESET, "") if reset else None
+            with patch("config.server.short_path.in_turn", lambda chore: chore()):
+                (self.wire.read if self.is_short else self.read)()
 
     def send(self, text):
         if self.is_short:
@@ -184,7 +200,7 @@ risky = st.one_of(
     faulty.map(fed),
     split(faulty | whole_texts),
     fragmented.map(lambda frames: fed(*frames)),
-    st.sampled_from([[("close",)], [("wait", 31)]]),
+    st.sampled_from([[("close",)], [("wait", 31)], [("hang_up", False)], [("hang_up", True)]]),
 )
 scripts = st.tuples(st.lists(harmless, max_size=5), st.lists(harmless | risky, max_size=4)).map(
     lambda parts: [step for part in parts for steps in part for step in steps]
@@ -205,6 +221,7 @@ HELLO = frame(FINAL | TEXT, b"hello")
 @example([*fed(HELLO), ("close",), ("flush",), *fed(HELLO), ("send", "late")], [2**20])
 @example([*fed(HELLO, b"\x81"), *fed(HELLO)], [2**20])
 @example([("ping",), ("wait", 29), ("send", "a"), ("wait", 2), ("send", "late")], [2**20])
+@example([*fed(HELLO), ("hang_up", True), ("send", "late")], [2**20])
 @example(fed(frame(FINAL | TEXT, b"\xc3")), [2**20])
 @example([("send", "first"), ("write_some",), ("send", "second")], [1])
 def test_the_short_path_behaves_like_stock_daphne(steps, appetites):
@@ -235,10 +252,10 @@ async def test_a_crowd_is_pinged_a_few_at_a_time():
         connection.protocol.check_timeouts()
     pinged = []
     with crowd[0].clock():
-        for _ in range(2):
+        for _ in range(3):
             await asyncio.sleep(0)
             pinged.append(sum(bool(each.protocol.autoPingPending) for each in crowd))
-    assert pinged == [pacing.AT_A_TIME, len(crowd)]
+    assert pinged == [0, pacing.AT_A_TIME, len(crowd)]
 
 
 def test_a_closed_socket_is_freed_without_the_garbage_collector():

@@ -1,4 +1,13 @@
+import asyncio
+from itertools import count
+from types import SimpleNamespace
+
+from asgiref.sync import sync_to_async
+from django.db import connections
+
+from lobby.sockets import hall as halls
 from tests.client import Scripts
+from tests.site import eventually
 
 
 def test_the_hall_follows_rooms_and_people_and_never_shows_a_private_room(own_site):
@@ -29,3 +38,41 @@ def test_the_hall_answers_pings_and_refuses_the_rest(scripts):
     assert hall.until("error")["code"] == "bad_message"
     hall.send("ping", t=1.5)
     assert hall.until("pong")["t"] == 1.5
+
+
+class Listener(list):
+    deliver = list.append
+    __hash__ = object.__hash__
+
+
+async def test_newcomers_do_not_hurry_the_halls_news_for_everybody(transactional_db, monkeypatch):
+    clock, online = [1], count()
+    monkeypatch.setattr(halls, "now_ms", lambda: clock[0])
+    monkeypatch.setattr(halls, "SHORTEST_PAUSE", 0)
+    monkeypatch.setattr(halls, "local_visits", lambda: SimpleNamespace(online=online.__next__))
+    place, people = halls.Hall(), []
+
+    async def arrive():
+        people.append(person := Listener())
+        place.enter(person)
+        await asyncio.to_thread(eventually, lambda: person)
+
+    for _ in range(3):
+        await arrive()
+    assert list(map(len, people)) == [1, 1, 1]
+    clock[0] += halls.REFRESH_EVERY * 1000
+    await arrive()
+    assert list(map(len, people)) == [2, 2, 2, 1]
+    place._task.cancel()
+    await sync_to_async(connections.close_all)()
+
+
+def test_a_player_whose_only_socket_is_in_the_hall_is_absent_from_the_match(scripts):
+    tokens = scripts.tokens(2)
+    _, (black, white) = scripts.start_match("reversi", tokens)
+    in_the_hall = scripts.open("/ws/hall/", tokens[1])
+    in_the_hall.until("hall")
+    white.close()
+    black.until(
+        "room", lambda state: [each["connected"] for each in state["seats"]] == [True, False]
+    )
