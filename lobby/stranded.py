@@ -11,10 +11,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games import registry
-from games.core.effects import MatchEnded, Record, RoomClosed
-from games.core.journal import Joined, Player, Started, read_pages
-from games.core.protocol import MatchResult
-from games.core.replay import Recorder
 from lobby.models import Match, Room
 from lobby.worker import store
 from lobby.worker.leases import Lease
@@ -44,19 +40,4 @@ def _close(room: Room) -> None:
     """Under an epoch of its own, like a worker: one that claims the room meanwhile keeps it."""
     lease = Lease(room.pk, room.code, room.game, room.epoch + 1)
     if Room.objects.filter(pk=room.pk, epoch=room.epoch, worker=None).update(epoch=lease.epoch):
-        records: list[Record] = [_aborted(match) for match in room.matches.filter(ended_at=None)]
-        store.commit({lease: [*records, RoomClosed([])]})
-
-
-def _aborted(match: Match) -> MatchEnded:
-    players: list[Player] = []
-    colours: list[str] = []
-    pages = match.journal.order_by("pk").values_list("entries", flat=True)
-    for entry in read_pages(map(bytes, pages)):
-        if isinstance(entry, Started):
-            players, colours = list(entry.players), list(entry.colours)
-        elif isinstance(entry, Joined):
-            players.append(entry.player)
-            colours.append(entry.colour)
-    result = MatchResult(match.id, "aborted", [], "The game was removed from this site.")
-    return MatchEnded(result, players, colours, Recorder().finish())
+        store.close(lease, "The game was removed from this site.")

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games import Game, TickGame, registry
-from games.core.journal import Acted, Player, Setup, read_pages
+from games.core.journal import Acted, Player, Setup, cast_of, read_pages
 from games.core.play import new_match
 from games.core.protocol import RefusedError
 from games.core.table import FAULT
@@ -79,7 +79,7 @@ def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
     pages = match.journal.order_by("pk").values_list("entries", flat=True)
     journal = read_pages(map(bytes, pages))
     again = new_match(rules, Setup(match.id, bytes(match.seed), match.options))
-    again.recall_players(journal)
+    again.players, again.colours = cast_of(journal)
     if match.options != rules.with_defaults(match.options):
         return _("the options changed")
     if seated != len(again.players) or seated not in rules.players:

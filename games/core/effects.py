@@ -217,3 +217,4 @@ class SavedRoom(Struct):
     live: SavedMatch | None
     last_result: MatchResult | None
     reserved: bool = False  # by the queue, for a match that has not begun
+    barred: Sequence[int] = ()  # users

@@ -77,3 +77,16 @@ def write_page(entries: Sequence[Entry]) -> bytes:
 
 def read_pages(pages: Iterable[bytes]) -> list[Entry]:
     return [entry for page in pages for entry in _decoder.decode(page)]
+
+
+def cast_of(journal: Iterable[Entry]) -> tuple[list[Player], list[str]]:
+    """Everybody who has had a seat, and their colours, by seat."""
+    players: list[Player] = []
+    colours: list[str] = []
+    for entry in journal:
+        if isinstance(entry, Started):
+            players, colours = list(entry.players), list(entry.colours)
+        elif isinstance(entry, Joined):
+            players.append(entry.player)
+            colours.append(entry.colour)
+    return players, colours

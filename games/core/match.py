@@ -9,7 +9,7 @@ import msgspec
 
 from games.core.bot import Sight
 from games.core.contract import MAX_SCORE, Action, Game, Result, Seat, View
-from games.core.journal import Entry, Joined, Left, Player, Reached, Setup, Started
+from games.core.journal import Entry, Left, Player, Reached, Setup, Started
 from games.core.protocol import Act, MatchResult, Reason, RefusedError, Standing
 from games.core.replay import Recorder
 from games.core.rng import Rng
@@ -55,11 +55,6 @@ class Match(ABC, Generic[G]):
         for entry in journal:
             self._reach(entry.at)
             self._apply(entry)
-
-    def recall_players(self, journal: Iterable[Entry]) -> None:
-        for entry in journal:
-            if isinstance(entry, Started | Joined):
-                self._meet(entry)
 
     def leave(self, seats: Sequence[Seat], reason: Reason) -> None:
         self._play(Left(self.at, seats, reason))
@@ -112,15 +107,8 @@ class Match(ABC, Generic[G]):
         self._noted_at = entry.at
         self._apply(entry)
 
-    def _meet(self, entry: Started | Joined) -> None:
-        if isinstance(entry, Started):
-            self.players, self.colours = list(entry.players), list(entry.colours)
-        else:
-            self.players.append(entry.player)
-            self.colours.append(entry.colour)
-
     def _set_up(self, start: Started) -> None:
-        self._meet(start)
+        self.players, self.colours = list(start.players), list(start.colours)
         self.game = self.rules(range(len(self.players)), self.setup.options, Rng(self.setup.seed))
 
     def _check_legal(self, seat: Seat, action: Action) -> Action:

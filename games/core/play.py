@@ -9,7 +9,7 @@ from games.core.charter import Entropy
 from games.core.contract import Game, Options, Seat, TickGame, TurnGame
 from games.core.effects import SavedMatch, SavedRoom
 from games.core.gathering import ARRIVAL_MS, Gathering
-from games.core.journal import Player, Setup, read_pages
+from games.core.journal import Player, Setup, cast_of, read_pages
 from games.core.match import Match
 from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError
 from games.core.seating import Occupant, Seating, bot_player
@@ -217,7 +217,7 @@ class Play:
         self.match, self.under_way = new_match(self.rules, saved.setup), True
         self.phase = "paused" if self.ticked else "playing"
         journal = read_pages(saved.pages)
-        self.match.recall_players(journal)  # in case the rules never get that far
+        self.match.players, self.match.colours = cast_of(journal)  # in case the rules fail at once
         if saved.version != self.rules.version:
             self.abort("The game's rules changed while this match was being played.")
         elif saved.tries >= MAX_REBUILD_TRIES:

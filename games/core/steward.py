@@ -45,7 +45,7 @@ class Steward:
         self._effects = effects
         self._space_for_bots = charter.space_for_bots
         self._chat = ChatLimits()
-        self._barred: set[int | None] = set()  # for sockets that were admitted just before
+        self.barred: set[int | None] = set()  # for sockets that were admitted before
 
     def handle(self, command: Command, now: int) -> None:
         match command:
@@ -67,7 +67,7 @@ class Steward:
             self.last_activity = now
 
     def expel(self, user: int, why: str) -> None:
-        self._barred.add(user)
+        self.barred.add(user)
         self._effects.store_first(UserBarred(user))
         if socket := self._audience.socket_of(user):
             self._audience.remove(socket)
@@ -81,7 +81,7 @@ class Steward:
             self._play.stand([occupant], "resigned")
 
     def _enter(self, enter: Enter, now: int) -> None:
-        if enter.player and enter.player.user in self._barred:
+        if enter.player and enter.player.user in self.barred:
             self._effects.deliveries.append(Greeting(enter.socket, [encode(REMOVED)]))
             self._herald.dismiss(enter.socket, CloseCode.FORBIDDEN)
             return

@@ -57,6 +57,7 @@ class Table:
     def restore(self, saved: SavedRoom) -> None:
         """Take over what another table stored. This may be slow, so it is apart from `open`."""
         self._scribe.restore(saved)
+        self._steward.barred.update(saved.barred)
         self._guarded(self._play.restore, saved)
 
     def open(self, now: int) -> None:

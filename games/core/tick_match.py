@@ -75,7 +75,8 @@ class TickMatch(Match[TickGame]):
                     self.game.carry_on(dict(enumerate(kept)))
                 self._show()
             case Joined():
-                self._meet(entry)
+                self.players.append(entry.player)
+                self.colours.append(entry.colour)
                 self.game.join(len(self.players) - 1)
             case LetGo(seat=seat):
                 self.game.let_go(seat)

@@ -18,8 +18,10 @@ class Link:
         self.room = room
         self.worker: str | None = None
         self.entered: dict[SocketId, Enter] = {}
+        self._leaving: dict[SocketId, Enter] = {}  # until what they asked is confirmed
         # Those that have the present table's state, and how to send to each.
         self.greeted: dict[SocketId, Callable[[str], None]] = {}
+        self._greeted_before: set[SocketId] = set()  # by an earlier table
         self._epoch = self._line = self._bulletins = self._letters = 0
         self._unconfirmed: list[Command] = []
         self._first = 0  # the number of the first unconfirmed command
@@ -38,6 +40,10 @@ class Link:
     @property
     def has_news(self) -> bool:
         return self._sent < len(self._unconfirmed)
+
+    def welcomed(self) -> set[SocketId]:
+        """Those that any table has greeted, and that may therefore be told of an outage."""
+        return self.entered.keys() & {*self.greeted, *self._greeted_before}
 
     def is_at_rest(self, now: int) -> bool:
         """Whether it has nothing to send, repeat or wait for."""
@@ -69,7 +75,7 @@ class Link:
 
     def exit(self, socket: SocketId) -> None:
         self._unconfirmed.append(Exit(socket))
-        del self.entered[socket]
+        self._leaving[socket] = self.entered.pop(socket)
         self.greeted.pop(socket, None)
         self._forget_if_unannounced(socket)
 
@@ -105,7 +111,7 @@ class Link:
             self._start_line(receipt)
             return
         if (confirmed := receipt.confirmed - self._first) > 0:
-            del self._unconfirmed[:confirmed]
+            self._forget_first(confirmed)
             self._first, self._sent = receipt.confirmed, max(0, self._sent - confirmed)
             self._repeat_at = now + REPEAT_AFTER_MS
         if receipt.bulletins > self._bulletins or receipt.letters > self._letters:
@@ -130,10 +136,18 @@ class Link:
             self._ask_again()
         return True
 
+    def _forget_first(self, commands: int) -> None:
+        if self._leaving:
+            for command in self._unconfirmed[:commands]:
+                if isinstance(command, Exit):
+                    self._leaving.pop(command.socket, None)
+        del self._unconfirmed[:commands]
+
     def _forget_if_unannounced(self, socket: SocketId) -> None:
         """Or the queue would grow for as long as sockets came and went in an outage."""
         if socket in self._unannounced:
             self._unannounced.remove(socket)
+            del self._leaving[socket]
             self._unconfirmed = [each for each in self._unconfirmed if each.socket != socket]
             self._sent = min(self._sent, len(self._unconfirmed))
 
@@ -144,15 +158,17 @@ class Link:
 
     def _start_line(self, receipt: Receipt) -> None:
         if (mark := receipt.earlier) and (mark.epoch, mark.line) == (self._epoch, self._line):
-            del self._unconfirmed[: max(0, mark.taken - self._first)]
+            self._forget_first(max(0, mark.taken - self._first))
         self._epoch, self._line = receipt.epoch, receipt.line
         self._bulletins, self._letters = receipt.bulletins, receipt.letters
         self._first, self._sent = receipt.confirmed, 0
+        self._greeted_before = self.welcomed()
         self.greeted.clear()
         # Every socket enters before anything is asked in its name, and enters once.
-        entering = {c.socket: c for c in self._unconfirmed if isinstance(c, Enter)} | self.entered
         others = [command for command in self._unconfirmed if _outlasts_a_pause(command)]
-        self._unconfirmed = [*entering.values(), *others]
+        asking = {command.socket for command in others if isinstance(command, Ask)}
+        leaving = [enter for socket, enter in self._leaving.items() if socket in asking]
+        self._unconfirmed = [*leaving, *self.entered.values(), *others]
 
 
 def _outlasts_a_pause(command: Command) -> bool:

@@ -105,8 +105,8 @@ class Relay:
             if link.done or not link.is_at_rest(now):
                 self._stir(link.room)
                 if link.falls_silent(now):
-                    for deliver in link.greeted.values():
-                        deliver(OUTAGE)
+                    for socket in link.welcomed():
+                        self._sockets[socket].deliver(OUTAGE)
 
     async def _send(self) -> None:
         await self._wake.wait()

@@ -1,16 +1,17 @@
 """Reads back what tables stored, for the tables that take over. Many rooms share each query."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import Sum
 
 from games import Level, Options
-from games.core.effects import Mark, SavedMatch, SavedRoom, SavedSeat
-from games.core.journal import Player, Setup
+from games.core.effects import Mark, MatchEnded, SavedMatch, SavedRoom, SavedSeat
+from games.core.journal import Player, Setup, cast_of, read_pages
 from games.core.protocol import MatchResult, Phase, Reason
+from games.core.replay import Recorder
 from lobby.models import JournalPage, Match, Reel, Room, Seat
 from lobby.worker.leases import Lease
 
@@ -27,7 +28,7 @@ class Loaded(NamedTuple):
 def load(leases: Sequence[Lease]) -> list[Loaded]:
     """Less any room that has been deleted since it was claimed."""
     rooms = Room.objects.select_related("owner").in_bulk([lease.room for lease in leases])
-    seats, live = _seats(rooms), _live_matches(rooms)
+    seats, live, barred = _seats(rooms), _live_matches(rooms), _barred(rooms)
     return [
         Loaded(
             lease,
@@ -39,6 +40,7 @@ def load(leases: Sequence[Lease]) -> list[Loaded]:
                 live.get(room.pk),
                 _last_result(room),
                 room.reserved,
+                barred[room.pk],
             ),
             {relay: Mark(*mark) for relay, mark in room.marks.items()},
         )
@@ -47,13 +49,27 @@ def load(leases: Sequence[Lease]) -> list[Loaded]:
     ]
 
 
-def note_tries(matches: Collection[str]) -> None:
-    """Counted first, in case rebuilding one kills this process."""
-    Match.objects.filter(pk__in=matches).update(tries=F("tries") + 1)
+def note_tries(tries: Mapping[str, int]) -> None:
+    for count in set(tries.values()):
+        Match.objects.filter(pk__in=[pk for pk in tries if tries[pk] == count]).update(tries=count)
 
 
-def note_rebuilt(matches: Collection[str]) -> None:
-    Match.objects.filter(pk__in=matches).update(tries=0)
+def aborted(room: int, why: str) -> list[MatchEnded]:
+    """The end of the room's live match, if it has one, worked out without its rules."""
+    endings = []
+    for match in _live_matches([room]).values():
+        players, colours = cast_of(read_pages(match.pages))
+        result = MatchResult(match.setup.id, "aborted", [], why)
+        endings.append(MatchEnded(result, players, colours, Recorder().finish()))
+    return endings
+
+
+def _barred(rooms: Collection[int]) -> defaultdict[int, list[int]]:
+    barred = defaultdict(list)
+    rows = Room.barred.through.objects.filter(room__in=list(rooms))
+    for room, user in rows.values_list("room", "user"):
+        barred[room].append(user)
+    return barred
 
 
 def _seats(rooms: Collection[int]) -> defaultdict[int, list[SavedSeat]]:

@@ -10,10 +10,12 @@ from django.conf import settings
 
 from games import registry
 from games.core.charter import Charter
+from games.core.effects import SavedMatch
+from games.core.play import MAX_REBUILD_TRIES
 from games.core.table import Table
 from games.net.post import Batch, NoSuchRoom
 from games.net.running import now_ms, stirred
-from lobby.worker import archive, leases
+from lobby.worker import archive, leases, store
 from lobby.worker.archive import Loaded
 from lobby.worker.database import Database
 from lobby.worker.host import Host
@@ -35,6 +37,9 @@ class Claimer:
         self._awaited: dict[str, dict[str, Batch]] = {}  # by room, what each relay has asked
         self._unheld: set[str] = set()
         self._due = asyncio.Event()
+        # A try is stored before it is made, in case it kills this process. These are what to store
+        # in its place, as it has not: an outage or a clean stop must not count against a match.
+        self._true_tries: dict[str, int] = {}
 
     def ask_for(self, relay: str, batch: Batch) -> None:
         self._awaited.setdefault(batch.room, {})[relay] = batch
@@ -47,7 +52,8 @@ class Claimer:
 
     async def claim_when_due(self) -> None:
         await stirred(self._due, None)
-        while (self._awaited or self._unheld) and now_ms() < self._hosts.held_until:
+        await self.take_back_tries()
+        while (self._awaited or self._unheld) and self._hosts.open_for_rooms(now_ms()):
             # Rooms that people are waiting for come before the empty ones.
             codes = dict.fromkeys(islice(chain(self._awaited, self._unheld), AT_A_TIME))
             try:
@@ -56,7 +62,13 @@ class Claimer:
                 for code in codes:
                     self._settle(code)
 
+    async def take_back_tries(self) -> None:
+        if self._true_tries:
+            await self._database.run(archive.note_tries, dict(self._true_tries))
+            self._true_tries.clear()
+
     async def _claim(self, codes: Sequence[str]) -> None:
+        pauses = self._hosts.pauses
         claimed, closed = await self._database.run(leases.claim, self._worker, codes)
         for code in closed:
             for relay in self._awaited.get(code, ()):
@@ -64,40 +76,50 @@ class Claimer:
         rooms = await self._database.run(archive.load, claimed) if claimed else []
         # One whose rebuilding may have killed a worker goes alone, so that it alone is blamed.
         suspects = [room for room in rooms if room.saved.live and room.saved.live.tries]
-        await self._rebuild([room for room in rooms if room not in suspects])
-        for room in suspects:
-            await self._rebuild([room])
+        for group in [room for room in rooms if room not in suspects], *zip(suspects):
+            await self._note_tries([room.saved.live for room in group if room.saved.live])
+            for room in group:
+                table = await self._rebuild(room)
+                if self._hosts.pauses != pauses:  # the leases may have passed to another
+                    return
+                if table:
+                    self._host(room, table)
+            await self.take_back_tries()
 
-    async def _rebuild(self, rooms: Sequence[Loaded]) -> None:
-        matches = {room.lease: room.saved.live.setup.id for room in rooms if room.saved.live}
-        if matches:
-            await self._database.run(archive.note_tries, [*matches.values()])
-        for room in rooms:
-            try:
-                await self._host(room)
-            except Exception:
-                logger.exception("A room of %s could not be rebuilt", room.lease.game)
-                matches.pop(room.lease, None)
-        if matches:
-            await self._database.run(archive.note_rebuilt, [*matches.values()])
+    async def _note_tries(self, matches: Sequence[SavedMatch]) -> None:
+        if tries := {match.setup.id: match.tries for match in matches}:
+            self._true_tries |= tries
+            await self._database.run(archive.note_tries, {pk: n + 1 for pk, n in tries.items()})
 
-    async def _host(self, room: Loaded) -> None:
-        lease, saved = room.lease, room.saved
+    async def _rebuild(self, room: Loaded) -> Table | None:
+        lease, saved, failures = room.lease, room.saved, self._hosts.failures
         rules = registry.installed()[lease.game].rules
         idle_ms = settings.PLAYHALL_IDLE_MINUTES * 60_000
-        table = Table(
-            Charter(
-                rules, room.options, room.owner, idle_ms, secrets.token_bytes, self._space_for_bots
-            )
+        charter = Charter(
+            rules, room.options, room.owner, idle_ms, secrets.token_bytes, self._space_for_bots
         )
-        if saved.live:
+        try:
+            table = Table(charter)
+            if not saved.live:
+                table.restore(saved)
+                return table
             # With the failures, or a command that fails each time would be repeated for ever.
-            saved.live.tries += self._hosts.failures[lease.code]
+            saved.live.tries += failures[lease.code]
             await asyncio.to_thread(table.restore, saved)  # a long journal must stall no other room
-        else:
-            table.restore(saved)
-        self._hosts.add(Host(lease, table, room.marks, self._outbox, self._hosts.ask_bot))
-        self._settle(lease.code)
+        except Exception:
+            logger.exception("A room of %s could not be rebuilt", lease.game)
+            failures[lease.code] += 1
+            if failures[lease.code] >= MAX_REBUILD_TRIES:
+                await self._database.run(store.close, lease, "The room could not be rebuilt.")
+                del failures[lease.code]
+            return None
+        if saved.live.tries < MAX_REBUILD_TRIES:  # otherwise it was not tried, but aborted
+            self._true_tries[saved.live.setup.id] = 0
+        return table
+
+    def _host(self, room: Loaded, table: Table) -> None:
+        self._hosts.add(Host(room.lease, table, room.marks, self._outbox, self._hosts.ask_bot))
+        self._settle(room.lease.code)
 
     def _settle(self, code: str) -> None:
         self._unheld.discard(code)

@@ -4,13 +4,17 @@ import asyncio
 
 from games.core.effects import MatchEnded, Record, RoomClosed
 from games.net.metrics import COMMIT_TIME
-from games.net.running import stirred
+from games.net.running import now_ms, stirred
 from lobby.worker import store
 from lobby.worker.database import OUTAGES, Database
 from lobby.worker.host import Host
 from lobby.worker.hosts import Hosts
 
 LINGER = 0.06  # seconds that a commit which nobody waits for gathers other rooms' pages
+# A database that is nearly full grants leases and refuses pages. Rooms that came straight back each
+# time would never be silent for long enough that their players are told.
+RELAPSE_MS = 20_000
+REST_MS = 6000
 
 
 class Committer:
@@ -18,6 +22,7 @@ class Committer:
         self.busy = asyncio.Lock()
         self._hosts = hosts
         self._database = database
+        self._wary_until = 0
 
     async def commit_when_due(self) -> None:
         await self._hosts.commit_due.wait()
@@ -36,6 +41,9 @@ class Committer:
             with COMMIT_TIME.time():
                 held = await self._database.run(store.commit, by_lease)
         except OUTAGES:
+            if (now := now_ms()) < self._wary_until:
+                self._hosts.resting_until = now + REST_MS
+            self._wary_until = now + RELAPSE_MS
             raise  # it may or may not have been stored; the rooms are rebuilt to find out
         except Exception:
             for host, records in work.items():

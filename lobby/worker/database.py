@@ -44,7 +44,8 @@ class Database:
         answer = asyncio.wrap_future(job := self._thread.submit(call))
         try:
             while not (await asyncio.wait([answer], timeout=OVERDUE))[0]:
-                wait([job], STAND_ASIDE)
+                if job.running():  # or each caller that waits behind it would stand aside too
+                    wait([job], STAND_ASIDE)
             return answer.result()
         except OUTAGES:
             self._on_outage()

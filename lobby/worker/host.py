@@ -78,24 +78,23 @@ class Host:
         self._saving: Pending | None = None
         self._ask_bot = ask_bot
         self._obeyed: set[int] = set()
+        self._marks_due = False
 
     def run(self, step: Callable[[int], None] | None, now: int) -> None:
         """Carry out the commands that have come, each at its own time, and then the step."""
-        heard, repeatable = [], True
+        heard = []
         for relay, batch, time in self.inbox:
             heard.append(line := self._lines.hear(relay, time))
             for command in self._lines.take(line, batch):
                 self.table.handle(command, time)
                 if type(command) is Ask and type(command.request) not in HARMLESS_TWICE:
-                    repeatable = False
+                    self._marks_due = True
         self.inbox.clear()
         if step:
             step(now)
         effects = self.table.drain()
         if effects and (effects.records or effects.questions or effects.faults):
             self._keep(effects, now)
-            if not repeatable:  # a relay gives the next table all that this one has not confirmed
-                self.unsaved.add(CommandsTaken(self._lines.marks()))
         # Even an empty batch's receipt waits for the commit, so that a stuck one is an outage.
         if pending := self._blocking(now):
             pending.deliveries += effects.deliveries if effects else ()
@@ -140,6 +139,9 @@ class Host:
                 self.unsaved.blocks_from = min(self.unsaved.blocks_from, now + PAGE_PATIENCE_MS)
         if effects.commit_first:
             self.unsaved.blocks_from = 0
+            if self._marks_due:  # a relay gives the next table all that this one has not confirmed
+                self._marks_due = False
+                self.unsaved.add(CommandsTaken(self._lines.marks()))
 
     def _blocking(self, now: int) -> Pending | None:
         """The commit that has to come before anything more is published."""

@@ -22,6 +22,8 @@ LONGEST_WAIT_MS = 50
 class Hosts:
     def __init__(self) -> None:
         self.held_until = 0  # after which another worker may have taken the rooms
+        self.resting_until = 0
+        self.pauses = 0
         self.failures: Counter[str] = Counter()  # by room, in its present match
         self.commit_due = asyncio.Event()
         self.commit_awaited = asyncio.Event()  # somebody is shown nothing until it is done
@@ -39,6 +41,9 @@ class Hosts:
 
     def get(self, code: str) -> Host | None:
         return self._hosts.get(code)
+
+    def open_for_rooms(self, now: int) -> bool:
+        return self.resting_until <= now < self.held_until
 
     def add(self, host: Host) -> None:
         self._hosts[host.lease.code] = host
@@ -96,6 +101,7 @@ class Hosts:
 
     def drop_all(self, why: str) -> None:
         """Rebuilding from the journal is what gives everybody their time back."""
+        self.pauses += 1
         if self._hosts:
             logger.warning("The worker has paused its rooms (%d): %s", len(self._hosts), why)
             DROPS.labels("room").inc(len(self._hosts))

@@ -7,6 +7,8 @@ from itertools import count
 from games.core.effects import Ask, Broadcast, Command, Delivery, Enter, Exit, Mark, SocketId
 from games.net.post import SILENCE_MS, Batch, Bulletin, Letter, Receipt
 
+ENDED_MARKS = 64  # the newest are stored; most are of web processes that will never be back
+
 
 @dataclass(eq=False, slots=True)
 class Line:
@@ -68,7 +70,8 @@ class Lines:
         return exits
 
     def marks(self) -> dict[str, Mark]:
-        return {relay: self._mark(line) for relay, line in self._lines.items()}
+        ended = list(self._ended.items())[-ENDED_MARKS:]
+        return dict(ended) | {relay: self._mark(line) for relay, line in self._lines.items()}
 
     def receipt(self, line: Line) -> Receipt:
         earlier = None if line.taken else line.earlier
@@ -94,4 +97,4 @@ class Lines:
         return posts
 
     def _mark(self, line: Line) -> Mark:
-        return Mark(self._epoch, line.id, line.taken)
+        return (not line.taken and line.earlier) or Mark(self._epoch, line.id, line.taken)

@@ -7,6 +7,7 @@ from django.db import OperationalError, transaction
 
 from games.core import effects
 from lobby.models import Order, Room
+from lobby.worker import archive
 from lobby.worker.database import sqlstate
 from lobby.worker.leases import Lease, still_held
 from lobby.worker.writer import Writer
@@ -22,6 +23,11 @@ def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
         except OperationalError as error:
             if sqlstate(error) != DEADLOCK:  # which stored nothing, and let the other side finish
                 raise
+
+
+def close(lease: Lease, why: str) -> None:
+    """For a room that no table can be made for."""
+    commit({lease: [*archive.aborted(lease.room, why), effects.RoomClosed([])]})
 
 
 def orders_for(worker: str) -> list[tuple[str, effects.Order]]:

@@ -69,6 +69,7 @@ class Worker:
         except Exception:
             logger.exception("The rooms will resume from their last commit")
         try:
+            await self._claimer.take_back_tries()
             await self._database.run(leases.release, self.name)
             await self._layer.group_discard(WORKERS, self._channel)
             await self._layer.group_send(WORKERS, seal(Vacancy()))
@@ -85,7 +86,7 @@ class Worker:
             self._poll_due.set()
         self._silent_polls = 0
         self._receive(post.relay, post.batches)
-        if not post.batches and now_ms() < self._hosts.held_until:
+        if not post.batches and self._hosts.open_for_rooms(now_ms()):
             self._outbox.answer(post.relay)
 
     def _receive(self, relay: str, batches: Sequence[Batch]) -> None:

@@ -1,13 +1,17 @@
 import asyncio
 import threading
+from contextlib import contextmanager
 
 import pytest
 from asgiref.sync import sync_to_async
+from django.db import OperationalError
 
 from games.core.table import Table
+from games.net import running
+from games.reversi.rules import Reversi
 from lobby.models import Match, Room
 from lobby.rooms import create_room
-from lobby.worker import archive, claimer, leases
+from lobby.worker import archive, claimer, leases, worker
 from tests.lobby.worker.rig import Socket, claim
 from tests.site import eventually
 
@@ -72,15 +76,80 @@ async def test_matches_that_were_being_rebuilt_when_a_worker_died_are_tried_one_
     await Match.objects.aupdate(tries=1)
     note_tries, at_each_try = archive.note_tries, []
 
-    def watch(matches):
-        note_tries(matches)
-        at_each_try.append(sorted(Match.objects.values_list("tries", flat=True)))
+    def watch(tries):
+        note_tries(tries)
+        if any(tries.values()):
+            at_each_try.append(sorted(Match.objects.values_list("tries", flat=True)))
 
     monkeypatch.setattr(archive, "note_tries", watch)
     await rig.add_worker()
     for _, (black, _) in matches:
         await black.until("frame")
     assert at_each_try == [[1, 1, 2], [0, 1, 2], [0, 0, 2]]
+
+
+async def test_outages_while_a_match_is_rebuilt_do_not_count_against_it(rig, monkeypatch):
+    ((_, (black, _)),) = await stopped_matches(rig, 1)
+    note_tries, outages = archive.note_tries, [OperationalError("closed")] * 4
+
+    def store_and_fail(tries):
+        note_tries(tries)
+        if any(tries.values()) and outages:
+            raise outages.pop()
+
+    monkeypatch.setattr(archive, "note_tries", store_and_fail)
+    monkeypatch.setattr(worker, "POLL_EVERY", 0.3)
+    monkeypatch.setattr(running, "PAUSE_AFTER_FAILURE", 0)
+    await rig.add_worker()
+    assert (await black.until("room"))["phase"] == "playing"
+
+
+@contextmanager
+def slow_rebuilds(monkeypatch):
+    """Gives something to await until one has begun. They end with the block."""
+    begun, may_end, restore = threading.Event(), threading.Event(), Table.restore
+
+    def slow_restore(table, saved):
+        begun.set()
+        may_end.wait()
+        restore(table, saved)
+
+    monkeypatch.setattr(Table, "restore", slow_restore)
+    try:
+        yield asyncio.to_thread(begun.wait)
+    finally:
+        may_end.set()
+
+
+async def test_a_clean_stop_while_a_match_is_rebuilt_does_not_count_against_it(rig, monkeypatch):
+    await stopped_matches(rig, 1)
+    with slow_rebuilds(monkeypatch) as rebuilding:
+        await rig.add_worker()
+        await rebuilding
+        assert (await Match.objects.aget()).tries == 1
+        await rig.stop_worker(rig.workers[0])
+    assert (await Match.objects.aget()).tries == 0
+
+
+async def test_a_table_that_was_rebuilt_across_a_pause_is_never_hosted(rig, monkeypatch):
+    ((_, (black, _)),) = await stopped_matches(rig, 1)
+    with slow_rebuilds(monkeypatch) as rebuilding:
+        paused = await rig.add_worker()
+        await rebuilding
+        epoch = (await Room.objects.aget()).epoch
+        paused._hosts.drop_all("its leases ran out")
+    await black.until("frame")
+    assert (await Room.objects.aget()).epoch > epoch
+
+
+async def test_a_room_that_no_table_can_be_made_for_is_closed(rig, monkeypatch):
+    ((_, (black, _)),) = await stopped_matches(rig, 1)
+    monkeypatch.setattr(Reversi, "capacity", lambda options: 1 / 0)
+    await rig.add_worker()
+    assert (await black.until("closed"))["code"] == 4004
+    match = await Match.objects.aget()
+    assert (match.reason, match.detail) == ("aborted", "The room could not be rebuilt.")
+    assert await match.results.acount() == 2
 
 
 @pytest.mark.parametrize(("tries", "told"), [(2, "frame"), (3, "result")])

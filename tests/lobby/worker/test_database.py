@@ -1,3 +1,4 @@
+import asyncio
 import threading
 from concurrent import futures
 
@@ -19,3 +20,19 @@ async def test_the_loop_stands_aside_only_for_a_query_that_is_overdue(monkeypatc
     monkeypatch.setattr(database, "OVERDUE", 0.001)
     assert await thread.run(let_through.wait, 30)
     await thread.close()
+
+
+async def test_callers_that_wait_behind_an_overdue_query_do_not_stand_aside_too(monkeypatch):
+    let_through, waited_for = threading.Event(), []
+
+    def stand_aside(jobs, seconds):
+        waited_for.extend(jobs)
+        if len(waited_for) == 5:
+            let_through.set()
+
+    monkeypatch.setattr(database, "wait", stand_aside)
+    monkeypatch.setattr(database, "OVERDUE", 0.001)
+    thread = database.Database(on_outage=None)
+    await asyncio.gather(*(thread.run(let_through.wait, 30) for _ in range(3)))
+    await thread.close()
+    assert len(set(waited_for[:5])) == 1

@@ -172,3 +172,19 @@ def test_a_mark_of_another_line_costs_no_command():
     wire.link.enter(ENTER)
     wire.link.ask(ask(2))
     assert wire.run(1000).taken == [ENTER, ask(2)]
+
+
+def test_a_mark_outlasts_a_table_that_its_relay_never_reached():
+    wire = Wire().run(500)
+    take_without_a_receipt(wire, ask(1))
+    wire.lines = Lines("ROOM", 3, Lines("ROOM", 2, wire.lines.marks()).marks())
+    assert wire.run(1000).taken == [ENTER]
+
+
+def test_the_next_table_hears_what_a_socket_asked_before_it_closed():
+    wire = Wire().run(500)
+    wire.lines, wire.taken = Lines("ROOM", 2, {}), []
+    wire.link.ask(ask(1))
+    wire.link.exit("socket")
+    assert wire.run(1000).taken == [ENTER, ask(1), Exit("socket")]
+    assert wire.link.done

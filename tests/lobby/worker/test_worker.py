@@ -7,6 +7,7 @@ from asgiref.sync import sync_to_async
 from django.db import OperationalError
 
 from games.core import play, replay
+from games.core.effects import PageWritten, SeatsChanged
 from games.reversi.rules import Reversi
 from lobby import ratings
 from lobby.models import JournalPage, Match, Reel, Replay, Result, Room, User
@@ -91,24 +92,60 @@ async def test_the_first_query_that_fails_pauses_the_rooms(rig, monkeypatch):
     await black.until("frame")  # from the table that was rebuilt
 
 
-async def test_a_request_whose_commit_went_unanswered_is_carried_out_once(rig, monkeypatch):
-    owner = await User.objects.acreate(username="ada")
-    room = await sync_to_async(create_room)(owner, "arena", {}, private=False)
-    ada, commit = Socket(rig.relay, room.code, owner), store.commit
-    ada.send("sit")
-    await ada.until("room", lambda state: state["seats"])
+def lose_the_next_commits_answer(monkeypatch):
+    commit = store.commit
 
     def store_and_fail(work):
-        monkeypatch.setattr(store, "commit", commit)
-        commit(work)
-        raise OperationalError("server closed the connection unexpectedly")
+        if any(isinstance(each, SeatsChanged) for records in work.values() for each in records):
+            monkeypatch.setattr(store, "commit", commit)
+            commit(work)
+            raise OperationalError("server closed the connection unexpectedly")
+        return commit(work)
 
     monkeypatch.setattr(store, "commit", store_and_fail)
+
+
+async def seated_in_a_new_room(rig, *names):
+    users = [await User.objects.acreate(username=name) for name in names]
+    room = await sync_to_async(create_room)(users[0], "arena", {}, private=False)
+    sockets = [Socket(rig.relay, room.code, user) for user in users]
+    for socket in sockets:
+        socket.send("sit")
+    await sockets[0].until("room", lambda state: len(state["seats"]) == len(names))
+    return sockets
+
+
+async def test_a_request_whose_commit_went_unanswered_is_carried_out_once(rig, monkeypatch):
+    (ada,) = await seated_in_a_new_room(rig, "ada")
+    lose_the_next_commits_answer(monkeypatch)
     ada.send("add_bot")
     await ada.until("room", lambda state: len(state["seats"]) > 1)
     ada.send("chat", text="last")
-    await ada.until("chat", lambda said: said["text"] == "last")
+    await ada.until("chat")
     assert [seat["bot"] for seat in ada.last("room")["seats"]] == [False, True]
+
+
+async def test_a_removal_whose_commit_went_unanswered_still_closes_the_socket(rig, monkeypatch):
+    ada, bo = await seated_in_a_new_room(rig, "ada", "bo")
+    lose_the_next_commits_answer(monkeypatch)
+    ada.send("remove", name="bo")
+    assert (await bo.until("closed"))["code"] == 4003
+
+
+async def test_players_are_told_when_the_database_grants_leases_but_refuses_pages(rig, monkeypatch):
+    _, (black, white) = await rig.start_match("reversi")
+    commit = store.commit
+
+    def refuse_pages(work):
+        if any(isinstance(each, PageWritten) for records in work.values() for each in records):
+            raise OperationalError("could not extend file")
+        return commit(work)
+
+    monkeypatch.setattr(store, "commit", refuse_pages)
+    black.send("act", action="d3", turn=0)
+    await white.until("outage")
+    monkeypatch.setattr(store, "commit", commit)
+    await white.until("frame", at_turn(1))
 
 
 async def test_a_worker_that_hears_no_web_process_pauses_its_rooms_until_it_does(rig, caplog):
