@@ -79,10 +79,10 @@ def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
     pages = match.journal.order_by("pk").values_list("entries", flat=True)
     journal = read_pages(map(bytes, pages))
     again = new_match(rules, Setup(match.id, bytes(match.seed), match.options))
-    again.players, again.colours = cast_of(journal)
+    players, _colours = cast_of(journal)
     if match.options != rules.with_defaults(match.options):
         return _("the options changed")
-    if seated != len(again.players) or seated not in rules.players:
+    if seated != len(players) or seated not in rules.players:
         return _("the players changed")
     with suppress(Exception):  # the worker will meet the same fault, and report it
         for entry in journal:

@@ -15,7 +15,7 @@ from statistics import median
 from rich import print as show
 from rich.table import Table
 
-from tests.bench.speed.processes import watch_for_theft
+from tests.bench.speed.processes import cores_kept_awake, watch_for_theft
 from tests.client import Scripts
 from tests.faults.audit import RULES, audit, match_ids
 from tests.faults.cluster import several_processes
@@ -182,6 +182,7 @@ def main():
     options = parser.parse_args()
     began, stolen = time.monotonic(), watch_for_theft()
     with (
+        cores_kept_awake(),
         tempfile.TemporaryDirectory() as folder,
         several_processes(Path(folder)) as cluster,
         gather(cluster, options.rooms, options.seed) as crowd,

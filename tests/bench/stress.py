@@ -16,7 +16,7 @@ import signal
 import sys
 import time
 from collections import Counter
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager, nullcontext
 from statistics import median
 from unittest.mock import patch
 
@@ -27,7 +27,12 @@ from config.loadtest.load import for_each
 from config.loadtest.player import Player
 from tests.bench.speed.contenders import Stage, start_worker
 from tests.bench.speed.measures import PATIENCE, throwaway
-from tests.bench.speed.processes import MOST_STOLEN, on_server_core, watch_for_theft
+from tests.bench.speed.processes import (
+    MOST_STOLEN,
+    cores_kept_awake,
+    on_server_core,
+    watch_for_theft,
+)
 
 BYSTANDERS = 50  # arena rooms that play on through each storm
 MATCH_AGE = 60  # seconds at a handover or a resignation: halfway through
@@ -222,7 +227,7 @@ async def endings(server):
             await load.until(lambda: all(room.results for room in rooms), PATIENCE, "the results")
             took = time.monotonic() - began
             await asyncio.sleep(1)
-            yield f"100 results of matches {MATCH_AGE} s old stored and shown in {took:.1f} s; {ordeal()}"
+            yield f"100 matches, {MATCH_AGE} s old, stored and shown in {took:.1f} s; {ordeal()}"
 
 
 async def bots(server):
@@ -309,7 +314,7 @@ async def play(scene, server):
     async for finding in scene(server):
         print(f"{scene.__name__}: {finding}", flush=True)
         met &= MISSED not in finding
-    if (share := stolen()) > MOST_STOLEN:
+    if (share := stolen()) > MOST_STOLEN and scene is not idle:
         print(f"{scene.__name__}: the machine's host kept {share:.0%} of the CPU", flush=True)
     return met
 
@@ -325,7 +330,10 @@ def main():
     met = True
     with Stage() as stage:
         for name in options.scenes or [*SCENES][:-1]:
-            with stage.start("apart" if name == "handover" else options.server) as server:
+            with (
+                nullcontext() if name == "idle" else cores_kept_awake(),  # its cost is in waking
+                stage.start("apart" if name == "handover" else options.server) as server,
+            ):
                 met &= uvloop.run(play(SCENES[name], server))
     sys.exit(not met)
 

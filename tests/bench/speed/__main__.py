@@ -102,7 +102,7 @@ def take_turn(stage, measure, name, options, earlier):
 def measure_all(options):
     saved = describe(options) | {"results": {}, "spoiled": []}
     progress = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
-    with Stage() as stage:
+    with Stage() as stage, processes.cores_kept_awake():
         for measure, name in turns(options):
             runs = saved["results"].setdefault(measure, {}).setdefault(name, [])
             earlier = runs[-1] if runs and "error" not in runs[-1] else None

@@ -57,6 +57,10 @@ class Server:
     def resident_bytes(self):
         return processes.resident_bytes(self.pids.values())
 
+    def young_bytes(self):
+        """What of its memory is a collector's nursery, which soon stops growing."""
+        return 0
+
     @contextmanager
     def profiled(self, file):
         """A worker of its own is recorded beside `file`. Rivals are not recorded."""
@@ -72,6 +76,11 @@ class Server:
 @dataclass
 class RivalServer(Server):
     dialect: type
+    node: subprocess.Popen
+
+    def young_bytes(self):
+        self.node.send_signal(signal.SIGWINCH)
+        return next(int(line[6:]) for line in self.node.stdout if line.startswith(b"young "))
 
     def arena(self, seconds):
         return self.dialect(self.url, seconds, MOVING)
@@ -126,8 +135,9 @@ class Stage(ExitStack):
 
     def _rival(self, running, name):
         port = free_port()
-        command = ["node", f"{name}.js", str(port)]
-        node = _spawn(running, command, cwd=RIVALS, env=os.environ | {"NODE_ENV": "production"})
+        command = ["node", "--import", "./young.js", f"{name}.js", str(port)]
+        variables = os.environ | {"NODE_ENV": "production"}
+        node = _spawn(running, command, cwd=RIVALS, env=variables, stdout=subprocess.PIPE)
 
         def listens():
             assert node.poll() is None, f"{name}.js did not start: `make bench` installs for it"
@@ -135,7 +145,7 @@ class Stage(ExitStack):
                 return probe.connect_ex(("127.0.0.1", port)) == 0
 
         eventually(listens, f"{name}.js to start")
-        return RivalServer(f"http://127.0.0.1:{port}", {"node": node.pid}, DIALECTS[name])
+        return RivalServer(f"http://127.0.0.1:{port}", {"node": node.pid}, DIALECTS[name], node)
 
     def _alone(self, name, running, variables):
         prepared, tokens = self._on_sqlite

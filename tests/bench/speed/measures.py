@@ -102,13 +102,18 @@ async def memory(trial):
         await load.add_rooms(trial.scaled(20), players=4)
         await load.playing()
         await asyncio.sleep(8)  # Node gives memory back at first
-        before, sockets = server.resident_bytes(), load.sockets()
+        before, young, sockets = server.resident_bytes(), server.young_bytes(), load.sockets()
         await load.add_rooms(trial.scaled(200), players=4)
         await load.playing()
         figures = await trial.watch(load, 10)  # by when replays take as much as they ever will
         after, sockets = server.resident_bytes(), load.sockets() - sockets
-    resident = {"resident_before": before, "resident_after": after}
-    return figures | resident | {"kb_a_socket": (after - before) / sockets / 1000}
+        young = server.young_bytes() - young
+    return figures | {
+        "resident_before": before,
+        "resident_after": after,
+        "kb_a_socket": (after - before) / sockets / 1000,
+        "kb_less_young": (after - before - young) / sockets / 1000,
+    }
 
 
 async def sizes(trial):

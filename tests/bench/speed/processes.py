@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -13,9 +13,14 @@ import psutil
 CORES = sorted(os.sched_getaffinity(0))
 GENERATOR_CORE, SERVER_CORE = CORES[0], CORES[-1]
 PROFILE_FORMATS = {".svg": "flamegraph", ".json": "speedscope"}
-MOST_STOLEN = (
-    0.05  # of the CPU time that was wanted; above it, times say more of the host than of us
-)
+MOST_STOLEN = 0.05  # of the CPU time that was wanted; above it, a timing is of the host
+SPIN = """
+import os
+parent = os.getppid()
+while os.getppid() == parent:
+    for _ in range(1_000_000):
+        pass
+"""
 
 
 @contextmanager
@@ -26,6 +31,21 @@ def on_server_core():
         yield
     finally:
         os.sched_setaffinity(0, {GENERATOR_CORE})
+
+
+@contextmanager
+def cores_kept_awake():
+    """A virtual core that halts is lent to others, and comes back late. These never halt.
+
+    It is Linux's `idle=poll`, without a reboot: any other process displaces a spinner at once.
+    """
+    with ExitStack() as spinners:
+        for core in {GENERATOR_CORE, SERVER_CORE}:
+            spinner = spinners.enter_context(subprocess.Popen([sys.executable, "-c", SPIN]))
+            spinners.callback(spinner.kill)
+            os.sched_setaffinity(spinner.pid, {core})
+            os.sched_setscheduler(spinner.pid, os.SCHED_IDLE, os.sched_param(0))
+        yield
 
 
 def watch_for_theft():

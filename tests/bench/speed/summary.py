@@ -21,7 +21,11 @@ FIGURES = {
     "rooms": {"rooms": "rooms held"}
     | {f"us_at_{rooms}": f"CPU a frame at {rooms} rooms, µs" for rooms in (20, 100, 200)},
     "spectators": {"us_a_frame": "CPU a frame, µs", **FLOW},
-    "memory": {"kb_a_socket": "kB a socket", "frames_a_second": "frames a second"},
+    "memory": {
+        "kb_a_socket": "kB a socket",
+        "kb_less_young": "less V8's young generation",
+        "frames_a_second": "frames a second",
+    },
     "sizes": {"frame_bytes": "mean frame of snake, bytes"},
     "reversi": {"echo_p50": "move to frame p50, ms", "echo_p99": "move to frame p99, ms"},
 }
@@ -33,6 +37,7 @@ TARGETS = (
     ("Rooms a core holds", "rooms", "rooms", "playhall", "colyseus", 0.8, 1.3),
     ("CPU a frame, 1,000 spectators", "spectators", "us_a_frame", "playhall", "socketio", 1.2, 0.9),
     ("Memory a socket", "memory", "kb_a_socket", "playhall", "colyseus", 0.6, 0.4),
+    ("  less V8's young generation", "memory", "kb_less_young", "playhall", "colyseus", 0.6, 0.4),
     ("Mean frame, arena of 4, bytes", "frame", "frame_bytes", "playhall", None, 300, 200),
     ("Mean frame, snake of 32, bytes", "sizes", "frame_bytes", "playhall", None, 2000, 1000),
     ("Reversi, move to frame p99, ms", "reversi", "echo_p99", "playhall", None, 50, 20),
