@@ -11,6 +11,7 @@ from lobby.worker.host import Host
 from lobby.worker.hosts import Hosts
 
 LINGER = 0.06  # seconds that a commit which nobody waits for gathers other rooms' pages
+SPACING_MS = 50  # between commits that hold up no play, so that a rush of rooms shares a few
 # A database that is nearly full grants leases and refuses pages. Rooms that came straight back each
 # time would never be silent for long enough that their players are told.
 RELAPSE_MS = 20_000
@@ -22,14 +23,17 @@ class Committer:
         self.busy = asyncio.Lock()
         self._hosts = hosts
         self._database = database
-        self._wary_until = 0
+        self._wary_until = self._next_at = 0
 
     async def commit_when_due(self) -> None:
         await self._hosts.commit_due.wait()
         await stirred(self._hosts.commit_awaited, LINGER)
+        await stirred(self._hosts.commit_urgent, (self._next_at - now_ms()) / 1000)
         self._hosts.commit_due.clear()
+        self._hosts.commit_awaited.clear()
         async with self.busy:
             await self.commit()
+        self._next_at = now_ms() + SPACING_MS
 
     async def commit(self) -> None:
         if work := {host: host.begin_commit() for host in self._hosts.take_unsaved()}:

@@ -41,6 +41,15 @@ class Pending:
     confirmations: dict[Line, int] = field(default_factory=dict)  # how many commands of each
     blocks_from: float = math.inf
 
+    @property
+    def holds_up_play(self) -> bool:
+        """Otherwise it is from before a match, or its start or end."""
+        return not any(
+            isinstance(record, MatchOpened)
+            or (isinstance(record, SeatsChanged) and record.phase != "playing")
+            for record in self.records
+        )
+
     def add(self, record: Record) -> None:
         """Leaves out what it replaces, or sitting and standing fast would swamp the database."""
         for place in reversed(range(len(self.records))):

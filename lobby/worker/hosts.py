@@ -27,6 +27,7 @@ class Hosts:
         self.failures: Counter[str] = Counter()  # by room, in its present match
         self.commit_due = asyncio.Event()
         self.commit_awaited = asyncio.Event()  # somebody is shown nothing until it is done
+        self.commit_urgent = asyncio.Event()  # and is in the middle of a match
         self._hosts: dict[str, Host] = {}
         self._unsaved: dict[str, Host] = {}
         self._scheduler = Scheduler(self._wake)
@@ -73,6 +74,8 @@ class Hosts:
             self.commit_due.set()
             if host.unsaved.blocks_from <= now:
                 self.commit_awaited.set()
+                if host.unsaved.holds_up_play:
+                    self.commit_urgent.set()
 
     def ask_bot(self, host: Host, question: Question) -> None:
         async def think() -> None:

@@ -12,7 +12,7 @@ from games.reversi.rules import Reversi
 from lobby import ratings
 from lobby.models import JournalPage, Match, Reel, Replay, Result, Room, User
 from lobby.rooms import create_room
-from lobby.worker import leases, store
+from lobby.worker import committer, leases, store
 from tests.lobby.worker.rig import Socket
 from tests.site import eventually
 
@@ -227,3 +227,17 @@ async def test_a_replay_is_joined_from_the_reels_of_two_workers(rig, monkeypatch
     ticks = [json.loads(bytes(frame))["tick"] for frame in frames]
     assert ticks == list(range(0, ada.last("frame")["tick"] + 1, 3))
     assert not await Reel.objects.aexists()
+
+
+async def test_a_move_does_not_wait_for_the_next_commit_as_a_change_of_seats_does(rig, monkeypatch):
+    _, (black, white) = await rig.start_match("reversi")
+    (ada,) = await seated_in_a_new_room(rig, "ada")
+    monkeypatch.setattr(committer, "SPACING_MS", 10**9)
+    black.send("act", action="d3", turn=0)
+    await white.until("frame", at_turn(1))
+    ada.send("stand")
+    for _ in range(3):
+        await rig.relay.hear_a_worker()
+    assert ada.last("room")["seats"]
+    white.send("act", action="c3", turn=1)
+    await ada.until("room", lambda state: not state["seats"])
