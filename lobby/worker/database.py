@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar, TypeVarTuple
 
-from django.db import Error, InterfaceError, OperationalError, connections
+from django.db import Error, InterfaceError, OperationalError, connection, connections
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -19,6 +19,7 @@ OUTAGES = (OperationalError, InterfaceError)
 # Outages too, though psycopg files them under internal errors: the server has ended the
 # transaction of a process that stalled, or has become a read-only standby.
 _INTERNAL_OUTAGES = {"25P03", "25006"}
+DEADLOCK = "40P01"
 
 
 def sqlstate(error: Error) -> str | None:
@@ -32,9 +33,21 @@ class Database:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="worker-database")
 
     async def run(self, query: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        loop = asyncio.get_running_loop()
+
+        def tell_at_once(execute: Callable[..., object], *statement: object) -> object:
+            """On its way out of a failed transaction, Django first spends seconds reconnecting."""
+            try:
+                return execute(*statement)
+            except OUTAGES as error:
+                if sqlstate(error) != DEADLOCK:
+                    loop.call_soon_threadsafe(self._on_outage)
+                raise
+
         def call() -> T:
             try:
-                return query(*arguments)
+                with connection.execute_wrapper(tell_at_once):
+                    return query(*arguments)
             except Error as error:
                 connections.close_all()  # the next query connects anew
                 if sqlstate(error) in _INTERNAL_OUTAGES:

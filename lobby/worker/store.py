@@ -8,11 +8,9 @@ from django.db import OperationalError, transaction
 from games.core import effects
 from lobby.models import Order, Room
 from lobby.worker import archive
-from lobby.worker.database import sqlstate
+from lobby.worker.database import DEADLOCK, sqlstate
 from lobby.worker.leases import Lease, still_held
 from lobby.worker.writer import Writer
-
-DEADLOCK = "40P01"
 
 
 def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:

@@ -25,10 +25,11 @@ LAST_FAULT_BY = 12 * 60  # seconds; every wait after it gives up within a minute
 MIX = ["reversi", "duel", "arena", "snake", "reversi", "duel", "arena", "snake", "reversi", "duel"]
 PACE = 1  # seconds between a player's moves, on average
 DEAF_AFTER = 3  # seconds that a worker plays on without Redis
+TARGETS = {"kill a worker": 10, "freeze a worker": 10, "stop a worker": 2}  # seconds to resume
 
 
 class Chaos:
-    """Each fault returns the time that recovery counts from, and the players whom it hit."""
+    """Each fault returns the time that recovery counts from, and the room of each player hit."""
 
     def __init__(self, cluster, crowd, dice):
         self.cluster, self.crowd, self.dice = cluster, crowd, dice
@@ -51,10 +52,14 @@ class Chaos:
         (fault,) = self.dice.choices(list(self._weights), list(self._weights.values()))
         kind = fault.__name__.replace("_", " ")
         since, hit = fault()
-        self.crowd.wait_until(lambda player: self._back_at(player, since), f"after: {kind}", hit)
+        self.crowd.wait_until(
+            lambda player: self._next_room(player, since), f"after: {kind}", list(hit)
+        )
         self.count[kind] += 1
-        if hit:
-            self.resumed_in[kind].append(max(self._back_at(each, since) for each in hit) - since)
+        # Whoever had just finished may be off to the queue, whose wait is no part of a recovery.
+        greetings = ((self._next_room(player, since), code) for player, code in hit.items())
+        if back := [at for (at, room), code in greetings if room == code]:
+            self.resumed_in[kind].append(max(back) - since)
         if self._to_wake:
             self._to_wake.signal(signal.SIGCONT)
             self._to_wake = None
@@ -97,7 +102,7 @@ class Chaos:
 
     def restart_redis(self):
         hit = self._take_down(self.cluster.redis)
-        self.crowd.wait_until(lambda player: player.in_outage or not player.frame, "word", hit)
+        self.crowd.wait_until(lambda each: each.in_outage or not each.frame, "word", list(hit))
         return self._bring_back(self.cluster.redis), hit
 
     def restart_redis_at_once(self):
@@ -105,7 +110,7 @@ class Chaos:
         self._take_down(self.cluster.redis)
         since = self._bring_back(self.cluster.redis)
         time.sleep(DEAF_AFTER)  # if it does pause one, the next fault must not get the blame
-        return since, []
+        return since, {}
 
     def _take_down(self, service):
         self._wait_for(self.cluster.processes)  # one that finds a service missing refuses to start
@@ -122,22 +127,22 @@ class Chaos:
         workers = self._wait_for(self.cluster.workers)
         rooms = [self.cluster.rooms_of(worker) for worker in workers]
         (index,) = self.dice.choices(range(len(workers)), [len(each) + 0.01 for each in rooms])
-        return workers[index], [each for each in self._in_a_match() if each.code in rooms[index]]
+        return workers[index], self._in_a_match(lambda player: player.code in rooms[index])
 
     def _web_process(self):
         web = self.dice.choice(self._wait_for(self.cluster.webs))
-        return web, [player for player in self._in_a_match() if player.port == web.port]
+        return web, self._in_a_match(lambda player: player.port == web.port)
 
     def _wait_for(self, processes):
         for process in processes:
             process.start()
         return processes
 
-    def _in_a_match(self):
-        return [player for player in self.crowd if player.frame]
+    def _in_a_match(self, chosen=bool):
+        return {player: player.code for player in self.crowd if player.frame and chosen(player)}
 
-    def _back_at(self, player, since):
-        return next((at for at in list(player.greeted_at) if at > since), None)
+    def _next_room(self, player, since):
+        return next((each for each in list(player.greetings) if each[0] > since), None)
 
     def _take_setbacks(self):
         worst = 0
@@ -209,6 +214,9 @@ def main():
     losses = found.losses
     if handed_over := [ms for ms in chaos.lost_ms["stop a worker"] if ms]:
         losses["ms lost at a handover"] = handed_over
+    for kind, seconds in TARGETS.items():
+        if (worst := max(chaos.resumed_in[kind], default=0)) > seconds:
+            losses[f"seconds to resume, of {seconds}, after: {kind}"] = round(worst, 1)
     if (struck := sum(chaos.count.values())) < options.faults:
         losses["faults that there was no time for"] = options.faults - struck
     if losses:

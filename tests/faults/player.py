@@ -32,7 +32,7 @@ class Player:
         self.turns = []  # every frame of a turn game
         self.results = []
         self.setbacks = []  # how many ticks each step back was
-        self.greeted_at = []  # the time of each `room`
+        self.greetings = []  # the time of each `room`, and the room's code
         self.in_outage = False
         self.surprises = []  # what no fault may cause
 
@@ -114,7 +114,7 @@ class Player:
         match message:
             case {"type": "room"}:
                 self.room, self.in_outage = message, False
-                self.greeted_at.append(time.monotonic())
+                self.greetings.append((time.monotonic(), self.code))
                 self._may_step_back = True
             case {"type": "frame", "turn": turn, "match": match}:
                 self._note_turn(match, turn, message)

@@ -59,7 +59,7 @@ def play_on(crowd):
 
 def wait_for_takeover(crowd, since):
     """`room` is the first thing that a table says."""
-    crowd.wait_until(lambda player: player.greeted_at[-1] > since, "every room to answer")
+    crowd.wait_until(lambda player: player.greetings[-1][0] > since, "every room to answer")
 
 
 def check_setbacks(crowd):

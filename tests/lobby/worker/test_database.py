@@ -2,6 +2,10 @@ import asyncio
 import threading
 from concurrent import futures
 
+import pytest
+from django.db import OperationalError, connection
+
+from lobby.models import Room
 from lobby.worker import database
 
 
@@ -36,3 +40,23 @@ async def test_callers_that_wait_behind_an_overdue_query_do_not_stand_aside_too(
     await asyncio.gather(*(thread.run(let_through.wait, 30) for _ in range(3)))
     await thread.close()
     assert len(set(waited_for[:5])) == 1
+
+
+async def test_an_outage_is_told_before_the_query_has_cleared_up_after_it(transactional_db):
+    told, told_in_time = threading.Event(), []
+
+    def refuse(*statement):
+        raise OperationalError("server closed the connection unexpectedly")
+
+    def query():
+        try:
+            with connection.execute_wrapper(refuse):
+                Room.objects.count()
+        finally:
+            told_in_time.append(told.wait(30))
+
+    thread = database.Database(told.set)
+    with pytest.raises(OperationalError):
+        await thread.run(query)
+    await thread.close()
+    assert told_in_time == [True]
