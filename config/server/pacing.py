@@ -5,9 +5,25 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from twisted.internet import tcp
+
 AT_A_TIME = 16  # for each turn of the event loop
 
 _chores: deque[Callable[[], None]] = deque()
+
+
+class PacedConnection(tcp.Server):
+    """Its first request waits for a turn: many may be accepted before any of them speaks."""
+
+    _has_had_its_turn = False
+
+    def doRead(self) -> Any:  # noqa: N802
+        if self._has_had_its_turn:
+            return super().doRead()  # type: ignore[no-untyped-call]
+        self._has_had_its_turn = True
+        self.pauseProducing()
+        in_turn(self.resumeProducing)
+        return None
 
 
 def pace_arrivals(port: Any) -> None:
@@ -18,7 +34,7 @@ def pace_arrivals(port: Any) -> None:
         port.numberAccepts = AT_A_TIME
         accept()
 
-    port.doRead = accept_a_few
+    port.doRead, port.transport = accept_a_few, PacedConnection
 
 
 def in_turn(chore: Callable[[], None]) -> None:

@@ -165,11 +165,13 @@ async def crowd_of_browsers(server):
 async def reconnect(server):
     async with crowd_of_browsers(server) as (crowd, clients), bystanders(server) as ordeal:
         began = time.monotonic()
-        for first in range(0, len(clients), 100):
-            for client in clients[first : first + 100]:
-                client.drop()
-            await asyncio.sleep(0)
-        await crowd.reconnect(clients)
+        async with asyncio.TaskGroup() as returns:
+            # Within a moment, but not in one step: the generator's own pause would show as a gap.
+            for first in range(0, len(clients), 50):
+                for client in (some := clients[first : first + 50]):
+                    client.drop()
+                returns.create_task(crowd.reconnect(some))
+                await asyncio.sleep(0.002)
         took = against(15, time.monotonic() - began, "{:.1f} s")
         await asyncio.sleep(25)  # until they have all been pinged
         yield f"2,000 browsers back in {took}; {ordeal()}"

@@ -271,3 +271,19 @@ def test_a_closed_socket_is_freed_without_the_garbage_collector():
         assert socket() is None
     finally:
         gc.enable()
+
+
+async def test_the_first_requests_of_a_crowd_are_read_a_few_at_a_time():
+    reactor, protocol = MemoryReactorClock(), Mock(**{"dataReceived.return_value": None})
+    port = SimpleNamespace(_addressType=IPv4Address, _realPortNumber=1)
+    socket = Mock(recv=lambda most: HANDSHAKE)
+    for _ in range(pacing.AT_A_TIME + 1):
+        pacing.PacedConnection(socket, protocol, ("127.0.0.1", 1), port, 0, reactor)
+    read = []
+    for _ in range(4):
+        for connection in reactor.getReaders():
+            connection.doRead()
+            connection.stopReading()  # it has said all that it will
+        read.append(protocol.dataReceived.call_count)
+        await asyncio.sleep(0)
+    assert read == [0, 0, pacing.AT_A_TIME, pacing.AT_A_TIME + 1]
