@@ -19,9 +19,9 @@ class PacedConnection(tcp.Server):
 
     def doRead(self) -> Any:  # noqa: N802
         if self._has_had_its_turn:
-            return super().doRead()  # type: ignore[no-untyped-call]
+            return super().doRead()
         self._has_had_its_turn = True
-        self.pauseProducing()
+        self.pauseProducing()  # type: ignore[no-untyped-call]
         in_turn(self.resumeProducing)
         return None
 
