@@ -1,0 +1,39 @@
+"""The rules. Replace them with your own: they are all that a game needs."""
+
+from collections.abc import Sequence
+
+from games import Action, Options, Result, Rng, Seat, TurnGame, View
+
+
+class Stones(TurnGame):
+    slug = "stones"  # in addresses and results, so settle it before the game goes online
+    title = "Stones"
+    summary = "Take one, two or three stones. Whoever takes the last one wins."
+    players = range(2, 3)  # exactly two
+    choices = {"stones": [13, 17, 21]}  # a room's options; the first choice is the default
+
+    def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
+        super().__init__(seats, options, rng)
+        self.stones = int(options["stones"])
+        self.taken: list[Seat] = []  # by whom, for each stone that has gone
+        self.mover = 0
+
+    def waiting_on(self) -> list[Seat]:
+        return [self.mover]
+
+    def legal(self, seat: Seat) -> list[Action]:
+        left = self.stones - len(self.taken)
+        return [str(count) for count in (1, 2, 3) if count <= left and seat == self.mover]
+
+    def apply(self, seat: Seat, action: Action) -> None:
+        self.taken += [seat] * int(action)
+        self.mover = 1 - seat
+
+    def view(self) -> View:
+        return {"stones": self.stones, "taken": list(self.taken)}  # a copy, never the state itself
+
+    def score(self, seat: Seat) -> int:
+        return int(len(self.taken) == self.stones and self.taken[-1] == seat)
+
+    def outcome(self) -> dict[Seat, Result] | None:
+        return self.ranked_by_score() if len(self.taken) == self.stones else None
