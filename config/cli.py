@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
-from lobby.schema import migrated
+from lobby.cluster.migration_lock import migrated
 
 MAY_COME_FIRST = {"token", "createsuperuser"}  # people run these before they ever run `serve`
 

@@ -16,7 +16,7 @@ def share_one_heap() -> None:
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
-def calm_the_collector() -> None:
+def tune_garbage_collector() -> None:
     """Its passes stop every match. What is loaded by now lives for ever, and needs none."""
     gc.collect()
     gc.freeze()

@@ -21,9 +21,9 @@ from redis import Redis, RedisError
 from config import memory
 from games import registry
 from games.net.layer import site_layer
-from games.net.running import keep_running
-from lobby import presence, processes
-from lobby.schema import migrated
+from games.net.tasks import keep_running
+from lobby.cluster import heartbeats, presence
+from lobby.cluster.migration_lock import migrated
 from lobby.sockets.database import in_database
 from lobby.worker import leases
 from lobby.worker.worker import Worker
@@ -78,12 +78,12 @@ class SiteProcess:
                 yield
             finally:
                 with suppress(Error):  # the row expires by itself
-                    processes.leave(self._name)
+                    heartbeats.leave(self._name)
                 connections.close_all()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        memory.calm_the_collector()
+        memory.tune_garbage_collector()
         vouching = keep_running(self._vouch)
         worker = Worker(self._name, site_layer()) if self._with_worker else None
         if worker:
@@ -105,23 +105,23 @@ class SiteProcess:
                 raise CommandError(f"PLAYHALL_REDIS_URL: Redis does not answer. {error}") from None
         with migrated():
             if alone:  # this folder's lock is ours, so whoever had it before is dead
-                processes.forget(None if settings.PLAYHALL_ON_SQLITE else self._layer)
-            processes.join(self._name, self._layer)
+                heartbeats.forget(None if settings.PLAYHALL_ON_SQLITE else self._layer)
+            heartbeats.join(self._name, self._layer)
             if alone:
                 leases.release_all()
                 presence.forget_all()
 
     async def _vouch(self) -> None:
-        await asyncio.sleep(processes.VOUCH_EVERY.total_seconds())
+        await asyncio.sleep(heartbeats.VOUCH_EVERY.total_seconds())
         if settings.PLAYHALL_REDIS_URL:
             await asyncio.to_thread(self._ask_redis_its_name)
-        await in_database(processes.vouch_for)(self._name, self._layer)
+        await in_database(heartbeats.vouch_for)(self._name, self._layer)
 
     def _ask_redis_its_name(self) -> None:
         """An address cannot tell servers apart. Whoever finds one without a name gives it one."""
         with Redis.from_url(settings.PLAYHALL_REDIS_URL, decode_responses=True) as redis:
             name = redis.eval(ASK_NAME, 1, "playhall.name", secrets.token_hex(16))
-            self._layer = f"{processes.REDIS}{name}"
+            self._layer = f"{heartbeats.REDIS}{name}"
 
 
 def _exit_at_the_latest_in(seconds: float) -> None:

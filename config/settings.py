@@ -92,7 +92,7 @@ if PLAYHALL_REDIS_URL := environment.redis_url("PLAYHALL_REDIS_URL"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "lobby.User"
-PASSWORD_HASHERS = ["lobby.passwords.PatientHasher"]
+PASSWORD_HASHERS = ["lobby.accounts.passwords.QueuedHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

@@ -21,6 +21,7 @@ from games.declarations import mistakes, subclasses_in
 from games.net.consumer import GameConsumer
 
 HOME = Path(__file__).resolve().parent
+BUILT_IN = HOME / "builtin"
 PYTHON_FILE = re.compile(r"\.py[ciw]?\b", re.IGNORECASE)
 
 
@@ -32,7 +33,7 @@ class Installed(NamedTuple):
 
     @property
     def built_in(self) -> bool:
-        return self.folder.parent == HOME
+        return self.folder.parent == BUILT_IN
 
     @property
     def static(self) -> Path:
@@ -46,7 +47,7 @@ def installed() -> Mapping[str, Installed]:
 
 
 def built_in_names() -> list[str]:
-    return sorted(rules.parent.name for rules in HOME.glob("*/rules.py"))
+    return sorted(rules.parent.name for rules in BUILT_IN.glob("*/rules.py"))
 
 
 def load(entry: str | Path) -> Installed:
@@ -86,13 +87,13 @@ def _load_all(entries: tuple[str, ...]) -> Mapping[str, Installed]:
 def locate(entry: str) -> tuple[str | None, Path]:
     """The game's package, unless it is only a folder, and its folder. It runs none of its code."""
     if entry.lower() in built_in_names():
-        return f"games.{entry.lower()}", HOME / entry.lower()
+        return f"games.builtin.{entry.lower()}", BUILT_IN / entry.lower()
     folder = folder_named(entry)
     if folder.name == "rules.py":
         folder = folder.parent
     if (folder / "rules.py").is_file():
-        if folder.parent == HOME:
-            return f"games.{folder.name}", folder
+        if folder.parent == BUILT_IN:
+            return f"games.builtin.{folder.name}", folder
         return None, folder
     for place in _places_of_package(entry):
         if (place / "rules.py").is_file():

@@ -9,4 +9,4 @@ class LobbyConfig(AppConfig):
     name = "lobby"
 
     def ready(self) -> None:
-        import_module("lobby.signals")
+        import_module("lobby.accounts.signals")

@@ -12,9 +12,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 
-from lobby.limits import address_of
+from lobby.accounts.names import name_key
 from lobby.models import User
-from lobby.names import name_key
+from lobby.rate_limits import address_of
 
 
 class Backend(AxesStandaloneBackend, ModelBackend):

@@ -11,7 +11,7 @@ from daphne.ws_protocol import WebSocketProtocol
 
 from games.core.protocol import CloseCode
 from games.net.metrics import DROPS
-from games.net.wire import MAX_BACKLOG
+from games.net.socket_writer import MAX_BACKLOG
 
 MAX_BODY = 256 * 1024
 MAX_MESSAGE = 256 * 1024  # Daphne applies it to what the server sends, too

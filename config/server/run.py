@@ -15,8 +15,8 @@ from config.server.pacing import pace_arrivals
 from config.server.short_path import ShortPathSocket
 from games.net.consumer import WAIT_FOR_TABLE
 from games.net.layer import Mailbox
-from games.net.running import cancel_all_tasks
-from games.net.wire import EXTENSION
+from games.net.socket_writer import EXTENSION
+from games.net.tasks import cancel_all_tasks
 
 FAREWELL = 1  # seconds for requests to finish and close frames to go out
 
@@ -44,9 +44,9 @@ class SiteServer(Server):  # type: ignore[misc]
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if scope["type"] != "websocket":
             return super().create_application(protocol, scope)
-        # As Daphne does it, but with a wire, and a queue that takes a quarter of the memory.
+        # As Daphne does it, but with a writer, and a queue that takes a quarter of the memory.
         inbox = Mailbox(MAX_UNREAD)  # which the socket's own bound is reached before
-        scope |= {"asgi": {"version": "3.0"}, "extensions": {EXTENSION: protocol.wire}}
+        scope |= {"asgi": {"version": "3.0"}, "extensions": {EXTENSION: protocol.writer}}
         running = self.application(scope, inbox.get, partial(self.handle_reply, protocol))
         self.connections[protocol]["application_instance"] = asyncio.ensure_future(running)
         return inbox

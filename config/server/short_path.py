@@ -20,7 +20,7 @@ SHORT = 126  # a length below this fits in a frame's second byte
 MEDIUM = 2**16
 HEADER = 6  # of a short frame from a client: two bytes, then the mask
 LONGEST_READ = 448  # a late server finds several frames; Python allocates this much quickly
-CUT_WIRE: Any = SimpleNamespace(heard=False)
+CLOSED_WRITER: Any = SimpleNamespace(heard=False)
 
 
 @lru_cache(maxsize=1)  # a room's sockets are sent the same text in turn
@@ -34,7 +34,7 @@ def _frame(text: str) -> bytes | None:
 
 
 class ShortPath:
-    """A socket's wire. It is small because a look into Daphne's large objects misses the cache."""
+    """A socket's writer. It is small, as reading Daphne's large objects misses the CPU's cache."""
 
     __slots__ = ("_protocol", "_socket", "clear", "heard", "on_text")
 
@@ -103,40 +103,42 @@ class ShortPathSocket(GuardedSocket, LeanSocket):
     """Whatever takes the long path comes through one of these, and so closes the short one."""
 
     def connectionMade(self) -> None:  # noqa: N802
-        self.wire = ShortPath(self)
+        self.writer = ShortPath(self)
         super().connectionMade()
 
     def onOpen(self) -> None:  # noqa: N802
         super().onOpen()
         # In place of the reactor's own reader, which it removes in the end only if it has one.
         self.transport.startReading()
-        self.transport.reactor._asyncioEventloop.add_reader(self.transport.fileno(), self.wire.read)
+        self.transport.reactor._asyncioEventloop.add_reader(
+            self.transport.fileno(), self.writer.read
+        )
 
     def read(self) -> None:
         if self.transport.connected:
             self.transport.reactor._readOrWrite(self.transport, True)
 
     def check_timeouts(self) -> None:
-        if self.wire.heard:
-            self.wire.heard, self.last_ping = False, time.time()
+        if self.writer.heard:
+            self.writer.heard, self.last_ping = False, time.time()
         if time.time() - self.last_ping > self.server.ping_interval:
             in_turn(super().check_timeouts)  # a crowd that came together is due its pings together
         else:
             super().check_timeouts()
 
     def dataReceived(self, data: bytes) -> None:  # noqa: N802
-        self.wire.clear = False
+        self.writer.clear = False
         super().dataReceived(data)
 
     def sendData(self, *arguments: Any, **options: Any) -> None:  # noqa: N802
-        self.wire.clear = False
+        self.writer.clear = False
         super().sendData(*arguments, **options)
 
     def dropConnection(self, abort: bool = False) -> None:  # noqa: N802
-        self.wire.clear = False
+        self.writer.clear = False
         super().dropConnection(abort)
 
     def connectionLost(self, *reason: Any) -> None:  # noqa: N802
-        self.wire.clear = False
+        self.writer.clear = False
         super().connectionLost(*reason)
-        self.wire = CUT_WIRE  # or the two would keep each other alive
+        self.writer = CLOSED_WRITER  # or the two would keep each other alive

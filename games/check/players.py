@@ -10,9 +10,9 @@ from games.check.report import FaultError
 from games.check.state import draws, snapshot
 from games.check.trial import Bench, Trial, named, player
 from games.core.contract import Seat
+from games.core.match.tick_match import TickMatch
+from games.core.match.turn_match import TurnMatch
 from games.core.protocol import Act
-from games.core.tick_match import TickMatch
-from games.core.turn_match import TurnMatch
 
 MOST_TIMEOUTS = 100  # in a row
 

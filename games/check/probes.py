@@ -10,7 +10,7 @@ import msgspec
 from games.check.report import FaultError
 from games.check.state import draws, held_by
 from games.core.contract import MAX_SCORE, Game, Result, TurnGame
-from games.core.match import Frame
+from games.core.match.base import Frame
 from games.core.protocol import Act
 
 MAX_FRAME_BYTES = 256 * 1024  # the server closes a socket rather than send more

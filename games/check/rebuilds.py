@@ -17,10 +17,10 @@ from games.check.report import Fault, FaultError
 from games.check.suspects import Suspects
 from games.check.trail import Trail, raised
 from games.core.contract import Game, TickGame
-from games.core.journal import Entry, Reached, Setup, read_pages
-from games.core.match import Frame
-from games.core.play import new_match
+from games.core.match.base import Frame
+from games.core.match.journal import Entry, Reached, Setup, read_pages
 from games.core.protocol import MatchResult, encode
+from games.core.room.state import new_match
 
 LONGEST_KEPT = 4000  # characters; of a longer frame only a hash is kept
 GLANCE = 0.05  # seconds, after which a quick witness takes up no further match

@@ -16,10 +16,10 @@ from games.check.report import FaultError, is_ours
 from games.check.secrecy import Secrecy
 from games.check.trail import Trail
 from games.core.contract import Action, Seat, TickGame, TurnGame
-from games.core.journal import Player, Setup, write_page
-from games.core.match import Match
-from games.core.play import new_match
+from games.core.match.base import Match
+from games.core.match.journal import Player, Setup, write_page
 from games.core.protocol import Reason
+from games.core.room.state import new_match
 
 M = TypeVar("M", bound=Match[Any])
 

@@ -76,7 +76,7 @@ class Game(ABC):
 
     @abstractmethod
     def apply(self, seat: Seat, action: Action) -> None:
-        """Play an action, which is always a legal one."""
+        """RoomState an action, which is always a legal one."""
 
     @abstractmethod
     def view(self) -> View:

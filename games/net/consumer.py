@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from games.core.contract import Game
-from games.core.effects import Ask, Enter
-from games.core.journal import Player
+from games.core.match.journal import Player
 from games.core.protocol import PROTOCOL, CloseCode, Request, Sit, Welcome, encode
+from games.core.room.effects import Ask, Enter
 from games.net.relay import local_relay
 from games.net.socket import SocketConsumer
 

@@ -11,7 +11,7 @@ from games.net.metrics import DROPS
 
 CAPACITY = 10_000  # of one channel
 
-Parcel = tuple[str, bool, dict[str, Any]]  # an address, whether it is a group's, and a message
+Outgoing = tuple[str, bool, dict[str, Any]]  # an address, whether it is a group's, and a message
 
 
 class Layer(Protocol):
@@ -24,7 +24,7 @@ class Layer(Protocol):
     async def group_add(self, group: str, channel: str) -> None: ...
     async def group_discard(self, group: str, channel: str) -> None: ...
     async def group_send(self, group: str, message: dict[str, Any]) -> None: ...
-    async def send_all(self, parcels: Sequence[Parcel]) -> None: ...
+    async def send_all(self, parcels: Sequence[Outgoing]) -> None: ...
 
 
 def site_layer() -> Layer:
@@ -106,7 +106,7 @@ class LocalChannelLayer(BaseChannelLayer):
         for channel in self._groups.get(group, ()):
             await self.send(channel, message)
 
-    async def send_all(self, parcels: Sequence[Parcel]) -> None:
+    async def send_all(self, parcels: Sequence[Outgoing]) -> None:
         for address, is_group, message in parcels:
             for channel in self._groups.get(address, ()) if is_group else (address,):
                 await self.send(channel, message)

@@ -16,7 +16,7 @@ from redis._parsers.hiredis import NOT_ENOUGH_DATA
 from redis.asyncio import ConnectionPool
 from redis.asyncio.client import PubSub
 
-from games.net.layer import CAPACITY, Mailbox, Parcel
+from games.net.layer import CAPACITY, Mailbox, Outgoing
 
 PUBLISH_ALL = "for i = 1, #ARGV, 2 do redis.call('PUBLISH', ARGV[i], ARGV[i + 1]) end"
 PARCELS_A_CALL = 500  # Redis does nothing else while it runs a script
@@ -41,14 +41,14 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         layer = self._get_layer()
         (shard,) = layer._shards
         shard._ensure_redis()
-        if not isinstance(shard._pubsub, HastyPubSub):
-            shard._pubsub = HastyPubSub(shard)
+        if not isinstance(shard._pubsub, BatchReadingPubSub):
+            shard._pubsub = BatchReadingPubSub(shard)
         channel: str = await layer.new_channel()
         # In place of its own queue, which has no bound.
         layer.channels[channel] = self._mailboxes[channel] = Mailbox(CAPACITY)
         return channel
 
-    async def send_all(self, parcels: Sequence[Parcel]) -> None:
+    async def send_all(self, parcels: Sequence[Outgoing]) -> None:
         """A round trip for each would cost more than the frames that they carry."""
         for first in range(0, len(parcels), PARCELS_A_CALL):
             command: list[Any] = ["EVAL", PUBLISH_ALL, 0]
@@ -70,7 +70,7 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         await self._get_layer().flush()
 
 
-class HastyPubSub(PubSub):
+class BatchReadingPubSub(PubSub):
     """Reads on through what has already arrived, without a timer and a retry for each message."""
 
     def __init__(self, shard: Any) -> None:

@@ -5,24 +5,24 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Protocol
 
-from games.core.effects import Ask, Dismissal, Enter, Greeting, Private, SocketId, Whisper
 from games.core.protocol import CloseCode, Error, Outage, encode
-from games.net.layer import Layer, site_layer
-from games.net.link import REPEAT_AFTER_MS, Link
-from games.net.post import (
+from games.core.room.effects import Ask, Close, Enter, Private, Send, Snapshot, SocketId
+from games.net.delivery.envelopes import (
     WORKERS,
+    Acks,
     Batch,
     Batches,
-    Bulletin,
-    Letter,
+    DirectMessage,
+    GroupMessage,
     NoSuchRoom,
-    Receipts,
     ToRelay,
     open_at_relay,
     room_group,
     seal,
 )
-from games.net.running import keep_running, now_ms, per_loop
+from games.net.delivery.relay_session import REPEAT_AFTER_MS, RelaySession
+from games.net.layer import Layer, site_layer
+from games.net.tasks import keep_running, now_ms, per_loop
 
 PULSE_EVERY = 0.5  # seconds
 OUTAGE = encode(Outage("The server is in trouble. Your match is safe, and will go on."))
@@ -42,7 +42,7 @@ class Relay:
         self._layer = layer
         self._channel: str | None = None
         self._subscribed = asyncio.Event()
-        self._links: dict[str, Link] = {}
+        self._links: dict[str, RelaySession] = {}
         self._sockets: dict[SocketId, Socket] = {}
         self._joined: set[str] = set()
         self._stirred: set[str] = set()  # rooms that may have something to send
@@ -54,7 +54,7 @@ class Relay:
     def enter(self, room: str, enter: Enter, socket: Socket) -> None:
         self._sockets[enter.socket] = socket
         if room not in self._links:
-            self._links[room] = Link(room)
+            self._links[room] = RelaySession(room)
         self._links[room].enter(enter)
         self._stir(room)
 
@@ -137,7 +137,7 @@ class Relay:
         self._take(open_at_relay(await self._layer.receive(self._channel)))
 
     def _take(self, post: ToRelay) -> None:
-        if isinstance(post, Receipts):
+        if isinstance(post, Acks):
             self._take_receipts(post)
         elif (link := self._links.get(post.room)) is None:
             return
@@ -151,7 +151,7 @@ class Relay:
         else:
             self._stir(link.room)
 
-    def _take_receipts(self, post: Receipts) -> None:
+    def _take_receipts(self, post: Acks) -> None:
         self._worker_heard.set()
         now = now_ms()
         for receipt in post.receipts:
@@ -160,10 +160,10 @@ class Relay:
                 if link.has_news:
                     self._stir(link.room)
 
-    def _pass_on(self, link: Link, post: Bulletin | Letter) -> None:
+    def _pass_on(self, link: RelaySession, post: GroupMessage | DirectMessage) -> None:
         if link.has_news:
             self._stir(link.room)
-        if isinstance(post, Letter):
+        if isinstance(post, DirectMessage):
             for private in post.contents:
                 self._hand_over(link, private)
             return
@@ -172,16 +172,16 @@ class Relay:
             if socket not in skip:
                 deliver(text)
 
-    def _hand_over(self, link: Link, private: Private) -> None:
+    def _hand_over(self, link: RelaySession, private: Private) -> None:
         if (socket := self._sockets.get(private.socket)) is None:
             return
         match private:
-            case Greeting(texts=texts):
+            case Snapshot(texts=texts):
                 link.greeted[private.socket] = socket.deliver
                 socket.greet(texts)
-            case Whisper(text=text) if private.socket in link.greeted:
+            case Send(text=text) if private.socket in link.greeted:
                 socket.deliver(text)
-            case Dismissal(code=code):
+            case Close(code=code):
                 socket.dismiss(code)
 
 

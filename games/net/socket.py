@@ -17,16 +17,16 @@ from games.core.protocol import (
     encode,
 )
 from games.net.metrics import DROPS
-from games.net.running import now_ms
+from games.net.socket_writer import EXTENSION, AsgiSocketWriter, SocketWriter
+from games.net.tasks import now_ms
 from games.net.throttle import PER_SECOND, Throttle
-from games.net.wire import EXTENSION, AsgiWire, Wire
 
 logger = logging.getLogger(__name__)
 
 
 class SocketConsumer(AsyncWebsocketConsumer):
     base_send: Any
-    wire: Wire
+    writer: SocketWriter
     settled = False  # it has had its first messages, and may be told anything
     closing = False
     chat_refusal: Error | None = None
@@ -40,15 +40,15 @@ class SocketConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         await receive()  # websocket.connect
         await self.accept()
-        self.wire = (scope.get("extensions") or {}).get(EXTENSION) or AsgiWire(send)
+        self.writer = (scope.get("extensions") or {}).get(EXTENSION) or AsgiSocketWriter(send)
         self._throttle = Throttle(now_ms())
         try:
             await self.connect()
-            self.settled, self.wire.on_text = True, self._take
+            self.settled, self.writer.on_text = True, self._take
             while (message := await receive())["type"] == "websocket.receive":
                 self._take(message.get("text"))
         finally:
-            self.closing, self.wire.on_text = True, None
+            self.closing, self.writer.on_text = True, None
             await self.disconnect(0)
 
     async def connect(self) -> None:
@@ -59,7 +59,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
 
     def deliver(self, text: str) -> None:
         if not self.closing:
-            self.wire.send_text(text)
+            self.writer.send_text(text)
 
     def turn_away(self, why: Error, code: CloseCode) -> None:
         self.deliver(encode(why))
@@ -68,7 +68,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
     def dismiss(self, code: CloseCode) -> None:
         if not self.closing:
             self.closing = True
-            self.wire.send_close(code)
+            self.writer.send_close(code)
 
     def _take(self, text: str | None) -> None:
         if self.closing:

@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from lobby.admin.acting import ActingAdmin
+from lobby.admin.actions import ActionAdmin
 from lobby.admin.lists import M
 
 Deletion = tuple[list[str], dict[str, int], set[str], list[str]]  # what, counts, barred, in use
@@ -25,7 +25,7 @@ class ReadOnly:
         return False
 
 
-class RecordAdmin(ReadOnly, ActingAdmin[M]):
+class RecordAdmin(ReadOnly, ActionAdmin[M]):
     """Read-only records that may be deleted once the worker is done with them."""
 
     ended_field: str  # null while the worker holds the record

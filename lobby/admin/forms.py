@@ -9,7 +9,7 @@ from django.contrib.auth import forms as auth_forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from lobby.forms import NameInput
+from lobby.accounts.forms import NameInput
 from lobby.models import Notice, User
 
 WEEK = 7 * 24 * 60  # minutes

@@ -9,13 +9,13 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin.acting import ActingAdmin, isolated
+from lobby.accounts.names import name_key
+from lobby.admin.actions import ActionAdmin, isolated
 from lobby.admin.base import ReadOnly, RecordAdmin
 from lobby.admin.export import export_results
-from lobby.admin.finding import GameFilter, StateFilter, of_users
-from lobby.codes import clean_code
+from lobby.admin.search import GameFilter, StateFilter, of_users
 from lobby.models import Match, Order, Result, Room
-from lobby.names import name_key
+from lobby.rooms.codes import clean_code
 
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -104,7 +104,7 @@ class ResultGameFilter(GameFilter):
     parameter_name = "match__game"
 
 
-class ResultAdmin(RatingColumn, ReadOnly, ActingAdmin[Result]):
+class ResultAdmin(RatingColumn, ReadOnly, ActionAdmin[Result]):
     list_display = ["name", "match", "game", "place", "points", "rating", "reason", "started_at"]
     list_filter = [ResultGameFilter, "match__reason", "match__rated", "match__started_at"]
     ordering = ["-match__started_at", "seat"]  # by the match, as every filter is

@@ -7,7 +7,7 @@ from django.db.models import Count, F, Prefetch
 from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 
-from lobby import presence
+from lobby.cluster import presence
 from lobby.models import Notice, Room, Seat, Switches, User, Worker
 
 SHOWN = 50  # rooms, and people; the lists have the rest

@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin.acting import answers, only_one
+from lobby.admin.actions import answers, only_one
 from lobby.admin.base import ReadOnly, RecordAdmin
-from lobby.admin.finding import GameFilter, StateFilter, of_users
 from lobby.admin.forms import WhoForm
+from lobby.admin.search import GameFilter, StateFilter, of_users
 from lobby.admin.users import may_moderate
-from lobby.codes import clean_code
 from lobby.models import Match, Order, Room, Seat
+from lobby.rooms.codes import clean_code
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):

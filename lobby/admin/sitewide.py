@@ -11,14 +11,14 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin.acting import ActingAdmin, isolated
+from lobby.admin.actions import ActionAdmin, isolated
 from lobby.admin.base import ReadOnly
 from lobby.admin.forms import NoticeForm
 from lobby.admin.lists import ListAdmin
 from lobby.models import Notice, Switches
 
 
-class NoticeAdmin(ActingAdmin[Notice]):
+class NoticeAdmin(ActionAdmin[Notice]):
     list_display = ["words", "is_shown", "posted_at", "shown_until"]
     ordering = ["-pk"]
     actions = ["take_down"]

@@ -11,11 +11,11 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby import presence
 from lobby.admin import forms
-from lobby.admin.acting import ActingAdmin, answers, only_one, tell
+from lobby.admin.actions import ActionAdmin, answers, only_one, tell
 from lobby.admin.base import Deletion
-from lobby.admin.finding import Choices, name_holds
+from lobby.admin.search import Choices, name_holds
+from lobby.cluster import presence
 from lobby.models import Order, Room, Token, User
 
 
@@ -52,7 +52,7 @@ class TokenInline(admin.TabularInline[Token, User]):
         return super().get_queryset(request).select_related("user")
 
 
-class UserAdmin(ActingAdmin[User], auth_admin.UserAdmin[Any]):
+class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
     add_form = forms.AddForm
     form = forms.ChangeForm
     list_display = ["username", "standing", "date_joined", "last_login"]

@@ -1,9 +1,9 @@
 """What the site stores."""
 
-from lobby.models.careers import Career
 from lobby.models.matches import JournalPage, Match, Reel, Replay, Result
 from lobby.models.rooms import Order, Room, Seat, Ticket, Worker
 from lobby.models.site import Notice, Presence, Process, Strike, Switches
+from lobby.models.stats import Career
 from lobby.models.users import Token, User
 
 __all__ = [

@@ -84,6 +84,11 @@ class Room(models.Model):
     def socket_path(self) -> str:
         return f"/ws/{self.game}/{self.code}/"
 
+    @property
+    def capacity(self) -> int:
+        rules = registry.installed()[self.game].rules
+        return rules.capacity(rules.with_defaults(self.options))
+
 
 class Seat(models.Model):
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")

@@ -13,7 +13,7 @@ from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from lobby.names import READ_LENGTH, name_key, tidy_name, validate_name
+from lobby.accounts.names import READ_LENGTH, name_key, tidy_name, validate_name
 
 NAME_TAKEN = _("That name is taken.")
 

@@ -6,21 +6,21 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from games import registry
-from games.core.journal import Player
+from games.core.match.journal import Player
 from games.core.protocol import CloseCode, Error, RefusedError
-from games.core.steward import REMOVED
+from games.core.room.steward import REMOVED
 from games.net.relay import NO_SUCH_ROOM
-from games.net.running import per_loop
 from games.net.socket import SocketConsumer
-from lobby import matchmaking
-from lobby.limits import network_of
+from games.net.tasks import per_loop
+from lobby.matchmaking import tickets
 from lobby.models import Room, Switches, User
-from lobby.rooms import find_room
+from lobby.rate_limits import network_of
+from lobby.rooms.finding import find_room
 from lobby.sockets.database import in_database
 from lobby.sockets.hall import HallConsumer
 from lobby.sockets.identity import Headers, Identity, from_own_site, identify
 from lobby.sockets.queue import QueueConsumer
-from lobby.sockets.visits import chat_refusal, local_visits
+from lobby.sockets.socket_registry import chat_refusal, local_sockets
 from lobby.worker.database import OUTAGES
 
 logger = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
         await receive()
         await send({"type": "websocket.close"})
         return
-    visits = local_visits()
+    visits = local_sockets()
     address = network_of(scope["client"][0] if scope.get("client") else "")
     try:
         async with _turn():
@@ -81,7 +81,7 @@ def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | Non
         case ["ws", "queue", game] if game in registry.installed():
             if user is None:
                 raise RefusedError("login_required", "Log in to join a queue.")
-            matchmaking.check_may_queue(user)
+            tickets.check_may_queue(user)
             return identity, QueueConsumer(user.pk, game, address)
         case ["ws", game, code] if (room := find_room(code, address, user)) and room.game == game:
             query = parse_qs(scope["query_string"].decode("latin1"), keep_blank_values=True)
@@ -95,7 +95,7 @@ def _room_consumer(room: Room, user: User | None, *, watching: bool) -> SocketCo
         raise RefusedError(REMOVED.code, REMOVED.message)
     if user is None or watching:
         return consumer_class(room.code, None)
-    sent_by_queue = matchmaking.admit(user, room)
+    sent_by_queue = tickets.admit(user, room)
     consumer = consumer_class(room.code, Player(user.username, user.pk), sit=sent_by_queue)
     consumer.chat_refusal = chat_refusal(chat_is_on=Switches.current().chat, muted=user.is_muted)
     return consumer

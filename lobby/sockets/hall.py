@@ -7,11 +7,11 @@ from django.urls import reverse
 from msgspec import Struct
 
 from games.core.protocol import encode
-from games.net.running import keep_running, now_ms, per_loop, stirred
 from games.net.socket import SocketConsumer
-from lobby.rooms import Listing, public_rooms
+from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
+from lobby.rooms.finding import Listing, public_rooms
 from lobby.sockets.database import in_database
-from lobby.sockets.visits import local_visits
+from lobby.sockets.socket_registry import local_sockets
 
 REFRESH_EVERY = 1  # seconds
 SHORTEST_PAUSE = 0.2  # newcomers get a refresh of their own, which a crowd of them shares
@@ -39,7 +39,7 @@ class Hall:
 
     async def _refresh(self) -> None:
         pause = max(0, self._due_to_all - now_ms() + 1) / 1000
-        await stirred(self._newcomer, pause if self._shown else None)
+        await wait_and_clear(self._newcomer, pause if self._shown else None)
         # Whoever comes during the query waits for a fresh one.
         if (now := now_ms()) >= self._due_to_all:
             sockets, self._due_to_all = list(self._shown), now + REFRESH_EVERY * 1000
@@ -47,7 +47,7 @@ class Hall:
             sockets = [socket for socket, text in self._shown.items() if not text]
         page = await in_database(public_rooms)()
         more = reverse("rooms", query={"before": page.before}) if page.before else None
-        text = encode(HallMessage(local_visits().online(), page.rooms, more))
+        text = encode(HallMessage(local_sockets().online(), page.rooms, more))
         for socket in sockets:
             if self._shown.get(socket, text) != text:
                 self._shown[socket] = text

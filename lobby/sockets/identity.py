@@ -67,7 +67,7 @@ def _account(user: User) -> Account:
     return Account(user.username, user.is_muted, user.password)
 
 
-class Roll(NamedTuple):
+class ValidLogins(NamedTuple):
     """The accounts, tokens and sessions that are good now, of those that were asked about."""
 
     accounts: dict[int, Account]
@@ -83,13 +83,13 @@ class Roll(NamedTuple):
         return account if unchanged and identity.session in self.sessions else None
 
 
-def call_roll(identities: Collection[Identity]) -> Roll:
+def valid_logins(identities: Collection[Identity]) -> ValidLogins:
     users = _among({each.user for each in identities}, "bigint")
     tokens = _among({each.token for each in identities if each.token}, "bigint")
     sessions = _among({each.session for each in identities if each.session}, "text")
     active = User.objects.filter(users, is_active=True)
     rows = active.values_list("pk", "username", "is_muted", "password")
-    return Roll(
+    return ValidLogins(
         {pk: Account(name, muted, password) for pk, name, muted, password in rows},
         set(Token.objects.filter(tokens).values_list("pk", flat=True)),
         set(Session.objects.filter(sessions).values_list("pk", flat=True)),

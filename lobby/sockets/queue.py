@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from games import Level
 from games.core.protocol import AddBot, CloseCode, Error, RefusedError, Request, encode
-from games.net.running import keep_running, now_ms, per_loop, stirred
 from games.net.socket import SocketConsumer
-from lobby import matchmaking
+from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
+from lobby.matchmaking import tickets
 from lobby.models import Ticket
 from lobby.sockets.database import in_database
 
@@ -53,15 +53,15 @@ class QueueConsumer(SocketConsumer):
         self._told: Waiting | Matched | None = None
 
     async def connect(self) -> None:
-        local_desk().enter(self)
+        local_queue_service().enter(self)
 
     async def disconnect(self, code: int) -> None:
-        local_desk().exit(self)
+        local_queue_service().exit(self)
 
     def request(self, request: Request) -> None:
         if not isinstance(request, AddBot):
             raise RefusedError("bad_message", "A queue takes only `add_bot` and `ping`.")
-        local_desk().ask_for_bot(self, request.level)
+        local_queue_service().ask_for_bot(self, request.level)
 
     def update(self, queues: Queues) -> None:
         self.has_ticket = True
@@ -88,7 +88,7 @@ class QueueConsumer(SocketConsumer):
             self.deliver(encode(message))
 
 
-class Desk:
+class QueueService:
     def __init__(self) -> None:
         self._sockets: list[QueueConsumer] = []  # oldest first, so a user's newest wins
         self._gone: list[str] = []
@@ -110,7 +110,7 @@ class Desk:
         self._news.set()
 
     async def _serve(self) -> None:
-        await stirred(self._news, ROUND_EVERY if self._sockets or self._gone else None)
+        await wait_and_clear(self._news, ROUND_EVERY if self._sockets or self._gone else None)
         # If the round fails, the tickets of those who have gone lapse for want of vouching.
         sockets, gone, self._gone = list(self._sockets), self._gone, []
         bots, self._bots = self._bots, {}
@@ -128,21 +128,21 @@ def _serve_round(
         list(Ticket.objects.filter(ours).order_by("pk").select_for_update())  # in everyone's order
         for socket in sockets:
             if not socket.has_ticket:
-                matchmaking.enter(socket.user, socket.game, socket.id)
-        matchmaking.leave(gone)
-        matchmaking.vouch_for([socket.id for socket in sockets])
+                tickets.enter(socket.user, socket.game, socket.id)
+        tickets.leave(gone)
+        tickets.vouch_for([socket.id for socket in sockets])
     refusals = {}
     for socket, level in bots.items():
         try:
-            matchmaking.take_a_bot(socket.id, level, socket.address)
+            tickets.take_a_bot(socket.id, level, socket.address)
         except RefusedError as refusal:
             refusals[socket.id] = refusal.reply
-    before = {game: matchmaking.waiting(game).count() for game in {each.game for each in sockets}}
-    moving = {game: matchmaking.match_up(game) for game in before}
-    waiting = {game: matchmaking.waiting(game).count() for game in moving}
-    tickets = Ticket.objects.filter(user__in=[socket.user for socket in sockets])
-    by_user = {ticket.user_id: ticket for ticket in tickets.select_related("room")}
+    before = {game: tickets.waiting(game).count() for game in {each.game for each in sockets}}
+    moving = {game: tickets.match_up(game) for game in before}
+    waiting = {game: tickets.waiting(game).count() for game in moving}
+    held = Ticket.objects.filter(user__in=[socket.user for socket in sockets])
+    by_user = {ticket.user_id: ticket for ticket in held.select_related("room")}
     return Queues(by_user, before, waiting, moving, refusals)
 
 
-local_desk = per_loop(Desk)
+local_queue_service = per_loop(QueueService)

@@ -11,8 +11,8 @@ from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
-from lobby.accounts import signup_is_open
-from lobby.codes import spaced_code
+from lobby.accounts.operations import signup_is_open
+from lobby.rooms.codes import spaced_code
 from lobby.views.games import readable
 
 register = template.Library()

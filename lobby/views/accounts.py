@@ -15,11 +15,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView
 
 from games.core.protocol import RefusedError
-from lobby import accounts
-from lobby.forms import GuestForm, LoginForm, SignupForm
-from lobby.limits import address_of
+from lobby.accounts import operations
+from lobby.accounts.forms import GuestForm, LoginForm, SignupForm
 from lobby.models import User
 from lobby.models.users import NAME_TAKEN
+from lobby.rate_limits import address_of
 
 
 def _guest(request: HttpRequest) -> User | None:
@@ -39,7 +39,7 @@ class NewUserView(auth_views.RedirectURLMixin, FormView[Any]):
     def form_valid(self, form: SignupForm | GuestForm) -> HttpResponse:
         user = form.new_user()
         try:
-            accounts.register(user, address_of(self.request))
+            operations.register(user, address_of(self.request))
         except IntegrityError:  # somebody took the name since the form checked it
             form.add_error(self.name_field, NAME_TAKEN)
             return self.form_invalid(form)
@@ -62,7 +62,7 @@ class SignupView(NewUserView):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if _guest(request):  # a second account would cost them the first one's history
             return redirect(reverse("password_change", query={"next": self.get_success_url()}))
-        if not accounts.signup_is_open():
+        if not operations.signup_is_open():
             return self.closed()
         return super().dispatch(request, *args, **kwargs)
 
@@ -75,7 +75,7 @@ class GuestView(NewUserView):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if request.user.is_authenticated:
             return HttpResponseRedirect(self.get_success_url())
-        if not accounts.guests_are_welcome():
+        if not operations.guests_are_welcome():
             return self.closed()
         return super().dispatch(request, *args, **kwargs)
 
@@ -88,7 +88,7 @@ class LoginView(auth_views.LoginView):
         context = super().get_context_data(**kwargs)
         # Whoever has just tried a password wants to try again, not to be a guest.
         arriving = self.request.user.is_anonymous and not context["form"].is_bound
-        if arriving and accounts.guests_are_welcome():
+        if arriving and operations.guests_are_welcome():
             context["guest_form"] = GuestForm()
             context["form"].fields["username"].widget.attrs["autofocus"] = False
         return context
@@ -100,7 +100,7 @@ class LogoutView(auth_views.LogoutView):
             if "for_good" not in request.POST:
                 context = {"next": self.get_redirect_url()}
                 return render(request, "accounts/guest_logout.html", context)
-            accounts.guests_who_never_played().filter(pk=guest.pk).delete()  # frees the name
+            operations.guests_who_never_played().filter(pk=guest.pk).delete()  # frees the name
         return super().post(request, *args, **kwargs)
 
 

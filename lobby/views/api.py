@@ -12,12 +12,13 @@ from django.views.decorators.gzip import gzip_page
 from msgspec import Raw, Struct
 
 from games import registry
+from games.core.match.replay import read_recording
 from games.core.protocol import RefusedError, Standing
-from games.core.replay import read_recording
-from lobby import history
 from lobby.models import Match, User
-from lobby.rooms import Listing, create_room, public_rooms
-from lobby.sockets.catalogue import schema
+from lobby.results import history
+from lobby.rooms.creating import create_room
+from lobby.rooms.finding import Listing, public_rooms
+from lobby.sockets.schema import schema
 from lobby.views.endpoints import Endpoint, answer, cursor_of
 
 

@@ -14,9 +14,9 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from msgspec import Struct
 
 from games.core.protocol import RefusedError
-from lobby.limits import address_of
-from lobby.links import shareable
 from lobby.models import Token, User
+from lobby.rate_limits import address_of
+from lobby.rooms.links import shareable
 
 T = TypeVar("T", bound=Struct)
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games import TickGame
 from games.core.bot import RandomBot
 from games.core.colours import PALETTE
-from games.core.replay import read_recording
+from games.core.match.replay import read_recording
 from games.registry import Installed
 from lobby.game_files import looks_of
 from lobby.models import Match, Replay

@@ -16,8 +16,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from games.core.protocol import RefusedError
-from lobby import accounts
-from lobby.forms import DeletionForm, FirstPasswordForm, PasswordForm, TokenForm
+from lobby.accounts import operations
+from lobby.accounts.forms import DeletionForm, FirstPasswordForm, PasswordForm, TokenForm
 from lobby.models import Token, User
 
 # Carries a new token over the redirect that makes a reload harmless. In the session, it would be
@@ -32,7 +32,7 @@ def account(request: HttpRequest) -> HttpResponse:
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            return _show_next(request, accounts.make_token(user, form.cleaned_data["label"]))
+            return _show_next(request, operations.make_token(user, form.cleaned_data["label"]))
         except RefusedError as refusal:
             form.add_error("label", str(refusal))
     secret = request.COOKIES.get(NEW_TOKEN, "")
@@ -97,7 +97,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     form = DeletionForm(request, user, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            accounts.delete_account(user)
+            operations.delete_account(user)
         except RefusedError as refusal:
             form.add_error(None, str(refusal))
         else:

@@ -10,12 +10,13 @@ from django.urls import include, path, reverse
 from django.views.decorators.http import require_safe
 
 from games import registry
-from games.core import chat
 from games.core.protocol import RefusedError
-from lobby import limits, rooms
-from lobby.codes import clean_code
-from lobby.links import leads_only_here, shareable
+from games.core.room import chat
 from lobby.models import Room, Ticket, User
+from lobby.rate_limits import address_of
+from lobby.rooms.codes import clean_code
+from lobby.rooms.finding import find_room
+from lobby.rooms.links import leads_only_here, shareable
 from lobby.views.games import describe
 
 
@@ -72,7 +73,7 @@ def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
     """The open room with this code, or the answer for want of one."""
     user = request.user if isinstance(request.user, User) else None
     try:
-        if room := rooms.find_room(typed, limits.address_of(request), user):
+        if room := find_room(typed, address_of(request), user):
             return room
     except RefusedError as refusal:
         return render(request, "too_many_codes.html", {"reason": str(refusal)}, status=429)

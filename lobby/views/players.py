@@ -12,11 +12,11 @@ from django.views.decorators.http import require_safe
 from games import TickGame, registry
 from games.core.protocol import RefusedError
 from games.declarations import SLUG
-from lobby import history
 from lobby.game_files import looks_of
 from lobby.models import Career, Match, Result, User
-from lobby.plot import Plot, plot
-from lobby.ratings import Outcome, outcome_for
+from lobby.results import history
+from lobby.results.plot import Plot, plot
+from lobby.results.ratings import Outcome, outcome_for
 from lobby.views.endpoints import cursor_of
 
 RIVALS_NAMED = 3

@@ -16,9 +16,9 @@ from django.views.decorators.http import require_POST, require_safe
 from games import registry
 from games.core.bot import LEVELS
 from games.core.protocol import RefusedError
-from lobby import rooms
-from lobby.limits import address_of
 from lobby.models import Room, User
+from lobby.rate_limits import address_of
+from lobby.rooms import creating
 from lobby.views.games import describe
 
 OPTION_FIELD = "option-"  # before an option's name, so that none can clash with `game`
@@ -98,14 +98,14 @@ def chosen_options(form: QueryDict) -> dict[str, object]:
 
 def _own_room(user: User, form: QueryDict, address: str) -> Room:
     game, options = form.get("game", ""), chosen_options(form)
-    return rooms.create_room(user, game, options, private="private" in form, address=address)
+    return creating.create_room(user, game, options, private="private" in form, address=address)
 
 
 def _room_with_bots(user: User, form: QueryDict, address: str) -> Room:
     game, level = form.get("game", ""), form.get("level", "normal")
     if level not in LEVELS:
         raise RefusedError("bad_option", _("The computer plays easy, normal or hard."))
-    return rooms.play_the_computer(user, game, level, address)
+    return creating.play_the_computer(user, game, level, address)
 
 
 urlpatterns = [

@@ -9,9 +9,9 @@ import secrets
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
 from games import Action, TickGame, folders, registry
+from games.bot_process import prepare_bot_process, think
 from games.core.bot import decide, random_bot
-from games.core.effects import Question
-from games.pool import become_thinker, think
+from games.core.room.effects import BotRequest
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ class BotPool:
         # Ticked games have processes of their own, as a search of a second would crash a snake.
         self._pools: dict[bool, ProcessPoolExecutor] = {}
 
-    async def answer(self, game: str, question: Question) -> Action | None:
+    async def answer(self, game: str, question: BotRequest) -> Action | None:
         installed = registry.installed()[game]
         ticked = issubclass(installed.rules, TickGame)
         job = (question.level, question.sight, secrets.token_bytes(32))
@@ -49,6 +49,6 @@ class BotPool:
             self._pools[ticked] = ProcessPoolExecutor(
                 max_workers=min(4, os.cpu_count() or 1),
                 mp_context=multiprocessing.get_context("spawn"),  # forking threads is not safe
-                initializer=become_thinker,
+                initializer=prepare_bot_process,
             )
         return self._pools[ticked]

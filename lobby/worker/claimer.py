@@ -9,18 +9,18 @@ from itertools import chain, islice
 from django.conf import settings
 
 from games import registry
-from games.core.charter import Charter
-from games.core.effects import SavedMatch
-from games.core.play import MAX_REBUILD_TRIES
-from games.core.table import Table
-from games.net.post import Batch, NoSuchRoom
-from games.net.running import now_ms, stirred
-from lobby.worker import archive, leases, store
-from lobby.worker.archive import Loaded
+from games.core.room.effects import SavedMatch
+from games.core.room.policy import Charter
+from games.core.room.state import MAX_REBUILD_TRIES
+from games.core.room.table import Table
+from games.net.delivery.envelopes import Batch, NoSuchRoom
+from games.net.tasks import now_ms, wait_and_clear
+from lobby.worker import leases, loading, store
 from lobby.worker.database import Database
-from lobby.worker.host import Host
 from lobby.worker.hosts import Hosts
+from lobby.worker.loading import Loaded
 from lobby.worker.outbox import Outbox
+from lobby.worker.room_runner import RoomRunner
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Claimer:
         self._due.set()
 
     async def claim_when_due(self) -> None:
-        await stirred(self._due, None)
+        await wait_and_clear(self._due, None)
         await self.take_back_tries()
         while (self._awaited or self._unheld) and self._hosts.open_for_rooms(now_ms()):
             # Rooms that people are waiting for come before the empty ones.
@@ -64,7 +64,7 @@ class Claimer:
 
     async def take_back_tries(self) -> None:
         if self._true_tries:
-            await self._database.run(archive.note_tries, dict(self._true_tries))
+            await self._database.run(loading.note_tries, dict(self._true_tries))
             self._true_tries.clear()
 
     async def _claim(self, codes: Sequence[str]) -> None:
@@ -73,7 +73,7 @@ class Claimer:
         for code in closed:
             for relay in self._awaited.get(code, ()):
                 self._outbox.to_relay(relay, NoSuchRoom(code))
-        rooms = await self._database.run(archive.load, claimed) if claimed else []
+        rooms = await self._database.run(loading.load, claimed) if claimed else []
         # One whose rebuilding may have killed a worker goes alone, so that it alone is blamed.
         suspects = [room for room in rooms if room.saved.live and room.saved.live.tries]
         for group in [room for room in rooms if room not in suspects], *zip(suspects):
@@ -89,7 +89,7 @@ class Claimer:
     async def _note_tries(self, matches: Sequence[SavedMatch]) -> None:
         if tries := {match.setup.id: match.tries for match in matches}:
             self._true_tries |= tries
-            await self._database.run(archive.note_tries, {pk: n + 1 for pk, n in tries.items()})
+            await self._database.run(loading.note_tries, {pk: n + 1 for pk, n in tries.items()})
 
     async def _rebuild(self, room: Loaded) -> Table | None:
         lease, saved, failures = room.lease, room.saved, self._hosts.failures
@@ -118,7 +118,9 @@ class Claimer:
         return table
 
     def _host(self, room: Loaded, table: Table) -> None:
-        self._hosts.add(Host(room.lease, table, room.marks, self._outbox, self._hosts.ask_bot))
+        self._hosts.add(
+            RoomRunner(room.lease, table, room.marks, self._outbox, self._hosts.ask_bot)
+        )
         self._settle(room.lease.code)
 
     def _settle(self, code: str) -> None:

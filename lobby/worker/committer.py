@@ -2,13 +2,13 @@
 
 import asyncio
 
-from games.core.effects import MatchEnded, Record, RoomClosed
+from games.core.room.effects import MatchEnded, Record, RoomClosed
 from games.net.metrics import COMMIT_TIME
-from games.net.running import now_ms, stirred
+from games.net.tasks import now_ms, wait_and_clear
 from lobby.worker import store
 from lobby.worker.database import OUTAGES, Database
-from lobby.worker.host import Host
 from lobby.worker.hosts import Hosts
+from lobby.worker.room_runner import RoomRunner
 
 LINGER = 0.06  # seconds that a commit which nobody waits for gathers other rooms' pages
 SPACING_MS = 50  # between commits that hold up no play, so that a rush of rooms shares a few
@@ -27,8 +27,8 @@ class Committer:
 
     async def commit_when_due(self) -> None:
         await self._hosts.commit_due.wait()
-        await stirred(self._hosts.commit_awaited, LINGER)
-        await stirred(self._hosts.commit_urgent, (self._next_at - now_ms()) / 1000)
+        await wait_and_clear(self._hosts.commit_awaited, LINGER)
+        await wait_and_clear(self._hosts.commit_urgent, (self._next_at - now_ms()) / 1000)
         self._hosts.commit_due.clear()
         self._hosts.commit_awaited.clear()
         async with self.busy:
@@ -39,7 +39,7 @@ class Committer:
         if work := {host: host.begin_commit() for host in self._hosts.take_unsaved()}:
             await self._store(work)
 
-    async def _store(self, work: dict[Host, list[Record]]) -> None:
+    async def _store(self, work: dict[RoomRunner, list[Record]]) -> None:
         by_lease = {host.lease: records for host, records in work.items()}
         try:
             with COMMIT_TIME.time():

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from games.core.effects import Question
+from games.core.room.effects import BotRequest
+from games.net.delivery.envelopes import Batch
 from games.net.metrics import DROPS
-from games.net.post import Batch
-from games.net.running import now_ms
+from games.net.tasks import now_ms
 from lobby.worker.bots import BotPool
-from lobby.worker.host import Host
+from lobby.worker.room_runner import RoomRunner
 from lobby.worker.scheduler import Scheduler
 
 logger = logging.getLogger(__name__)
@@ -28,35 +28,35 @@ class Hosts:
         self.commit_due = asyncio.Event()
         self.commit_awaited = asyncio.Event()  # somebody is shown nothing until it is done
         self.commit_urgent = asyncio.Event()  # and is in the middle of a match
-        self._hosts: dict[str, Host] = {}
-        self._unsaved: dict[str, Host] = {}
+        self._hosts: dict[str, RoomRunner] = {}
+        self._unsaved: dict[str, RoomRunner] = {}
         self._scheduler = Scheduler(self._wake)
         self._bots = BotPool()
         self._thoughts: set[asyncio.Task[None]] = set()  # the loop holds tasks only weakly
 
-    def __iter__(self) -> Iterator[Host]:
+    def __iter__(self) -> Iterator[RoomRunner]:
         return iter(list(self._hosts.values()))
 
     def __len__(self) -> int:
         return len(self._hosts)
 
-    def get(self, code: str) -> Host | None:
+    def get(self, code: str) -> RoomRunner | None:
         return self._hosts.get(code)
 
     def open_for_rooms(self, now: int) -> bool:
         return self.resting_until <= now < self.held_until
 
-    def add(self, host: Host) -> None:
+    def add(self, host: RoomRunner) -> None:
         self._hosts[host.lease.code] = host
         self.drive(host, host.table.open)
 
-    def receive(self, host: Host, relay: str, batch: Batch, now: int) -> None:
+    def receive(self, host: RoomRunner, relay: str, batch: Batch, now: int) -> None:
         """Commands keep the time of their coming, so those that can wait for a wake share it."""
         host.inbox.append((relay, batch, now))
         if host.due is None or host.due - now > LONGEST_WAIT_MS:
             self.drive(host)
 
-    def drive(self, host: Host, step: Callable[[int], None] | None = None) -> None:
+    def drive(self, host: RoomRunner, step: Callable[[int], None] | None = None) -> None:
         code, now = host.lease.code, now_ms()
         if now > self.held_until:
             self.drop_all("its leases ran out")
@@ -77,7 +77,7 @@ class Hosts:
                 if host.unsaved.holds_up_play:
                     self.commit_urgent.set()
 
-    def ask_bot(self, host: Host, question: Question) -> None:
+    def ask_bot(self, host: RoomRunner, question: BotRequest) -> None:
         async def think() -> None:
             action = await self._bots.answer(host.lease.game, question)
             self.drive(host, partial(host.table.bot_answers, question, action))
@@ -85,17 +85,17 @@ class Hosts:
         self._thoughts.add(thought := asyncio.create_task(think()))
         thought.add_done_callback(self._thoughts.discard)
 
-    def take_unsaved(self) -> list[Host]:
+    def take_unsaved(self) -> list[RoomRunner]:
         hosts, self._unsaved = self._unsaved, {}
         return list(hosts.values())
 
-    def fail(self, host: Host) -> None:
+    def fail(self, host: RoomRunner) -> None:
         """Call it while handling the exception."""
         logger.exception("A room of %s failed, and will be rebuilt", host.lease.game)
         self.failures[host.lease.code] += 1
         self.drop(host)
 
-    def drop(self, host: Host) -> None:
+    def drop(self, host: RoomRunner) -> None:
         """Forget a room and all it has not stored. The next poll claims it again, if it may."""
         code = host.lease.code
         if self._hosts.get(code) is host:

@@ -3,11 +3,11 @@
 import asyncio
 from collections import defaultdict, deque
 
-from games.net.layer import Layer, Parcel
+from games.net.delivery.envelopes import Ack, Acks, ToRelay, seal
+from games.net.delivery.worker_session import WorkerSession, WorkerSessions
+from games.net.layer import Layer, Outgoing
 from games.net.metrics import DROPS
-from games.net.post import Receipt, Receipts, ToRelay, seal
-from games.net.running import stirred
-from lobby.worker.lines import Line, Lines
+from games.net.tasks import wait_and_clear
 
 CAPACITY = 20_000  # past it the oldest posts are lost, which relays notice and repair
 RECEIPTS_EVERY = 0.2  # seconds at most: well before a relay would repeat itself
@@ -17,8 +17,8 @@ class Outbox:
     def __init__(self, layer: Layer, channel: str) -> None:
         self._layer = layer
         self._channel = channel
-        self._parcels: deque[Parcel] = deque(maxlen=CAPACITY)
-        self._owed: dict[Line, Lines] = {}
+        self._parcels: deque[Outgoing] = deque(maxlen=CAPACITY)
+        self._owed: dict[WorkerSession, WorkerSessions] = {}
         self._receipts_due = asyncio.Event()
         self._wake = asyncio.Event()
 
@@ -28,9 +28,9 @@ class Outbox:
     def to_relay(self, relay: str, post: ToRelay) -> None:
         self._add(relay, post, is_group=False)
 
-    def owe_receipt(self, line: Line, lines: Lines) -> None:
+    def owe_receipt(self, line: WorkerSession, lines: WorkerSessions) -> None:
         if not line.taken:  # the relay holds its sockets back until it has this one
-            self.to_relay(line.relay, Receipts(self._channel, [lines.receipt(line)]))
+            self.to_relay(line.relay, Acks(self._channel, [lines.receipt(line)]))
             return
         if not self._owed:
             self._receipts_due.set()
@@ -38,10 +38,10 @@ class Outbox:
 
     def answer(self, relay: str) -> None:
         """Show a relay that this worker is alive."""
-        self.to_relay(relay, Receipts(self._channel, ()))
+        self.to_relay(relay, Acks(self._channel, ()))
 
     async def write_receipts(self) -> None:
-        await stirred(self._receipts_due, None)
+        await wait_and_clear(self._receipts_due, None)
         self._add_receipts()
         await asyncio.sleep(RECEIPTS_EVERY)
 
@@ -56,12 +56,12 @@ class Outbox:
 
     def _add_receipts(self) -> None:
         """Behind the posts, as a receipt must not overtake one that it counts."""
-        receipts: defaultdict[str, list[Receipt]] = defaultdict(list)
+        receipts: defaultdict[str, list[Ack]] = defaultdict(list)
         for line, lines in self._owed.items():
             receipts[line.relay].append(lines.receipt(line))
         self._owed.clear()
         for relay, each in receipts.items():
-            self.to_relay(relay, Receipts(self._channel, each))
+            self.to_relay(relay, Acks(self._channel, each))
 
     async def _send(self) -> None:
         parcels = list(self._parcels)

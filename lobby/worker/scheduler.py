@@ -5,7 +5,7 @@ import heapq
 from collections.abc import Callable
 
 from games.net.metrics import TICK_LATENESS
-from games.net.running import now_ms
+from games.net.tasks import now_ms
 
 SLACK = 1000  # times that no room has any longer, beyond one for each room
 

@@ -5,9 +5,9 @@ from typing import Any, cast
 
 from django.db import OperationalError, transaction
 
-from games.core import effects
+from games.core.room import effects
 from lobby.models import Order, Room
-from lobby.worker import archive
+from lobby.worker import loading
 from lobby.worker.database import DEADLOCK, sqlstate
 from lobby.worker.leases import Lease, still_held
 from lobby.worker.writer import Writer
@@ -25,7 +25,7 @@ def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
 
 def close(lease: Lease, why: str) -> None:
     """For a room that no table can be made for."""
-    commit({lease: [*archive.aborted(lease.room, why), effects.RoomClosed([])]})
+    commit({lease: [*loading.aborted(lease.room, why), effects.RoomClosed([])]})
 
 
 def orders_for(worker: str) -> list[tuple[str, effects.Order]]:

@@ -7,11 +7,11 @@ from functools import partial
 
 from channels.db import database_sync_to_async
 
+from games.net.delivery.envelopes import WORKERS, Batch, Vacancy, open_at_worker, seal
 from games.net.layer import Layer
 from games.net.metrics import ROOMS
-from games.net.post import WORKERS, Batch, Vacancy, open_at_worker, seal
-from games.net.running import keep_running, now_ms, stirred
-from lobby import housekeeping
+from games.net.tasks import keep_running, now_ms, wait_and_clear
+from lobby.cluster import housekeeping
 from lobby.worker import leases, store
 from lobby.worker.claimer import Claimer
 from lobby.worker.committer import Committer
@@ -98,7 +98,7 @@ class Worker:
                 self._claimer.ask_for(relay, batch)
 
     async def _poll(self) -> None:
-        if not await stirred(self._poll_due, POLL_EVERY):
+        if not await wait_and_clear(self._poll_due, POLL_EVERY):
             self._silent_polls += 1
         if self._silent_polls >= DEAF_AFTER:
             # Nobody can reach these rooms. The leases run out, for a worker that hears better.

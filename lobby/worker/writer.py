@@ -7,11 +7,13 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.core import effects, replay
-from games.core.journal import Player
-from lobby import matchmaking, ratings
+from games.core.match import replay
+from games.core.match.journal import Player
+from games.core.room import effects
+from lobby.matchmaking import tickets
 from lobby.models import JournalPage, Match, Order, Reel, Replay, Result, Room, Seat, Ticket, User
 from lobby.models.matches import DELETED_NAME
+from lobby.results import ratings
 from lobby.worker.leases import Lease, in_lock_order
 
 
@@ -71,7 +73,7 @@ class Writer:
                 if not record.same_seats:
                     self._seats[room] = seats
                 if phase == "playing" and room in self._ticketed:
-                    matchmaking.use_tickets(room, [seat.player for seat in seats])
+                    tickets.use_tickets(room, [seat.player for seat in seats])
             case effects.SpectatorsCounted(spectators=spectators):
                 self._changes[room].update(spectators=spectators)
             case effects.MatchOpened():
@@ -90,7 +92,7 @@ class Writer:
                 )
                 self._seats[room] = []
                 Order.objects.filter(room=room).delete()
-                matchmaking.call_off(room, requeued)
+                tickets.call_off(room, requeued)
 
     def _write_seats(self) -> None:
         seats = [(room, seat) for room, each in self._seats.items() for seat in each]

@@ -8,8 +8,8 @@ import gzip
 import json
 import random
 
-from games.reversi.bitboard import BITS, each, flips, moves
-from games.reversi.evaluation import (
+from games.builtin.reversi.bitboard import BITS, each, flips, moves
+from games.builtin.reversi.evaluation import (
     DISC,
     STAGE_SIZE,
     STAGES,

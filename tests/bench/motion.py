@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import sync_playwright
 
-from games.arena.pieces import HEADINGS
+from games.builtin.arena.pieces import HEADINGS
 from tests.bench.slow_link import SlowLink
 from tests.browser.visitor import Visitors
 from tests.client import Scripts

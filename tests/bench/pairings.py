@@ -5,14 +5,14 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from games import LEVELS
-from games.arena.bot import ArenaBot
-from games.arena.rules import Arena
-from games.duel.bot import DuelBot
-from games.duel.rules import Duel
-from games.reversi.bot import ReversiBot
-from games.reversi.rules import Reversi
-from games.snake.bot import SnakeBot
-from games.snake.rules import Snake
+from games.builtin.arena.bot import ArenaBot
+from games.builtin.arena.rules import Arena
+from games.builtin.duel.bot import DuelBot
+from games.builtin.duel.rules import Duel
+from games.builtin.reversi.bot import ReversiBot
+from games.builtin.reversi.rules import Reversi
+from games.builtin.snake.bot import SnakeBot
+from games.builtin.snake.rules import Snake
 from tests.bench.rhino import Rhino
 from tests.games.bots import HighestPlayer, RandomPlayer, new_game, play, seeded
 

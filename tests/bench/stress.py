@@ -23,8 +23,8 @@ from unittest.mock import patch
 import httpx
 import uvloop
 
-from config.loadtest.load import for_each
-from config.loadtest.player import Player
+from config.tools.loadtest.load import for_each
+from config.tools.loadtest.player import Player
 from tests.bench.speed.contenders import Stage, start_worker
 from tests.bench.speed.measures import PATIENCE, throwaway
 from tests.bench.speed.processes import (
@@ -132,7 +132,7 @@ def as_browsers(server):
     def headers(token):
         return {"Cookie": f"sessionid={cookies[token]}", "Origin": server.url}
 
-    with patch("config.loadtest.client.bearer", headers):
+    with patch("config.tools.loadtest.client.bearer", headers):
         yield
 
 

@@ -1,6 +1,6 @@
 """Short matches, played to their ends by scripts. Each function returns the `result` message."""
 
-from tests.games.reversi.samples import squares
+from tests.games.builtin.reversi.samples import squares
 
 
 def reversi(scripts, tokens, transcript):

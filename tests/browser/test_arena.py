@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import expect
 
-from games.arena.pieces import HEADINGS
+from games.builtin.arena.pieces import HEADINGS
 from tests.browser.finger import Finger
 
 SMALL = {"viewport": {"width": 640, "height": 400}}  # large canvases are slow without a GPU

@@ -6,8 +6,8 @@ from itertools import pairwise
 import pytest
 
 from games import Rng
-from games.arena.pieces import HEADINGS, PX, Figure
-from games.arena.rules import Arena
+from games.builtin.arena.pieces import HEADINGS, PX, Figure
+from games.builtin.arena.rules import Arena
 from tests.browser.bare import shared_visitor
 
 TICK_MS = 1000 / 60

@@ -3,10 +3,10 @@
 import pytest
 
 from games import Rng
-from games.arena.rules import Arena
-from games.snake.rules import Snake
+from games.builtin.arena.rules import Arena
+from games.builtin.snake.rules import Snake
 from tests.browser.bare import shared_visitor
-from tests.games.snake.test_rules import laid, staged
+from tests.games.builtin.snake.test_rules import laid, staged
 
 MOUNT = """async ([slug, seat]) => {
   const element = document.body.appendChild(document.createElement("div"));

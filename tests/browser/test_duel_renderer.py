@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
 from tests.browser.bare import shared_visitor
-from tests.games.duel.stacked import stacked
+from tests.games.builtin.duel.stacked import stacked
 
 MOUNT = """async ({ seat, active, rules, names, size }) => {
   if (window.renderer) renderer.destroy();

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from lobby.codes import spaced_code
-from lobby.rooms import PAGE_SIZE
+from lobby.rooms.codes import spaced_code
+from lobby.rooms.finding import PAGE_SIZE
 from tests.browser.layout import check
 from tests.browser.visitor import PASSWORD
 

@@ -5,7 +5,7 @@ from base64 import b64encode
 import segno
 from playwright.sync_api import expect
 
-from lobby.codes import spaced_code
+from lobby.rooms.codes import spaced_code
 from tests.browser.layout import check
 
 READ_MODULES = """async ([png, size]) => {

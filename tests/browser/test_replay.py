@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser import played
 from tests.browser.axe import assert_accessible
-from tests.games.reversi.samples import DRAW, WIPE_OUT
+from tests.games.builtin.reversi.samples import DRAW, WIPE_OUT
 
 
 class Viewer:

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
-from tests.games.reversi.samples import TWO_PASSES, WHITE_WINS, WIPE_OUT, squares
+from tests.games.builtin.reversi.samples import TWO_PASSES, WHITE_WINS, WIPE_OUT, squares
 
 
 def square(visitor, name):

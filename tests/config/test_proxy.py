@@ -1,7 +1,7 @@
 import pytest
 
 from config.proxy import BehindProxy
-from lobby.limits import network_of
+from lobby.rate_limits import network_of
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import stat
 import httpx
 import pytest
 
-from lobby.links import lan_addresses
+from lobby.rooms.links import lan_addresses
 from tests.client import Scripts
 from tests.site import Site
 

@@ -67,7 +67,8 @@ HASTY = """
 import os, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 django.setup()
-from config import cli, process
+from config import cli
+from config import process
 process.LONGEST_STOP = 0.5
 cli.main()
 """

@@ -65,8 +65,8 @@ class Connection:
         self.written.clear()
         self.read_queue()
         if self.is_short:
-            self.wire = self.protocol.wire
-            self.wire.on_text = lambda text: self.messages.append(
+            self.writer = self.protocol.writer
+            self.writer.on_text = lambda text: self.messages.append(
                 {"type": "websocket.receive", "text": text}
             )
 
@@ -89,7 +89,7 @@ class Connection:
     def feed(self, data):
         self.incoming += data
         while self.incoming and self.transport in self.reactor.readers:
-            (self.wire.read if self.is_short else self.read)()
+            (self.writer.read if self.is_short else self.read)()
 
     def read(self):
         if why := self.transport.doRead():
@@ -101,11 +101,11 @@ class Connection:
         if self.transport in self.reactor.readers:
             self.failure = ConnectionResetError(errno.ECONNRESET, "") if reset else None
             with patch("config.server.short_path.in_turn", lambda chore: chore()):
-                (self.wire.read if self.is_short else self.read)()
+                (self.writer.read if self.is_short else self.read)()
 
     def send(self, text):
         if self.is_short:
-            self.wire.send_text(text)
+            self.writer.send_text(text)
         elif self.protocol.state == self.protocol.STATE_OPEN:
             self.protocol.handle_reply({"type": "websocket.send", "text": text})
 
@@ -267,7 +267,7 @@ def test_a_closed_socket_is_freed_without_the_garbage_collector():
             connection.transport.connectionLost(Failure(ConnectionDone()))
         for mock in connection.protocol.server, connection.reactor._asyncioEventloop:
             mock.reset_mock()  # they remember their arguments
-        del connection.protocol, connection.wire
+        del connection.protocol, connection.writer
         assert socket() is None
     finally:
         gc.enable()

@@ -14,8 +14,10 @@ from tests.deploy.manual import documented, shell
 from tests.site import PATIENCE, Site
 
 PEOPLE = """
-from django.contrib.admin.models import CHANGE, LogEntry
-from django.contrib.auth.models import Group, Permission
+from django.contrib.admin.models import CHANGE
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group
+from django.contrib.auth.models import Permission
 from django.test import Client
 from lobby.models import User
 

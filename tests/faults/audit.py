@@ -4,13 +4,13 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from games.arena.rules import Arena
-from games.core.journal import Setup, read_pages
-from games.core.play import new_match
-from games.core.replay import read_recording
-from games.duel.rules import Duel
-from games.reversi.rules import Reversi
-from games.snake.rules import Snake
+from games.builtin.arena.rules import Arena
+from games.builtin.duel.rules import Duel
+from games.builtin.reversi.rules import Reversi
+from games.builtin.snake.rules import Snake
+from games.core.match.journal import Setup, read_pages
+from games.core.match.replay import read_recording
+from games.core.room.state import new_match
 
 RULES = {rules.slug: rules for rules in (Arena, Snake, Reversi, Duel)}
 FIRST_RATING = 1500

@@ -5,16 +5,16 @@ import random
 from collections import defaultdict
 from itertools import count
 
-from games.arena.rules import Arena
-from games.core import effects
+from games.builtin.arena.rules import Arena
+from games.builtin.duel.rules import Duel
+from games.builtin.reversi.rules import Reversi
+from games.builtin.snake.rules import Snake
 from games.core.bot import decide
-from games.core.charter import Charter
-from games.core.journal import Player
+from games.core.match.journal import Player
 from games.core.protocol import decode
-from games.core.table import Table
-from games.duel.rules import Duel
-from games.reversi.rules import Reversi
-from games.snake.rules import Snake
+from games.core.room import effects
+from games.core.room.policy import Charter
+from games.core.room.table import Table
 
 IDLE_MS = 30 * 60_000
 GAMES = [Arena, Snake, Reversi, Duel]
@@ -199,12 +199,12 @@ class Room:
                     message = json.loads(text)
                     for socket in self.listening.difference(skip):
                         self.inbox[socket].append(message)
-                case effects.Greeting(socket=socket, texts=texts):
+                case effects.Snapshot(socket=socket, texts=texts):
                     self.listening.add(socket)
                     self.inbox[socket] += map(json.loads, texts)
-                case effects.Whisper(socket=socket, text=text):
+                case effects.Send(socket=socket, text=text):
                     self.inbox[socket].append(json.loads(text))
-                case effects.Dismissal(socket=socket, code=code):
+                case effects.Close(socket=socket, code=code):
                     self.listening.discard(socket)
                     self.closed_with[socket] = code
         self.questions += drained.questions

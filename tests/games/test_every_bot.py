@@ -6,14 +6,14 @@ import sys
 import pytest
 
 from games import LEVELS, TickGame
-from games.arena.bot import ArenaBot
-from games.arena.rules import Arena
-from games.duel.bot import DuelBot
-from games.duel.rules import Duel
-from games.reversi.bot import ReversiBot
-from games.reversi.rules import Reversi
-from games.snake.bot import SnakeBot
-from games.snake.rules import Snake
+from games.builtin.arena.bot import ArenaBot
+from games.builtin.arena.rules import Arena
+from games.builtin.duel.bot import DuelBot
+from games.builtin.duel.rules import Duel
+from games.builtin.reversi.bot import ReversiBot
+from games.builtin.reversi.rules import Reversi
+from games.builtin.snake.bot import SnakeBot
+from games.builtin.snake.rules import Snake
 from tests.games.bots import RandomPlayer, new_game, play, play_frame, seeded
 from tests.site import ROOT
 
@@ -31,7 +31,7 @@ TICKED = [kind for kind, (rules, *_) in KINDS.items() if issubclass(rules, TickG
 
 @pytest.fixture(autouse=True)
 def _short_searches(monkeypatch):
-    monkeypatch.setattr("games.reversi.bot.HARD_NODES", 600)
+    monkeypatch.setattr("games.builtin.reversi.bot.HARD_NODES", 600)
 
 
 def lead(kind, level, rival):

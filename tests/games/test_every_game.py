@@ -7,7 +7,7 @@ import pytest
 
 from games import TickGame
 from games.check import check_game
-from games.core.replay import read_recording
+from games.core.match.replay import read_recording
 from tests.games.tables import Arena, Duel, Reversi, Room, Snake
 
 KINDS = {

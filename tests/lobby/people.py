@@ -4,8 +4,8 @@ from itertools import count
 
 from django.utils import timezone
 
-from lobby import ratings
 from lobby.models import Match, Result, User
+from lobby.results import ratings
 
 PASSWORD = "seven green herons"
 

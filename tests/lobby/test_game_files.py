@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from lobby.rooms import create_room
+from lobby.rooms.creating import create_room
 from tests.games.outside import GUESS, write
 from tests.lobby.people import users
 

@@ -6,9 +6,10 @@ from django.test import Client
 from django.utils import timezone
 
 from games.core.protocol import RefusedError
-from lobby.limits import network_of
 from lobby.models import Room, Seat, Strike, User
-from lobby.rooms import create_room, find_room, play_the_computer
+from lobby.rate_limits import network_of
+from lobby.rooms.creating import create_room, play_the_computer
+from lobby.rooms.finding import find_room
 from tests.lobby.people import be_guest, log_in, sign_up, users
 
 pytestmark = pytest.mark.django_db

@@ -8,7 +8,7 @@ from django.contrib.auth import get_user
 from django.db.models import F
 from django.test import Client
 
-from lobby import housekeeping
+from lobby.cluster import housekeeping
 from lobby.models import User
 from tests.lobby.people import PASSWORD, log_in, users
 

@@ -11,12 +11,12 @@ import msgspec
 from django.core.management import BaseCommand, CommandError
 from rich.console import Console
 
-from config.loadtest.client import Script
-from config.loadtest.display import as_table
-from config.loadtest.run import Run
-from config.loadtest.tokens import read_tokens
-from config.loadtest.web import LoadError
 from config.server.listen import allow_many_sockets  # its package also chooses the event loop
+from config.tools.loadtest.client import Script
+from config.tools.loadtest.display import as_table
+from config.tools.loadtest.run import Run
+from config.tools.loadtest.tokens import read_tokens
+from config.tools.loadtest.web import LoadError
 
 Number = TypeVar("Number", int, float)
 

@@ -15,9 +15,9 @@ from django.db.utils import ConnectionHandler
 
 from config.process import data_folder_lock
 from config.sqlite_files import is_site, set_aside
-from lobby import processes
+from lobby.cluster import heartbeats
+from lobby.cluster.migration_lock import migrated
 from lobby.models import Presence, Process, Worker
-from lobby.schema import migrated
 
 OLD = "sqlite"  # the alias of the database that is left
 LEFT_BEHIND = {Presence, Process}  # they tell of processes that have stopped
@@ -71,7 +71,7 @@ def _copy_site() -> int:
 
 
 def _check_unused(models: list[type[Model]]) -> None:
-    if Process.objects.filter(seen_at__gt=Now() - processes.LIFETIME).exists():
+    if Process.objects.filter(seen_at__gt=Now() - heartbeats.LIFETIME).exists():
         raise CommandError("A server is using the PostgreSQL database. Stop it first.")
     for model in models:
         if model not in IN_AN_UNUSED_SITE and model._base_manager.exists():

@@ -16,13 +16,13 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connections
 from django.utils.module_loading import import_string
 
-from config.dev.supervisor import supervise
 from config.process import SiteProcess, add_metrics_options, serve_metrics
 from config.server.listen import listen
+from config.tools.dev.supervisor import supervise
 from games.net.relay import local_relay
-from lobby.links import lan_addresses
 from lobby.models import User
-from lobby.sockets.visits import local_visits
+from lobby.rooms.links import lan_addresses
+from lobby.sockets.socket_registry import local_sockets
 
 PASSED_ON = ("host", "port", "no_worker", "metrics_host", "metrics_port")
 
@@ -81,7 +81,7 @@ class Command(BaseCommand):
                 local_relay()  # workers play only while they hear a web process
                 yield
         finally:
-            local_visits().dismiss_all()
+            local_sockets().dismiss_all()
 
 
 def _open_to(host: str, address: str, port: int) -> list[str]:

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError
 
 from config import server  # noqa: F401 - it chooses the event loop
 from config.process import SiteProcess, add_metrics_options, serve_metrics
-from games.net.running import cancel_all_tasks
+from games.net.tasks import cancel_all_tasks
 
 
 class Command(BaseCommand):

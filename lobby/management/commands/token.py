@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
+from lobby.accounts.names import validate_name
 from lobby.models import Token, User
-from lobby.names import validate_name
 
 
 class Command(BaseCommand):

@@ -16,7 +16,7 @@ from pathlib import Path
 import uvloop
 from rich.console import Console
 
-from config.loadtest.web import LoadError
+from config.tools.loadtest.web import LoadError
 from tests.bench.speed import measures, plot, processes, summary
 from tests.bench.speed.contenders import DIALECTS, NAMES, Stage
 from tests.bench.speed.rooms import rooms

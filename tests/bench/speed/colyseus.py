@@ -2,8 +2,8 @@
 
 import msgspec
 
-from config.loadtest.client import BINARY
-from config.loadtest.web import LoadError
+from config.tools.loadtest.client import BINARY
+from config.tools.loadtest.web import LoadError
 from tests.bench.speed.rival import RivalClient, RivalDialect
 
 JOIN, ERROR, MESSAGE, STATE, PATCH = 10, 11, 13, 14, 15

@@ -19,9 +19,9 @@ from pathlib import Path
 
 import psycopg
 
-from config.loadtest.playhall import Playhall
 from config.server.listen import allow_many_sockets
-from games.arena.pieces import HEADINGS
+from config.tools.loadtest.playhall import Playhall
+from games.builtin.arena.pieces import HEADINGS
 from tests.bench.speed import processes
 from tests.bench.speed.colyseus import Colyseus
 from tests.bench.speed.socketio import SocketIo

@@ -10,7 +10,7 @@ from config.server.short_path import ShortPath, ShortPathSocket
 if sys.argv.pop(1) == "long-read":
     ShortPathSocket.onOpen = LeanSocket.onOpen
 else:
-    ShortPath.send_text = lambda wire, text: GuardedSocket.send_text(wire._protocol, text)
+    ShortPath.send_text = lambda writer, text: GuardedSocket.send_text(writer._protocol, text)
     # Sending must not also close the short path for reading.
     ShortPathSocket.sendData = GuardedSocket.sendData
 cli.main()

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from config.loadtest.client import Script
-from config.loadtest.load import Load
-from games.snake.rules import ACTIONS
+from config.tools.loadtest.client import Script
+from config.tools.loadtest.load import Load
+from games.builtin.snake.rules import ACTIONS
 
 PATIENCE = 60
 

@@ -1,7 +1,7 @@
 """What the rivals' dialects share."""
 
-from config.loadtest.client import Client
-from config.loadtest.web import Address
+from config.tools.loadtest.client import Client
+from config.tools.loadtest.web import Address
 
 
 class RivalClient(Client):

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from config.loadtest.web import LoadError
+from config.tools.loadtest.web import LoadError
 from tests.bench.speed.measures import PATIENCE, throwaway
 
 LANDMARKS = (20, 100, 200)  # always visited, for the curve

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from config.loadtest.client import TEXT
+from config.tools.loadtest.client import TEXT
 from tests.bench.speed.rival import RivalClient, RivalDialect
 
 OPEN, PING, PONG, CONNECT, EVENT = b"0", b"2", b"3", b"40", b"42"

@@ -7,7 +7,7 @@ import random
 import time
 
 from games import Bot, Result, TimeControl
-from games.duel.rules import Duel
+from games.builtin.duel.rules import Duel
 from tests.games.check.samples import Hands, Pile, Race
 
 

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
+from games.builtin.duel.rules import Duel
 from games.check import check_game, examine
-from games.duel.rules import Duel
 from tests.games.check import broken, samples
 from tests.site import ROOT
 

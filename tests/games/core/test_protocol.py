@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.core.effects import Ask
 from games.core.protocol import Act, Ping, RefusedError, Request, decode, encode
-from games.net.post import Batch, Batches, open_at_worker, seal
+from games.core.room.effects import Ask
+from games.net.delivery.envelopes import Batch, Batches, open_at_worker, seal
 
 
 @pytest.mark.parametrize(

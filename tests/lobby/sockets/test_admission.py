@@ -6,7 +6,7 @@ import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from lobby.codes import spaced_code
+from lobby.rooms.codes import spaced_code
 from lobby.sockets.identity import from_own_site
 
 

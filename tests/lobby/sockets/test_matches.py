@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from tests.games.reversi.recorded import recorded_games
+from tests.games.builtin.reversi.recorded import recorded_games
 
 
 @pytest.mark.parametrize("number", range(16))

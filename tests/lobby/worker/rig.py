@@ -7,13 +7,13 @@ from itertools import count
 
 from asgiref.sync import sync_to_async
 
-from games.core.effects import Ask, Enter
-from games.core.journal import Player
+from games.core.match.journal import Player
 from games.core.protocol import decode
+from games.core.room.effects import Ask, Enter
 from games.net.layer import LocalChannelLayer
 from games.net.relay import Relay
 from lobby.models import User
-from lobby.rooms import create_room
+from lobby.rooms.creating import create_room
 from lobby.worker import leases
 from lobby.worker.worker import Worker
 from tests.site import PATIENCE

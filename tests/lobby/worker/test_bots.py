@@ -5,7 +5,7 @@ import os
 import pytest
 
 from games import Sight, folders, registry
-from games.core.effects import Question
+from games.core.room.effects import BotRequest
 from lobby.worker.bots import BotPool
 from tests.games.outside import write
 
@@ -30,7 +30,7 @@ def pool(monkeypatch):
 
 
 def question(*legal):
-    return Question("match", "hard", Sight(0, {}, 0, {"server": os.getpid()}, None, legal))
+    return BotRequest("match", "hard", Sight(0, {}, 0, {"server": os.getpid()}, None, legal))
 
 
 async def test_a_folders_bot_thinks_in_another_process(pool, settings, tmp_path):

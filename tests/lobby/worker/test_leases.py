@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from lobby.models import User, Worker
-from lobby.rooms import create_room
+from lobby.rooms.creating import create_room
 from lobby.worker import leases
 from tests.lobby.worker.rig import claim
 

@@ -8,11 +8,11 @@ import pytest
 from django.db import OperationalError, connection, connections, transaction
 from django.utils import timezone
 
-from games.core import effects
-from games.core.journal import Player, Setup
+from games.core.match.journal import Player, Setup
 from games.core.protocol import MatchResult, RefusedError, Standing
+from games.core.room import effects
 from lobby.models import Career, Room, Ticket, User, Worker
-from lobby.rooms import create_room
+from lobby.rooms.creating import create_room
 from lobby.worker import leases, store
 from lobby.worker.database import Database
 from tests.lobby.worker.rig import claim

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from games.core import play
-from games.core.journal import Acted, read_pages
-from games.snake.rules import Snake
+from games.builtin.snake.rules import Snake
+from games.core.match.journal import Acted, read_pages
+from games.core.room import state
 from lobby.models import JournalPage, Match, Result
 
 WIPE_OUT = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"]  # the shortest game of Reversi
@@ -62,7 +62,7 @@ async def play_rounds(players):
 
 
 async def test_the_arena(rig, monkeypatch):
-    monkeypatch.setattr(play, "COUNTDOWN_MS", 100)
+    monkeypatch.setattr(state, "COUNTDOWN_MS", 100)
     _, (first, second) = await rig.start_match("arena")
     for seq in range(1, 21):
         first.send("act", action="ne"[seq % 2], seq=seq)

@@ -1,6 +1,6 @@
 import asyncio
 
-from games.net.running import now_ms
+from games.net.tasks import now_ms
 from lobby.worker.scheduler import SLACK, Scheduler
 
 

@@ -6,12 +6,13 @@ import pytest
 from asgiref.sync import sync_to_async
 from django.db import OperationalError
 
-from games.core import play, replay
-from games.core.effects import PageWritten, SeatsChanged
-from games.reversi.rules import Reversi
-from lobby import ratings
+from games.builtin.reversi.rules import Reversi
+from games.core.match import replay
+from games.core.room import state
+from games.core.room.effects import PageWritten, SeatsChanged
 from lobby.models import JournalPage, Match, Reel, Replay, Result, Room, User
-from lobby.rooms import create_room
+from lobby.results import ratings
+from lobby.rooms.creating import create_room
 from lobby.worker import committer, leases, store
 from tests.lobby.worker.rig import Socket
 from tests.site import eventually
@@ -211,7 +212,7 @@ async def test_sockets_are_told_when_their_room_has_gone(rig, change):
 
 
 async def test_a_replay_is_joined_from_the_reels_of_two_workers(rig, monkeypatch):
-    monkeypatch.setattr(play, "COUNTDOWN_MS", 0)
+    monkeypatch.setattr(state, "COUNTDOWN_MS", 0)
     monkeypatch.setattr(replay, "MEMBER_BYTES", 1)
     monkeypatch.setattr(replay, "REEL_BYTES", 1)
     _, (ada, _) = await rig.start_match("arena")

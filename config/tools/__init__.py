@@ -1,0 +1,1 @@
+"""Tools for developers: the development server and the load tester."""

@@ -1,0 +1,13 @@
+"""`serve` as the supervisor runs it."""
+
+from config.management.commands import serve
+from config.tools.dev import rehearsals
+
+
+class Command(serve.Command):
+    def prepare(self, urls: list[str]) -> str:
+        rehearsals.follow_the_rules()
+        return (
+            f"Playhall is open at {urls[0]}/ for development (Ctrl+C stops it)\n"
+            f"Play every seat at {urls[0]}/dev/"
+        )

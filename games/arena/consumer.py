@@ -1,8 +1,0 @@
-"""The socket of a room that plays arena."""
-
-from games.arena.rules import Arena
-from games.net.consumer import GameConsumer
-
-
-class ArenaConsumer(GameConsumer):
-    rules = Arena

@@ -1,0 +1,169 @@
+"""The rules of the arena."""
+
+from collections.abc import Mapping, Sequence
+from math import isqrt
+
+from games import Action, Options, Result, Rng, Seat, TickGame, View
+from games.builtin.arena.pieces import (
+    GRID,
+    HEADINGS,
+    HEIGHT,
+    LONGEST_STEP,
+    PX,
+    WIDTH,
+    Figure,
+    Kind,
+    Pickup,
+)
+from games.core.contract import gettext_noop
+
+TICK_RATE = 60
+REACH = 30 * PX
+WORTH = {Kind.PLAIN: 5, Kind.BONUS: 10}
+PICKUPS_AT_START = 10
+FEWEST_PICKUPS = 5
+MARGIN = 3 * GRID  # between a pickup and the walls
+BOOST_TICKS = 5 * TICK_RATE
+POWER_UP_WAITS = range(12 * TICK_RATE, 18 * TICK_RATE + 1)
+GONE = -1  # in a view, in place of the figure of a seat that left
+
+# A ring round the centre, in pixels. Two or four players get places that mirror each other.
+STARTS = (
+    (250, 190), (400, 140), (550, 190), (610, 300), (550, 410), (400, 460), (250, 410), (190, 300),
+)  # fmt: skip
+
+
+class Arena(TickGame):
+    slug = "arena"
+    title = gettext_noop("Arena")
+    summary = gettext_noop("Race to the pickups, and collect the most before time runs out.")
+    players = range(2, 9)
+    choices = {
+        gettext_noop("seconds"): (120, 60, 30),
+        gettext_noop("seats"): (4, 2, 3, 5, 6, 7, 8),
+    }
+    tick_rate = TICK_RATE
+    frame_every = 3
+    predicted = True
+    own_frames = False
+
+    def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
+        super().__init__(seats, options, rng)
+        places = [STARTS[index * len(STARTS) // len(seats)] for index in range(len(seats))]
+        rng.shuffle(places)
+        self.figures = {
+            seat: Figure(x * PX, y * PX) for seat, (x, y) in zip(sorted(seats), places, strict=True)
+        }
+        self.scores = [0] * len(seats)
+        self.ticks_left = int(options["seconds"]) * TICK_RATE
+        self.power_up_in = rng.choice(POWER_UP_WAITS)
+        self.pickups: list[Pickup] = []  # the power-up is among them
+        self.owed = FEWEST_PICKUPS  # how many short of the fewest the field is
+        for _ in range(PICKUPS_AT_START):
+            self._add_pickup()
+
+    @classmethod
+    def capacity(cls, options: Options) -> int:
+        return int(options["seats"])
+
+    def legal(self, seat: Seat) -> Sequence[Action]:
+        return HEADINGS
+
+    def apply(self, seat: Seat, action: Action) -> None:
+        self.figures[seat].heading = HEADINGS.index(action)
+
+    def let_go(self, seat: Seat) -> None:
+        self.apply(seat, "stop")
+
+    def leave(self, seat: Seat) -> None:
+        super().leave(seat)
+        del self.figures[seat]
+
+    def tick(self) -> None:
+        self.ticks_left -= 1
+        for pickup in self._move():  # all move before any takes, so seat order can't matter
+            self._award(pickup)
+        if self.owed > 0:
+            self._add_pickup()
+        self.power_up_in -= 1
+        if not self.power_up_in:
+            self._renew_power_up()
+
+    def view(self) -> View:
+        seats: list[int] = []
+        for seat, score in enumerate(self.scores):
+            figure = self.figures.get(seat)
+            seats += (figure.pack() if figure else GONE, score)
+        return {
+            "t": -(-self.ticks_left // TICK_RATE),
+            "p": [pickup.packed for pickup in self.pickups],
+            "s": seats,
+        }
+
+    def score(self, seat: Seat) -> int:
+        return self.scores[seat]
+
+    def outcome(self) -> Mapping[Seat, Result] | None:
+        return None if self.ticks_left > 0 else self.ranked_by_score()
+
+    def _move(self) -> list[Pickup]:
+        """Step every figure, and return the pickups that are now within someone's reach."""
+        reached: list[Pickup] = []
+        for figure in self.figures.values():
+            figure.step()
+            if figure.aloof:
+                figure.aloof -= 1
+                continue
+            x, y = figure.x, figure.y
+            gaps = [
+                (each.x - x) * (each.x - x) + (each.y - y) * (each.y - y) for each in self.pickups
+            ]
+            nearest = isqrt(min(gaps, default=0))
+            figure.aloof = max(0, (nearest - REACH) // LONGEST_STEP)
+            if nearest < REACH:
+                reached += [
+                    each for each in self.pickups if _near(figure, each) and each not in reached
+                ]
+        return reached
+
+    def _award(self, pickup: Pickup) -> None:
+        gaps = {seat: _gap_squared(figure, pickup) for seat, figure in self.figures.items()}
+        least = min(gaps.values())
+        taker = self.rng.choice([seat for seat, gap in gaps.items() if gap == least])
+        self.pickups.remove(pickup)
+        if pickup.kind is Kind.SPEED:
+            self.figures[taker].boost = BOOST_TICKS
+        else:
+            self.scores[taker] += WORTH[pickup.kind]
+            self.owed += 1
+
+    def _add_pickup(self) -> None:
+        self._place(Kind.BONUS if self.rng.below(10) < 3 else Kind.PLAIN)
+        self.owed -= 1
+
+    def _renew_power_up(self) -> None:
+        self.pickups = [pickup for pickup in self.pickups if pickup.kind is not Kind.SPEED]
+        self._place(Kind.SPEED)
+        self.power_up_in = self.rng.choice(POWER_UP_WAITS)
+
+    def _place(self, kind: Kind) -> None:
+        """Put a pickup where it hides no other and falls into nobody's lap."""
+        others: list[Figure | Pickup] = [*self.figures.values(), *self.pickups]
+        while True:
+            x = self.rng.choice(range(MARGIN, WIDTH - MARGIN + 1, GRID))
+            y = self.rng.choice(range(MARGIN, HEIGHT - MARGIN + 1, GRID))
+            pickup = Pickup(x, y, kind)
+            if not any(_near(other, pickup) for other in others):
+                self.pickups.append(pickup)
+                for figure in self.figures.values():
+                    figure.aloof = 0
+                return
+
+
+def _gap_squared(piece: Figure | Pickup, pickup: Pickup) -> int:
+    across, down = piece.x - pickup.x, piece.y - pickup.y
+    return across * across + down * down
+
+
+def _near(piece: Figure | Pickup, pickup: Pickup) -> bool:
+    return _gap_squared(piece, pickup) < REACH * REACH

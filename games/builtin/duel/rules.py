@@ -1,0 +1,146 @@
+"""The rules of the card duel."""
+
+from collections.abc import Mapping, Sequence
+
+from games import Action, Options, Result, Rng, Seat, TimeControl, TurnGame, View
+from games.builtin.duel.cards import CARDS, Hit, clash
+from games.core.contract import gettext_noop
+
+HEALTH = 15
+CLASH_HAND = 3
+MISSES_TO_FORFEIT = 3
+
+
+class Side:
+    """One player's health and cards."""
+
+    def __init__(self, rng: Rng) -> None:
+        self.health = HEALTH
+        self.deck = list(CARDS)  # drawn from the front
+        rng.shuffle(self.deck)
+        self.hand: list[int] = []  # the newest last
+        self.chosen: int | None = None  # face down
+        self.played: list[int] = []
+        self.missed = 0  # moves in a row that the clock made
+
+    def draw_to(self, size: int) -> None:
+        while self.deck and len(self.hand) < size:
+            self.hand.append(self.deck.pop(0))
+
+    def choose(self, card: int) -> None:
+        self.hand.remove(card)
+        self.chosen = card
+
+    def reveal(self) -> int:
+        assert self.chosen is not None
+        self.played.append(self.chosen)
+        self.chosen = None
+        return self.played[-1]
+
+    def deal_again(self, rng: Rng) -> None:
+        """Any card that has not been shown may lie in any place."""
+        cards = [card for card in CARDS if card not in self.played]
+        rng.shuffle(cards)
+        if self.chosen is not None:
+            self.chosen = cards.pop()
+        self.hand, self.deck = cards[: len(self.hand)], cards[len(self.hand) :]
+
+
+class Duel(TurnGame):
+    slug = "duel"
+    title = gettext_noop("Card duel")
+    summary = gettext_noop("Play cards from a hidden hand and bring your rival down to 0.")
+    players = range(2, 3)
+    choices = {
+        gettext_noop("rules"): (gettext_noop("classic"), gettext_noop("clash")),
+    }
+    queue_options = {"rules": "clash"}  # in classic, whoever begins wins seven times in ten
+
+    def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
+        super().__init__(seats, options, rng)
+        self.classic = options["rules"] == "classic"
+        self.sides = [Side(rng) for _ in seats]
+        self.deciding: list[Seat] = []
+        self.last: Hit | None = None
+        for side in self.sides:
+            side.draw_to(1)
+        self._open(0)
+
+    @classmethod
+    def time_control(cls, options: Options) -> TimeControl:
+        return TimeControl(30_000, shown=True)
+
+    def waiting_on(self) -> Sequence[Seat]:
+        return list(self.deciding)
+
+    def legal(self, seat: Seat) -> Sequence[Action]:
+        if seat not in self.deciding:
+            return []
+        return [*(f"play:{card}" for card in self.sides[seat].hand), "auto"]
+
+    def apply(self, seat: Seat, action: Action) -> None:
+        side = self.sides[seat]
+        side.missed = 0
+        self._play(seat, side.hand[-1] if action == "auto" else int(action.removeprefix("play:")))
+
+    def timeout(self, seat: Seat) -> None:
+        side = self.sides[seat]
+        side.missed += 1
+        if side.missed == MISSES_TO_FORFEIT:
+            self.leave(seat)
+        else:
+            self._play(seat, side.hand[-1])
+
+    def view(self) -> View:
+        return {
+            "health": [side.health for side in self.sides],
+            "hands": [len(side.hand) for side in self.sides],
+            "decks": [len(side.deck) for side in self.sides],
+            "face_down": [side.chosen is not None for side in self.sides],
+            "played": [list(side.played) for side in self.sides],
+            "missed": [side.missed for side in self.sides],
+            "last": self.last._asdict() if self.last else None,
+        }
+
+    def secret(self, seat: Seat) -> View:
+        side = self.sides[seat]
+        return {"hand": list(side.hand), "chosen": side.chosen}
+
+    def redraw(self, viewer: Seat | None) -> None:
+        for seat, side in enumerate(self.sides):
+            if seat == viewer:
+                self.rng.shuffle(side.deck)
+            else:
+                side.deal_again(self.rng)
+
+    def score(self, seat: Seat) -> int:
+        return self.sides[seat].health
+
+    def outcome(self) -> Mapping[Seat, Result] | None:
+        return None if self.deciding else self.ranked_by_score()
+
+    def _open(self, next_seat: Seat) -> None:
+        """Deal for the next seat's turn or, in a clash, for both seats' round."""
+        self.deciding = [next_seat] if self.classic else [0, 1]
+        for seat in self.deciding:
+            self.sides[seat].draw_to(2 if self.classic else CLASH_HAND)
+
+    def _play(self, seat: Seat, card: int) -> None:
+        self.sides[seat].choose(card)
+        self.deciding.remove(seat)
+        if self.deciding:
+            return
+        self._land(self._reveal(seat))
+        if all(side.health and (side.hand or side.deck) for side in self.sides):
+            self._open(1 - seat)
+
+    def _reveal(self, seat: Seat) -> Hit:
+        if self.classic:
+            return Hit(1 - seat, self.sides[seat].reveal())
+        return clash(*(side.reveal() for side in self.sides))
+
+    def _land(self, hit: Hit) -> None:
+        self.last = hit
+        if hit.target is not None:
+            target = self.sides[hit.target]
+            target.health = max(0, target.health - hit.damage)

@@ -1,0 +1,153 @@
+"""Alpha-beta searches, bounded by the positions they visit so that results repeat."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from math import inf
+
+from games.builtin.reversi.bitboard import each, flips, moves
+from games.builtin.reversi.evaluation import DISC, evaluate, fitted_weights
+
+PERFECT_EMPTIES = 10  # from here on the search goes to the end, whatever it costs
+PROVABLE_EMPTIES = 14  # from here on it tries to prove a win
+DECIDED = 1000 * DISC  # puts a won game above every estimate
+CORNERS = 0x8100000000000081
+
+Position = tuple[int, int]  # the discs of the side to move, and the other side's
+Scorer = Callable[[int, int, float, float], float]  # of a position, between alpha and beta
+
+
+class OutOfNodesError(Exception):
+    pass
+
+
+def after(own: int, other: int, move: int) -> Position:
+    flipped = flips(own, other, move)
+    return other ^ flipped, own | flipped | move
+
+
+def best_move(own: int, other: int, candidates: Sequence[int], nodes: int) -> int:
+    """The best of the moves that about `nodes` positions can show. Earlier ones win ties."""
+    search = Search(own, other, candidates)
+    empties = 64 - (own | other).bit_count()
+    if empties <= PERFECT_EMPTIES:
+        search.deepen(2)
+        search.nodes = inf
+        search.promote_best(search.solve)
+    elif empties <= PROVABLE_EMPTIES:
+        search.deepen(empties, nodes // 4)
+        search.nodes = nodes * 2  # these cost less, having no estimate
+        with suppress(OutOfNodesError):
+            search.promote_best(search.solve, -1, 1)
+    else:
+        search.deepen(empties, nodes)
+    return search.candidates[0]
+
+
+class Search:
+    """One decision. Whenever it stops, the best move so far is the first of `candidates`."""
+
+    def __init__(self, own: int, other: int, candidates: Sequence[int]) -> None:
+        self.candidates = list(candidates)
+        self.nodes = inf  # left to visit
+        self._children = {move: after(own, other, move) for move in candidates}
+        self._weights = fitted_weights()
+        self._estimates: dict[Position, float] = {}
+        self._replies: dict[Position, int] = {}  # the best move last time, to try first
+        self._killers = [0] * 64  # by depth: the last move that refuted a line
+
+    def value(self, move: int, depth: int) -> float:
+        """What a move is worth, seen `depth` moves deep."""
+        return -self.look(depth - 1, *self._children[move], -inf, inf)
+
+    def deepen(self, deepest: int, nodes: float = inf) -> None:
+        self.nodes = nodes
+        with suppress(OutOfNodesError):
+            self.candidates.sort(key=lambda move: -self.value(move, 1))
+            for depth in range(2, deepest + 1):
+                self.promote_best(partial(self.look, depth - 1))
+                if self.nodes < nodes / 2:  # too few are left for the next depth to tell much
+                    break
+
+    def promote_best(self, score: Scorer, alpha: float = -inf, beta: float = inf) -> None:
+        for move in list(self.candidates):
+            value = -score(*self._children[move], -beta, -alpha)
+            if value > alpha:
+                alpha = value
+                self.candidates.remove(move)
+                self.candidates.insert(0, move)
+                if alpha >= beta:
+                    break
+
+    def look(self, depth: int, own: int, other: int, alpha: float, beta: float) -> float:
+        """The estimate `depth` moves on, for the side to move."""
+        if not depth:
+            return self._estimate((own, other))
+        self._visit()
+        legal = moves(own, other)
+        if not legal:
+            if moves(other, own):
+                return -self.look(depth, other, own, -beta, -alpha)
+            return DECIDED * (own.bit_count() - other.bit_count())
+        best = -inf
+        for move in self._ordered(own, other, legal, depth):
+            value = -self.look(depth - 1, *after(own, other, move), -beta, -max(alpha, best))
+            if value > best:
+                best = value
+                self._replies[own, other] = move
+                if best >= beta:
+                    self._killers[depth] = move
+                    break
+        return best
+
+    def solve(self, own: int, other: int, alpha: float, beta: float) -> float:
+        """The final margin under perfect play, for the side to move."""
+        self._visit()
+        legal = moves(own, other)
+        if not legal:
+            if moves(other, own):
+                return -self.solve(other, own, -beta, -alpha)
+            return own.bit_count() - other.bit_count()
+        children = [after(own, other, move) for move in each(legal)]
+        empties = 64 - (own | other).bit_count()
+        if empties == 1:
+            return children[0][1].bit_count() - children[0][0].bit_count()
+        if empties > 8:
+            children.sort(key=self._estimate)
+        elif empties > 4:
+            children.sort(key=_freedom)
+        for child in children:
+            alpha = max(alpha, -self.solve(*child, -beta, -alpha))
+            if alpha >= beta:
+                break
+        return alpha
+
+    def _ordered(self, own: int, other: int, legal: int, depth: int) -> list[int]:
+        """The likeliest moves first, since a refutation spares the search all the others."""
+        ordered = list(each(legal))
+        if depth > 2:
+            ordered.sort(key=lambda move: self._estimate(after(own, other, move)))
+            hint = self._replies.get((own, other), 0)
+        else:
+            hint = self._replies.get((own, other), self._killers[depth])
+        if hint & legal:
+            ordered.remove(hint)
+            ordered.insert(0, hint)
+        return ordered
+
+    def _estimate(self, position: Position) -> float:
+        estimate = self._estimates.get(position)
+        if estimate is None:
+            self._visit()
+            estimate = self._estimates[position] = evaluate(*position, self._weights)
+        return estimate
+
+    def _visit(self) -> None:
+        self.nodes -= 1
+        if self.nodes < 0:
+            raise OutOfNodesError
+
+
+def _freedom(position: Position) -> int:
+    legal = moves(*position)
+    return legal.bit_count() + (legal & CORNERS).bit_count()

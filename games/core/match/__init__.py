@@ -1,0 +1,1 @@
+"""One match: its rules' state, its journal, its clocks and its replay."""

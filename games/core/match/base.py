@@ -1,0 +1,154 @@
+"""One match: the rules' state, changed only by entries of its journal."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from operator import index
+from typing import Generic, TypeVar
+
+import msgspec
+
+from games.core.bot import Sight
+from games.core.contract import MAX_SCORE, Action, Game, Result, Seat, View
+from games.core.match.journal import Entry, Left, Player, Reached, Setup, Started
+from games.core.match.replay import Recorder
+from games.core.protocol import Act, MatchResult, Reason, RefusedError, Standing
+from games.core.rng import Rng
+
+G = TypeVar("G", bound=Game)
+
+
+class Frame(msgspec.Struct, frozen=True, gc=False):
+    """A frame, encoded."""
+
+    public: str
+    own: Mapping[Seat, str]  # what a seat gets in its place
+
+
+class Match(ABC, Generic[G]):
+    """Live play and recovery both go through `_apply`, so they cannot drift apart.
+
+    `now` is the table's time in milliseconds. `at` is the match's own, which stops during downtime.
+    """
+
+    game: G
+
+    def __init__(self, rules: type[G], setup: Setup) -> None:
+        self.rules = rules
+        self.setup = setup
+        self.players: list[Player] = []  # by seat, leavers included
+        self.colours: list[str] = []
+        self.at = 0
+        self.moment = 0  # the turn or tick of the last frame
+        self.view: View = {}  # of the last frame
+        self.result: MatchResult | None = None
+        self.new_entries: list[Entry] = []
+        self.new_frames: list[Frame] = []
+        self.recorder = Recorder()
+        self._noted_at = 0
+
+    def start(
+        self, players: Sequence[Player], colours: Sequence[str], kept: Sequence[Sequence[int]]
+    ) -> None:
+        self._play(Started(0, players, colours, kept))
+
+    def rebuild(self, journal: Iterable[Entry]) -> None:
+        for entry in journal:
+            self._reach(entry.at)
+            self._apply(entry)
+
+    def leave(self, seats: Sequence[Seat], reason: Reason) -> None:
+        self._play(Left(self.at, seats, reason))
+
+    def note_time(self) -> None:
+        if self._noted_at != self.at:
+            self._noted_at = self.at
+            self.new_entries.append(Reached(self.at))
+
+    def abort(self, detail: str) -> None:
+        self.result = MatchResult(self.setup.id, "aborted", [], detail)
+
+    def sight(self, seat: Seat) -> Sight:
+        secret, legal = self.game.secret(seat), self.game.legal(seat)
+        return Sight(seat, self.setup.options, self.moment, self.view, secret, list(legal))
+
+    def awaits(self, seat: Seat) -> bool:
+        """Whether the seat has something to decide."""
+        return True
+
+    def let_go(self, seat: Seat) -> None:
+        """The seat's socket has gone, or been replaced."""
+
+    @abstractmethod
+    def run(self, now: int) -> None:
+        """Time starts to count, from where it stood."""
+
+    @abstractmethod
+    def advance(self, now: int) -> None: ...
+
+    @abstractmethod
+    def due(self) -> int:
+        """When `advance` will next have something to show."""
+
+    @abstractmethod
+    def act(self, seat: Seat, act: Act) -> None: ...
+
+    @abstractmethod
+    def frame(self) -> Frame:
+        """The present frame. It never calls the rules."""
+
+    @abstractmethod
+    def _reach(self, at: int) -> None: ...
+
+    @abstractmethod
+    def _apply(self, entry: Entry) -> None: ...
+
+    def _play(self, entry: Entry) -> None:
+        self.new_entries.append(entry)
+        self._noted_at = entry.at
+        self._apply(entry)
+
+    def _set_up(self, start: Started) -> None:
+        self.players, self.colours = list(start.players), list(start.colours)
+        self.game = self.rules(range(len(self.players)), self.setup.options, Rng(self.setup.seed))
+
+    def _check_legal(self, seat: Seat, action: Action) -> Action:
+        """The legal action that was meant, in whatever case it was typed."""
+        legal = self.game.legal(seat)
+        if action in legal:
+            return action
+        meant = [each for each in legal if each.casefold() == action.strip().casefold()]
+        if len(meant) != 1:
+            raise RefusedError("illegal_action", f"{action!r} is not a legal action now.")
+        return meant[0]
+
+    def _judge(self, cause: Reason = "finished") -> None:
+        """End the match if the rules say so, or if `cause` has left too few to go on."""
+        game = self.game
+        if not game.seats:
+            view = self._last_view()
+            self.result = MatchResult(self.setup.id, "aborted", [], "Everybody left.", view)
+        elif not game.can_go_on():
+            self._end(cause, game.outcome() or game.ranked_by_score())
+        elif (outcome := game.outcome()) is not None:
+            self._end("finished", outcome)
+
+    def _end(self, reason: Reason, outcome: Mapping[Seat, Result]) -> None:
+        places = [self._place(seat, outcome[seat]) for seat in range(len(self.players))]
+        ranks = [1 + sum(other < place for other in places) for place in places]
+        standings = [
+            Standing(seat, player.name, ranks[seat], index(outcome[seat].score))
+            for seat, player in enumerate(self.players)
+        ]
+        if any(abs(standing.score) > MAX_SCORE for standing in standings):
+            raise ValueError("a score is too large to be stored")
+        standings.sort(key=lambda standing: standing.rank)
+        self.result = MatchResult(self.setup.id, reason, standings, view=self._last_view())
+
+    def _last_view(self) -> View:
+        view = self.game.view()
+        msgspec.json.encode(view)  # fails here, where a fault of the rules is caught
+        return view
+
+    def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
+        """Lower is better: whoever left comes below all who stayed."""
+        return seat in self.game.left, result.rank

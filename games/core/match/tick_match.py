@@ -1,0 +1,112 @@
+"""A match of a ticked game: ticks, inputs and their acks."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from games.core.contract import Result, Seat, TickGame, View
+from games.core.match.base import Frame, Match
+from games.core.match.journal import Acted, Entry, Joined, Left, LetGo, Player, Setup, Started
+from games.core.protocol import Act, RefusedError, TickFrame, encode
+
+MAX_CATCH_UP_MS = 500  # after a longer stall, time slips rather than play on unseen
+BEAT_MS = 25  # matches start on a common beat, so that their frames share the worker's wakes
+
+
+class TickMatch(Match[TickGame]):
+    def __init__(self, rules: type[TickGame], setup: Setup) -> None:
+        super().__init__(rules, setup)
+        self._origin = 0
+        self._acks: dict[Seat, tuple[Seat, int, int]] = {}
+
+    def run(self, now: int) -> None:
+        self._origin = (now - self._time_of(self.at)) // BEAT_MS * BEAT_MS
+
+    def advance(self, now: int) -> None:
+        rate = self.rules.tick_rate
+        if (at := (now - self._origin) * rate // 1000) - self.at > self.rules.frame_every:
+            self._origin += max(0, now - self.due() - MAX_CATCH_UP_MS) // BEAT_MS * BEAT_MS
+            at = (now - self._origin) * rate // 1000
+        if at > self.at:
+            self._reach(at)
+
+    def due(self) -> int:
+        every = self.rules.frame_every
+        return self._origin + self._time_of(self.at + every - self.at % every)
+
+    def act(self, seat: Seat, act: Act) -> None:
+        last = self._acks[seat][1] if seat in self._acks else 0
+        if act.seq is None or act.seq <= last:
+            raise RefusedError("bad_message", f"An input needs a `seq` above {last}.")
+        self._play(Acted(self.at, seat, self._check_legal(seat, act.action), act.seq))
+
+    def join(self, player: Player, colour: str) -> Seat:
+        self._play(Joined(self.at, player, colour))
+        return len(self.players) - 1
+
+    def let_go(self, seat: Seat) -> None:
+        self._play(LetGo(self.at, seat))
+
+    def frame(self) -> Frame:
+        return self._frame
+
+    def _time_of(self, tick: int) -> int:
+        return -(-tick * 1000 // self.rules.tick_rate)  # rounded up, so the tick is due by then
+
+    def _reach(self, at: int) -> None:
+        while self.at < at and not self.result:
+            self.game.tick()
+            self.at += 1
+            self._judge()
+            if self.result or self.at % self.rules.frame_every == 0:
+                if self.recorder.to_skip > 1:  # nobody will see it, and it is recorded already
+                    self.recorder.to_skip -= 1
+                else:
+                    self._show()
+
+    def _apply(self, entry: Entry) -> None:
+        match entry:
+            case Acted():
+                self.game.apply(entry.seat, entry.action)
+                self._acks[entry.seat] = (entry.seat, entry.seq, self.at + 1)
+            case Started(kept=kept):
+                self._set_up(entry)
+                if kept:
+                    self.game.carry_on(dict(enumerate(kept)))
+                self._show()
+            case Joined():
+                self.players.append(entry.player)
+                self.colours.append(entry.colour)
+                self.game.join(len(self.players) - 1)
+            case LetGo(seat=seat):
+                self.game.let_go(seat)
+                self._acks.pop(seat, None)  # its next socket counts from 1 again
+            case Left(seats=seats, reason=reason):
+                for seat in seats:
+                    self.game.leave(seat)
+                    self._acks.pop(seat, None)
+                self._judge(reason)
+
+    def _show(self) -> None:
+        acks: Sequence[tuple[Seat, int, int]] = ()
+        if self.rules.predicted:
+            acks = sorted(self._acks.values())
+        self.view, self.moment = self.game.view(), self.at
+        public = TickFrame(self.at, self.view, acks)
+        own, secrets = self._for_each_seat(public) if self.rules.own_frames else ({}, None)
+        self._frame = Frame(encode(public), own)
+        self.new_frames.append(self._frame)
+        self.recorder.add(self._frame.public, secrets)
+
+    def _for_each_seat(self, public: TickFrame) -> tuple[dict[Seat, str], list[View | None] | None]:
+        """The seats' own frames, and their secrets for the replay."""
+        own = {}
+        secrets: list[View | None] = [None] * len(self.players)
+        for seat in self.game.seats:
+            legal = [] if self.result else list(self.game.legal(seat))
+            secrets[seat] = self.game.secret(seat)
+            own[seat] = encode(replace(public, legal=legal, secret=secrets[seat]))
+        return own, secrets if any(secrets) else None
+
+    def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
+        return (False, result.rank) if self.rules.drop_in else super()._place(seat, result)

@@ -1,0 +1,111 @@
+"""A match of a turn game: decisions and clocks."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from games.core.contract import Action, Seat, TurnGame, View
+from games.core.match.base import Frame, Match
+from games.core.match.clocks import Clocks
+from games.core.match.journal import Acted, Entry, Left, Setup, Started, TimedOut
+from games.core.protocol import Act, RefusedError, TurnFrame, encode
+
+
+class TurnMatch(Match[TurnGame]):
+    def __init__(self, rules: type[TurnGame], setup: Setup) -> None:
+        super().__init__(rules, setup)
+        self._origin = 0
+        self._opened: dict[Seat, int] = {}  # the first turn that a seat's next act may answer
+        self._legal: dict[Seat, Sequence[Action]] = {}
+        self._secrets: dict[Seat, View | None] = {}
+
+    def run(self, now: int) -> None:
+        self._origin = now - self.at
+
+    def advance(self, now: int) -> None:
+        self._reach(now - self._origin)
+        if late := self._clocks.expired(self.at):
+            self._play(TimedOut(self.at, late))
+
+    def due(self) -> int:
+        return self._origin + self._clocks.next_expiry()
+
+    def awaits(self, seat: Seat) -> bool:
+        return seat in self._clocks.running
+
+    def act(self, seat: Seat, act: Act) -> None:
+        if act.turn is None:
+            raise RefusedError("bad_message", "A move needs the `turn` of the frame it answers.")
+        if act.match not in (None, self.setup.id):
+            raise RefusedError("stale_turn", "That move was meant for another match.")
+        if not self._opened.get(seat, 0) <= act.turn <= self.moment:
+            raise RefusedError("stale_turn", f"This is turn {self.moment}, not turn {act.turn}.")
+        if not self.awaits(seat):
+            raise RefusedError("illegal_action", "It is not your turn.")
+        self._play(Acted(self.at, seat, self._check_legal(seat, act.action)))
+
+    def frame(self) -> Frame:
+        clocks = self._clocks.left(self.at) if self._clocks.control.shown else None
+        public = TurnFrame(self.setup.id, self.moment, self.view, self._clocks.running, clocks)
+        own = {
+            seat: encode(replace(public, legal=self._legal.get(seat, ()), secret=secret))
+            for seat, secret in self._secrets.items()
+        }
+        return Frame(encode(public), own)
+
+    def _reach(self, at: int) -> None:
+        self.at = at
+
+    def _apply(self, entry: Entry) -> None:
+        if isinstance(entry, Started):
+            self._set_up(entry)
+            self._clocks = Clocks(self.rules.time_control(self.setup.options), len(self.players))
+        self._clocks.reach(self.at)
+        match entry:
+            case Started():
+                self._judge()
+            case Acted(seat=seat, action=action):
+                self.game.apply(seat, action)
+                self._count_move(seat)
+                self._judge()
+            case TimedOut(seats=seats):
+                self._time_out(seats)
+                self._judge("timeout")
+            case Left(seats=seats, reason=reason):
+                for seat in seats:
+                    self.game.leave(seat)
+                self._judge(reason)
+            case _:
+                return
+        self._open_decisions()
+        self._show()
+
+    def _time_out(self, seats: Sequence[Seat]) -> None:
+        """All who ran out together are dealt with before the match is judged."""
+        for seat in seats:
+            if self.game.outcome() is None:
+                self.game.timeout(seat)
+                if seat not in self.game.left:
+                    self._count_move(seat)
+
+    def _count_move(self, seat: Seat) -> None:
+        self.moment += 1
+        self._opened[seat] = self.moment
+        self._clocks.press(seat)
+
+    def _open_decisions(self) -> None:
+        waiting = [] if self.result else list(self.game.waiting_on())
+        if not self.result and not (waiting and set(waiting) <= set(self.game.seats)):
+            raise ValueError(f"the match is not over, yet it waits on seats {waiting}")
+        for seat in waiting:
+            if seat not in self._clocks.running:
+                self._opened[seat] = self.moment
+        self._clocks.running = waiting
+
+    def _show(self) -> None:
+        self.view = self.game.view()
+        self._legal = {seat: list(self.game.legal(seat)) for seat in self._clocks.running}
+        self._secrets.update({seat: self.game.secret(seat) for seat in self.game.seats})
+        self.new_frames.append(frame := self.frame())
+        secrets = list(self._secrets.values())
+        self.recorder.add(frame.public, secrets if any(secrets) else None)

@@ -1,0 +1,1 @@
+"""One room: its table, its seats and its policy."""

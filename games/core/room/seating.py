@@ -1,0 +1,97 @@
+"""Who sits at a table, and how long their seats are kept."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from games.core.bot import Level
+from games.core.contract import Seat
+from games.core.match.journal import Player
+
+GRACE_MS = 60_000
+TOGETHER_MS = 5000
+
+
+def bot_player(level: Level, beside: Collection[Player]) -> Player:
+    """A bot with a name of its own. No account's name can hold a bracket."""
+    taken = {player.name.partition(" (")[0] for player in beside}
+    names = (f"Bot {number}" if number > 1 else "Bot" for number in count(1))
+    return Player(f"{next(name for name in names if name not in taken)} ({level})", None, level)
+
+
+@dataclass(eq=False)
+class Occupant:
+    player: Player
+    seat: Seat
+    colour: str
+    ready: bool = False
+    playing: bool = False
+    gone_since: int | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self.gone_since is None
+
+
+class Seating:
+    def __init__(self, colours: Sequence[str], *, keep_colours: bool) -> None:
+        self._colours = colours
+        self._keep_colours = keep_colours  # otherwise a colour goes with the seat's number
+        self._occupants: list[Occupant] = []
+
+    def __iter__(self) -> Iterator[Occupant]:
+        return iter(self._occupants)
+
+    def __len__(self) -> int:
+        return len(self._occupants)
+
+    def of(self, user: int | None) -> Occupant | None:
+        for occupant in self._occupants:
+            if user is not None and occupant.player.user == user:
+                return occupant
+        return None
+
+    def at(self, seat: Seat) -> Occupant | None:
+        return next((occupant for occupant in self if occupant.seat == seat), None)
+
+    def people(self) -> list[Occupant]:
+        return [occupant for occupant in self._occupants if not occupant.player.bot]
+
+    def bots(self) -> list[Occupant]:
+        return [occupant for occupant in self._occupants if occupant.player.bot]
+
+    def free_colour(self) -> str:
+        taken = [occupant.colour for occupant in self]
+        return min(self._colours, key=taken.count)
+
+    def playing(self) -> list[Occupant]:
+        return [occupant for occupant in self if occupant.playing]
+
+    def add(self, player: Player, seat: Seat, colour: str) -> Occupant:
+        occupant = Occupant(player, seat, colour, ready=bool(player.bot))
+        self._occupants.append(occupant)
+        return occupant
+
+    def remove(self, occupant: Occupant) -> None:
+        self._occupants.remove(occupant)
+
+    def rotate(self) -> None:
+        self._occupants.append(self._occupants.pop(0))
+
+    def renumber(self) -> None:
+        for seat, occupant in enumerate(self):
+            occupant.seat = seat
+            if not self._keep_colours:
+                occupant.colour = self._colours[seat % len(self._colours)]
+
+    def grace_ends(self) -> list[tuple[int, Occupant]]:
+        """When each absent occupant loses the seat.
+
+        Players who all dropped together get the last one's time, so that a link which they share
+        does not hand the match to whoever it failed a moment later.
+        """
+        ends = [(each.gone_since + GRACE_MS, each) for each in self if each.gone_since is not None]
+        times = [end for end, occupant in ends if occupant.playing]
+        if not times or len(times) < len(self.playing()) or max(times) - min(times) > TOGETHER_MS:
+            return ends
+        return [(max(times) if occupant.playing else end, occupant) for end, occupant in ends]

@@ -1,8 +1,0 @@
-"""The socket of a duel room."""
-
-from games.duel.rules import Duel
-from games.net.consumer import GameConsumer
-
-
-class DuelConsumer(GameConsumer):
-    rules = Duel

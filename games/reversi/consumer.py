@@ -1,8 +1,0 @@
-"""The socket of a Reversi room."""
-
-from games.net.consumer import GameConsumer
-from games.reversi.rules import Reversi
-
-
-class ReversiConsumer(GameConsumer):
-    rules = Reversi

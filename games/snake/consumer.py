@@ -1,8 +1,0 @@
-"""The socket of a room that plays snake."""
-
-from games.net.consumer import GameConsumer
-from games.snake.rules import Snake
-
-
-class SnakeConsumer(GameConsumer):
-    rules = Snake

@@ -1,0 +1,1 @@
+"""Accounts and guests: their names, their passwords and their forms."""

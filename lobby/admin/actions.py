@@ -1,0 +1,112 @@
+"""How actions are offered, permitted, logged and reported, on a list and on a record's own page."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.validators import ProhibitNullCharactersValidator
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.template.response import TemplateResponse
+from django.utils.html import format_html, format_html_join
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+
+from lobby.admin.lists import ListAdmin, M
+
+NAMED_AT_MOST = 10
+
+
+def isolated(names: Iterable[object]) -> str:
+    """Names in a row. Unless each is isolated, two right-to-left ones swap places."""
+    return format_html_join(", ", "<bdi>{}</bdi>", ([name] for name in names))
+
+
+def tell(request: HttpRequest, level: int, words: str, records: Sequence[object]) -> None:
+    names = isolated(records[:NAMED_AT_MOST])
+    if len(records) > NAMED_AT_MOST:
+        names = format_html(_("{} and {} more"), names, len(records) - NAMED_AT_MOST)
+    messages.add_message(request, level, format_html("{}: {}", words, names))
+
+
+def only_one(chosen: QuerySet[M]) -> M:
+    records = list(chosen[:2])
+    if len(records) != 1:
+        raise ValidationError(_("Choose exactly one for this action."))
+    return records[0]
+
+
+def answers(request: HttpRequest) -> QueryDict | None:
+    """What was typed on the page that `ask` showed, if this request comes from there."""
+    return request.POST if "answered" in request.POST else None
+
+
+class ActionAdmin(ListAdmin[M]):
+    """An action refuses by raising a ValidationError, whose message is shown."""
+
+    def actions_for(self, request: HttpRequest, record: M) -> list[str]:
+        """The actions that make sense for the record as it stands."""
+        return []
+
+    def has_operate_permission(self, request: HttpRequest) -> bool:
+        """Django's `change` permission, even where nothing can be changed by a form."""
+        return admin.ModelAdmin.has_change_permission(self, request)
+
+    def carry_out(
+        self, request: HttpRequest, records: Iterable[M], act: Callable[[M], object], deed: str
+    ) -> None:
+        records = list(records)
+        for record in records:
+            with transaction.atomic():  # one each, or a long selection would hold up the worker
+                act(record)
+                self.log_change(request, record, f"{deed}.")
+        if records:
+            tell(request, messages.SUCCESS, deed, records)
+        else:
+            messages.warning(request, _("That applies to none of these, so nothing was changed."))
+
+    def ask(
+        self, request: HttpRequest, record: M, title: str, form: forms.BaseForm, **context: object
+    ) -> HttpResponse:
+        context |= {"title": title, "record": record, "form": form, "opts": self.opts}
+        context |= {"action": request.POST["action"], "back": self._back(request)}
+        context |= self.admin_site.each_context(request)
+        return TemplateResponse(request, "admin/ask.html", context)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        # Django would only say that no action was selected.
+        action = request.POST.get("action")
+        if action and action not in self.get_actions(request):
+            raise PermissionDenied
+        return super().changelist_view(request, extra_context)
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[M]) -> Any:
+        try:
+            for key in request.POST.getlist(ACTION_CHECKBOX_NAME):
+                ProhibitNullCharactersValidator()(key)
+                self.opts.pk.clean(key, None)
+            response = super().response_action(request, queryset)
+        except ValidationError as refusal:
+            messages.error(request, " ".join(refusal.messages))
+            return HttpResponseRedirect(self._back(request))
+        to_the_list = getattr(response, "url", None) == request.get_full_path()
+        return HttpResponseRedirect(self._back(request)) if to_the_list else response
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if record := context["original"]:
+            permitted: dict[str, Any] = self.get_actions(request)
+            offered = [name for name in self.actions_for(request, record) if name in permitted]
+            context["buttons"] = {name: permitted[name][2] for name in offered}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def _back(self, request: HttpRequest) -> str:
+        """The page that the action was chosen on."""
+        back = request.POST.get("back", "")
+        is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+        return back if is_ours else request.get_full_path()

@@ -1,0 +1,1 @@
+"""What the processes of one site do together: heartbeats, migrations and housekeeping."""

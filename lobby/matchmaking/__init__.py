@@ -1,0 +1,1 @@
+"""The queues, which find rivals for people who want to play now."""

@@ -1,0 +1,167 @@
+"""The queues. Their tickets are in the database, so every process serves the same ones."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from itertools import islice
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+from django.utils import timezone
+
+from games import Game, Level, TickGame, registry
+from games.core.match.journal import Player
+from games.core.protocol import RefusedError
+from games.core.room.reservation import ARRIVAL_MS
+from lobby.matchmaking.pairing import Entrant, pair
+from lobby.models import Career, Order, Room, Ticket, User
+from lobby.models.rooms import RoomQuerySet
+from lobby.models.stats import FIRST_RATING
+from lobby.rooms import creating, limits
+
+HELD_FOR = timedelta(seconds=6)  # unless its socket's process vouches for it again
+KEPT_FOR = timedelta(seconds=60)  # a place outlasts a restart, or a match that was called off
+ROOMS_AT_A_TIME = 25  # so that one transaction does not hold up the matches in play
+
+
+def check_may_queue(user: User) -> None:
+    """The queue's rooms have no owner, so the limit on one person's rooms counts seats there."""
+    playing_in = _queue_rooms_of(user.pk).playable().exclude(Q(reserved=True) | Q(phase="finished"))
+    if playing_in.count() >= settings.PLAYHALL_MAX_ROOMS_PER_USER:
+        raise RefusedError("too_many_rooms", "You are in too many matches. Finish one first.")
+
+
+def admit(user: User, room: Room) -> bool:
+    """Whether the queue sent the user to this room, which should then seat them."""
+    tickets = room.tickets.filter(user=user)
+    if not tickets.exists():
+        return False
+    if seated := room.phase == "playing" and room.seats.filter(user=user).exists():
+        tickets.delete()  # they sit there already, so no change of seats will use it up
+    return not seated
+
+
+def enter(user: int, game: str, socket: str) -> None:
+    """A user has one ticket. A newer socket takes it over, and with it the place in that queue."""
+    now = timezone.now()
+    if not User.objects.filter(pk=user).exclude(ticket__socket=socket).exists():
+        return  # the account has gone, or this socket has entered already
+    career = Career.objects.filter(user=user, game=game).first()
+    kept = Ticket.objects.filter(
+        user=user, game=game, room=None, seen_at__gt=now - KEPT_FOR
+    ).first()
+    # Nobody is to wait for them in a room that the queue made earlier.
+    earlier = _queue_rooms_of(user).filter(Q(reserved=True) | Q(phase="finished"))
+    Order.objects.bulk_create(Order(room=room, kind="excuse", user=user) for room in earlier)
+    Ticket.objects.update_or_create(
+        user_id=user,
+        defaults={
+            "game": game,
+            "rating": career.rating if career else FIRST_RATING,
+            "since": kept.since if kept else now,
+            "socket": socket,
+            "seen_at": now,
+            "room": None,
+        },
+    )
+
+
+def leave(sockets: Collection[str]) -> None:
+    Ticket.objects.filter(socket__in=sockets, room=None).delete()
+    Ticket.objects.filter(socket__in=sockets).update(socket="")
+
+
+def vouch_for(sockets: Collection[str]) -> None:
+    now = timezone.now()
+    Ticket.objects.filter(socket__in=sockets, seen_at__lt=now - HELD_FOR / 3).update(seen_at=now)
+
+
+def waiting(game: str) -> QuerySet[Ticket]:
+    tickets = Ticket.objects.filter(game=game, room=None, user__is_active=True).exclude(socket="")
+    return tickets.filter(seen_at__gt=timezone.now() - HELD_FOR)
+
+
+def match_up(game: str) -> bool:
+    """Give rooms to those who should play now. False if some must wait for a room to free up."""
+    rules = registry.installed()[game].rules
+    with transaction.atomic():
+        locked = waiting(game).select_related("user").select_for_update(of=["self"])
+        tickets = sorted(locked.order_by("pk"), key=lambda ticket: ticket.since)
+        if issubclass(rules, TickGame) and rules.drop_in:
+            return all(_drop_in(rules, ticket) for ticket in tickets[:ROOMS_AT_A_TIME])
+        if limits.site_is_full():
+            return False
+        now, by_user = timezone.now(), {ticket.user_id: ticket for ticket in tickets}
+        queue = [Entrant(t.user_id, t.rating, (now - t.since).total_seconds()) for t in tickets]
+        full = creating.full_field(rules, rules.with_defaults(rules.queue_options))
+        for group in islice(pair(queue, max(2, rules.players[0]), full), ROOMS_AT_A_TIME):
+            if not _open_room(rules, [by_user[entrant.user] for entrant in group]):
+                return False
+    return True
+
+
+def take_a_bot(socket: str, level: Level, address: str) -> None:
+    with transaction.atomic():
+        if ticket := Ticket.objects.filter(socket=socket, room=None).select_for_update().first():
+            room = creating.play_the_computer(ticket.user, ticket.game, level, address)
+            _send_to(room, [ticket])
+
+
+def use_tickets(room: int, players: Sequence[Player]) -> None:
+    """These players are in their match."""
+    Ticket.objects.filter(room=room, user__in=[player.user for player in players]).delete()
+
+
+def call_off(room: int, blameless: Sequence[Player]) -> None:
+    """They keep their tickets' times, which puts them at the front of the queue."""
+    tickets = Ticket.objects.filter(room=room)
+    tickets.filter(user__in=[each.user for each in blameless]).update(
+        room=None, seen_at=timezone.now()
+    )
+    tickets.delete()
+
+
+def expire_tickets() -> None:
+    Ticket.objects.filter(seen_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _queue_rooms_of(user: int) -> RoomQuerySet:
+    return Room.objects.open().filter(owner=None, seats__user=user)
+
+
+def _new_room(rules: type[Game]) -> Room | None:
+    """None if every room is in use."""
+    try:
+        return creating.create_room(None, rules.slug, rules.queue_options, private=False)
+    except RefusedError:
+        return None
+
+
+def _open_room(rules: type[Game], tickets: Sequence[Ticket]) -> bool:
+    if room := _new_room(rules):
+        creating.reserve_seats(room, [Player(each.user.username, each.user_id) for each in tickets])
+        _send_to(room, tickets)
+    return room is not None
+
+
+def _drop_in(rules: type[Game], ticket: Ticket) -> bool:
+    """Into the fullest running room that has space, counting those who are on their way to it."""
+    lately = timezone.now() - timedelta(milliseconds=ARRIVAL_MS)
+    on_their_way = Q(tickets__matched_at__gt=lately)
+    candidates = (
+        Room.objects.listed()
+        .filter(game=rules.slug)
+        .exclude(barred=ticket.user_id)
+        .annotate(heads=F("players") + Count("tickets", filter=on_their_way))
+        .filter(Q(heads__gt=0) | Q(owner=None, created_at__gt=lately))
+        .order_by("-heads", "pk")
+    )
+    room = next((r for r in candidates if r.heads < r.capacity), None)  # type: ignore[attr-defined]
+    if room := room or _new_room(rules):
+        _send_to(room, [ticket])
+    return room is not None
+
+
+def _send_to(room: Room, tickets: Sequence[Ticket]) -> None:
+    chosen = Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets])
+    chosen.update(room=room, matched_at=timezone.now())

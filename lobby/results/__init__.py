@@ -1,0 +1,1 @@
+"""What the site makes of ended matches: records, ratings and history."""

@@ -1,0 +1,1 @@
+"""Creating and finding rooms, and the codes, links and limits that go with them."""

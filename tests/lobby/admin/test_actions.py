@@ -1,0 +1,286 @@
+"""The admin site's actions: what each does, who may take it, and what is logged and said."""
+
+from datetime import timedelta
+
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.utils import timezone
+from django.utils.html import strip_tags
+
+from lobby.models import Match, Notice, Order, Room, Switches, User
+from tests.lobby.admin.test_admin import PASSWORD, list_url, play, staff, url
+
+pytestmark = pytest.mark.django_db
+
+SWITCHES = "/admin/lobby/switches/1/change/"
+NEW_NOTICE = "/admin/lobby/notice/add/"
+AWKWARD = ["<b>ada</b>", "שלום \u202e!", "🎲", "=1+1"]
+
+
+def act(client, action, *records, **fields):
+    chosen = {"action": action, "_selected_action": [record.pk for record in records]}
+    return client.post(list_url(type(records[0])), chosen | fields, follow=True)
+
+
+def said(page):
+    return [strip_tags(message.message) for message in page.context["messages"]]
+
+
+def logged():
+    entries = LogEntry.objects.order_by("pk")
+    return [(entry.object_repr, entry.get_change_message()) for entry in entries]
+
+
+def orders():
+    return list(Order.objects.values_list("room__code", "kind", "match", "user"))
+
+
+def everything():
+    return [list(model.objects.values()) for model in (User, Order, Notice, Switches, LogEntry)]
+
+
+@pytest.fixture
+def match():
+    return play("XYZ789", "Bo", "Cy", over=False)
+
+
+@pytest.fixture
+def bo(match):
+    return match.room.owner
+
+
+@pytest.fixture
+def records(match, bo):
+    outcast = User.objects.create_user("Di", is_active=False, is_muted=True)
+    notice = Notice.objects.create(text="Pizza", shown_until=timezone.now() + timedelta(hours=1))
+    return {"room": match.room, "match": match, "bo": bo, "outcast": outcast, "notice": notice}
+
+
+ACTIONS = [
+    ("room", "close", "change_room", "XYZ789", "Closed"),
+    ("room", "abort", "change_match", "m987zyx", "Aborted"),
+    ("room", "remove", "change_room", "XYZ789", "Removed “Cy” from the room"),
+    ("match", "abort", "change_match", "m987zyx", "Aborted"),
+    ("bo", "remove", "change_room", "Bo", "Removed from the rooms they sat in"),
+    ("bo", "mute", "change_user", "Bo", "Muted"),
+    ("bo", "ban", "change_user", "Bo", "Banned"),
+    ("bo", "rename", "change_user", "Bob", "Renamed from “Bo”"),
+    ("outcast", "unmute", "change_user", "Di", "Unmuted"),
+    ("outcast", "unban", "change_user", "Di", "Unbanned"),
+    ("notice", "take_down", "change_notice", "Pizza", "Taken down"),
+]
+
+
+@pytest.mark.parametrize(("target", "action", "permission", "name", "deed"), ACTIONS)
+def test_an_action_takes_its_permission_and_is_logged_and_reported(
+    client, records, target, action, permission, name, deed
+):
+    record, answers = records[target], {"answered": "", "name": " cy", "username": "Bob"}
+    button, view = f'name="action" value="{action}"', f"view_{record._meta.model_name}"
+    others = {f"change_{model}" for model in ("room", "match", "user", "notice")} - {permission}
+    moderator = staff(client, view, *others)
+    before = everything()
+    assert button not in client.get(url(record)).text
+    assert act(client, action, record, **answers).status_code == 403
+    assert everything() == before
+
+    moderator.delete()
+    moderator = staff(client, view, permission)
+    before = everything()
+    assert button in client.get(url(record)).text
+    assert f'<option value="{action}">' in client.get(list_url(type(record))).text
+    client.get(list_url(type(record)), {"action": action, "_selected_action": record.pk, **answers})
+    assert everything() == before
+
+    page = act(client, action, record, back=url(record), **answers)
+    assert page.redirect_chain == [(url(record), 302)]
+    assert said(page) == [f"{deed}: {name}"]
+    assert logged() == [(name, f"{deed}.")]
+    assert LogEntry.objects.get().user == moderator
+    assert everything()[:-1] != before[:-1]
+
+
+def test_orders_name_the_room_the_match_and_the_user(admin_client, match, bo):
+    elsewhere = play("DEF456", "Di", over=False).room
+    elsewhere.seats.create(number=1, user=bo, name="Bo")
+    play("GHJ456", "Ed", over=False)
+    act(admin_client, "remove", bo)
+    act(admin_client, "abort", match)
+    act(admin_client, "close", elsewhere)
+    assert set(orders()) == {
+        ("XYZ789", "remove", "", bo.pk),
+        ("DEF456", "remove", "", bo.pk),
+        ("XYZ789", "abort", match.id, None),
+        ("DEF456", "close", "", None),
+    }
+
+
+def test_an_action_that_does_not_apply_says_so_and_logs_nothing(admin_client):
+    over = play("ABC234", "Ada")
+    ada = over.room.owner
+    for action, record in [("close", over.room), ("abort", over), ("remove", ada), ("unban", ada)]:
+        assert f'name="action" value="{action}"' not in admin_client.get(url(record)).text
+        assert "nothing was changed" in said(act(admin_client, action, record))[0]
+    assert (orders(), logged()) == ([], [])
+
+
+def test_an_action_can_take_a_whole_filtered_list(admin_client, admin_user):
+    guests = [User.objects.create_user(f"guest{n:02}", is_guest=True) for n in range(30)]
+    fields = {"action": "mute", "_selected_action": guests[0].pk, "select_across": 1, "index": 0}
+    page = admin_client.post(list_url(User) + "?is_guest__exact=1", fields, follow=True)
+    assert said(page)[0].endswith("guest09 and 20 more")
+    assert set(User.objects.filter(is_muted=True)) == set(guests)
+
+
+def test_bad_selections_and_foreign_return_addresses_do_no_harm(admin_client, match, bo):
+    for model, action, key in [(User, "ban", "x"), (Room, "close", 10**30), (Match, "abort", "\0")]:
+        fields = {"action": action, "_selected_action": key}
+        page = admin_client.post(list_url(model), fields, follow=True)
+        assert [message.level_tag for message in page.context["messages"]] == ["error"]
+    assert "exactly one" in said(act(admin_client, "rename", *User.objects.all()))[0]
+    for back in ("//example.org/", "https://example.org/", "hall"):
+        assert act(admin_client, "mute", bo, back=back).redirect_chain == [(list_url(User), 302)]
+
+
+@pytest.mark.parametrize("rank", [{"is_staff": True}, {"is_superuser": True}], ids=str)
+def test_a_moderator_cannot_touch_staff_or_superusers(client, match, bo, rank):
+    User.objects.filter(pk=bo.pk).update(is_muted=True, **rank)
+    staff(client, "add_user", "change_user", "delete_user", "change_room", "delete_token")
+    before = everything()
+    assert 'name="action"' not in client.get(url(bo)).text
+    for action in ("unmute", "ban", "remove"):
+        assert said(act(client, action, bo))[0] == "Only a superuser can act on staff: Bo"
+    assert "Only a superuser" in act(client, "remove", match.room, answered="", name="Bo").text
+    refused = [
+        act(client, "rename", bo, answered="", username="Bob"),
+        act(client, "reset_password", bo),
+        act(client, "delete_selected", bo, post="yes"),
+        client.post(url(bo), {"username": "Bob"}),
+        client.post(url(bo, "password"), {"password1": PASSWORD, "password2": PASSWORD}),
+        client.post(url(bo, "delete"), {"post": "yes"}),
+    ]
+    assert {page.status_code for page in refused} == {403}
+    assert everything() == before
+
+
+def test_a_moderator_cannot_promote_anybody(client, bo):
+    moderator = staff(client, "add_user", "change_user")
+    granted = moderator.user_permissions.values_list("pk", flat=True)
+    raised = {
+        "is_active": "on",
+        "is_staff": "on",
+        "is_superuser": "on",
+        "user_permissions": granted,
+    }
+    passwords = {"password1": PASSWORD, "password2": PASSWORD}
+    assert client.post(url(moderator), {"username": "moderator", **raised}).status_code == 403
+    assert client.post(url(bo), {"username": "Bob", **raised}).status_code == 302
+    added = client.post(list_url(User) + "add/", {"username": "new", **passwords, **raised})
+    assert added.status_code == 302
+    assert list(User.objects.filter(is_staff=True)) == [moderator]
+    assert not User.objects.filter(is_superuser=True).exists()
+    assert not bo.user_permissions.exists()
+
+
+def test_nobody_bans_demotes_or_deletes_themselves(admin_client, admin_user, bo):
+    assert 'value="ban"' not in admin_client.get(url(admin_user)).text
+    assert said(act(admin_client, "ban", admin_user, bo)) == [
+        "You cannot ban yourself.",
+        "Banned: Bo",
+    ]
+    assert admin_client.post(url(admin_user), {"username": "root"}).status_code == 302
+    assert admin_client.post(url(admin_user, "delete"), {"post": "yes"}).status_code == 403
+    assert User.objects.filter(username="root", is_active=True, is_superuser=True).exists()
+
+
+def test_a_superuser_can_delete_a_moderator_who_has_acted(admin_client, client, bo):
+    moderator = staff(client, "change_user")
+    act(client, "mute", bo)
+    admin_client.post(url(moderator, "delete"), {"post": "yes"})
+    assert not User.objects.filter(pk=moderator.pk).exists()
+
+
+def test_a_guest_who_is_given_a_password_becomes_a_full_account(client):
+    guest = User.objects.create_user("visitor", is_guest=True)
+    passwords = {"password1": PASSWORD, "password2": PASSWORD}
+    viewer = staff(client, "view_user")
+    assert act(client, "reset_password", guest).status_code == 403
+    assert client.post(url(guest, "password"), passwords).status_code == 403
+    viewer.delete()
+    staff(client, "change_user")
+    assert act(client, "reset_password", guest).redirect_chain == [(url(guest, "password"), 302)]
+    page = client.post(url(guest, "password"), passwords, follow=True)
+    guest.refresh_from_db()
+    assert (guest.check_password(PASSWORD), guest.is_guest) == (True, False)
+    assert said(page) == ["Password changed successfully."]
+    assert logged() == [("visitor", "Changed password.")]
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("<b>ada</b>", "cannot hold"),
+        ("🎲", "cannot hold"),
+        ("=1+1", "cannot hold"),
+        ("a\u202eb", "invisible"),
+        ("a\0", "Null characters"),
+        (" CY", "is taken"),
+    ],
+)
+def test_a_bad_new_name_is_refused_with_the_reason(admin_client, match, bo, name, reason):
+    page = act(admin_client, "rename", bo, answered="", username=name).text
+    assert reason in page
+    assert "<b>ada" not in page
+    assert "errorlist" in act(admin_client, "remove", match.room, answered="", name=name + "x").text
+    assert (orders(), logged()) == ([], [])
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_a_notice_stays_text_wherever_it_is_shown(admin_client, text):
+    pages = [admin_client.post(NEW_NOTICE, {"text": text, "minutes": 5}, follow=True)]
+    notice = Notice.objects.get(text=text)
+    pages += [admin_client.get(each) for each in ("/admin/", url(notice), "/admin/admin/logentry/")]
+    pages.append(act(admin_client, "take_down", notice))
+    for page in pages:
+        assert text.replace("<", "&lt;").replace(">", "&gt;") in page.text
+        assert "<b>ada" not in page.text
+
+
+def test_a_notice_lasts_its_minutes_and_replaces_the_one_before(client):
+    staff(client, "add_notice", "change_notice")
+    for fields in [{"text": "a\0"}, {"text": " "}, {"minutes": 0}, {"minutes": 10**20}]:
+        assert "errorlist" in client.post(NEW_NOTICE, {"text": "a", "minutes": 5} | fields).text
+    client.post(NEW_NOTICE, {"text": "Welcome", "minutes": 600})
+    client.post(NEW_NOTICE, {"text": "Pizza", "minutes": 5})
+    notice = Notice.objects.current()
+    assert round((notice.shown_until - notice.posted_at) / timedelta(minutes=1)) == 5
+    act(client, "take_down", notice)
+    assert Notice.objects.current() is None
+    assert logged() == [("Welcome", "Added."), ("Pizza", "Added."), ("Pizza", "Taken down.")]
+
+
+def test_posting_a_notice_and_switching_chat_take_their_permissions(client):
+    staff(client, "view_notice", "view_switches")
+    assert client.post(NEW_NOTICE, {"text": "Pizza", "minutes": 5}).status_code == 403
+    assert client.post(SWITCHES).status_code == 403
+    assert "Turn chat off" not in client.get("/admin/").text
+
+
+def test_chat_is_turned_off_and_on_again(client):
+    staff(client, "change_switches")
+    assert client.get(list_url(Switches)).url == SWITCHES
+    page = client.post(SWITCHES, follow=True)
+    assert (said(page), Switches.current().chat) == (["Turned chat off."], False)
+    assert "Turn chat on" in page.text
+    client.post(SWITCHES, {"chat": "on"})
+    assert Switches.current().chat
+    assert [deed for _, deed in logged()] == ["Turned chat off.", "Turned chat on."]
+
+
+def test_the_log_can_be_read_but_not_changed(admin_client, bo):
+    act(admin_client, "mute", bo)
+    entry = f"/admin/admin/logentry/{LogEntry.objects.get().pk}"
+    for address in ("/admin/admin/logentry/", f"{entry}/change/", url(bo, "history")):
+        assert "Muted." in admin_client.get(address).text
+    for page in ("change", "delete"):
+        assert admin_client.post(f"{entry}/{page}/", {"post": "yes"}).status_code == 403
