@@ -4,17 +4,18 @@ import logging
 import time
 
 import redis.exceptions
-from django.db import InterfaceError, OperationalError
+
+from lobby.worker import database
 
 OUTAGES = {
-    "The database": (OperationalError, InterfaceError),
+    "The database": database.OUTAGES,
     "Redis": (redis.exceptions.ConnectionError, redis.exceptions.TimeoutError),
 }
-REPEAT_AFTER = 30  # seconds
+REPEAT_AFTER_SECONDS = 30
 
 
 class OutageFilter(logging.Filter):
-    """Every job and request fails for the one cause, which needs one line and no traceback."""
+    """In an outage every job and request fails for one cause, which needs only one line."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,7 +27,7 @@ class OutageFilter(logging.Filter):
             if isinstance(error, errors):
                 if time.monotonic() < self._quiet_until.get(service, 0):
                     return False
-                self._quiet_until[service] = time.monotonic() + REPEAT_AFTER
+                self._quiet_until[service] = time.monotonic() + REPEAT_AFTER_SECONDS
                 cause = " ".join(str(error).split())
                 record.msg, record.args = "%s is not answering: %s", (service, cause)
                 record.exc_info = record.exc_text = None
@@ -40,4 +41,4 @@ class RequestFilter(logging.Filter):
         route = getattr(getattr(record, "request", None), "resolver_match", None)
         if record.exc_info:
             record.msg, record.args = "A request for /%s failed", (route.route if route else "…",)
-        return bool(record.exc_info)  # the rest were answered on purpose, as /healthz is
+        return bool(record.exc_info)  # Other errors, such as /healthz's 503, are meant.

@@ -11,10 +11,12 @@ from argparse import ArgumentParser
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
+from channels.db import database_sync_to_async
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError
 from django.db import Error, connections
+from django.db.models import Q
 from prometheus_client import start_http_server
 from redis import Redis, RedisError
 
@@ -22,16 +24,17 @@ from config import memory
 from games import registry
 from games.net.layer import site_layer
 from games.net.tasks import keep_running
-from lobby.cluster import heartbeats, presence
+from lobby.cluster import heartbeats, housekeeping
 from lobby.cluster.migration_lock import migrated
+from lobby.models import Process
 from lobby.sockets.database import in_database
 from lobby.worker import leases
 from lobby.worker.worker import Worker
 
 logger = logging.getLogger(__name__)
 
-LONGEST_STOP = 25  # seconds
-# As a script, so that a Redis which forbids the layer's is found out at the start.
+STOP_TIMEOUT_SECONDS = 25
+# This is a script because the layer needs scripts: a Redis that forbids them then fails the start.
 ASK_NAME = "redis.call('SET', KEYS[1], ARGV[1], 'NX') return redis.call('GET', KEYS[1])"
 
 
@@ -41,7 +44,7 @@ def add_metrics_options(parser: ArgumentParser) -> None:
 
 
 def serve_metrics(host: str, port: int | None) -> None:
-    """On a port of their own, which the site's proxy does not lead to."""
+    """Metrics have a port of their own, which the site's proxy does not lead to."""
     if port is not None:
         try:
             start_http_server(port, host)
@@ -62,7 +65,6 @@ def data_folder_lock(*, shared: bool) -> Iterator[None]:
 
 class SiteProcess:
     def __init__(self, *, with_worker: bool) -> None:
-        self._name = f"{socket.gethostname()[:60]}-{os.getpid()}-{secrets.token_hex(3)}"
         self._with_worker = with_worker
         folder = f"{socket.gethostname()} {settings.PLAYHALL_DATA_DIR}".encode()
         self._layer = hashlib.sha256(folder).hexdigest()
@@ -70,29 +72,31 @@ class SiteProcess:
     @contextmanager
     def joined(self) -> Iterator[None]:
         memory.share_one_heap()
-        registry.installed()  # a wrong name should stop the start, not the first visitor
+        registry.installed()  # A game that cannot be loaded should fail the start, not a page.
         with data_folder_lock(shared=bool(settings.PLAYHALL_REDIS_URL)):
             self._join()
             connections.close_all()
             try:
                 yield
             finally:
-                with suppress(Error):  # the row expires by itself
-                    heartbeats.leave(self._name)
+                with suppress(Error):  # If this fails, the row expires by itself.
+                    heartbeats.leave()
                 connections.close_all()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         memory.tune_garbage_collector()
-        vouching = keep_running(self._vouch)
-        worker = Worker(self._name, site_layer()) if self._with_worker else None
+        tasks = [keep_running(self._keep_beating)]
+        worker = Worker(heartbeats.own_name(), site_layer()) if self._with_worker else None
         if worker:
+            tasks.append(keep_running(_sweep))
             await worker.start()
         try:
             yield
         finally:
-            _exit_at_the_latest_in(LONGEST_STOP)
-            vouching.cancel()
+            _exit_at_the_latest_in(STOP_TIMEOUT_SECONDS)
+            for task in tasks:
+                task.cancel()
             if worker:
                 await worker.stop()
 
@@ -104,24 +108,33 @@ class SiteProcess:
             except (RedisError, ValueError) as error:
                 raise CommandError(f"PLAYHALL_REDIS_URL: Redis does not answer. {error}") from None
         with migrated():
-            if alone:  # this folder's lock is ours, so whoever had it before is dead
-                heartbeats.forget(None if settings.PLAYHALL_ON_SQLITE else self._layer)
-            heartbeats.join(self._name, self._layer)
+            if alone:  # We hold the data folder's lock, so any process that used it before is dead.
+                dead = Q() if settings.PLAYHALL_ON_SQLITE else Q(layer=self._layer)
+                Process.objects.filter(dead).delete()
+            heartbeats.check_may_join(self._layer)
+            self._beat()
             if alone:
                 leases.release_all()
-                presence.forget_all()
 
-    async def _vouch(self) -> None:
-        await asyncio.sleep(heartbeats.VOUCH_EVERY.total_seconds())
+    def _beat(self) -> None:
+        heartbeats.beat(layer=self._layer, key=heartbeats.key_fingerprint())
+
+    async def _keep_beating(self) -> None:
+        await asyncio.sleep(heartbeats.BEAT_EVERY.total_seconds())
         if settings.PLAYHALL_REDIS_URL:
             await asyncio.to_thread(self._ask_redis_its_name)
-        await in_database(heartbeats.vouch_for)(self._name, self._layer)
+        await in_database(self._beat)()
 
     def _ask_redis_its_name(self) -> None:
-        """An address cannot tell servers apart. Whoever finds one without a name gives it one."""
+        """One Redis server may have several addresses, so the first process gives it a name."""
         with Redis.from_url(settings.PLAYHALL_REDIS_URL, decode_responses=True) as redis:
             name = redis.eval(ASK_NAME, 1, "playhall.name", secrets.token_hex(16))
             self._layer = f"{heartbeats.REDIS}{name}"
+
+
+async def _sweep() -> None:
+    await asyncio.sleep(housekeeping.SWEEP_EVERY_SECONDS)
+    await database_sync_to_async(housekeeping.sweep, thread_sensitive=False)()
 
 
 def _exit_at_the_latest_in(seconds: float) -> None:

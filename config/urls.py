@@ -2,9 +2,9 @@
 
 from django.contrib import admin
 from django.urls import include, path
-from django.views.i18n import JavaScriptCatalog
 
 from lobby.views.health import healthz
+from lobby.views.wording import Catalogue
 
 urlpatterns = [
     path("", include("lobby.views.matches")),
@@ -15,5 +15,5 @@ urlpatterns = [
     path("api/", include("lobby.views.api")),
     path("admin/", admin.site.urls),
     path("healthz", healthz),
-    path("catalogue.js", JavaScriptCatalog.as_view(packages=["lobby"]), name="catalogue"),
+    path("catalogue.js", Catalogue.as_view(), name="catalogue"),
 ]

@@ -1,4 +1,4 @@
-"""A process in which bots think. It imports nothing of Django, to start quickly."""
+"""The code of a process in which bots think. It does not import Django, so it starts quickly."""
 
 import multiprocessing
 import os
@@ -14,16 +14,16 @@ from games.core.bot import decide
 
 
 def prepare_bot_process() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which will stop us
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server handles Ctrl+C, and then stops us.
     if sys.platform != "win32":
-        os.nice(10)  # on a busy machine, ticks come first
+        os.nice(10)  # On a busy machine, ticks matter more than bots.
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def think(mounted: Mapping[str, Path], job: bytes) -> Action | None:
     """`job` is the pickled arguments of `decide`, which name the bot by its module.
 
-    Were it left to the pool to unpickle them, a bot that cannot be imported would break the pool.
+    If the pool unpickled them itself, a bot that cannot be imported would break the whole pool.
     """
     for package, folder in mounted.items():
         folders.mount(package, folder)

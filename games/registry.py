@@ -130,8 +130,9 @@ def _assemble(package: str, folder: Path) -> Installed:
     rules = _subclass(f"{package}.rules", Game, folder / "rules.py")
     if found := mistakes(rules):
         raise ImproperlyConfigured("\n  ".join([f"In {folder / 'rules.py'}:", *found]))
-    plain = type(f"{rules.__name__}Consumer", (GameConsumer,), {"rules": rules})
-    consumer = part("consumer", GameConsumer) or plain
+    plain = type(f"{rules.__name__}Consumer", (GameConsumer,), {})
+    consumer: type[GameConsumer] = part("consumer", GameConsumer) or plain
+    consumer.rules = rules
     game = Installed(rules, consumer, part("bot", Bot) or random_bot(rules), folder)
     for file in game.static.rglob("*"):
         if PYTHON_FILE.search(file.name):

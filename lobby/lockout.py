@@ -1,4 +1,7 @@
-"""Fits django-axes, which throttles failed logins, to this site's names and addresses."""
+"""Fits django-axes, which throttles failed logins, to this site's names and addresses.
+
+Every stored login names `Backend` by its path, so moving this module would log everybody out.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -28,13 +31,13 @@ class Backend(AxesStandaloneBackend, ModelBackend):
         refuse_if_locked = super().authenticate
         refuse_if_locked(request, username, password)
         user = ModelBackend.authenticate(self, request, username, password)
-        # Again, as guesses sent all at once pass the first check before any has been counted.
+        # Guesses that are sent all at once pass the first check before any of them is counted.
         refuse_if_locked(request, username, password)
         return user
 
 
 def counted_name(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
-    return _disguised(str((credentials or {}).get("username")))
+    return _hashed(str((credentials or {}).get("username")))
 
 
 def counted_address(request: HttpRequest) -> str:
@@ -50,13 +53,13 @@ def locked_page(request: HttpRequest, response: HttpResponse, credentials: objec
 
 
 def lift(name: str) -> None:
-    AccessAttempt.objects.filter(username=_disguised(name)).delete()
+    AccessAttempt.objects.filter(username=_hashed(name)).delete()
 
 
 def expire() -> None:
     AxesDatabaseHandler().clean_expired_user_attempts()
 
 
-def _disguised(name: str) -> str:
-    """The same for every spelling, and unreadable: people type their password in the name field."""
+def _hashed(name: str) -> str:
+    """Hash the name's key, because people sometimes type their password in the name field."""
     return salted_hmac("lockout", name_key(name), algorithm="sha256").hexdigest()

@@ -7,18 +7,17 @@ from typing import NamedTuple
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
+from games.core.messages import Message
 from games.core.protocol import RefusedError
-from lobby.models import Strike
+from lobby.models import RateLimitHit
 
 
 def network_of(client: str) -> str:
-    """What limits count by: an IPv4 address, or the whole /64 that one IPv6 subscriber has."""
+    """Limits count by IPv4 address, or by the whole /64 network that one IPv6 subscriber has."""
     try:
         address = ip_address(client)
-    except ValueError:  # a Unix socket, or a proxy that wrote something else
+    except ValueError:  # The client is on a Unix socket, or a proxy wrote something else.
         return "unknown"
     if isinstance(address, IPv6Address):
         return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
@@ -30,32 +29,24 @@ def address_of(request: HttpRequest) -> str:
 
 
 class RateLimit(NamedTuple):
-    """So many of something for each address, within a window of time."""
+    """Each address may do something only so many times within a window of time."""
 
     kind: str
     setting: str
     window: timedelta
-    refusal: str
+    refusal: Message
 
     def check(self, address: str) -> None:
-        strikes = Strike.objects.filter(kind=self.kind, address=address)
-        if strikes.filter(expires_at__gt=timezone.now()).count() >= getattr(settings, self.setting):
-            raise RefusedError("rate_limited", _(self.refusal))
+        hits = RateLimitHit.objects.filter(kind=self.kind, address=address)
+        if hits.filter(expires_at__gt=timezone.now()).count() >= getattr(settings, self.setting):
+            raise RefusedError(self.refusal)
 
     def spend(self, address: str) -> None:
         expires_at = timezone.now() + self.window
-        Strike.objects.create(kind=self.kind, address=address, expires_at=expires_at)
+        RateLimitHit.objects.create(kind=self.kind, address=address, expires_at=expires_at)
 
 
-SIGNUPS = RateLimit(
-    "signup",
-    "PLAYHALL_MAX_SIGNUPS",
-    timedelta(hours=1),
-    gettext_noop("Too many accounts were made from your network. Try again in an hour."),
-)
+SIGNUPS = RateLimit("signup", "PLAYHALL_MAX_SIGNUPS", timedelta(hours=1), Message.SIGNUP_LIMIT)
 WRONG_CODES = RateLimit(
-    "wrong code",
-    "PLAYHALL_MAX_WRONG_CODES",
-    timedelta(minutes=10),
-    gettext_noop("Too many wrong codes were tried from your network. Try again in ten minutes."),
+    "wrong code", "PLAYHALL_MAX_WRONG_CODES", timedelta(minutes=10), Message.WRONG_CODE_LIMIT
 )

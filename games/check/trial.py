@@ -77,10 +77,9 @@ class Trial(ABC, Generic[M]):
         """End the match if it is still on, and keep what a rebuild must give again."""
         while not self.match.result:
             self._leave([self.dice.choice(self.match.game.seats)])
-        self.match.note_time()
         moves = self.bench.trail.moves
         self._frames.append((len(moves), digest(self.match.result)))
-        page = write_page(self.match.new_entries)
+        page = write_page(self.match.take_entries())
         self.records.append(Record(self.plan, self.match.setup, page, self._frames, list(moves)))
 
     @abstractmethod

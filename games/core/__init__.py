@@ -1,1 +1,1 @@
-"""Matches and rooms as state machines: no Django, no clock, no I/O."""
+"""Matches and rooms as state machines, which use no Django, no clock and no I/O."""

@@ -9,7 +9,7 @@ from games.core.rng import Rng
 
 Level = Literal["easy", "normal", "hard"]
 LEVELS: tuple[Level, ...] = get_args(Level)
-RANDOM_INPUTS_A_SECOND = 3  # about as many as a person makes
+RANDOM_INPUTS_A_SECOND = 3  # A person makes about as many.
 
 
 class Sight(NamedTuple):
@@ -17,7 +17,7 @@ class Sight(NamedTuple):
 
     seat: Seat
     options: Options
-    moment: int  # the frame's turn or tick
+    moment: int  # This is the frame's turn or tick.
     view: View
     secret: View | None
     legal: Sequence[Action]
@@ -26,7 +26,7 @@ class Sight(NamedTuple):
 class Bot(ABC):
     """Makes one decision. It has no memory, so any process can make the next."""
 
-    thinks: ClassVar[bool] = False  # true if a decision can take over half a millisecond
+    thinks: ClassVar[bool] = False  # Set it if a decision can take over half a millisecond.
 
     def __init__(self, level: Level, rng: Rng) -> None:
         self.level = level
@@ -34,26 +34,26 @@ class Bot(ABC):
 
     @abstractmethod
     def choose(self, sight: Sight) -> Action | None:
-        """A legal action. A ticked game asks at each frame, and takes None for no new input."""
+        """Return a legal action. A ticked game asks at each frame, and takes None as no input."""
 
 
 class RandomBot(Bot):
-    """For a game that brings no bot of its own."""
+    """It plays the games that bring no bot of their own."""
 
-    patience: ClassVar[int] = 1  # it acts on one in so many of the frames that it is shown
+    act_every: ClassVar[int] = 1  # It acts on one in so many of the frames that it sees.
 
     def choose(self, sight: Sight) -> Action | None:
-        if not sight.legal or (self.patience > 1 and self.rng.below(self.patience)):
+        if not sight.legal or (self.act_every > 1 and self.rng.below(self.act_every)):
             return None
         return self.rng.choice(sight.legal)
 
 
 def random_bot(rules: type[Game]) -> type[RandomBot]:
-    """A new input at every frame would only tremble on the spot, or win any race of fingers."""
+    """A bot that acted at every frame would only jitter, or would outpace any person."""
     if not issubclass(rules, TickGame):
         return RandomBot
-    patience = rules.tick_rate // (rules.frame_every * RANDOM_INPUTS_A_SECOND)
-    return type("RandomBot", (RandomBot,), {"patience": patience})
+    act_every = rules.tick_rate // (rules.frame_every * RANDOM_INPUTS_A_SECOND)
+    return type("RandomBot", (RandomBot,), {"act_every": act_every})
 
 
 def decide(bot: type[Bot], level: Level, sight: Sight, seed: bytes) -> Action | None:

@@ -7,21 +7,21 @@ from typing import Any, ClassVar, NamedTuple
 from games.core.colours import PALETTE
 from games.core.rng import Rng
 
-Seat = int  # from 0; never reused within a match
+Seat = int  # Seats count from 0, and a match never uses a number twice.
 Action = str
-View = dict[str, Any]  # JSON, sharing nothing with the game's state
+View = dict[str, Any]  # It is JSON, and shares no object with the game's state.
 Options = Mapping[str, int | str]
 
-MAX_SCORE = 2**63 - 1  # that the database holds
+MAX_SCORE = 2**63 - 1  # The database holds no larger number.
 
 
 def gettext_noop(text: str) -> str:
-    """Marks text for translation, which rules cannot ask Django to do."""
+    """Mark text for translation. Rules do not import Django, so they cannot use its marker."""
     return text
 
 
 class Result(NamedTuple):
-    rank: int  # from 1; equal ranks tie
+    rank: int  # The best rank is 1, and equal ranks are a tie.
     score: int
 
 
@@ -30,7 +30,7 @@ class TimeControl(NamedTuple):
 
     limit_ms: int = 30 * 60_000
     increment_ms: int = 0
-    per_move: bool = True  # whether each decision starts with the whole limit again
+    per_move: bool = True  # If true, each decision starts with the whole limit again.
     shown: bool = False
 
 
@@ -43,23 +43,23 @@ class Game(ABC):
 
     slug: ClassVar[str]
     title: ClassVar[str]
-    summary: ClassVar[str] = ""  # the rules in one line, for the hall
-    version: ClassVar[int] = 1  # raised when an old journal would play differently
+    summary: ClassVar[str] = ""  # The hall shows this line about the rules.
+    version: ClassVar[int] = 1  # Raise it when an old journal would play differently.
     players: ClassVar[range]
-    choices: ClassVar[Mapping[str, Sequence[int | str]]] = {}  # the first is the default
-    queue_options: ClassVar[Options] = {}  # where the queue departs from the defaults
+    choices: ClassVar[Mapping[str, Sequence[int | str]]] = {}  # An option's first is its default.
+    queue_options: ClassVar[Options] = {}  # The queue's rooms use these in place of the defaults.
     colours: ClassVar[Sequence[str]] = PALETTE
-    open_ended: ClassVar[bool] = False  # tells `checkgame` that random play need not reach an end
+    open_ended: ClassVar[bool] = False  # If true, `checkgame` lets random play go on without end.
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
-        self.seats = list(seats)  # those still in the match
+        self.seats = list(seats)  # These seats are still in the match.
         self.left: list[Seat] = []
         self.options = options
         self.rng = rng
 
     @classmethod
     def with_defaults(cls, options: Options) -> dict[str, int | str]:
-        """Also for a room that was stored before these rules had an option, or lost a choice."""
+        """Use the default for each option that is missing, or is no longer among the choices."""
         return {
             name: options[name] if options.get(name) in choices else choices[0]
             for name, choices in cls.choices.items()
@@ -97,7 +97,7 @@ class Game(ABC):
     def redraw(self, viewer: Seat | None) -> None:
         """Deal anew, from `rng`, all that a seat or a stranger (None) cannot know.
 
-        Only `checkgame` calls it, on a copy. If the viewer is then shown anything else, it leaked.
+        Only `checkgame` calls it, on a copy. If the viewer then sees a change, a secret has leaked.
         """
 
     def score(self, seat: Seat) -> int:
@@ -142,9 +142,9 @@ class TickGame(Game):
 
     tick_rate: ClassVar[int]
     frame_every: ClassVar[int] = 1
-    drop_in: ClassVar[bool] = False  # players come and go, and rounds follow one another
-    predicted: ClassVar[bool] = False  # the browser predicts it, so its frames carry acks
-    # Each seat gets its `legal` and `secret`. Without them one frame serves all, which is cheaper.
+    drop_in: ClassVar[bool] = False  # If true, players come and go, and one round follows another.
+    predicted: ClassVar[bool] = False  # If true, frames carry acks for the browser's prediction.
+    # If true, each seat's frame has its `legal` and `secret`. One frame for everybody is cheaper.
     own_frames: ClassVar[bool] = True
 
     @abstractmethod
@@ -162,4 +162,4 @@ class TickGame(Game):
         return ()
 
     def carry_on(self, kept: Mapping[Seat, Sequence[int]]) -> None:
-        """Before a round's first tick: take up what each of its seats kept from the last."""
+        """Take up what each seat kept from the last round. It is called before the first tick."""

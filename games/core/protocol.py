@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from games.core.bot import Level
 from games.core.contract import Action, Options, Seat, View
+from games.core.messages import Facts, Message
 
 PROTOCOL = 1
 MAX_MESSAGE_LENGTH = 4096
 
-Count = Annotated[int, Meta(ge=0, le=2**53)]  # a browser's numbers are exact up to here
+Count = Annotated[int, Meta(ge=0, le=2**53)]  # A browser's numbers are exact up to here.
 Phase = Literal["waiting", "countdown", "playing", "paused", "finished"]
 Reason = Literal["finished", "resigned", "timeout", "abandoned", "aborted"]
 
@@ -30,48 +31,55 @@ class CloseCode(IntEnum):
 # From the client
 
 
-class Sit(Struct, tag="sit"): ...
+class BaseRequest(Struct):
+    idempotent: ClassVar[bool] = False  # True if carrying it out twice does no harm.
 
 
-class Stand(Struct, tag="stand"): ...
+class Sit(BaseRequest, tag="sit"):
+    idempotent = True
 
 
-class Ready(Struct, tag="ready"): ...
+class Stand(BaseRequest, tag="stand"): ...
 
 
-class Resign(Struct, tag="resign"): ...
+class Ready(BaseRequest, tag="ready"):
+    idempotent = True
 
 
-class Act(Struct, tag="act"):
+class Resign(BaseRequest, tag="resign"): ...
+
+
+class Act(BaseRequest, tag="act"):
     action: Annotated[Action, Meta(max_length=200)]
     turn: Count | None = None
     seq: Count | None = None
     match: str | None = None
+    idempotent = True  # A repeat has a stale `turn`, and is refused.
 
 
-class AddBot(Struct, tag="add_bot"):
+class AddBot(BaseRequest, tag="add_bot"):
     level: Level = "normal"
 
 
-class RemoveBot(Struct, tag="remove_bot"):
+class RemoveBot(BaseRequest, tag="remove_bot"):
     seat: Count
 
 
-class Remove(Struct, tag="remove"):
+class Remove(BaseRequest, tag="remove"):
     name: str
 
 
-class Chat(Struct, tag="chat"):
+class Chat(BaseRequest, tag="chat"):
     text: str
+    idempotent = True  # Chat is never stored, so a repeat only replaces what was lost.
 
 
 class Ping(Struct, tag="ping"):
     t: int | float | str | None = None
 
 
-Request = (
-    Sit | Stand | Ready | Resign | Act | AddBot | RemoveBot | Remove | Chat
-)  # what the table answers
+# The table answers these. A consumer answers `Ping` itself.
+Request = Sit | Stand | Ready | Resign | Act | AddBot | RemoveBot | Remove | Chat
 
 
 # From the server
@@ -89,7 +97,7 @@ class TakenSeat(Struct):
     ready: bool
     connected: bool
     bot: bool
-    playing: bool  # false between matches, and after resigning one that goes on
+    playing: bool  # False between matches, and after leaving a match that goes on.
 
 
 class Room(Struct, tag="room"):
@@ -101,8 +109,8 @@ class Room(Struct, tag="room"):
     seats: Sequence[TakenSeat]
     spectators: int
     capacity: int
-    reserved: bool  # the queue has given out the seats, and not everybody has arrived
-    preview: View | None  # the opening position, during the countdown to a new match
+    reserved: bool  # True while the seats are kept for players who have yet to arrive.
+    preview: View | None  # During the countdown to a new match, this is its opening position.
 
 
 class TurnFrame(Struct, tag="frame"):
@@ -119,7 +127,7 @@ class TickFrame(Struct, tag="frame"):
     tick: int
     view: View
     acks: Sequence[tuple[Seat, int, int]]
-    legal: Sequence[Action] | UnsetType = UNSET  # both only for a seat, in a game with own frames
+    legal: Sequence[Action] | UnsetType = UNSET  # Only a seat's own frame has these two.
     secret: View | UnsetType | None = UNSET
 
 
@@ -134,14 +142,19 @@ class MatchResult(Struct, tag="result"):
     match: str
     reason: Reason
     standings: Sequence[Standing]
-    detail: str = ""  # why an aborted match was stopped
-    view: View | None = None  # the final position
+    view: View | None = None  # This is the final position.
+    detail: str = ""  # This says why an aborted match was stopped.
+    detail_key: str = ""
+
+    @classmethod
+    def aborted(cls, match: str, why: Message, view: View | None = None) -> Self:
+        return cls(match, "aborted", [], view, why.sentence, why.key)
 
 
 class Said(Struct, tag="chat"):
     name: str
     text: str
-    aside: bool  # from a spectator during a match, and so not sent to its players
+    aside: bool  # True if a spectator said it during a match, so its players were not sent it.
 
 
 class Notice(Struct, tag="notice"):
@@ -149,9 +162,11 @@ class Notice(Struct, tag="notice"):
 
 
 class Outage(Struct, tag="outage"):
-    """The room's table does not answer. The next `room` ends it."""
+    """The room's table does not answer. The next `room` message ends the outage."""
 
     message: str
+    key: str
+    facts: Facts
 
 
 class Pong(Struct, tag="pong"):
@@ -161,14 +176,20 @@ class Pong(Struct, tag="pong"):
 class Error(Struct, tag="error"):
     code: str
     message: str
+    key: str
+    facts: Facts
+
+    @classmethod
+    def of(cls, message: Message, /, **facts: int | str) -> Self:
+        return cls(message.code, message.sentence % facts, message.key, facts)
 
 
 class RefusedError(Exception):
     """A request that changes nothing and is answered with an `error`."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.reply = Error(code, message)
+    def __init__(self, message: Message, /, **facts: int | str) -> None:
+        self.reply = Error.of(message, **facts)
+        super().__init__(self.reply.message)
 
 
 _decoder: msgspec.json.Decoder[Request | Ping] = msgspec.json.Decoder(Request | Ping)
@@ -181,12 +202,12 @@ def encode(message: Struct) -> str:
 
 def decode(text: str) -> Request | Ping:
     if len(text) > MAX_MESSAGE_LENGTH:
-        raise RefusedError("bad_message", f"A message is at most {MAX_MESSAGE_LENGTH} characters.")
+        raise RefusedError(Message.TOO_LONG, limit=MAX_MESSAGE_LENGTH)
     try:
         return _decoder.decode(text)
     except msgspec.ValidationError as error:
-        raise RefusedError("bad_message", str(error)) from None
+        raise RefusedError(Message.WRONG_FIELDS, reason=str(error)) from None
     except msgspec.DecodeError as error:
-        raise RefusedError("bad_message", f"That is not valid JSON. {error}") from None
+        raise RefusedError(Message.NOT_JSON, reason=str(error)) from None
     except RecursionError:
-        raise RefusedError("bad_message", "The JSON is nested too deeply.") from None
+        raise RefusedError(Message.TOO_DEEP) from None

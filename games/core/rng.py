@@ -24,7 +24,7 @@ class Rng:
             raise ValueError(f"no whole number from 0 is below {bound}")
         self._draws += 1
         digest = blake2b(self._draws.to_bytes(8), key=self._seed, digest_size=16).digest()
-        return int.from_bytes(digest) % bound  # 128 bits leave no bias that could be measured
+        return int.from_bytes(digest) % bound  # With 128 bits, the bias is too small to measure.
 
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]

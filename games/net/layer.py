@@ -9,22 +9,22 @@ from channels.layers import BaseChannelLayer, channel_layers
 
 from games.net.metrics import DROPS
 
-CAPACITY = 10_000  # of one channel
+CAPACITY = 10_000  # So many messages may wait in one channel.
 
-Outgoing = tuple[str, bool, dict[str, Any]]  # an address, whether it is a group's, and a message
+Outgoing = tuple[str, bool, dict[str, Any]]  # The flag is true if the address is a group's.
 
 
 class Layer(Protocol):
     """What relays and workers need of a channel layer: Channels' own methods, and `send_all`."""
 
-    pace: float  # seconds between a relay's sends: on a busy site, commands cross in batches
+    send_interval: float  # A relay waits so many seconds between sends, which batches commands.
 
     async def new_channel(self) -> str: ...
     async def receive(self, channel: str) -> dict[str, Any]: ...
     async def group_add(self, group: str, channel: str) -> None: ...
     async def group_discard(self, group: str, channel: str) -> None: ...
     async def group_send(self, group: str, message: dict[str, Any]) -> None: ...
-    async def send_all(self, parcels: Sequence[Outgoing]) -> None: ...
+    async def send_all(self, messages: Sequence[Outgoing]) -> None: ...
 
 
 def site_layer() -> Layer:
@@ -32,13 +32,15 @@ def site_layer() -> Layer:
 
 
 class Mailbox:
-    """A queue for one reader, cheaper than asyncio's. What does not fit is lost."""
+    """A queue for one reader, which is cheaper than asyncio's. What does not fit is lost."""
 
     __slots__ = ("_capacity", "_messages", "_reader")
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._messages: list[Any] = []  # short, mostly; and an empty deque takes 760 bytes
+        self._messages: list[
+            Any
+        ] = []  # It is mostly short, and even an empty deque takes 760 bytes.
         self._reader: asyncio.Future[None] | None = None
 
     def __len__(self) -> int:
@@ -63,13 +65,13 @@ class Mailbox:
 
 
 class LocalChannelLayer(BaseChannelLayer):
-    """Behaves like Redis pub/sub: a message with nobody to take it, or no space, is lost.
+    """It behaves like Redis pub/sub: a message is lost if nobody listens or there is no space.
 
     Channels' own in-memory layer scans every channel on each receive and copies every message.
     """
 
     extensions = ["groups"]
-    pace = 0.01
+    send_interval = 0.01
 
     def __init__(self, capacity: int = CAPACITY) -> None:
         super().__init__(capacity=capacity)
@@ -86,7 +88,7 @@ class LocalChannelLayer(BaseChannelLayer):
         try:
             return await self._queues[channel].get()
         except asyncio.CancelledError:
-            del self._queues[channel]  # its owner is stopping
+            del self._queues[channel]  # The channel's reader is stopping.
             raise
 
     async def send(self, channel: str, message: dict[str, Any]) -> None:
@@ -106,7 +108,7 @@ class LocalChannelLayer(BaseChannelLayer):
         for channel in self._groups.get(group, ()):
             await self.send(channel, message)
 
-    async def send_all(self, parcels: Sequence[Outgoing]) -> None:
-        for address, is_group, message in parcels:
+    async def send_all(self, messages: Sequence[Outgoing]) -> None:
+        for address, is_group, message in messages:
             for channel in self._groups.get(address, ()) if is_group else (address,):
                 await self.send(channel, message)

@@ -1,7 +1,7 @@
 """The channel layer between processes: channels-redis's pub/sub, bounded and in batches.
 
-Pub/sub, as its other layer shares a capacity of 100 among a process's channels. This reaches into
-its private fields and redis-py's, so pyproject.toml bounds their versions.
+The other layer of channels-redis will not do, as all of a process's channels share its capacity of
+100. This one uses private fields of channels-redis and redis-py, so pyproject.toml bounds both.
 """
 
 import asyncio
@@ -19,18 +19,18 @@ from redis.asyncio.client import PubSub
 from games.net.layer import CAPACITY, Mailbox, Outgoing
 
 PUBLISH_ALL = "for i = 1, #ARGV, 2 do redis.call('PUBLISH', ARGV[i], ARGV[i + 1]) end"
-PARCELS_A_CALL = 500  # Redis does nothing else while it runs a script
-PATIENCE = 5  # seconds for Redis to answer
+MESSAGES_A_CALL = 500  # Redis does nothing else while it runs a script, so scripts stay short.
+TIMEOUT_SECONDS = 5
 
 
 class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
-    pace = 0.016  # a send wakes three processes, but an input should not wait over a tick
+    send_interval = 0.016  # A send wakes three processes, so sends are rarer here.
     serialize = staticmethod(msgspec.msgpack.encode)
     deserialize = staticmethod(msgspec.msgpack.Decoder().decode)
 
     def __init__(self, hosts: Sequence[str], prefix: str) -> None:
         super().__init__(hosts=hosts, prefix=prefix)
-        # Of its own, as Redis's client spends more on a command than Redis does on a wake's frames.
+        # The messages get a bare connection, as redis-py's client would cost more than Redis does.
         pool: Any = ConnectionPool.from_url(hosts[0], socket_timeout=None)
         self._sender = pool.make_connection()
         self._sending = asyncio.Lock()
@@ -44,22 +44,22 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         if not isinstance(shard._pubsub, BatchReadingPubSub):
             shard._pubsub = BatchReadingPubSub(shard)
         channel: str = await layer.new_channel()
-        # In place of its own queue, which has no bound.
+        # The mailbox replaces the layer's own queue, which has no bound.
         layer.channels[channel] = self._mailboxes[channel] = Mailbox(CAPACITY)
         return channel
 
-    async def send_all(self, parcels: Sequence[Outgoing]) -> None:
-        """A round trip for each would cost more than the frames that they carry."""
-        for first in range(0, len(parcels), PARCELS_A_CALL):
+    async def send_all(self, messages: Sequence[Outgoing]) -> None:
+        """A round trip for each message would cost more than making its frame did."""
+        for first in range(0, len(messages), MESSAGES_A_CALL):
             command: list[Any] = ["EVAL", PUBLISH_ALL, 0]
-            for address, is_group, message in parcels[first : first + PARCELS_A_CALL]:
+            for address, is_group, message in messages[first : first + MESSAGES_A_CALL]:
                 name = self._group_prefix + address if is_group else address
                 command += (name, self.serialize(message))
             try:
-                async with self._sending, asyncio.timeout(PATIENCE):
+                async with self._sending, asyncio.timeout(TIMEOUT_SECONDS):
                     await self._sender.send_packed_command(hiredis.pack_command(tuple(command)))
                     await self._sender.read_response()
-            except TimeoutError:  # named as Redis's own, which the log knows for an outage
+            except TimeoutError:  # The log takes redis-py's own error for an outage.
                 raise exceptions.TimeoutError("Redis took too long to answer") from None
 
     async def receive(self, channel: str) -> Any:
@@ -71,7 +71,7 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
 
 
 class BatchReadingPubSub(PubSub):
-    """Reads on through what has already arrived, without a timer and a retry for each message."""
+    """It reads all that has already arrived, without a timer and a retry for each message."""
 
     def __init__(self, shard: Any) -> None:
         super().__init__(shard._redis.connection_pool)

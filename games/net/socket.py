@@ -5,6 +5,7 @@ from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 
+from games.core.messages import Message
 from games.core.protocol import (
     Chat,
     CloseCode,
@@ -19,34 +20,55 @@ from games.core.protocol import (
 from games.net.metrics import DROPS
 from games.net.socket_writer import EXTENSION, AsgiSocketWriter, SocketWriter
 from games.net.tasks import now_ms
-from games.net.throttle import PER_SECOND, Throttle
 
 logger = logging.getLogger(__name__)
+
+PER_SECOND = 100
+BURST = 200
+
+
+class Throttle:
+    """A token bucket that can go into debt, as a refused message costs the server as much."""
+
+    __slots__ = ("_left", "_spent_at")
+
+    def __init__(self, now: int) -> None:
+        self._left: float = BURST
+        self._spent_at = now
+
+    def admits(self, now: int) -> bool:
+        left = self._left + (now - self._spent_at) * PER_SECOND / 1000
+        self._left, self._spent_at = (left if left < BURST else BURST) - 1, now
+        return self._left >= 0
+
+    @property
+    def flooded(self) -> bool:
+        return self._left < -BURST
 
 
 class SocketConsumer(AsyncWebsocketConsumer):
     base_send: Any
     writer: SocketWriter
-    settled = False  # it has had its first messages, and may be told anything
+    welcomed = False  # True once it has had its first messages, so that any other may follow.
     closing = False
     chat_refusal: Error | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """A plain loop in place of Channels' own.
+        """This plain loop replaces Channels' own.
 
-        That one waits for the database thread at every message, so one slow query freezes all
+        That loop waits for the database thread at every message, so one slow query freezes all
         sockets, and it skips `disconnect` after an exception or at shutdown.
         """
         self.scope, self.base_send = scope, send
-        await receive()  # websocket.connect
+        await receive()  # This is `websocket.connect`.
         await self.accept()
         self.writer = (scope.get("extensions") or {}).get(EXTENSION) or AsgiSocketWriter(send)
         self._throttle = Throttle(now_ms())
         try:
             await self.connect()
-            self.settled, self.writer.on_text = True, self._take
+            self.welcomed, self.writer.on_text = True, self._receive_text
             while (message := await receive())["type"] == "websocket.receive":
-                self._take(message.get("text"))
+                self._receive_text(message.get("text"))
         finally:
             self.closing, self.writer.on_text = True, None
             await self.disconnect(0)
@@ -55,7 +77,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
         """The socket has been accepted."""
 
     def request(self, request: Request) -> None:
-        raise RefusedError("bad_message", "This socket takes no message but `ping`.")
+        raise RefusedError(Message.ONLY_PING)
 
     def deliver(self, text: str) -> None:
         if not self.closing:
@@ -63,21 +85,21 @@ class SocketConsumer(AsyncWebsocketConsumer):
 
     def turn_away(self, why: Error, code: CloseCode) -> None:
         self.deliver(encode(why))
-        self.dismiss(code)
+        self.close_with(code)
 
-    def dismiss(self, code: CloseCode) -> None:
+    def close_with(self, code: CloseCode) -> None:
         if not self.closing:
             self.closing = True
             self.writer.send_close(code)
 
-    def _take(self, text: str | None) -> None:
+    def _receive_text(self, text: str | None) -> None:
         if self.closing:
             return
         try:
             if not self._throttle.admits(now_ms()):
-                raise RefusedError("rate_limited", f"Send at most {PER_SECOND} messages a second.")
+                raise RefusedError(Message.TOO_FAST, limit=PER_SECOND)
             if text is None:
-                raise RefusedError("bad_message", "Send JSON as text, not as a binary message.")
+                raise RefusedError(Message.NOT_TEXT)
             message = decode(text)
             if isinstance(message, Ping):
                 self.deliver(encode(Pong(message.t)))
@@ -89,7 +111,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
             self.deliver(encode(refusal.reply))
             if self._throttle.flooded:
                 DROPS.labels("flooding socket").inc()
-                self.dismiss(CloseCode.OVERLOADED)
-        except Exception:  # Twisted, which may be the caller, would say nothing
+                self.close_with(CloseCode.OVERLOADED)
+        except Exception:  # The caller may be Twisted, which would not log it.
             logger.exception("A socket's message could not be handled")
-            self.dismiss(CloseCode.RESTARTING)
+            self.close_with(CloseCode.RESTARTING)

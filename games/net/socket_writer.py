@@ -1,4 +1,4 @@
-"""A socket's way out. Sending never waits, so one slow reader cannot hold up a room."""
+"""Writes to a socket. Sending never waits, so one slow reader cannot hold up a room."""
 
 import asyncio
 from collections import deque
@@ -8,8 +8,8 @@ from typing import Any, Protocol
 from games.core.protocol import CloseCode
 from games.net.metrics import DROPS
 
-EXTENSION = "playhall.writer"  # in an ASGI scope, where the server has a writer of its own
-MAX_BACKLOG = 768 * 1024  # bytes that a client may leave unread
+EXTENSION = "playhall.writer"  # A server with its own writer puts it in the scope under this.
+MAX_BACKLOG = 768 * 1024  # A client may leave so many bytes unread.
 
 
 class SocketWriter(Protocol):
@@ -21,7 +21,7 @@ class SocketWriter(Protocol):
 
 
 class AsgiSocketWriter:
-    """Over any server's `send`, which may wait for the client to read."""
+    """It works under any ASGI server, whose `send` may wait for the client to read."""
 
     on_text: Callable[[str], None] | None = None
 
@@ -30,7 +30,7 @@ class AsgiSocketWriter:
         self._backlog: deque[dict[str, Any]] = deque()
         self._size = 0
         self._closed = False
-        self._writer: asyncio.Task[None] | None = None
+        self._task: asyncio.Task[None] | None = None
 
     def send_text(self, text: str) -> None:
         if self._closed:
@@ -50,8 +50,8 @@ class AsgiSocketWriter:
 
     def _queue(self, message: dict[str, Any]) -> None:
         self._backlog.append(message)
-        if self._writer is None:
-            self._writer = asyncio.create_task(self._write())
+        if self._task is None:
+            self._task = asyncio.create_task(self._write())
 
     async def _write(self) -> None:
         try:
@@ -59,9 +59,9 @@ class AsgiSocketWriter:
                 message = self._backlog.popleft()
                 self._size -= len(message.get("text", ""))
                 await self._send(message)
-        except Exception:  # each server has its own for a peer that has just gone
+        except Exception:  # Each server raises another exception for a client that has just gone.
             self._backlog.clear()
-            self._writer = None
+            self._task = None
             self.send_close(CloseCode.RESTARTING)
         else:
-            self._writer = None
+            self._task = None

@@ -24,28 +24,28 @@ def keep_running(job: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
     """Do a job again and again until cancelled. One failure must not stop every room."""
 
     async def repeat() -> None:
-        while not task.cancelling():  # Redis's client can swallow the cancellation itself
+        while not task.cancelling():  # Redis's client can swallow the CancelledError itself.
             try:
                 await job()
             except Exception:
                 logger.exception("%s failed", job.__qualname__)
                 await asyncio.sleep(PAUSE_AFTER_FAILURE)
 
-    # A context of its own, or it would hold on to the request that happened to start it.
+    # With the caller's context, the task would keep alive the request that happened to start it.
     task = asyncio.create_task(repeat(), name=job.__qualname__, context=Context())
     return task
 
 
 def per_loop(make: Callable[[], T]) -> Callable[[], T]:
-    """A function that gives the running loop's one instance, which it makes when first asked."""
+    """Return a function that gives the running loop's one instance, and makes it on first use."""
     instance_on = cache(lambda loop: make())
     return lambda: instance_on(asyncio.get_running_loop())
 
 
-async def wait_and_clear(event: asyncio.Event, patience: float | None) -> bool:
-    """Wait for the event and clear it. False if so many seconds passed first."""
+async def wait_and_clear(event: asyncio.Event, seconds: float | None) -> bool:
+    """Wait for the event and clear it. Return False if the seconds passed first."""
     with suppress(TimeoutError):
-        async with asyncio.timeout(patience):
+        async with asyncio.timeout(seconds):
             await event.wait()
     was_set = event.is_set()
     event.clear()
@@ -53,7 +53,7 @@ async def wait_and_clear(event: asyncio.Event, patience: float | None) -> bool:
 
 
 async def cancel_all_tasks() -> None:
-    """Asks again until they have gone, as one that is in a timeout may miss a cancellation."""
+    """Cancel again until they have gone, as a task inside a timeout may miss a cancellation."""
     while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
         for task in tasks:
             task.cancel()

@@ -7,17 +7,17 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 MAX_LENGTH = 30
-READ_LENGTH = 1000  # normalising a long run of marks takes quadratic time, so the rest is ignored
+READ_LENGTH = 1000  # The rest is ignored, as normalising a long run of marks takes quadratic time.
 
-# Beside the ASCII ones, what Catalan, Japanese, Hebrew, Tibetan and Ethiopic spell names with.
+# After the ASCII signs come those in Catalan, Japanese, Hebrew, Tibetan and Ethiopic names.
 _PUNCTUATION = "_.'\\-\u2019\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b\u1361"
 _ALLOWED = regex.compile(rf"[\p{{L}}\p{{Mn}}\p{{Mc}}\p{{N}} {_PUNCTUATION}]+")
-_UNSTORABLE = regex.compile(r"[\0\p{Cs}]")  # a database would choke on these
+_UNSTORABLE = regex.compile(r"[\0\p{Cs}]")  # A database would refuse these.
 _IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _INVISIBLE = regex.compile(
     r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\u2800\U00013441\U00013442\U00016fe4]"
 )
-# Invisible characters that are part of a spelling. Keys leave them out, so they disguise nothing.
+# These invisible characters are part of a spelling. Keys leave them out, so they hide nothing.
 _SHAPERS = regex.compile(
     r"""
     (?<=\p{Arabic}\p{Mn}*) \u200c (?=\p{Arabic})                # Persian's half space
@@ -32,7 +32,7 @@ _LOOSE_MARK = regex.compile(r"(?<![\p{L}\p{M}])\p{M}")
 # Burmese puts six marks on a letter, Tibetan stacks four, and Greek has three accents.
 _PILE = regex.compile(r"\p{M}{7} | (?:\p{Mn}\p{Mc}*){5} | \p{Inherited}{4} | (\p{Mn})\1", regex.X)
 _LOOK_ALIKE_SCRIPTS = ("Latin", "Cyrillic", "Greek", "Armenian", "Cherokee", "Coptic", "Lisu")
-# What differs only by the keyboard it was typed on.
+# These characters differ only by the keyboard that they were typed on.
 _KEYBOARD_VARIANTS = str.maketrans(
     {
         "\u0131": "i",  # Turkish pairs I with a dotless i
@@ -46,16 +46,18 @@ _KEYBOARD_VARIANTS = str.maketrans(
 
 
 def tidy_name(typed: str) -> str:
-    """The name as it is stored and shown: as typed, less stray spaces."""
+    """Return the name as it is stored and shown, which is as typed but without stray spaces."""
     return " ".join(unicodedata.normalize("NFC", typed[:READ_LENGTH]).split())
 
 
 def name_key(typed: str) -> str:
-    """What is equal for all ways of typing one name. Keys are stored: a change needs migrating."""
+    """All ways of typing one name have one key. Keys are stored, so a change needs a migration."""
     text = _UNSTORABLE.sub("\ufffd", typed[:READ_LENGTH])
     text = unicodedata.normalize("NFKD", _IGNORABLE.sub("", text))
     text = unicodedata.normalize("NFKD", text.casefold()).translate(_KEYBOARD_VARIANTS)
-    text = regex.sub(r"(?<=i\p{Mn}*)\u0307", "", text)  # the dot that a Turkish capital leaves
+    text = regex.sub(
+        r"(?<=i\p{Mn}*)\u0307", "", text
+    )  # A Turkish capital İ leaves this dot behind.
     return tidy_name(text)
 
 
@@ -69,7 +71,7 @@ def validate_name(typed: str) -> None:
     visible = _SHAPERS.sub("", name)
     for character in visible:
         _check_character(character)
-    # Decomposed, so that styled letters show their script and accented ones their marks.
+    # Once they are decomposed, styled letters show their script and accented ones their marks.
     plain = unicodedata.normalize("NFKD", visible)
     _check_marks(plain)
     _check_scripts(plain)

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
+from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.models import Token, User
 from lobby.rate_limits import SIGNUPS
@@ -31,12 +31,11 @@ def register(user: User, address: str) -> None:
 
 def make_token(user: User, label: str) -> str:
     if user.is_guest:
-        raise RefusedError("guest", _("Set a password before you make a token."))
+        raise RefusedError(Message.GUEST_TOKEN)
     with transaction.atomic():
-        User.objects.select_for_update().get(pk=user.pk)  # so that two requests count in turn
+        User.objects.select_for_update().get(pk=user.pk)  # Two requests must count one by one.
         if user.tokens.count() >= MAX_TOKENS:
-            message = _("You can have %(limit)d tokens. Revoke one first.")
-            raise RefusedError("too_many_tokens", message % {"limit": MAX_TOKENS})
+            raise RefusedError(Message.TOKEN_LIMIT, limit=MAX_TOKENS)
         return Token.objects.issue(user, label)
 
 
@@ -46,16 +45,14 @@ def administrators() -> QuerySet[User]:
 
 def delete_account(user: User) -> None:
     with transaction.atomic():
-        # Locked, or the last two could each leave the site to the other.
+        # Without the lock, the last two administrators could both delete their accounts at once.
         if list(administrators().order_by("pk").select_for_update()) == [user]:
-            message = _("This is the site's last administrator. Appoint another one first.")
-            raise RefusedError("last_administrator", message)
-        if LogEntry.objects.filter(user=user).exists():  # it would go with the account
-            message = _("The admin site's log records your actions. Ask an administrator to do it.")
-            raise RefusedError("in_the_log", message)
+            raise RefusedError(Message.LAST_ADMINISTRATOR)
+        if LogEntry.objects.filter(user=user).exists():  # It would be deleted with the account.
+            raise RefusedError(Message.IN_ADMIN_LOG)
         user.delete()
 
 
 def guests_who_never_played() -> QuerySet[User]:
-    """Less those who have a seat, and so may be about to."""
+    """Guests who have a seat are left out, as they may be about to play."""
     return User.objects.filter(is_guest=True, results=None, seat=None)

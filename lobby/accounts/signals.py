@@ -5,8 +5,9 @@ from typing import Any
 from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 
+from games.core.room.commands import UnseatUser
 from lobby import lockout
-from lobby.models import Order, Result, Room, Seat, User
+from lobby.models import Result, Room, Seat, User
 from lobby.models.matches import DELETED_NAME
 
 
@@ -24,13 +25,13 @@ def follow_change(instance: User, update_fields: frozenset[str] | None, **rest: 
     if changed("password"):
         lockout.lift(instance.username)
     if changed("is_active") and not instance.is_active:
-        _withdraw(instance)
+        _unseat(instance)
 
 
 @receiver(pre_delete, sender=User)
 def follow_deletion(instance: User, **rest: Any) -> None:
     _rename(instance, DELETED_NAME)
-    _withdraw(instance)
+    _unseat(instance)
 
 
 def _rename(user: User, name: str) -> None:
@@ -38,6 +39,6 @@ def _rename(user: User, name: str) -> None:
     Seat.objects.filter(user=user).update(name=name)
 
 
-def _withdraw(user: User) -> None:
-    rooms = Room.objects.open().filter(seats__user=user).distinct()
-    Order.objects.bulk_create(Order(room=room, kind="withdraw", user=user.pk) for room in rooms)
+def _unseat(user: User) -> None:
+    for room in Room.objects.open().filter(seats__user=user).distinct():
+        room.send(UnseatUser(user.pk))

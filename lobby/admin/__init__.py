@@ -8,9 +8,9 @@ from lobby.admin import overview
 from lobby.admin.forms import AdminLoginForm
 from lobby.admin.matches import MatchAdmin, ResultAdmin
 from lobby.admin.rooms import RoomAdmin
-from lobby.admin.sitewide import LogAdmin, NoticeAdmin, SwitchesAdmin
+from lobby.admin.sitewide import LogAdmin, NoticeAdmin, SiteSettingsAdmin
 from lobby.admin.users import UserAdmin
-from lobby.models import Match, Notice, Result, Room, Switches, User
+from lobby.models import Match, Notice, Result, Room, SiteSettings, User
 
 admin.site.site_header = admin.site.site_title = "Playhall"
 admin.site.index_title = _("Administration")
@@ -23,5 +23,5 @@ admin.site.register(Room, RoomAdmin)
 admin.site.register(Match, MatchAdmin)
 admin.site.register(Result, ResultAdmin)
 admin.site.register(Notice, NoticeAdmin)
-admin.site.register(Switches, SwitchesAdmin)
+admin.site.register(SiteSettings, SiteSettingsAdmin)
 admin.site.register(LogEntry, LogAdmin)

@@ -22,11 +22,11 @@ NAMED_AT_MOST = 10
 
 
 def isolated(names: Iterable[object]) -> str:
-    """Names in a row. Unless each is isolated, two right-to-left ones swap places."""
+    """Join names. Unless each is isolated, two right-to-left names would swap places."""
     return format_html_join(", ", "<bdi>{}</bdi>", ([name] for name in names))
 
 
-def tell(request: HttpRequest, level: int, words: str, records: Sequence[object]) -> None:
+def report(request: HttpRequest, level: int, words: str, records: Sequence[object]) -> None:
     names = isolated(records[:NAMED_AT_MOST])
     if len(records) > NAMED_AT_MOST:
         names = format_html(_("{} and {} more"), names, len(records) - NAMED_AT_MOST)
@@ -41,7 +41,7 @@ def only_one(chosen: QuerySet[M]) -> M:
 
 
 def answers(request: HttpRequest) -> QueryDict | None:
-    """What was typed on the page that `ask` showed, if this request comes from there."""
+    """Return what was typed on the page that `ask` showed, if this request comes from there."""
     return request.POST if "answered" in request.POST else None
 
 
@@ -49,23 +49,23 @@ class ActionAdmin(ListAdmin[M]):
     """An action refuses by raising a ValidationError, whose message is shown."""
 
     def actions_for(self, request: HttpRequest, record: M) -> list[str]:
-        """The actions that make sense for the record as it stands."""
+        """Return the actions that make sense for the record as it stands."""
         return []
 
     def has_operate_permission(self, request: HttpRequest) -> bool:
-        """Django's `change` permission, even where nothing can be changed by a form."""
+        """This is Django's `change` permission, even where no form can change anything."""
         return admin.ModelAdmin.has_change_permission(self, request)
 
     def carry_out(
-        self, request: HttpRequest, records: Iterable[M], act: Callable[[M], object], deed: str
+        self, request: HttpRequest, records: Iterable[M], act: Callable[[M], object], summary: str
     ) -> None:
         records = list(records)
         for record in records:
-            with transaction.atomic():  # one each, or a long selection would hold up the worker
+            with transaction.atomic():  # One long transaction would hold up the worker.
                 act(record)
-                self.log_change(request, record, f"{deed}.")
+                self.log_change(request, record, f"{summary}.")
         if records:
-            tell(request, messages.SUCCESS, deed, records)
+            report(request, messages.SUCCESS, summary, records)
         else:
             messages.warning(request, _("That applies to none of these, so nothing was changed."))
 
@@ -106,7 +106,7 @@ class ActionAdmin(ListAdmin[M]):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def _back(self, request: HttpRequest) -> str:
-        """The page that the action was chosen on."""
+        """Return the address of the page that the action was chosen on."""
         back = request.POST.get("back", "")
         is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
         return back if is_ours else request.get_full_path()

@@ -9,11 +9,11 @@ from django.http import HttpRequest
 from lobby.admin.actions import ActionAdmin
 from lobby.admin.lists import M
 
-Deletion = tuple[list[str], dict[str, int], set[str], list[str]]  # what, counts, barred, in use
+Deletion = tuple[list[str], dict[str, int], set[str], list[str]]  # It is Django's deletion summary.
 
 
 class ReadOnly:
-    """For what the worker writes. It would not notice a change made behind its back."""
+    """This is for rows that the worker writes, as it would not notice another's change to them."""
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -28,7 +28,7 @@ class ReadOnly:
 class RecordAdmin(ReadOnly, ActionAdmin[M]):
     """Read-only records that may be deleted once the worker is done with them."""
 
-    ended_field: str  # null while the worker holds the record
+    ended_field: str  # This field is null while the worker still writes the record.
     delete_selected_confirmation_template = "admin/delete_selected_records.html"
 
     def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
@@ -36,7 +36,7 @@ class RecordAdmin(ReadOnly, ActionAdmin[M]):
         return permitted and not (obj and self._in_use(obj))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
-        # Django's own would load and list every page of a journal.
+        # Django's own method would load and list every page of a journal.
         records = [self.describe(record) for record in objs]
         in_use = [str(record) for record in objs if self._in_use(record)]
         return records, {str(self.opts.verbose_name_plural): len(records)}, set(), in_use
@@ -46,7 +46,7 @@ class RecordAdmin(ReadOnly, ActionAdmin[M]):
         queryset.exclude(**{self.ended_field: None}).delete()
 
     def describe(self, record: M) -> str:
-        """What deleting the record takes away."""
+        """Say what deleting the record takes away."""
         raise NotImplementedError
 
     def _in_use(self, record: M) -> bool:

@@ -51,10 +51,10 @@ def export_results(request: HttpRequest, results: QuerySet[Result]) -> Streaming
 
 
 async def _file(results: QuerySet[Result], first: int, last: int) -> AsyncIterator[bytes]:
-    """Asynchronous, as under ASGI Django reads any other iterator to its end before it sends."""
-    yield codecs.BOM_UTF8 + _lines([COLUMNS])  # without the mark, Excel assumes a local code page
+    """It is asynchronous, as under ASGI Django reads any other iterator whole before it sends."""
+    yield codecs.BOM_UTF8 + _lines([COLUMNS])  # Without the mark, Excel assumes a local encoding.
     rows = results.order_by("pk").values_list(*COLUMNS.values())
-    # A query for each range of keys, so that no cursor is left open by a broken download.
+    # Each range of keys has its own query, so that a broken download leaves no cursor open.
     for start in range(first, last + 1, AT_A_TIME):
         some = rows.filter(pk__range=(start, min(start + AT_A_TIME - 1, last)))
         yield _lines([row async for row in some])
@@ -68,21 +68,23 @@ def _lines(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _cell(value: object) -> object:
     if isinstance(value, datetime):
-        return f"{value:%Y-%m-%d %H:%M:%S}"  # a spreadsheet takes a time with a zone for text
+        return f"{value:%Y-%m-%d %H:%M:%S}"  # A spreadsheet would take a time with a zone for text.
     if isinstance(value, str):
-        start = unicodedata.normalize("NFKC", value[:1])  # some take a full-width sign as well
+        start = unicodedata.normalize(
+            "NFKC", value[:1]
+        )  # A full-width sign may start a formula too.
         if start in FORMULA_SIGNS or start.isspace():
             return f"'{value}"
     return value
 
 
 def _log(request: HttpRequest, count: int) -> None:
-    deed = ngettext("Exported %(count)d result", "Exported %(count)d results", count)
-    deed %= {"count": count}
+    summary = ngettext("Exported %(count)d result", "Exported %(count)d results", count)
+    summary %= {"count": count}
     LogEntry.objects.create(
         user=cast(User, request.user),
         content_type=ContentType.objects.get_for_model(Result),
-        object_repr=deed,
+        object_repr=summary,
         action_flag=CHANGE,
-        change_message=f"{deed}.",
+        change_message=f"{summary}.",
     )

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from lobby.accounts.forms import NameInput
 from lobby.models import Notice, User
 
-WEEK = 7 * 24 * 60  # minutes
+WEEK_MINUTES = 7 * 24 * 60
 
 
 class AdminLoginForm(AdminAuthenticationForm):
@@ -23,8 +23,8 @@ class AdminLoginForm(AdminAuthenticationForm):
 
 
 def name_field(help_text: Any = "") -> forms.CharField:
-    """Django's own would respell Thai and full-width names."""
-    widget = NameInput(autocomplete="off")  # or the browser offers the administrator's own
+    """Django's own field would respell Thai and full-width names."""
+    widget = NameInput(autocomplete="off")  # Browsers would offer the administrator's own name.
     return forms.CharField(label=_("Name"), widget=widget, help_text=help_text)
 
 
@@ -42,7 +42,7 @@ class ChangeForm(auth_forms.UserChangeForm[User]):
 
 
 class RenameForm(forms.ModelForm[User]):
-    username = name_field(_("They log in with the new name from now on, so tell them."))
+    username = name_field(_("They log in with the new name from now on, so report them."))
 
     class Meta:
         model = User
@@ -59,7 +59,9 @@ class WhoForm(forms.Form):
 
 
 class NoticeForm(forms.ModelForm[Notice]):
-    minutes = forms.IntegerField(label=_("Minutes"), initial=10, min_value=1, max_value=WEEK)
+    minutes = forms.IntegerField(
+        label=_("Minutes"), initial=10, min_value=1, max_value=WEEK_MINUTES
+    )
 
     class Meta:
         model = Notice

@@ -14,11 +14,11 @@ M = TypeVar("M", bound=Model)
 
 PAGES_AHEAD = 3
 LAST_PAGE = 1_000_000
-COMPARISONS = ("exact", "gte", "lt", "isnull")  # those that Django's filters put in an address
+COMPARISONS = ("exact", "gte", "lt", "isnull")  # Django's filters put these in an address.
 
 
 class UncountedList(ChangeList):
-    """Looks a few pages ahead, where Django's own would count every row."""
+    """It looks only a few pages ahead. Django's own list would count every row."""
 
     has_more = False
 
@@ -44,14 +44,14 @@ class UncountedList(ChangeList):
 
 class ListAdmin(admin.ModelAdmin[M]):
     list_per_page = 25
-    show_facets = admin.ShowFacets.NEVER  # each is a count of the whole table
+    show_facets = admin.ShowFacets.NEVER  # Each facet would count the whole table.
 
     def matching(self, typed: str) -> Q:
-        """What a search finds. It gets the text whole, as names and codes may hold spaces."""
+        """Say what a search finds. It gets the text whole, as names and codes may hold spaces."""
         raise NotImplementedError
 
     def get_search_fields(self, request: HttpRequest) -> list[str]:
-        return ["pk"] if self.search_help_text else []  # only makes Django show the box
+        return ["pk"] if self.search_help_text else []  # Any field makes Django show the box.
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[M], search_term: str

@@ -9,12 +9,13 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.core.room.commands import AbortMatch
 from lobby.accounts.names import name_key
 from lobby.admin.actions import ActionAdmin, isolated
 from lobby.admin.base import ReadOnly, RecordAdmin
 from lobby.admin.export import export_results
 from lobby.admin.search import GameFilter, StateFilter, of_users
-from lobby.models import Match, Order, Result, Room
+from lobby.models import Match, Result, Room
 from lobby.rooms.codes import clean_code
 
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -88,11 +89,11 @@ class MatchAdmin(RecordAdmin[Match]):
 
     @admin.action(description=_("Abort"), permissions=["operate"])
     def abort(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
-        def order_stopped(match: Match) -> None:
-            Order.objects.create(room=cast(Room, match.room), kind="abort", match=match.id)
+        def send_abort(match: Match) -> None:
+            cast(Room, match.room).send(AbortMatch(match.id))
 
         live = matches.filter(ended_at=None, room__isnull=False)
-        self.carry_out(request, live, order_stopped, gettext("Aborted"))
+        self.carry_out(request, live, send_abort, gettext("Aborted"))
 
     @admin.action(description=_("Export results as CSV"), permissions=["export"])
     def export(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponseBase:
@@ -107,14 +108,14 @@ class ResultGameFilter(GameFilter):
 class ResultAdmin(RatingColumn, ReadOnly, ActionAdmin[Result]):
     list_display = ["name", "match", "game", "place", "points", "rating", "reason", "started_at"]
     list_filter = [ResultGameFilter, "match__reason", "match__rated", "match__started_at"]
-    ordering = ["-match__started_at", "seat"]  # by the match, as every filter is
+    ordering = ["-match__started_at", "seat"]  # The match comes first, as every filter is on it.
     sortable_by = ["started_at"]
     search_help_text = MatchAdmin.search_help_text
     fields = ["name", "user", "bot", "match", "game", "seat", "place", "points", "rating", "reason"]
     actions = ["export"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
-        # Always true. Without it SQLite sorts every result, instead of walking the matches' index.
+        # This is always true, but it makes SQLite walk the matches' index and not sort all results.
         results = super().get_queryset(request).filter(match__started_at__gt=LONG_AGO)
         return results.select_related("match").defer("match__seed")
 
@@ -151,6 +152,6 @@ class ResultAdmin(RatingColumn, ReadOnly, ActionAdmin[Result]):
 
 
 def _identified_by(typed: str) -> Q:
-    """Matches by their ID or link, or by their room's."""
+    """Find matches by their own ID or link, or by their room's code or link."""
     match_id = name_key(typed).rpartition("/matches/")[2].partition("/")[0]
     return Q(id=match_id) | Q(room__in=Room.objects.filter(code=clean_code(typed)))

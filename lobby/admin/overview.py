@@ -7,10 +7,10 @@ from django.db.models import Count, F, Prefetch
 from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 
-from lobby.cluster import presence
-from lobby.models import Notice, Room, Seat, Switches, User, Worker
+from lobby.cluster import heartbeats
+from lobby.models import Notice, Room, Seat, SiteSettings, User, Worker
 
-SHOWN = 50  # rooms, and people; the lists have the rest
+SHOWN = 50  # The page shows so many rooms and people. Their own lists have the rest.
 
 
 def front_page(request: HttpRequest) -> HttpResponse:
@@ -27,7 +27,7 @@ def front_page(request: HttpRequest) -> HttpResponse:
     if may_see("notice"):
         context["notices"] = {"current": Notice.objects.current()}
     if may_see("switches"):
-        context["switches"] = Switches.current()
+        context["switches"] = SiteSettings.current()
     return admin.AdminSite.index(admin.site, request, context)
 
 
@@ -37,15 +37,15 @@ def _rooms() -> dict[str, Any]:
 
 
 def _people(*, with_seats: bool) -> dict[str, Any]:
-    crowd = presence.read()
-    users = User.objects.filter(pk__in=crowd.users).order_by("key")
+    online = heartbeats.online()
+    users = User.objects.filter(pk__in=online.users).order_by("key")
     if with_seats:
         seats = Seat.objects.filter(room__closed_at=None).select_related("room")
         users = users.prefetch_related(Prefetch("seat_set", seats, to_attr="seats_taken"))
-    return {"count": len(crowd.users), "strangers": crowd.strangers, "shown": users[:SHOWN]}
+    return {"count": len(online.users), "strangers": online.strangers, "shown": users[:SHOWN]}
 
 
 def _workers() -> dict[str, Any]:
-    # By the database's clock, which is the one that workers go by.
+    # The silence is measured by the database's clock, as leases are.
     workers = Worker.objects.annotate(held=Count("rooms"), silence=Now() - F("seen_at"))
     return {"shown": workers.order_by("name")}

@@ -8,12 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.core.room.commands import CloseRoom, RemoveUser
 from lobby.admin.actions import answers, only_one
 from lobby.admin.base import ReadOnly, RecordAdmin
 from lobby.admin.forms import WhoForm
 from lobby.admin.search import GameFilter, StateFilter, of_users
 from lobby.admin.users import may_moderate
-from lobby.models import Match, Order, Room, Seat
+from lobby.models import Match, Room, Seat
 from lobby.rooms.codes import clean_code
 
 
@@ -22,7 +23,7 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):
     fields = ["number", "name", "user", "bot", "colour", "ready"]
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return True  # to whoever may see the room
+        return True  # Whoever may see the room may see its seats.
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Seat]:
         return super().get_queryset(request).select_related("user")
@@ -80,10 +81,8 @@ class RoomAdmin(RecordAdmin[Room]):
 
     @admin.action(description=_("Close"), permissions=["operate"])
     def close(self, request: HttpRequest, rooms: QuerySet[Room]) -> None:
-        def order_closed(room: Room) -> None:
-            Order.objects.create(room=room, kind="close")
-
-        self.carry_out(request, rooms.filter(closed_at=None), order_closed, gettext("Closed"))
+        still_open = rooms.filter(closed_at=None)
+        self.carry_out(request, still_open, lambda room: room.send(CloseRoom()), gettext("Closed"))
 
     @admin.action(description=_("Abort the match"), permissions=["abort"])
     def abort(self, request: HttpRequest, rooms: QuerySet[Room]) -> None:
@@ -100,10 +99,7 @@ class RoomAdmin(RecordAdmin[Room]):
             form.fields["name"].widget.attrs["list"] = "suggestions"
             return self.ask(request, room, gettext("Remove somebody"), form, suggestions=seated)
         user = form.cleaned_data["name"]
-
-        def order_out(room: Room) -> None:
-            Order.objects.create(room=room, kind="remove", user=user.pk)
-
-        deed = gettext("Removed “%(name)s” from the room") % {"name": user}
-        self.carry_out(request, rooms.filter(closed_at=None), order_out, deed)
+        summary = gettext("Removed “%(name)s” from the room") % {"name": user}
+        still_open = rooms.filter(closed_at=None)
+        self.carry_out(request, still_open, lambda room: room.send(RemoveUser(user.pk)), summary)
         return None

@@ -12,7 +12,7 @@ from games import registry
 from lobby.accounts.names import name_key
 from lobby.models import User
 
-MANY = 3000  # rows: fewer are quicker to fetch and sort than to come across in a list's own order
+MANY = 3000  # Fewer rows than this are quicker to fetch and sort than to find by walking a list.
 
 Choices = list[tuple[str, StrOrPromise]]
 
@@ -23,7 +23,7 @@ def name_holds(typed: str) -> Q:
 
 
 def of_users(typed: str, model: type[Model], field: str, parent: str = "") -> Q:
-    """Rows whose `field` is a user with that in their name; with `parent`, those rows' parents.
+    """Find the rows whose `field` is a user with the text in their name, or those rows' parents.
 
     SQLite would fetch and sort them all, however many there are. So when they are many, the
     condition is put in a form that makes it walk the list and stop once it has a page.
@@ -51,7 +51,7 @@ class StateFilter(admin.SimpleListFilter):
 
 
 class GameFilter(admin.SimpleListFilter):
-    """Offers the installed games, where Django's own would read every row to find its choices."""
+    """It offers the installed games. Django's own filter would read every row for its choices."""
 
     title = _("game")
     parameter_name = "game"

@@ -15,7 +15,7 @@ from lobby.admin.actions import ActionAdmin, isolated
 from lobby.admin.base import ReadOnly
 from lobby.admin.forms import NoticeForm
 from lobby.admin.lists import ListAdmin
-from lobby.models import Notice, Switches
+from lobby.models import Notice, SiteSettings
 
 
 class NoticeAdmin(ActionAdmin[Notice]):
@@ -32,7 +32,7 @@ class NoticeAdmin(ActionAdmin[Notice]):
         return notice.shown_until > timezone.now()
 
     def has_change_permission(self, request: HttpRequest, obj: Notice | None = None) -> bool:
-        return False  # the log should show every word that people saw
+        return False  # The log must show every notice exactly as people saw it.
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
         return super().get_form(request, obj, *args, **kwargs) if obj else NoticeForm
@@ -41,7 +41,7 @@ class NoticeAdmin(ActionAdmin[Notice]):
         return ["text", "posted_at", "shown_until"] if obj else ["text", "minutes"]
 
     def save_model(self, request: HttpRequest, obj: Notice, form: Any, change: bool) -> None:
-        now = timezone.now()  # or an earlier notice would come back when this one ends
+        now = timezone.now()  # Earlier notices end now, or they would come back after this one.
         Notice.objects.filter(shown_until__gt=now).update(shown_until=now)
         obj.save()
 
@@ -58,36 +58,42 @@ class NoticeAdmin(ActionAdmin[Notice]):
         self.carry_out(request, notices.filter(shown_until__gt=now), end, gettext("Taken down"))
 
 
-class SwitchesAdmin(admin.ModelAdmin[Switches]):
-    """One page in place of a list. The row is made when it is first saved."""
+class SiteSettingsAdmin(admin.ModelAdmin[SiteSettings]):
+    """It has one page in place of a list. The row is made when it is first saved."""
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("lobby.view_switches") or self.has_change_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("lobby.change_switches")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Switches | None = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: SiteSettings | None = None) -> bool:
         return False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:lobby_switches_change", Switches.current().pk)
+        return redirect("admin:lobby_sitesettings_change", SiteSettings.current().pk)
 
-    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Switches:
-        return Switches.current()
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> SiteSettings:
+        return SiteSettings.current()
 
-    def log_change(self, request: HttpRequest, obj: Switches, message: Any) -> LogEntry:
+    def log_change(self, request: HttpRequest, obj: SiteSettings, message: Any) -> LogEntry:
         return super().log_change(request, obj, _chat_state(obj))
 
-    def response_change(self, request: HttpRequest, obj: Switches) -> HttpResponse:
+    def response_change(self, request: HttpRequest, obj: SiteSettings) -> HttpResponse:
         messages.success(request, _chat_state(obj))
         return redirect("admin:index")
 
 
-def _chat_state(switches: Switches) -> str:
+def _chat_state(switches: SiteSettings) -> str:
     return gettext("Turned chat on.") if switches.chat else gettext("Turned chat off.")
 
 
 class LogAdmin(ReadOnly, ListAdmin[LogEntry]):
-    list_display = ["action_time", "user", "content_type", "object_repr", "deed"]
-    fields = ["action_time", "user", "content_type", "object_repr", "deed"]
+    list_display = ["action_time", "user", "content_type", "object_repr", "summary"]
+    fields = ["action_time", "user", "content_type", "object_repr", "summary"]
     ordering = ["-pk"]
     sortable_by = ()
 
@@ -95,5 +101,5 @@ class LogAdmin(ReadOnly, ListAdmin[LogEntry]):
         return super().get_queryset(request).select_related("user", "content_type")
 
     @admin.display(description=_("what was done"))
-    def deed(self, entry: LogEntry) -> str:
+    def summary(self, entry: LogEntry) -> str:
         return entry.get_change_message() or entry.get_action_flag_display()

@@ -11,12 +11,13 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.core.room.commands import RemoveUser
 from lobby.admin import forms
-from lobby.admin.actions import ActionAdmin, answers, only_one, tell
+from lobby.admin.actions import ActionAdmin, answers, only_one, report
 from lobby.admin.base import Deletion
 from lobby.admin.search import Choices, name_holds
-from lobby.cluster import presence
-from lobby.models import Order, Room, Token, User
+from lobby.cluster import heartbeats
+from lobby.models import Room, Token, User
 
 
 def may_moderate(request: HttpRequest, user: User) -> bool:
@@ -36,11 +37,11 @@ class OnlineFilter(admin.SimpleListFilter):
         return [("yes", _("Online"))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> QuerySet[User]:
-        return queryset.filter(pk__in=presence.read().users) if self.value() else queryset
+        return queryset.filter(pk__in=heartbeats.online().users) if self.value() else queryset
 
 
 class TokenInline(admin.TabularInline[Token, User]):
-    """Here to be revoked."""
+    """It lists the tokens only so that they can be revoked."""
 
     model = Token
     readonly_fields = ["label", "created_at"]
@@ -97,8 +98,8 @@ class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
         return super().has_change_permission(request) and (not obj or may_moderate(request, obj))
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        within_reach = not obj or (may_moderate(request, obj) and obj != request.user)
-        return super().has_delete_permission(request) and within_reach
+        allowed = not obj or (may_moderate(request, obj) and obj != request.user)
+        return super().has_delete_permission(request) and allowed
 
     def has_remove_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("lobby.change_room")
@@ -107,23 +108,23 @@ class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
         fields = list(self.readonly_fields)
         if not request.user.is_superuser:
             fields += ["is_staff", "is_superuser", "groups", "user_permissions"]
-        elif obj == request.user:  # so that a site always keeps a superuser who can log in
+        elif obj == request.user:  # A site must keep a superuser who can log in.
             fields += ["is_active", "is_staff", "is_superuser"]
         return fields
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
-        # Django's own would ask for the permission to delete log entries, which nobody has.
+        # Django's own method would ask for the permission to delete log entries, which nobody has.
         words = gettext("%(name)s, with their tokens and ratings. Their matches are kept.")
         users = [words % {"name": user} for user in objs]
         barred = {str(user) for user in objs if not self.has_delete_permission(request, user)}
         return users, {str(self.opts.verbose_name_plural): len(users)}, barred, []
 
-    def _within_reach(self, request: HttpRequest, users: QuerySet[User]) -> list[User]:
+    def _moderable(self, request: HttpRequest, users: QuerySet[User]) -> list[User]:
         if staff := [user for user in users if not may_moderate(request, user)]:
-            tell(request, messages.ERROR, gettext("Only a superuser can act on staff"), staff)
+            report(request, messages.ERROR, gettext("Only a superuser can act on staff"), staff)
         return [user for user in users if may_moderate(request, user)]
 
-    def _one_within_reach(self, request: HttpRequest, users: QuerySet[User]) -> User:
+    def _one_moderable(self, request: HttpRequest, users: QuerySet[User]) -> User:
         if not may_moderate(request, user := only_one(users)):
             raise PermissionDenied
         return user
@@ -161,37 +162,39 @@ class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
 
     @admin.action(description=_("Remove from their rooms"), permissions=["remove"])
     def remove(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        def order_out(user: User) -> None:
+        def send_removal(user: User) -> None:
             for room in _rooms_of(user):
-                Order.objects.create(room=room, kind="remove", user=user.pk)
+                room.send(RemoveUser(user.pk))
 
         seated = users.filter(pk__in=Room.objects.open().values("seats__user"))
-        deed = gettext("Removed from the rooms they sat in")
-        self.carry_out(request, self._within_reach(request, seated), order_out, deed)
+        summary = gettext("Removed from the rooms they sat in")
+        self.carry_out(request, self._moderable(request, seated), send_removal, summary)
 
     @admin.action(description=_("Rename…"), permissions=["change"])
     def rename(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
-        user = self._one_within_reach(request, users)
-        # A copy, as the form writes even a refused name into its instance.
+        user = self._one_moderable(request, users)
+        # The form gets a copy, as it writes even a refused name into its instance.
         form = forms.RenameForm(answers(request), instance=User.objects.get(pk=user.pk))
         if not form.is_valid():
             return self.ask(request, user, gettext("Rename"), form)
-        deed = gettext("Renamed from “%(name)s”") % {"name": user}
+        summary = gettext("Renamed from “%(name)s”") % {"name": user}
         renamed = [form.instance] if form.has_changed() else []
-        self.carry_out(request, renamed, lambda each: each.save(update_fields=["username"]), deed)
+        self.carry_out(
+            request, renamed, lambda each: each.save(update_fields=["username"]), summary
+        )
         return None
 
     @admin.action(description=_("Reset the password…"), permissions=["change"])
     def reset_password(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
-        user = self._one_within_reach(request, users)
+        user = self._one_moderable(request, users)
         return redirect("admin:auth_user_password_change", user.pk)
 
     def _set(
-        self, request: HttpRequest, users: QuerySet[User], field: str, value: bool, deed: str
+        self, request: HttpRequest, users: QuerySet[User], field: str, value: bool, summary: str
     ) -> None:
         def change(user: User) -> None:
             setattr(user, field, value)
             user.save(update_fields=[field])
 
-        differing = self._within_reach(request, users.exclude(**{field: value}))
-        self.carry_out(request, differing, change, deed)
+        differing = self._moderable(request, users.exclude(**{field: value}))
+        self.carry_out(request, differing, change, summary)

@@ -1,7 +1,16 @@
-"""The processes that make up a site, so that one which cannot work with the rest is refused."""
+"""The site's running processes. Each keeps a row up to date, which also says who is online there.
 
+A process that dies cannot delete its row, so a row counts only while it is fresh.
+"""
+
+import os
+import secrets
+import socket
 import time
+from collections.abc import Set
 from datetime import timedelta
+from functools import cache
+from typing import NamedTuple
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import QuerySet
@@ -11,57 +20,87 @@ from django.utils.crypto import salted_hmac
 from lobby.models import Process
 
 LIFETIME = timedelta(seconds=15)
-VOUCH_EVERY = timedelta(seconds=3)
-REDIS = "redis "  # how the name of a layer over Redis begins
+BEAT_EVERY = timedelta(seconds=3)
+REDIS = "redis "  # The name of a layer over Redis begins with this.
 
 
-def key_mark() -> str:
-    """Tells secret keys apart without giving them away."""
+class Online(NamedTuple):
+    """A user counts once however many sockets they have. Each stranger's socket counts."""
+
+    users: Set[int] = frozenset()
+    strangers: int = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.users) + self.strangers
+
+    def plus(self, other: "Online") -> "Online":
+        return Online(self.users | other.users, self.strangers + other.strangers)
+
+
+def own_name() -> str:
+    return _name_of(os.getpid())  # An ASGI server may fork after it has imported this.
+
+
+def alive() -> QuerySet[Process]:
+    return Process.objects.filter(seen_at__gt=Now() - LIFETIME)
+
+
+def expire() -> None:
+    Process.objects.filter(seen_at__lt=Now() - LIFETIME).delete()
+
+
+def beat(**fields: object) -> None:
+    Process.objects.update_or_create(name=own_name(), defaults={"seen_at": Now(), **fields})
+
+
+def leave() -> None:
+    Process.objects.filter(name=own_name()).delete()
+
+
+def report_online(here: Online) -> None:
+    beat(users=list(here.users), strangers=here.strangers)
+
+
+def online(*, elsewhere: bool = False) -> Online:
+    """Return who is online on the whole site, or only on its other processes."""
+    everybody = Online()
+    for process in alive().exclude(name=own_name() if elsewhere else ""):
+        everybody = everybody.plus(Online(set(process.users), process.strangers))
+    return everybody
+
+
+def key_fingerprint() -> str:
+    """It tells secret keys apart without giving them away."""
     return salted_hmac("playhall.process", "", algorithm="sha256").hexdigest()[:32]
 
 
-def join(name: str, layer: str) -> None:
-    """`layer` is equal for processes that can hear each other."""
-    Process.objects.filter(seen_at__lt=Now() - LIFETIME).delete()
-    apart = Process.objects.exclude(layer=layer)
+def check_may_join(layer: str) -> None:
+    """Refuse a process that cannot work with the others. Those on one `layer` hear each other."""
+    others = alive().exclude(layer="")  # A process under another ASGI server reports no layer.
+    apart = others.exclude(layer=layer)
     if (apart.exclude(layer__startswith=REDIS) if layer.startswith(REDIS) else apart).exists():
         raise ImproperlyConfigured(
             "Another server is using this database. To run several, give every one of them "
             "PLAYHALL_REDIS_URL."
         )
-    if Process.objects.exclude(key=key_mark()).exists():
+    if others.exclude(key=key_fingerprint()).exists():
         raise ImproperlyConfigured(
             "This site's running processes have another secret key. Give every one of them the "
             "same PLAYHALL_SECRET_KEY."
         )
-    if _stay_apart(apart):
-        raise ImproperlyConfigured(
-            "This site's running processes use another Redis server. Give every one of them the "
-            "same PLAYHALL_REDIS_URL."
-        )
-    vouch_for(name, layer)
-
-
-def _stay_apart(processes: QuerySet[Process]) -> bool:
-    """They may only be dead, or know a restarted Redis by its old name. Their next word tells."""
-    recent = processes.filter(seen_at__gt=Now() - 1.5 * VOUCH_EVERY)
-    last_words = set(recent.values_list("name", "seen_at"))
-    while words := set(recent.values_list("name", "seen_at")):
-        if words - last_words:
-            return True
+    # They may be dead, or know a restarted Redis by its old name. Their next beat shows which.
+    beating = apart.filter(seen_at__gt=Now() - 1.5 * BEAT_EVERY)
+    give_up_at = time.monotonic() + 2 * BEAT_EVERY.total_seconds()
+    while beating.exists():
+        if time.monotonic() > give_up_at:
+            raise ImproperlyConfigured(
+                "This site's running processes use another Redis server. Give every one of them "
+                "the same PLAYHALL_REDIS_URL."
+            )
         time.sleep(0.1)
-    return False
 
 
-def vouch_for(name: str, layer: str) -> None:
-    fields = {"layer": layer, "key": key_mark(), "seen_at": Now()}
-    Process.objects.update_or_create(name=name, defaults=fields)
-
-
-def leave(name: str) -> None:
-    Process.objects.filter(name=name).delete()
-
-
-def forget(layer: str | None) -> None:
-    """Those on one layer, or all of them."""
-    Process.objects.filter(**({"layer": layer} if layer else {})).delete()
+@cache
+def _name_of(pid: int) -> str:
+    return f"{socket.gethostname()[:60]}-{pid}-{secrets.token_hex(3)}"

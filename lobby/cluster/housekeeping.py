@@ -1,4 +1,4 @@
-"""Deletes what has expired. Nothing here is anybody's history."""
+"""The site's periodic jobs. They delete what has expired, which is never anybody's history."""
 
 from datetime import timedelta
 
@@ -8,19 +8,22 @@ from django.utils import timezone
 
 from lobby import lockout
 from lobby.accounts import operations
-from lobby.cluster import presence, removed_games
+from lobby.cluster import heartbeats, removed_games
 from lobby.matchmaking import tickets
-from lobby.models import Strike, User
+from lobby.models import RateLimitHit, User
+from lobby.results import match_ended
 
-AT_A_TIME = 200  # so that no sweep holds the database for long
+SWEEP_EVERY_SECONDS = 60
+AT_A_TIME = 200  # Deleting more guests at once would hold the database for too long.
 
 
 def sweep() -> None:
+    match_ended.retry_missed()
     removed_games.close_overdue()
-    Strike.objects.filter(expires_at__lt=timezone.now()).delete()
+    RateLimitHit.objects.filter(expires_at__lt=timezone.now()).delete()
     SessionStore.clear_expired()
     tickets.expire_tickets()
-    presence.expire()
+    heartbeats.expire()
     lockout.expire()
     _expire_guests()
 
@@ -28,6 +31,6 @@ def sweep() -> None:
 def _expire_guests() -> None:
     joined_before = timezone.now() - timedelta(hours=settings.PLAYHALL_GUEST_HOURS)
     guests = operations.guests_who_never_played().filter(date_joined__lt=joined_before)
-    offline = guests.exclude(pk__in=presence.read().users)
+    offline = guests.exclude(pk__in=heartbeats.online().users)
     chosen = list(offline.values_list("pk", flat=True)[:AT_A_TIME])
     User.objects.filter(pk__in=chosen).delete()

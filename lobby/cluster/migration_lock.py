@@ -13,7 +13,7 @@ LOCK_ID = int.from_bytes(b"playhall")
 
 @contextmanager
 def migrated() -> Iterator[None]:
-    """Migrates, and keeps other starting processes waiting until the block ends."""
+    """Migrate, and keep other starting processes waiting until the block ends."""
     with _file_lock() if connection.vendor == "sqlite" else _advisory_lock():
         call_command("migrate", interactive=False, verbosity=0)
         yield

@@ -1,17 +1,18 @@
 """Closes the rooms of a game that was removed, which no worker will ever hold again.
 
-A game may only seem to be gone: left out of one start by mistake, or unknown to this process in a
-rolling restart that adds it. So a room must be seen to lie unclaimed for a day first.
+A game may only seem to be gone. It may have been left out of one start by mistake, or be unknown to
+this process during a restart that adds it. So a room is closed only after a day without a worker.
 """
 
 import logging
 from datetime import timedelta
 
-from django.db.models import Q
 from django.utils import timezone
 
 from games import registry
-from lobby.models import Match, Room
+from games.core.messages import Message
+from games.core.room.commands import AbortMatch, CloseRoom
+from lobby.models import Room, RoomCommand
 from lobby.worker import store
 from lobby.worker.leases import Lease
 
@@ -21,23 +22,28 @@ KEPT_FOR = timedelta(days=1)
 
 
 def close_overdue() -> None:
-    """Also those that an administrator has ordered to stop, as no worker will obey."""
+    """It also closes a room at an administrator's command, which no worker will carry out."""
     rooms = Room.objects.open().filter(worker=None).exclude(game__in=registry.installed())
-    now, new = timezone.now(), rooms.filter(stranded_at=None)
+    now, new = timezone.now(), rooms.filter(game_missing_since=None)
     if games := sorted(set(new.values_list("game", flat=True))):
         logger.warning(
             "PLAYHALL_GAMES lacks %s. Its open rooms (%d) will close in a day unless it returns.",
             ", ".join(games),
-            new.update(stranded_at=now),  # a worker that claims one meanwhile clears this
+            new.update(game_missing_since=now),  # A worker that claims a room clears this.
         )
-    live_match = Q(orders__match__in=Match.objects.filter(ended_at=None).values("pk"))
-    ordered = Q(orders__kind="close") | Q(orders__kind="abort") & live_match
-    for room in set(rooms.filter(ordered | Q(stranded_at__lte=now - KEPT_FOR))):
+    due = set(rooms.filter(game_missing_since__lte=now - KEPT_FOR))
+    for row in RoomCommand.objects.filter(room__in=rooms):
+        match row.command:
+            case CloseRoom():
+                due.add(row.room)
+            case AbortMatch(match) if row.room.matches.filter(pk=match, ended_at=None).exists():
+                due.add(row.room)
+    for room in due:
         _close(room)
 
 
 def _close(room: Room) -> None:
-    """Under an epoch of its own, like a worker: one that claims the room meanwhile keeps it."""
+    """It takes a new epoch as a worker would, so a worker that claims the room first keeps it."""
     lease = Lease(room.pk, room.code, room.game, room.epoch + 1)
     if Room.objects.filter(pk=room.pk, epoch=room.epoch, worker=None).update(epoch=lease.epoch):
-        store.close(lease, "The game was removed from this site.")
+        store.close(lease, Message.GAME_REMOVED)

@@ -1,23 +1,23 @@
-"""Who in a queue plays whom."""
+"""Decides who in a queue plays whom."""
 
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from typing import NamedTuple
 
-FIRST_REACH = 100  # how far apart in rating two may be at once
+FIRST_REACH = 100  # Two whose ratings are this close are matched at once.
 REACH_PER_SECOND = 50
-ALONE_AFTER = 1  # seconds to wait for somebody closer, when nobody else is there
-SMALL_FIELD_AFTER = 10  # seconds until a game for several starts with fewer than it would like
+ALONE_AFTER = 1  # When nobody else is there, people wait so many seconds for a closer rival.
+SMALL_FIELD_AFTER = 10  # After so many seconds, a match starts with fewer than a full field.
 
 
 class Entrant(NamedTuple):
     user: int
     rating: int
-    waited: float  # seconds
+    waited: float  # in seconds
 
 
 def pair(queue: Sequence[Entrant], fewest: int, full: int) -> Iterator[list[Entrant]]:
-    """The groups that should play now. The queue and each group have the longest wait first."""
+    """Yield the groups that should play now. In the queue and each group, the oldest is first."""
     left = list(queue)
     for first in queue:
         if first not in left:

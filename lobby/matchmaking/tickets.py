@@ -1,43 +1,50 @@
 """The queues. Their tickets are in the database, so every process serves the same ones."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from itertools import islice
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
+from django.dispatch import receiver
 from django.utils import timezone
 
 from games import Game, Level, TickGame, registry
 from games.core.match.journal import Player
+from games.core.messages import Message
 from games.core.protocol import RefusedError
-from games.core.room.reservation import ARRIVAL_MS
+from games.core.room.commands import UnseatUser
+from games.core.room.policy import ARRIVAL_MS, RoomPolicy
 from lobby.matchmaking.pairing import Entrant, pair
-from lobby.models import Career, Order, Room, Ticket, User
+from lobby.models import PlayerStats, Room, Ticket, User
 from lobby.models.rooms import RoomQuerySet
 from lobby.models.stats import FIRST_RATING
-from lobby.rooms import creating, limits
+from lobby.rooms import creating, limits, policies
+from lobby.rooms.signals import rooms_changed
 
-HELD_FOR = timedelta(seconds=6)  # unless its socket's process vouches for it again
-KEPT_FOR = timedelta(seconds=60)  # a place outlasts a restart, or a match that was called off
-ROOMS_AT_A_TIME = 25  # so that one transaction does not hold up the matches in play
+HELD_FOR = timedelta(seconds=6)  # A ticket waits for so long after its socket's last heartbeat.
+KEPT_FOR = timedelta(seconds=60)  # A place outlasts a restart, or a match that was called off.
+ROOMS_AT_A_TIME = 25  # A longer transaction would hold up the matches in play.
+
+MADE_BY_QUEUE = Q(stored_policy__origin="queue")
+BETWEEN_MATCHES = Q(stored_policy__reserved=True, started=False) | Q(phase="finished")
 
 
 def check_may_queue(user: User) -> None:
     """The queue's rooms have no owner, so the limit on one person's rooms counts seats there."""
-    playing_in = _queue_rooms_of(user.pk).playable().exclude(Q(reserved=True) | Q(phase="finished"))
+    playing_in = _queue_rooms_of(user.pk).playable().exclude(BETWEEN_MATCHES)
     if playing_in.count() >= settings.PLAYHALL_MAX_ROOMS_PER_USER:
-        raise RefusedError("too_many_rooms", "You are in too many matches. Finish one first.")
+        raise RefusedError(Message.USER_MATCH_LIMIT)
 
 
 def admit(user: User, room: Room) -> bool:
-    """Whether the queue sent the user to this room, which should then seat them."""
+    """Return True if the queue sent the user to this room, which should then seat them."""
     tickets = room.tickets.filter(user=user)
     if not tickets.exists():
         return False
     if seated := room.phase == "playing" and room.seats.filter(user=user).exists():
-        tickets.delete()  # they sit there already, so no change of seats will use it up
+        tickets.delete()  # They sit there already, so no change of seats will use the ticket up.
     return not seated
 
 
@@ -45,19 +52,19 @@ def enter(user: int, game: str, socket: str) -> None:
     """A user has one ticket. A newer socket takes it over, and with it the place in that queue."""
     now = timezone.now()
     if not User.objects.filter(pk=user).exclude(ticket__socket=socket).exists():
-        return  # the account has gone, or this socket has entered already
-    career = Career.objects.filter(user=user, game=game).first()
+        return  # The account has been deleted, or this socket has entered already.
+    stats = PlayerStats.objects.filter(user=user, game=game).first()
     kept = Ticket.objects.filter(
         user=user, game=game, room=None, seen_at__gt=now - KEPT_FOR
     ).first()
     # Nobody is to wait for them in a room that the queue made earlier.
-    earlier = _queue_rooms_of(user).filter(Q(reserved=True) | Q(phase="finished"))
-    Order.objects.bulk_create(Order(room=room, kind="excuse", user=user) for room in earlier)
+    for room in _queue_rooms_of(user).filter(BETWEEN_MATCHES):
+        room.send(UnseatUser(user, unless_playing=True))
     Ticket.objects.update_or_create(
         user_id=user,
         defaults={
             "game": game,
-            "rating": career.rating if career else FIRST_RATING,
+            "rating": stats.rating if stats else FIRST_RATING,
             "since": kept.since if kept else now,
             "socket": socket,
             "seen_at": now,
@@ -71,7 +78,7 @@ def leave(sockets: Collection[str]) -> None:
     Ticket.objects.filter(socket__in=sockets).update(socket="")
 
 
-def vouch_for(sockets: Collection[str]) -> None:
+def keep_alive(sockets: Collection[str]) -> None:
     now = timezone.now()
     Ticket.objects.filter(socket__in=sockets, seen_at__lt=now - HELD_FOR / 3).update(seen_at=now)
 
@@ -107,18 +114,21 @@ def take_a_bot(socket: str, level: Level, address: str) -> None:
             _send_to(room, [ticket])
 
 
-def use_tickets(room: int, players: Sequence[Player]) -> None:
-    """These players are in their match."""
-    Ticket.objects.filter(room=room, user__in=[player.user for player in players]).delete()
-
-
-def call_off(room: int, blameless: Sequence[Player]) -> None:
-    """They keep their tickets' times, which puts them at the front of the queue."""
-    tickets = Ticket.objects.filter(room=room)
-    tickets.filter(user__in=[each.user for each in blameless]).update(
-        room=None, seen_at=timezone.now()
-    )
-    tickets.delete()
+@receiver(rooms_changed)
+def follow_rooms(
+    playing: Mapping[int, Collection[int]], closed: Mapping[int, Collection[int]], **rest: object
+) -> None:
+    """A ticket is used up when its user plays or its room closes, unless the user was let down."""
+    tickets = Ticket.objects.filter(room__in=[*playing, *closed]).order_by("pk").select_for_update()
+    used, returned = [], []
+    for pk, room, user in tickets.values_list("pk", "room", "user"):
+        if user in closed.get(room, ()):
+            returned.append(pk)
+        elif room in closed or user in playing[room]:
+            used.append(pk)
+    # A returned ticket keeps its `since`, which puts it at the front of the queue.
+    Ticket.objects.filter(pk__in=returned).update(room=None, seen_at=timezone.now())
+    Ticket.objects.filter(pk__in=used).delete()
 
 
 def expire_tickets() -> None:
@@ -126,38 +136,43 @@ def expire_tickets() -> None:
 
 
 def _queue_rooms_of(user: int) -> RoomQuerySet:
-    return Room.objects.open().filter(owner=None, seats__user=user)
+    return Room.objects.open().filter(MADE_BY_QUEUE, seats__user=user)
 
 
-def _new_room(rules: type[Game]) -> Room | None:
-    """None if every room is in use."""
+def _new_room(rules: type[Game], policy: RoomPolicy) -> Room | None:
+    """Return None if every room is in use."""
     try:
-        return creating.create_room(None, rules.slug, rules.queue_options, private=False)
+        return creating.create_room(
+            None, rules.slug, rules.queue_options, private=False, policy=policy
+        )
     except RefusedError:
         return None
 
 
 def _open_room(rules: type[Game], tickets: Sequence[Ticket]) -> bool:
-    if room := _new_room(rules):
-        creating.reserve_seats(room, [Player(each.user.username, each.user_id) for each in tickets])
+    rated = len(tickets) > 1 and not any(ticket.user.is_guest for ticket in tickets)
+    if room := _new_room(rules, policies.for_queue_match(rated=rated)):
+        creating.seat_in_advance(
+            room, [Player(each.user.username, each.user_id) for each in tickets]
+        )
         _send_to(room, tickets)
     return room is not None
 
 
 def _drop_in(rules: type[Game], ticket: Ticket) -> bool:
-    """Into the fullest running room that has space, counting those who are on their way to it."""
+    """Send the user to the fullest room that has space, counting those on their way to it."""
     lately = timezone.now() - timedelta(milliseconds=ARRIVAL_MS)
     on_their_way = Q(tickets__matched_at__gt=lately)
     candidates = (
         Room.objects.listed()
         .filter(game=rules.slug)
         .exclude(barred=ticket.user_id)
-        .annotate(heads=F("players") + Count("tickets", filter=on_their_way))
-        .filter(Q(heads__gt=0) | Q(owner=None, created_at__gt=lately))
-        .order_by("-heads", "pk")
+        .annotate(expected=F("players") + Count("tickets", filter=on_their_way))
+        .filter(Q(expected__gt=0) | Q(MADE_BY_QUEUE, created_at__gt=lately))
+        .order_by("-expected", "pk")
     )
-    room = next((r for r in candidates if r.heads < r.capacity), None)  # type: ignore[attr-defined]
-    if room := room or _new_room(rules):
+    room = next((r for r in candidates if r.expected < r.capacity), None)  # type: ignore[attr-defined]
+    if room := room or _new_room(rules, policies.QUEUE_DROP_IN):
         _send_to(room, [ticket])
     return room is not None
 

@@ -1,26 +1,26 @@
 """What the site stores."""
 
-from lobby.models.matches import JournalPage, Match, Reel, Replay, Result
-from lobby.models.rooms import Order, Room, Seat, Ticket, Worker
-from lobby.models.site import Notice, Presence, Process, Strike, Switches
-from lobby.models.stats import Career
+from lobby.models.matches import JournalPage, Match, MissedEnding, Replay, ReplayChunk, Result
+from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
+from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings
+from lobby.models.stats import PlayerStats
 from lobby.models.users import Token, User
 
 __all__ = [
-    "Career",
     "JournalPage",
     "Match",
+    "MissedEnding",
     "Notice",
-    "Order",
-    "Presence",
+    "PlayerStats",
     "Process",
-    "Reel",
+    "RateLimitHit",
     "Replay",
+    "ReplayChunk",
     "Result",
     "Room",
+    "RoomCommand",
     "Seat",
-    "Strike",
-    "Switches",
+    "SiteSettings",
     "Ticket",
     "Token",
     "User",

@@ -5,11 +5,13 @@ from typing import get_args
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 
+from games.core.messages import Message
 from games.core.protocol import Reason, Standing
 from lobby.models.rooms import Room
 
-DELETED_NAME = "(deleted)"  # no account's name can hold a bracket
+DELETED_NAME = "(deleted)"  # No account can have this name, as it holds brackets.
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -23,15 +25,15 @@ class Match(models.Model):
     game = models.CharField(max_length=50)
     version = models.PositiveIntegerField(help_text="Of the game's rules.")
     options = models.JSONField(default=dict)
-    private = models.BooleanField(default=False)  # copied, as a match may outlive its room
+    private = models.BooleanField(default=False)  # It is copied, as a match may outlive its room.
     rated = models.BooleanField(default=False)
-    seed = models.BinaryField()  # foretells every card: never shown or logged
+    seed = models.BinaryField()  # It determines every card, so it is never shown or logged.
     started_at = models.DateTimeField(auto_now_add=True, db_index=True)
     ended_at = models.DateTimeField(null=True, db_index=True)
     reason = models.CharField(
         max_length=10, blank=True, choices=[(reason, reason) for reason in get_args(Reason)]
     )
-    detail = models.CharField(max_length=200, blank=True, help_text="Why it was aborted.")
+    detail_key = models.CharField(max_length=200, blank=True)
     tries = models.PositiveIntegerField(default=0, help_text="Failed attempts to rebuild it.")
 
     objects = MatchQuerySet.as_manager()
@@ -45,6 +47,12 @@ class Match(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.id])
 
+    @property
+    def detail(self) -> str:
+        """Why the match was aborted, if it was."""
+        message = Message.__members__.get(self.detail_key.upper())
+        return gettext(message.sentence) if message else self.detail_key
+
     def standings(self) -> list[Standing]:
         results = self.results.order_by("rank", "seat")
         return [Standing(r.seat, r.name, r.rank, r.score) for r in results if r.rank is not None]
@@ -54,7 +62,7 @@ class JournalPage(models.Model):
     """The entries of one commit. A match's pages, in order, are its journal."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="journal")
-    entries = models.BinaryField()  # holds hidden moves: never shown or logged
+    entries = models.BinaryField()  # They hold hidden moves, so they are never shown or logged.
 
     class Meta:
         default_permissions = ()
@@ -63,22 +71,22 @@ class JournalPage(models.Model):
         return f"page of {self.match_id}"
 
 
-class Reel(models.Model):
-    """A stretch of a live match's replay. They are joined, in order, when it ends."""
+class ReplayChunk(models.Model):
+    """A part of a live match's replay. The chunks are joined in order when the match ends."""
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="reels")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="replay_chunks")
     frames = models.PositiveIntegerField()
-    data = models.BinaryField()  # holds secrets: never shown or logged
+    data = models.BinaryField()  # It holds secrets, so it is never shown or logged.
 
     class Meta:
         default_permissions = ()
 
     def __str__(self) -> str:
-        return f"reel of {self.match_id}"
+        return f"replay chunk of {self.match_id}"
 
 
 class Replay(models.Model):
-    """Holds no names, so that results alone say who played."""
+    """It holds no names, so that a rename or a deletion needs to change only the results."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="replay")
     format = models.PositiveSmallIntegerField()
@@ -89,6 +97,19 @@ class Replay(models.Model):
 
     def __str__(self) -> str:
         return f"replay of {self.match_id}"
+
+
+class MissedEnding(models.Model):
+    """A listener failed when it was told of this match's end, and has to be told again."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
+    listener = models.CharField(max_length=50)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.listener} missed {self.match_id}"
 
 
 class Result(models.Model):

@@ -1,7 +1,8 @@
 """Rooms, who sits in them, and the workers that hold them."""
 
-from typing import get_args
+from typing import cast, get_args
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -9,11 +10,16 @@ from django.urls import reverse
 
 from games import registry
 from games.core.protocol import Phase
+from games.core.room.commands import AnyRoomCommand
+from games.core.room.policy import RoomPolicy
 from lobby.models.users import User
 
 
 class Worker(models.Model):
-    """A running worker. Its leases last as long as this row, which others delete once it is old."""
+    """A worker's leases last as long as this row, which other workers delete once it is stale.
+
+    It is apart from `Process`, as a worker that hears no relay lives on but lets its leases go.
+    """
 
     name = models.CharField(max_length=100, primary_key=True)
     seen_at = models.DateTimeField()
@@ -30,7 +36,7 @@ class RoomQuerySet(models.QuerySet["Room"]):
         return self.filter(closed_at=None)
 
     def playable(self) -> "RoomQuerySet":
-        """Open, and of a game that is installed."""
+        """The open rooms whose game is installed."""
         return self.open().filter(game__in=registry.installed())
 
     def known_to(self, user: User) -> "RoomQuerySet":
@@ -49,6 +55,7 @@ class Room(models.Model):
     game = models.CharField(max_length=50)
     options = models.JSONField(default=dict)
     private = models.BooleanField(default=False)
+    stored_policy = models.JSONField(default=dict, editable=False)
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="rooms"
     )
@@ -58,19 +65,19 @@ class Room(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     closed_at = models.DateTimeField(null=True, db_index=True)
 
-    # Written only by the worker that holds the lease.
+    # Only the worker that holds the lease writes the fields from here to `barred`.
     phase = models.CharField(
         max_length=10, default="waiting", choices=[(phase, phase) for phase in get_args(Phase)]
     )
     players = models.PositiveIntegerField(default=0)
     spectators = models.PositiveIntegerField(default=0)
-    reserved = models.BooleanField(default=False, help_text="For a match that the queue made.")
-    marks = models.JSONField(default=dict, editable=False)  # commands not to carry out again
+    started = models.BooleanField(default=False, help_text="Its first match has begun.")
+    command_offsets = models.JSONField(default=dict, editable=False)
     barred = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", blank=True)
 
     worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="rooms")
     epoch = models.PositiveIntegerField(default=0, help_text="Rises with each new lease.")
-    stranded_at = models.DateTimeField(null=True, help_text="When its game was found to be gone.")
+    game_missing_since = models.DateTimeField(null=True)
 
     objects = RoomQuerySet.as_manager()
 
@@ -79,6 +86,18 @@ class Room(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.code])
+
+    def send(self, command: AnyRoomCommand) -> None:
+        """The room's worker will carry the command out, as soon as the room has a worker."""
+        self.commands.create(data=msgspec.to_builtins(command))
+
+    @property
+    def policy(self) -> RoomPolicy:
+        return msgspec.convert(self.stored_policy, RoomPolicy)
+
+    @property
+    def reserved(self) -> bool:
+        return self.policy.reserved and not self.started
 
     @property
     def socket_path(self) -> str:
@@ -108,19 +127,27 @@ class Seat(models.Model):
         return f"seat {self.number}: {self.name}"
 
 
-class Order(models.Model):
-    """What an administrator or the queue wants of a room. Its worker deletes it once obeyed."""
+class RoomCommand(models.Model):
+    """A command that waits for its room's worker, which deletes it once it is carried out."""
 
-    room = models.ForeignKey(Room, models.CASCADE, related_name="orders")
-    kind = models.CharField(max_length=10)
-    match = models.CharField(max_length=16, blank=True)
-    user = models.BigIntegerField(null=True)  # no foreign key: it outlives a deleted account
+    room = models.ForeignKey(Room, models.CASCADE, related_name="commands")
+    data = models.JSONField(default=dict)
 
     class Meta:
         default_permissions = ()
 
     def __str__(self) -> str:
-        return f"{self.kind} in {self.room_id}"
+        return f"command to {self.room_id}"
+
+    @property
+    def command(self) -> AnyRoomCommand | None:
+        """It is None if a newer version of Playhall wrote a command that this one does not know."""
+        try:
+            return cast(
+                AnyRoomCommand, msgspec.convert(self.data | {"id": self.pk}, AnyRoomCommand)
+            )
+        except msgspec.ValidationError:
+            return None
 
 
 class Ticket(models.Model):
@@ -130,7 +157,7 @@ class Ticket(models.Model):
     game = models.CharField(max_length=50)
     rating = models.IntegerField()
     since = models.DateTimeField()
-    socket = models.CharField(max_length=20, blank=True)  # blank while no socket holds it
+    socket = models.CharField(max_length=20, blank=True)  # It is blank while no socket holds it.
     seen_at = models.DateTimeField()
     room = models.ForeignKey(Room, models.CASCADE, null=True, related_name="tickets")
     matched_at = models.DateTimeField(null=True)

@@ -1,24 +1,25 @@
-"""What holds for the whole site, whichever process one asks."""
+"""What all the processes of a site share, apart from people, rooms and matches."""
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 
-class Switches(models.Model):
+class SiteSettings(models.Model):
     """What an administrator may change while the site runs. There is at most one row."""
 
     chat = models.BooleanField(_("chat is on"), default=True)
 
     class Meta:
         verbose_name = verbose_name_plural = _("switches")
-        default_permissions = ("view", "change")
+        default_permissions = ()
+        permissions = [(f"{verb}_switches", f"Can {verb} switches") for verb in ("view", "change")]
 
     def __str__(self) -> str:
         return str(_("switches"))
 
     @classmethod
-    def current(cls) -> "Switches":
+    def current(cls) -> "SiteSettings":
         return cls.objects.filter(pk=1).first() or cls(pk=1)
 
 
@@ -28,7 +29,7 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
 
 
 class Notice(models.Model):
-    """Words for everybody on the site."""
+    """An administrator's message to everybody on the site."""
 
     text = models.CharField(_("text"), max_length=300)
     posted_at = models.DateTimeField(_("posted at"), auto_now_add=True)
@@ -40,23 +41,8 @@ class Notice(models.Model):
         return self.text
 
 
-class Presence(models.Model):
-    """Who has a socket on one web process."""
-
-    process = models.CharField(max_length=100, primary_key=True)
-    users = models.JSONField(default=list)
-    strangers = models.PositiveIntegerField(default=0)
-    seen_at = models.DateTimeField()
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.process
-
-
-class Strike(models.Model):
-    """Something that one address may do only so often."""
+class RateLimitHit(models.Model):
+    """One use of something that an address may do only so often."""
 
     kind = models.CharField(max_length=20)
     address = models.CharField(max_length=50)
@@ -71,11 +57,13 @@ class Strike(models.Model):
 
 
 class Process(models.Model):
-    """A running `serve` or `worker`."""
+    """The heartbeat of a running process, with the people who have a socket on it."""
 
     name = models.CharField(max_length=100, primary_key=True)
     layer = models.CharField(max_length=100)
     key = models.CharField(max_length=32)
+    users = models.JSONField(default=list)
+    strangers = models.PositiveIntegerField(default=0)
     seen_at = models.DateTimeField()
 
     class Meta:

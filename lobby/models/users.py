@@ -22,12 +22,12 @@ class NameField(models.CharField[str, str]):
     """A name as it is shown. `filter(username=...)` finds it however it is typed."""
 
     def run_validators(self, value: str) -> None:
-        validate_name(value)  # alone, or a long name would be told of two different limits
+        validate_name(value)  # With Django's own too, a long name would get two different errors.
 
 
 @NameField.register_lookup
 class SameName(Exact[Any]):
-    """Compares keys, so that Django's logins, forms and commands all agree on who is meant."""
+    """It compares keys, so that Django's logins, forms and commands all agree on who is meant."""
 
     def __init__(self, column: Col, typed: object) -> None:
         if isinstance(typed, str):
@@ -47,14 +47,14 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser, PermissionsMixin):
-    # Longer than a name may be: login forms cut off what is typed at this length.
+    # The column is longer than a name may be, as login forms cut off what is typed at its length.
     username = NameField(
         _("name"),
         max_length=150,
         unique=True,
         error_messages={"unique": NAME_TAKEN},
     )
-    key = models.CharField(max_length=150, unique=True, editable=False)  # set by save()
+    key = models.CharField(max_length=150, unique=True, editable=False)  # `save` sets it.
     is_active = models.BooleanField(
         _("active"), default=True, help_text=_("If not, neither password nor tokens work.")
     )
@@ -79,12 +79,12 @@ class User(AbstractBaseUser, PermissionsMixin):
         for field, follower in [("username", "key"), ("password", "is_guest")]:
             if field in (options.get("update_fields") or ()):
                 options["update_fields"] = {*options["update_fields"], follower}
-        with transaction.atomic():  # together with what lobby.signals makes of it
+        with transaction.atomic():  # The changes that lobby.accounts.signals makes belong to it.
             super().save(**options)
 
     @classmethod
     def normalize_username(cls, username: str) -> str:
-        return tidy_name(username)  # Django's own would respell Thai and full-width names
+        return tidy_name(username)  # Django's own method would respell Thai and full-width names.
 
     def set_password(self, raw_password: str | None) -> None:
         super().set_password(raw_password and _composed(raw_password))
@@ -99,13 +99,13 @@ class User(AbstractBaseUser, PermissionsMixin):
 
 class TokenManager(models.Manager["Token"]):
     def issue(self, user: User, label: str = "") -> str:
-        """A new token. Only its hash is kept, so it cannot be shown again."""
+        """Return a new token. Only its hash is kept, so it cannot be shown again."""
         token = f"ph_{secrets.token_urlsafe(32)}"
         self.create(user=user, digest=_digest(token), label=label)
         return token
 
     def bearer(self, authorization: str) -> "Token | None":
-        """The token in an `Authorization` header, if its account is active."""
+        """Return the token in an `Authorization` header, if its account is active."""
         match authorization.split():
             case [scheme, token] if scheme.lower() == "bearer":
                 valid = self.filter(digest=_digest(token), user__is_active=True)

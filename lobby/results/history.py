@@ -6,27 +6,27 @@ from typing import NamedTuple
 from django.core.paginator import Page, Paginator
 from django.db.models import Exists, OuterRef
 
-from lobby.models import Career, Result, User
+from lobby.models import PlayerStats, Result, User
 
 MATCHES_A_PAGE = 20
 PLAYERS_A_PAGE = 50
 PLOTTED_MATCHES = 100
 # A result's game and privacy are its match's, so no index can pick them out of a player's results.
-# A request therefore reads only so many, however long the career.
-REACH = 2000
+# A request therefore reads only so many, however long the player's history is.
+MAX_RESULTS_READ = 2000
 
 
 class MatchPage(NamedTuple):
     matches: list[str]
-    before: int | None  # what to ask for to get the next page
+    before: int | None  # A request for the next page passes this.
 
 
 def matches_of(user: User, before: int | None = None, *, private_too: bool = False) -> MatchPage:
-    """Newest first. A long run of private matches makes a page short, but none is skipped."""
+    """The newest come first. Many private matches make a page short, but no match is skipped."""
     results = user.results.order_by("-pk")
     if before is not None:
         results = results.filter(pk__lt=before)
-    beyond = results.values_list("pk", flat=True)[REACH:].first()
+    beyond = results.values_list("pk", flat=True)[MAX_RESULTS_READ:].first()
     if beyond is not None:
         results = results.filter(pk__gt=beyond)
     if not private_too:
@@ -41,9 +41,9 @@ def matches_of(user: User, before: int | None = None, *, private_too: bool = Fal
 
 
 def rating_curves(user: User) -> dict[str, list[int]]:
-    """By game, oldest first: the rating before the latest matches, and after each of them."""
+    """For each game, list the rating before the latest matches and then after each of them."""
     rated = user.results.filter(rating_after__isnull=False).order_by("-pk")
-    changes = rated.values_list("match__game", "rating_before", "rating_after")[:REACH]
+    changes = rated.values_list("match__game", "rating_before", "rating_after")[:MAX_RESULTS_READ]
     curves: dict[str, list[int]] = defaultdict(list)
     for game, before, after in changes:
         if before is not None and after is not None and len(curves[game]) <= PLOTTED_MATCHES:
@@ -52,12 +52,12 @@ def rating_curves(user: User) -> dict[str, list[int]]:
 
 
 def has_ratings(game: str) -> bool:
-    return Career.objects.filter(game=game, rated_matches__gt=0).exists()
+    return PlayerStats.objects.filter(game=game, rated_matches__gt=0).exists()
 
 
 class Place(NamedTuple):
     rank: int
-    career: Career
+    stats: PlayerStats
 
 
 class Leaderboard(NamedTuple):
@@ -68,17 +68,17 @@ class Leaderboard(NamedTuple):
 def leaderboard(game: str, page_number: str | None) -> Leaderboard:
     """Equal ratings share a rank, also across pages. A number out of range gets the last page."""
     banned = User.objects.filter(is_active=False)
-    ranked = Career.objects.filter(game=game, rated_matches__gt=0).exclude(user__in=banned)
+    ranked = PlayerStats.objects.filter(game=game, rated_matches__gt=0).exclude(user__in=banned)
     ranked = ranked.order_by("-rating", "user")
     page = Paginator(ranked.values_list("pk", flat=True), PLAYERS_A_PAGE).get_page(page_number)
-    shown = Career.objects.filter(pk__in=list(page)).select_related("user")
-    careers = list(shown.order_by("-rating", "user"))
+    shown = PlayerStats.objects.filter(pk__in=list(page)).select_related("user")
+    rows = list(shown.order_by("-rating", "user"))
     ranks = {}
-    if careers:
-        equals_before = ranked.filter(rating=careers[0].rating, user__lt=careers[0].user_id)
-        ranks[careers[0].rating] = page.start_index() - equals_before.count()
+    if rows:
+        equals_before = ranked.filter(rating=rows[0].rating, user__lt=rows[0].user_id)
+        ranks[rows[0].rating] = page.start_index() - equals_before.count()
     places = [
-        Place(ranks.setdefault(career.rating, position), career)
-        for position, career in enumerate(careers, page.start_index())
+        Place(ranks.setdefault(stats.rating, position), stats)
+        for position, stats in enumerate(rows, page.start_index())
     ]
     return Leaderboard(places, page)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-GRID = 50  # the scale starts and ends at a multiple of this
+GRID = 50  # The scale starts and ends at a multiple of this.
 
 
 class Plot(NamedTuple):
@@ -28,7 +28,7 @@ class Plot(NamedTuple):
 
 
 def plot(ratings: Sequence[int]) -> Plot:
-    """Of two ratings or more."""
+    """It needs two ratings or more."""
     bottom, top = (min(ratings) - 1) // GRID * GRID, (max(ratings) // GRID + 1) * GRID
     points = [
         f"{100 * index / (len(ratings) - 1):.1f},{100 * (top - rating) / (top - bottom):.1f}"

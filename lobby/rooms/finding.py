@@ -26,11 +26,11 @@ class Listing(Struct):
 
 class Page(NamedTuple):
     rooms: list[Listing]
-    before: int | None  # what to ask for to get the next page
+    before: int | None  # A request for the next page passes this.
 
 
 def find_room(typed: str, address: str = "", user: User | None = None) -> Room | None:
-    """The open room with this code, however it was typed.
+    """Return the open room with this code, however it was typed.
 
     An address that has tried too many wrong codes finds only rooms that it could know of anyway.
     """

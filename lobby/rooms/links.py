@@ -21,7 +21,7 @@ def leads_only_here(link: str) -> bool:
 
 
 def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest first: containers and VPNs avoid 192.168."""
+    """List this machine's IPv4 addresses. 192.168 comes first, as containers and VPNs avoid it."""
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
     addresses = [ip_address(ip) for ip in found if isinstance(ip, str)]
     usable = [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]

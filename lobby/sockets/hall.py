@@ -1,4 +1,4 @@
-"""The hall's live figures: one query and one encoding for everybody in it."""
+"""The hall's live list of rooms. Everybody in the hall shares one query and one encoding."""
 
 import asyncio
 from collections.abc import Sequence
@@ -13,8 +13,8 @@ from lobby.rooms.finding import Listing, public_rooms
 from lobby.sockets.database import in_database
 from lobby.sockets.socket_registry import local_sockets
 
-REFRESH_EVERY = 1  # seconds
-SHORTEST_PAUSE = 0.2  # newcomers get a refresh of their own, which a crowd of them shares
+REFRESH_EVERY_MS = 1000
+SHORTEST_PAUSE = 0.2  # Newcomers within so many seconds share one extra refresh.
 
 
 class HallMessage(Struct, tag="hall", omit_defaults=True):
@@ -25,7 +25,7 @@ class HallMessage(Struct, tag="hall", omit_defaults=True):
 
 class Hall:
     def __init__(self) -> None:
-        self._shown: dict[SocketConsumer, str] = {}  # the text that each socket has
+        self._shown: dict[SocketConsumer, str] = {}  # Each socket was last sent this text.
         self._newcomer = asyncio.Event()
         self._due_to_all = 0
         self._task = keep_running(self._refresh)
@@ -42,7 +42,7 @@ class Hall:
         await wait_and_clear(self._newcomer, pause if self._shown else None)
         # Whoever comes during the query waits for a fresh one.
         if (now := now_ms()) >= self._due_to_all:
-            sockets, self._due_to_all = list(self._shown), now + REFRESH_EVERY * 1000
+            sockets, self._due_to_all = list(self._shown), now + REFRESH_EVERY_MS
         else:
             sockets = [socket for socket, text in self._shown.items() if not text]
         page = await in_database(public_rooms)()

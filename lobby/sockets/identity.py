@@ -14,6 +14,7 @@ from django.db.models.expressions import RawSQL
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
+from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.models import Token, User
 
@@ -51,8 +52,8 @@ def identify(headers: Headers) -> tuple[User, Identity] | tuple[None, None]:
     if headers.get("authorization", "").lower().startswith("bearer"):
         if token := Token.objects.bearer(headers["authorization"]):
             return token.user, Identity(token.user.pk, _account(token.user), token=token.pk)
-        raise RefusedError("bad_token", "The token is not valid.")
-    if "origin" not in headers:  # every browser sends one, and only a browser is known by cookie
+        raise RefusedError(Message.BAD_TOKEN)
+    if "origin" not in headers:  # Every browser sends one, and only a browser may use a cookie.
         return None, None
     cookies = parse_cookie(headers.get("cookie", ""))
     request = HttpRequest()
@@ -68,14 +69,14 @@ def _account(user: User) -> Account:
 
 
 class ValidLogins(NamedTuple):
-    """The accounts, tokens and sessions that are good now, of those that were asked about."""
+    """Of the accounts, tokens and sessions that were asked about, these are still valid."""
 
     accounts: dict[int, Account]
     tokens: set[int]
     sessions: set[str]
 
     def account_of(self, identity: Identity) -> Account | None:
-        """None after a logout, a ban, a deletion, a change of password or a revoked token."""
+        """Return None after a logout, a ban, a deletion, a new password or a revoked token."""
         account = self.accounts.get(identity.user)
         if identity.token is not None:
             return account if identity.token in self.tokens else None
@@ -97,7 +98,7 @@ def valid_logins(identities: Collection[Identity]) -> ValidLogins:
 
 
 def _among(keys: Collection[int | str], kind: str) -> Q:
-    """As one value: the ORM and the driver would spend longer on each key than the database."""
+    """The keys go as one value, as the ORM would spend longer on each than the database does."""
     rows = "json_each(%s)" if settings.PLAYHALL_ON_SQLITE else "json_array_elements_text(%s::json)"
     query = RawSQL(f"SELECT CAST(value AS {kind}) FROM {rows}", [json.dumps([*keys])])
     return Q(pk__in=query if keys else ())

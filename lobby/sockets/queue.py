@@ -1,4 +1,4 @@
-"""The queues' sockets. One loop a process speaks to the database for all of them."""
+"""The queues' sockets. In each process, one task queries the database for all of them."""
 
 import asyncio
 import secrets
@@ -10,6 +10,7 @@ from django.db.models import Q
 from msgspec import Struct
 
 from games import Level
+from games.core.messages import Message
 from games.core.protocol import AddBot, CloseCode, Error, RefusedError, Request, encode
 from games.net.socket import SocketConsumer
 from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
@@ -17,13 +18,13 @@ from lobby.matchmaking import tickets
 from lobby.models import Ticket
 from lobby.sockets.database import in_database
 
-ROUND_EVERY = 0.25  # seconds
+ROUND_EVERY_SECONDS = 0.25
 BOT_AFTER_MS = 15_000
 
 
 class Waiting(Struct, tag="waiting"):
     players: int
-    full: bool  # every room is in use, so the queue stands still
+    full: bool  # If true, every room is in use, so the queue stands still.
     offer_bot: bool
 
 
@@ -34,11 +35,13 @@ class Matched(Struct, tag="matched"):
 
 
 class Queues(NamedTuple):
+    """What one round of matching found. The counts and `moving` are by game."""
+
     tickets: Mapping[int, Ticket]  # by user
-    before: Mapping[str, int]  # by game: how many were waiting before this round's matches
+    before: Mapping[str, int]  # So many were waiting before this round's matches.
     waiting: Mapping[str, int]
     moving: Mapping[str, bool]
-    refusals: Mapping[str, Error]  # by socket, of those that asked for a bot
+    refusals: Mapping[str, Error]  # These sockets asked for a bot in vain.
 
 
 class QueueConsumer(SocketConsumer):
@@ -50,7 +53,7 @@ class QueueConsumer(SocketConsumer):
         self.address = address
         self._entered_at = now_ms()
         self.has_ticket = False
-        self._told: Waiting | Matched | None = None
+        self._last_sent: Waiting | Matched | None = None
 
     async def connect(self) -> None:
         local_queue_service().enter(self)
@@ -60,7 +63,7 @@ class QueueConsumer(SocketConsumer):
 
     def request(self, request: Request) -> None:
         if not isinstance(request, AddBot):
-            raise RefusedError("bad_message", "A queue takes only `add_bot` and `ping`.")
+            raise RefusedError(Message.ONLY_ADD_BOT)
         local_queue_service().ask_for_bot(self, request.level)
 
     def update(self, queues: Queues) -> None:
@@ -68,29 +71,29 @@ class QueueConsumer(SocketConsumer):
         if refusal := queues.refusals.get(self.id):
             self.deliver(encode(refusal))
         ticket = queues.tickets.get(self.user)
-        if ticket is None:  # used, or forfeited by not arriving; or lost, if it was never matched
-            matched = isinstance(self._told, Matched)
-            self.dismiss(CloseCode.DONE if matched else CloseCode.RESTARTING)
+        if ticket is None:  # A matched ticket was used or forfeited. Any other was lost.
+            matched = isinstance(self._last_sent, Matched)
+            self.close_with(CloseCode.DONE if matched else CloseCode.RESTARTING)
         elif ticket.socket != self.id:
-            self.dismiss(CloseCode.REPLACED)
+            self.close_with(CloseCode.REPLACED)
         elif room := ticket.room:
-            if self._told is None:  # `waiting` always comes first
-                self._tell(Waiting(queues.before[self.game], full=False, offer_bot=False))
-            self._tell(Matched(room.code, room.socket_path, room.get_absolute_url()))
+            if self._last_sent is None:  # The protocol always sends `waiting` first.
+                self._send_if_new(Waiting(queues.before[self.game], full=False, offer_bot=False))
+            self._send_if_new(Matched(room.code, room.socket_path, room.get_absolute_url()))
         else:
             offer_bot = now_ms() - self._entered_at >= BOT_AFTER_MS
             full = not queues.moving[self.game]
-            self._tell(Waiting(queues.waiting[self.game], full, offer_bot))
+            self._send_if_new(Waiting(queues.waiting[self.game], full, offer_bot))
 
-    def _tell(self, message: Waiting | Matched) -> None:
-        if message != self._told:
-            self._told = message
+    def _send_if_new(self, message: Waiting | Matched) -> None:
+        if message != self._last_sent:
+            self._last_sent = message
             self.deliver(encode(message))
 
 
 class QueueService:
     def __init__(self) -> None:
-        self._sockets: list[QueueConsumer] = []  # oldest first, so a user's newest wins
+        self._sockets: list[QueueConsumer] = []  # The oldest is first, so a user's newest wins.
         self._gone: list[str] = []
         self._bots: dict[QueueConsumer, Level] = {}
         self._news = asyncio.Event()
@@ -110,8 +113,10 @@ class QueueService:
         self._news.set()
 
     async def _serve(self) -> None:
-        await wait_and_clear(self._news, ROUND_EVERY if self._sockets or self._gone else None)
-        # If the round fails, the tickets of those who have gone lapse for want of vouching.
+        await wait_and_clear(
+            self._news, ROUND_EVERY_SECONDS if self._sockets or self._gone else None
+        )
+        # If the round fails, the tickets of those who have gone expire without their heartbeat.
         sockets, gone, self._gone = list(self._sockets), self._gone, []
         bots, self._bots = self._bots, {}
         queues = await _serve_round(sockets, gone, bots)
@@ -125,12 +130,14 @@ def _serve_round(
 ) -> Queues:
     with transaction.atomic():
         ours = Q(user__in=[socket.user for socket in sockets]) | Q(socket__in=gone)
-        list(Ticket.objects.filter(ours).order_by("pk").select_for_update())  # in everyone's order
+        list(
+            Ticket.objects.filter(ours).order_by("pk").select_for_update()
+        )  # Always lock in one order.
         for socket in sockets:
             if not socket.has_ticket:
                 tickets.enter(socket.user, socket.game, socket.id)
         tickets.leave(gone)
-        tickets.vouch_for([socket.id for socket in sockets])
+        tickets.keep_alive([socket.id for socket in sockets])
     refusals = {}
     for socket, level in bots.items():
         try:

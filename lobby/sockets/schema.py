@@ -33,7 +33,7 @@ MESSAGES: Mapping[str, Sequence[type[Struct]]] = {
 
 @cache
 def schema() -> dict[str, Any]:
-    """Each struct is taken alone: msgspec refuses a union of the two frames, which share a tag."""
+    """Each struct is converted alone, as msgspec refuses a union of two frames with one tag."""
     structs = list(dict.fromkeys(struct for each in MESSAGES.values() for struct in each))
     references, definitions = msgspec.json.schema_components(structs)
     reference = dict(zip(structs, references, strict=True))

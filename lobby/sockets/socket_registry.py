@@ -1,10 +1,9 @@
-"""This process's open sockets, and the watch that keeps them true to the database.
+"""This process's open sockets, which are checked against the database again and again.
 
 A socket would otherwise outlive a logout, a ban or a revoked token.
 """
 
 import asyncio
-import secrets
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,62 +13,62 @@ from typing import NamedTuple
 from django.conf import settings
 
 from games.core import protocol
+from games.core.messages import Message
 from games.core.protocol import CloseCode, Error, RefusedError, encode
 from games.net.metrics import SOCKETS
 from games.net.socket import SocketConsumer
 from games.net.tasks import keep_running, now_ms, per_loop
-from lobby.cluster import presence
-from lobby.cluster.presence import Crowd
-from lobby.models import Notice, Switches
+from lobby.cluster import heartbeats
+from lobby.cluster.heartbeats import Online
+from lobby.models import Notice, SiteSettings
 from lobby.sockets.database import in_database
 from lobby.sockets.identity import Identity, ValidLogins, valid_logins
 
-CHECK_EVERY = 0.75  # seconds, so that an administrator's act tells within two
+CHECK_EVERY_SECONDS = 0.75  # What an administrator does then takes effect within two seconds.
 REPORT_EVERY_MS = 5000
 
 
 @dataclass(slots=True)
-class Visit:
+class Registration:
     identity: Identity | None
-    notice: str = ""  # the last that it was sent
-    checked_against: "Facts | None" = None
+    notice: str = ""  # The socket was last sent this notice.
+    checked_against: "SiteState | None" = None
 
 
-class Facts(NamedTuple):
-    roll: ValidLogins
+class SiteState(NamedTuple):
+    logins: ValidLogins
     chat_is_on: bool
     notice: str
 
 
-def chat_refusal(*, chat_is_on: bool, muted: bool) -> Error | None:
+def chat_refusal(chat_is_on: bool, *, muted: bool) -> Error | None:
     if not chat_is_on:
-        return Error("chat_off", "Chat is turned off on this site.")
-    return Error("muted", "An administrator has muted you.") if muted else None
+        return Error.of(Message.CHAT_OFF)
+    return Error.of(Message.MUTED) if muted else None
 
 
 class SocketRegistry:
     def __init__(self) -> None:
-        self._process = secrets.token_hex(8)
-        self._visits: dict[SocketConsumer, Visit] = {}
-        # By user. A stranger's counts under its address, and with all the others under None.
+        self._open: dict[SocketConsumer, Registration] = {}
+        # The keys are users. A stranger's socket counts under its address, and also under None.
         self._sockets_of: Counter[int | str | None] = Counter()
-        self._elsewhere = self._reported = Crowd()
+        self._elsewhere = self._reported = Online()
         self._reported_at = 0
-        self._facts: Facts | None = None
-        SOCKETS.set_function(lambda: len(self._visits))
+        self._site: SiteState | None = None
+        SOCKETS.set_function(lambda: len(self._open))
         self._task = keep_running(self._watch)
 
     @contextmanager
-    def hosting(
+    def registered(
         self, socket: SocketConsumer, identity: Identity | None, address: str
     ) -> Iterator[None]:
         holders: list[int | str | None] = [identity.user] if identity else [address, None]
-        self._visits[socket] = Visit(identity)
+        self._open[socket] = Registration(identity)
         self._sockets_of.update(holders)
         try:
             yield
         finally:
-            del self._visits[socket]
+            del self._open[socket]
             self._sockets_of.subtract(holders)
             for holder in holders:
                 if not self._sockets_of[holder]:
@@ -78,62 +77,64 @@ class SocketRegistry:
     def check_space(self, identity: Identity | None, address: str) -> None:
         if identity:
             if self._sockets_of[identity.user] >= settings.PLAYHALL_MAX_SOCKETS_PER_USER:
-                raise RefusedError("too_many_sockets", "You have too many pages open. Close some.")
+                raise RefusedError(Message.USER_SOCKET_LIMIT)
         elif (
             self._sockets_of[address] >= settings.PLAYHALL_MAX_STRANGERS_PER_ADDRESS
             or self._sockets_of[None] >= settings.PLAYHALL_MAX_STRANGERS
         ):
-            raise RefusedError("too_many_sockets", "Too many are watching. Log in, or try later.")
+            raise RefusedError(Message.STRANGER_LIMIT)
 
     def online(self) -> int:
         return self._here().plus(self._elsewhere).size
 
-    def dismiss_all(self) -> None:
-        for socket in list(self._visits):
-            socket.dismiss(CloseCode.RESTARTING)
+    def close_all(self) -> None:
+        for socket in list(self._open):
+            socket.close_with(CloseCode.RESTARTING)
 
-    def _here(self) -> Crowd:
+    def _here(self) -> Online:
         users = {holder for holder in self._sockets_of if isinstance(holder, int)}
-        return Crowd(users, self._sockets_of[None])
+        return Online(users, self._sockets_of[None])
 
     async def _watch(self) -> None:
-        await asyncio.sleep(CHECK_EVERY)
+        await asyncio.sleep(CHECK_EVERY_SECONDS)
         here, now = self._here(), now_ms()
         if here != self._reported or (here.size and now - self._reported_at > REPORT_EVERY_MS):
-            await in_database(presence.write)(self._process, here)
+            await in_database(heartbeats.report_online)(here)
             self._reported, self._reported_at = here, now
-        if visits := [(socket, visit) for socket, visit in self._visits.items() if socket.settled]:
-            identities = [visit.identity for _, visit in visits if visit.identity]
-            facts, self._elsewhere = await _look_up(self._process, identities)
-            if facts != self._facts:
-                self._facts = facts
-            for socket, visit in visits:
-                if visit.checked_against is not self._facts:
-                    visit.checked_against = self._facts
-                    self._inform(socket, visit, facts)
+        if checked := [(socket, entry) for socket, entry in self._open.items() if socket.welcomed]:
+            identities = [entry.identity for _, entry in checked if entry.identity]
+            site, self._elsewhere = await _look_up(identities)
+            if site != self._site:
+                self._site = site
+            for socket, entry in checked:
+                if entry.checked_against is not self._site:
+                    entry.checked_against = self._site
+                    self._inform(socket, entry, site)
 
-    def _inform(self, socket: SocketConsumer, visit: Visit, facts: Facts) -> None:
-        if visit.identity:
-            self._check(socket, visit.identity, facts)
-        if visit.notice != facts.notice:
-            visit.notice = facts.notice
-            socket.deliver(encode(protocol.Notice(facts.notice)))
+    def _inform(self, socket: SocketConsumer, entry: Registration, site: SiteState) -> None:
+        if entry.identity:
+            self._check(socket, entry.identity, site)
+        if entry.notice != site.notice:
+            entry.notice = site.notice
+            socket.deliver(encode(protocol.Notice(site.notice)))
 
-    def _check(self, socket: SocketConsumer, identity: Identity, facts: Facts) -> None:
-        account = facts.roll.account_of(identity)
+    def _check(self, socket: SocketConsumer, identity: Identity, site: SiteState) -> None:
+        account = site.logins.account_of(identity)
         if account is None:
-            socket.turn_away(Error("login_ended", "Your login has ended."), CloseCode.FORBIDDEN)
+            socket.turn_away(Error.of(Message.LOGIN_ENDED), CloseCode.FORBIDDEN)
         elif account.name != identity.account.name:
-            socket.dismiss(CloseCode.RESTARTING)  # to come back under the new name
+            socket.close_with(CloseCode.RESTARTING)  # It will come back under the new name.
         else:
-            socket.chat_refusal = chat_refusal(chat_is_on=facts.chat_is_on, muted=account.muted)
+            socket.chat_refusal = chat_refusal(site.chat_is_on, muted=account.muted)
 
 
 @in_database
-def _look_up(process: str, identities: Sequence[Identity]) -> tuple[Facts, Crowd]:
+def _look_up(identities: Sequence[Identity]) -> tuple[SiteState, Online]:
     notice = Notice.objects.current()
-    facts = Facts(valid_logins(identities), Switches.current().chat, notice.text if notice else "")
-    return facts, presence.read(but=process)
+    site = SiteState(
+        valid_logins(identities), SiteSettings.current().chat, notice.text if notice else ""
+    )
+    return site, heartbeats.online(elsewhere=True)
 
 
 local_sockets = per_loop(SocketRegistry)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import segno
 from django import template
 from django.http import HttpRequest
 from django.template import Context
@@ -9,7 +10,7 @@ from django.templatetags.static import static
 from django.urls import Resolver404, resolve, reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from lobby.accounts.operations import signup_is_open
 from lobby.rooms.codes import spaced_code
@@ -23,8 +24,15 @@ register.simple_tag(signup_is_open)
 
 @register.filter
 def in_order(choices: Sequence[int | str]) -> Sequence[int | str]:
-    """Numbers from low to high. Words stay as the game has put them."""
+    """Sort numbers from low to high. Words stay in the game's own order."""
     return sorted(choices) if all(isinstance(choice, int) for choice in choices) else choices
+
+
+@register.filter
+def qr_code(link: str) -> SafeString:
+    """It is black on white in dark mode too, as not every camera reads it the other way round."""
+    code = segno.make_qr(link)
+    return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
 
 
 @register.simple_tag
@@ -37,14 +45,14 @@ def icon(name: str) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def url_and_back(context: Context, name: str) -> str:
-    """The address of an account page that leads back to where the visitor was going."""
+    """Return the address of an account page, which leads on to where the visitor was going."""
     destination = _destination(context.get("request"))
     return f"{reverse(name)}?{urlencode({'next': destination})}" if destination else reverse(name)
 
 
 @register.simple_tag(takes_context=True)
 def watch_instead(context: Context) -> str:
-    """On an account page that stands before a room: the address to watch that room from."""
+    """If this account page leads on to a room, return the address for watching that room."""
     request = context.get("request")
     if not _on_account_page(request):
         return ""
@@ -61,7 +69,7 @@ def _on_account_page(request: HttpRequest | None) -> bool:
 
 
 def _destination(request: HttpRequest | None) -> str:
-    if request is None:  # the page for a server error is drawn without one
+    if request is None:  # The page for a server error is drawn without a request.
         return ""
     if _on_account_page(request):
         return request.POST.get("next") or request.GET.get("next", "")

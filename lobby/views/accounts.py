@@ -20,6 +20,7 @@ from lobby.accounts.forms import GuestForm, LoginForm, SignupForm
 from lobby.models import User
 from lobby.models.users import NAME_TAKEN
 from lobby.rate_limits import address_of
+from lobby.views.wording import translated
 
 
 def _guest(request: HttpRequest) -> User | None:
@@ -28,7 +29,7 @@ def _guest(request: HttpRequest) -> User | None:
 
 @method_decorator([sensitive_post_parameters(), never_cache], name="dispatch")
 class NewUserView(auth_views.RedirectURLMixin, FormView[Any]):
-    """Saves the user that its form describes, and logs them in."""
+    """It saves the user that its form describes, and logs them in."""
 
     name_field: str
     next_page = settings.LOGIN_REDIRECT_URL
@@ -40,11 +41,11 @@ class NewUserView(auth_views.RedirectURLMixin, FormView[Any]):
         user = form.new_user()
         try:
             operations.register(user, address_of(self.request))
-        except IntegrityError:  # somebody took the name since the form checked it
+        except IntegrityError:  # Somebody has taken the name since the form checked it.
             form.add_error(self.name_field, NAME_TAKEN)
             return self.form_invalid(form)
         except RefusedError as refusal:
-            form.add_error(None, str(refusal))
+            form.add_error(None, translated(refusal))
             return self.render_to_response(self.get_context_data(form=form), status=429)
         login(self.request, user)
         return HttpResponseRedirect(self.get_success_url())
@@ -60,7 +61,7 @@ class SignupView(NewUserView):
     name_field = "username"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if _guest(request):  # a second account would cost them the first one's history
+        if _guest(request):  # A second account would cost them the history of their first.
             return redirect(reverse("password_change", query={"next": self.get_success_url()}))
         if not operations.signup_is_open():
             return self.closed()
@@ -100,7 +101,9 @@ class LogoutView(auth_views.LogoutView):
             if "for_good" not in request.POST:
                 context = {"next": self.get_redirect_url()}
                 return render(request, "accounts/guest_logout.html", context)
-            operations.guests_who_never_played().filter(pk=guest.pk).delete()  # frees the name
+            operations.guests_who_never_played().filter(
+                pk=guest.pk
+            ).delete()  # This frees the name.
         return super().post(request, *args, **kwargs)
 
 

@@ -13,6 +13,7 @@ from msgspec import Raw, Struct
 
 from games import registry
 from games.core.match.replay import read_recording
+from games.core.messages import Message
 from games.core.protocol import RefusedError, Standing
 from lobby.models import Match, User
 from lobby.results import history
@@ -43,7 +44,7 @@ class RoomList(Struct):
     next: str | None
 
 
-class RoomWish(Struct, forbid_unknown_fields=True):  # a misspelt "private" must not open a room
+class RoomRequest(Struct, forbid_unknown_fields=True):  # A misspelt "private" must not pass.
     game: str
     options: dict[str, int | str] | None = None
     private: bool = False
@@ -120,9 +121,9 @@ class RoomsEndpoint(Endpoint):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         owner = self.user()
-        wish = self.body(RoomWish)
+        asked = self.body(RoomRequest)
         room = create_room(
-            owner, wish.game, wish.options or {}, private=wish.private, address=self.address
+            owner, asked.game, asked.options or {}, private=asked.private, address=self.address
         )
         url = self.absolute(room.get_absolute_url())
         return answer(NewRoom(room.code, url, room.socket_path), 201)
@@ -144,7 +145,7 @@ class ReplayEndpoint(Endpoint):
     def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
         match = _ended_match(match_id)
         if not hasattr(match, "replay"):
-            raise RefusedError("not_found", _("This match's replay has been deleted."))
+            raise RefusedError(Message.REPLAY_DELETED)
         recording = read_recording(bytes(match.replay.data))
         results = match.results.order_by("seat")
         replay = MatchReplay(
@@ -165,10 +166,10 @@ class PlayerEndpoint(Endpoint):
     def get(self, request: HttpRequest, name: str) -> HttpResponse:
         player = User.objects.filter(username=name).first()
         if player is None:
-            raise RefusedError("not_found", _("No player has that name."))
+            raise RefusedError(Message.NO_SUCH_PLAYER)
         ratings = {
-            career.game: Rating(career.rating, career.rated_matches)
-            for career in player.careers.filter(rated_matches__gt=0).order_by("game")
+            stats.game: Rating(stats.rating, stats.rated_matches)
+            for stats in player.stats.filter(rated_matches__gt=0).order_by("game")
         }
         page = history.matches_of(player, cursor_of(request))
         return answer(Profile(player.username, ratings, page.matches, self.next_page(page.before)))
@@ -176,7 +177,9 @@ class PlayerEndpoint(Endpoint):
 
 class SchemaEndpoint(Endpoint):
     def get(self, request: HttpRequest) -> HttpResponse:
-        text = msgspec.json.format(msgspec.json.encode(schema()))  # people read this one
+        text = msgspec.json.format(
+            msgspec.json.encode(schema())
+        )  # People read it, so it is indented.
         return HttpResponse(text, "application/json")
 
 
@@ -184,13 +187,13 @@ class UnknownEndpoint(Endpoint):
     http_method_names = []
 
     def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> NoReturn:
-        raise RefusedError("not_found", _("The API has nothing at this address."))
+        raise RefusedError(Message.NO_SUCH_ENDPOINT)
 
 
 def _ended_match(match_id: str) -> Match:
     if match := Match.objects.ended().filter(pk=match_id.lower()).first():
         return match
-    raise RefusedError("not_found", _("No ended match has that ID."))
+    raise RefusedError(Message.NO_SUCH_MATCH)
 
 
 urlpatterns = [

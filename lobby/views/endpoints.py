@@ -8,20 +8,21 @@ from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.decorators import method_decorator
 from django.utils.encoding import escape_uri_path
-from django.utils.translation import gettext as _
 from django.views import View
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from msgspec import Struct
 
+from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.models import Token, User
 from lobby.rate_limits import address_of
 from lobby.rooms.links import shareable
+from lobby.views.wording import translated
 
 T = TypeVar("T", bound=Struct)
 
 MAX_BODY_BYTES = 4096
-STATUSES = {  # every other refusal is a 400
+STATUSES = {  # Every other refusal is a 400.
     "bad_token": 401,
     "login_required": 401,
     "csrf_failed": 403,
@@ -33,7 +34,7 @@ STATUSES = {  # every other refusal is a 400
 }
 
 
-class Problem(Struct):
+class ErrorBody(Struct):
     code: str
     message: str
 
@@ -47,11 +48,11 @@ def cursor_of(request: HttpRequest) -> int | None:
     if before is None:
         return None
     if not re.fullmatch("[0-9]{1,18}", before):
-        raise RefusedError("bad_cursor", _("“before” must be a number, as given in “next”."))
+        raise RefusedError(Message.BAD_CURSOR)
     return int(before)
 
 
-@method_decorator(csrf_exempt, name="dispatch")  # user() checks instead, and refuses in JSON
+@method_decorator(csrf_exempt, name="dispatch")  # `user` checks instead, and refuses in JSON.
 class Endpoint(View):
     """A view that answers a RefusedError with its code and message.
 
@@ -65,16 +66,15 @@ class Endpoint(View):
             self._token_user = self._check_token()
             return super().dispatch(request, *args, **kwargs)
         except RefusedError as error:
-            return _refuse(error.reply.code, error.reply.message)
+            return _refuse(error)
         except TooManyFieldsSent:
-            return _refuse("bad_request", _("The address has too many parameters."))
+            return _refuse(RefusedError(Message.TOO_MANY_PARAMETERS))
 
     def http_method_not_allowed(
         self, request: HttpRequest, *args: Any, **kwargs: Any
     ) -> HttpResponse:
         allowed = self.options(request)["Allow"]
-        message = _("This address takes %(methods)s.") % {"methods": allowed}
-        response = _refuse("method_not_allowed", message)
+        response = _refuse(RefusedError(Message.WRONG_METHOD, methods=allowed))
         response["Allow"] = allowed
         return response
 
@@ -82,24 +82,21 @@ class Endpoint(View):
         if self._token_user:
             return self._token_user
         if not isinstance(self.request.user, User):
-            message = _("Log in, or send the header “Authorization: Bearer TOKEN”.")
-            raise RefusedError("login_required", message)
+            raise RefusedError(Message.LOG_IN_OR_TOKEN)
         if _is_forged(self.request):
-            message = _("Send the csrftoken cookie's value as X-CSRFToken, from this site's pages.")
-            raise RefusedError("csrf_failed", message)
+            raise RefusedError(Message.CSRF_FAILED)
         return self.request.user
 
     def body(self, shape: type[T]) -> T:
         if len(self._data) > MAX_BODY_BYTES:
-            message = _("A body is at most %(limit)d bytes.") % {"limit": MAX_BODY_BYTES}
-            raise RefusedError("too_large", message)
+            raise RefusedError(Message.BODY_TOO_LARGE, limit=MAX_BODY_BYTES)
         try:
             # Windows editors and shells start a file with a byte order mark.
             return msgspec.json.decode(self._data.decode("utf-8-sig"), type=shape)
         except UnicodeDecodeError:
-            raise RefusedError("bad_request", _("The body is not UTF-8.")) from None
+            raise RefusedError(Message.BODY_NOT_UTF8) from None
         except msgspec.DecodeError as error:
-            raise RefusedError("bad_request", str(error)) from None
+            raise RefusedError(Message.BODY_NOT_VALID, reason=str(error)) from None
 
     @property
     def address(self) -> str:
@@ -119,20 +116,17 @@ class Endpoint(View):
             return None
         if token := Token.objects.bearer(authorization):
             return token.user
-        raise RefusedError("bad_token", _("That token is unknown, or its account is inactive."))
+        raise RefusedError(Message.BAD_TOKEN)
 
 
 def _is_forged(request: HttpRequest) -> bool:
-    """Django's own CSRF check, without its HTML answer."""
-
-    def nothing(request: HttpRequest) -> HttpResponse:
-        return HttpResponse()
-
-    return csrf_protect(nothing)(request).status_code != 200
+    """Run Django's own CSRF check, without using its HTML answer."""
+    return csrf_protect(lambda request: HttpResponse())(request).status_code != 200
 
 
-def _refuse(code: str, message: str) -> HttpResponse:
-    response = answer(Problem(code, message), STATUSES.get(code, 400))
+def _refuse(refusal: RefusedError) -> HttpResponse:
+    code = refusal.reply.code
+    response = answer(ErrorBody(code, translated(refusal)), STATUSES.get(code, 400))
     if response.status_code == 401:
         response["WWW-Authenticate"] = "Bearer"
     return response

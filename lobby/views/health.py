@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from games.net.relay import local_relay
 from lobby.models import Worker
 
-PATIENCE = 2  # seconds
+TIMEOUT_SECONDS = 2
 
 
 @never_cache
@@ -23,7 +23,7 @@ async def healthz(request: HttpRequest) -> JsonResponse:
 
 async def _answers(check: Awaitable[object]) -> bool:
     try:
-        await asyncio.wait_for(check, PATIENCE)
-    except Exception:  # whatever the cause, the answer is no
+        await asyncio.wait_for(check, TIMEOUT_SECONDS)
+    except Exception:  # Whatever the cause is, the site is not healthy.
         return False
     return True

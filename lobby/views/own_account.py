@@ -19,9 +19,10 @@ from games.core.protocol import RefusedError
 from lobby.accounts import operations
 from lobby.accounts.forms import DeletionForm, FirstPasswordForm, PasswordForm, TokenForm
 from lobby.models import Token, User
+from lobby.views.wording import translated
 
-# Carries a new token over the redirect that makes a reload harmless. In the session, it would be
-# written to the database.
+# This cookie carries a new token over the redirect that makes a reload harmless. In the session,
+# the token would be written to the database.
 NEW_TOKEN = "new_token"
 
 
@@ -34,7 +35,7 @@ def account(request: HttpRequest) -> HttpResponse:
         try:
             return _show_next(request, operations.make_token(user, form.cleaned_data["label"]))
         except RefusedError as refusal:
-            form.add_error("label", str(refusal))
+            form.add_error("label", translated(refusal))
     secret = request.COOKIES.get(NEW_TOKEN, "")
     new = Token.objects.bearer(f"Bearer {secret}")
     context = {
@@ -66,7 +67,7 @@ def _show_next(request: HttpRequest, token: str) -> HttpResponse:
 def revoke(request: HttpRequest, token_id: str) -> HttpResponse:
     if request.user.is_authenticated and request.user.tokens.filter(pk=token_id).delete()[0]:
         messages.success(request, _("The token is revoked."))
-    return redirect("account")  # which asks for a login if that has ended
+    return redirect("account")  # That page asks for a login if this one has ended.
 
 
 class PasswordView(auth_views.RedirectURLMixin, auth_views.PasswordChangeView):
@@ -99,7 +100,7 @@ def delete(request: HttpRequest) -> HttpResponse:
         try:
             operations.delete_account(user)
         except RefusedError as refusal:
-            form.add_error(None, str(refusal))
+            form.add_error(None, translated(refusal))
         else:
             logout(request)
             messages.success(request, _("Your account is deleted."))

@@ -18,6 +18,7 @@ from lobby.rooms.codes import clean_code
 from lobby.rooms.finding import find_room
 from lobby.rooms.links import leads_only_here, shareable
 from lobby.views.games import describe
+from lobby.views.wording import translated
 
 
 @require_safe
@@ -70,17 +71,19 @@ def enter(request: HttpRequest, code: str, *, watching: bool) -> HttpResponse:
 
 
 def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
-    """The open room with this code, or the answer for want of one."""
+    """Return the open room with this code, or the response to give if there is none."""
     user = request.user if isinstance(request.user, User) else None
     try:
         if room := find_room(typed, address_of(request), user):
             return room
     except RefusedError as refusal:
-        return render(request, "too_many_codes.html", {"reason": str(refusal)}, status=429)
-    room = Room.objects.filter(code=clean_code(typed)).first()  # closed, or its game is missing
+        return render(request, "too_many_codes.html", {"reason": translated(refusal)}, status=429)
+    room = Room.objects.filter(
+        code=clean_code(typed)
+    ).first()  # It may have closed, or lack its game.
     tickets = Ticket.objects.filter(user=user, room=None, game__in=registry.installed())
     if room and room.reserved and tickets.filter(game=room.game).exists():
-        return redirect(_back_to_queue(room))  # it was called off, and their place is kept
+        return redirect(_back_to_queue(room))  # The match was called off, and their place is kept.
     return render(request, "no_room.html", {"typed": typed, "room": room}, status=404)
 
 

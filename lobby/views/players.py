@@ -13,7 +13,7 @@ from games import TickGame, registry
 from games.core.protocol import RefusedError
 from games.declarations import SLUG
 from lobby.game_files import looks_of
-from lobby.models import Career, Match, Result, User
+from lobby.models import Match, PlayerStats, Result, User
 from lobby.results import history
 from lobby.results.plot import Plot, plot
 from lobby.results.ratings import Outcome, outcome_for
@@ -22,7 +22,7 @@ from lobby.views.endpoints import cursor_of
 RIVALS_NAMED = 3
 
 
-class Cover(NamedTuple):
+class GameLabel(NamedTuple):
     """How a game is shown. One that is no longer installed has only its slug."""
 
     slug: str
@@ -32,8 +32,8 @@ class Cover(NamedTuple):
 
 
 class Record(NamedTuple):
-    game: Cover
-    career: Career
+    game: GameLabel
+    stats: PlayerStats
     plot: Plot | None
 
 
@@ -41,7 +41,7 @@ class Played(NamedTuple):
     """A match, from one player's side."""
 
     match: Match
-    game: Cover
+    game: GameLabel
     own: Result
     rivals: list[Result]
     outcome: Outcome
@@ -77,16 +77,16 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_safe
 def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
-    slug, covers = game.lower(), _covers()
-    if slug not in covers:  # a game that was removed keeps its leaderboard
+    slug, labels = game.lower(), _labels()
+    if slug not in labels:  # A game that was removed keeps its leaderboard.
         if not (SLUG.fullmatch(slug) and history.has_ratings(slug)):
             raise Http404
-        covers[slug] = _cover(slug, covers)._replace(rated=True)
-    cover = covers[slug]
-    board = history.leaderboard(cover.slug, request.GET.get("page"))
+        labels[slug] = _label(slug, labels)._replace(rated=True)
+    label = labels[slug]
+    board = history.leaderboard(label.slug, request.GET.get("page"))
     context = {
-        "game": cover,
-        "tabs": [each for each in covers.values() if each.rated or each == cover],
+        "game": label,
+        "tabs": [each for each in labels.values() if each.rated or each == label],
         "places": board.places,
         "page": board.page,
     }
@@ -95,12 +95,12 @@ def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
 
 @require_safe
 def first_leaderboard(request: HttpRequest) -> HttpResponse:
-    return redirect("leaderboard", max(_covers().values(), key=lambda cover: cover.rated).slug)
+    return redirect("leaderboard", max(_labels().values(), key=lambda label: label.rated).slug)
 
 
-def _covers() -> dict[str, Cover]:
+def _labels() -> dict[str, GameLabel]:
     return {
-        slug: Cover(
+        slug: GameLabel(
             slug,
             _(game.rules.title),
             looks_of(game).picture,
@@ -110,22 +110,22 @@ def _covers() -> dict[str, Cover]:
     }
 
 
-def _cover(slug: str, covers: dict[str, Cover]) -> Cover:
-    return covers.get(slug) or Cover(slug, slug, looks_of(None).picture)
+def _label(slug: str, labels: dict[str, GameLabel]) -> GameLabel:
+    return labels.get(slug) or GameLabel(slug, slug, looks_of(None).picture)
 
 
 def _records(player: User) -> list[Record]:
-    covers = _covers()
+    labels = _labels()
     plots = {game: plot(curve) for game, curve in history.rating_curves(player).items()}
-    careers = player.careers.exclude(wins=0, draws=0, losses=0, rated_matches=0)
+    played = player.stats.exclude(wins=0, draws=0, losses=0, rated_matches=0)
     return [
-        Record(_cover(career.game, covers), career, plots.get(career.game))
-        for career in careers.order_by("-rated_matches", "game")
+        Record(_label(stats.game, labels), stats, plots.get(stats.game))
+        for stats in played.order_by("-rated_matches", "game")
     ]
 
 
 def _played(player: User, match_ids: Sequence[str]) -> list[Played]:
-    covers = _covers()
+    labels = _labels()
     matches = Match.objects.prefetch_related("results").in_bulk(match_ids)
     played = []
     for match in filter(None, map(matches.get, match_ids)):
@@ -133,7 +133,7 @@ def _played(player: User, match_ids: Sequence[str]) -> list[Played]:
         own = [result for result in results if result.user_id == player.pk]
         rivals = [result for result in results if result.user_id != player.pk]
         outcome = outcome_for(player.pk, results)
-        played.append(Played(match, _cover(match.game, covers), own[0], rivals, outcome))
+        played.append(Played(match, _label(match.game, labels), own[0], rivals, outcome))
     return played
 
 

@@ -9,26 +9,27 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games import registry
 from games.core.bot import LEVELS
+from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.models import Room, User
 from lobby.rate_limits import address_of
 from lobby.rooms import creating
 from lobby.views.games import describe
+from lobby.views.wording import translated
 
-OPTION_FIELD = "option-"  # before an option's name, so that none can clash with `game`
-WISH_COOKIE = "wish"  # the form that a stranger sent, kept while they log in
-WISH_LASTS = timedelta(minutes=30)
+OPTION_FIELD = "option-"  # With this prefix, no option's name can clash with the field `game`.
+KEPT_FORM_COOKIE = "wish"  # It keeps the form that a visitor sent while they log in.
+FORM_KEPT_FOR = timedelta(minutes=30)
 
 
 @require_safe
 def queue(request: HttpRequest, game: str) -> HttpResponse:
-    """It is the page's socket that joins the queue."""
+    """This only draws the page. The page's socket joins the queue."""
     installed = registry.installed().get(game.lower())
     if installed is None:
         raise Http404
@@ -52,14 +53,14 @@ def computer(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def resume(request: HttpRequest) -> HttpResponse:
-    """Has the browser send the kept form again, once. A link from elsewhere finds none."""
-    kept = request.get_signed_cookie(WISH_COOKIE, default="", max_age=WISH_LASTS)
+    """Have the browser send the kept form again, once. A link from another site finds no form."""
+    kept = request.get_signed_cookie(KEPT_FORM_COOKIE, default="", max_age=FORM_KEPT_FOR)
     if not kept:
         return redirect("hall")
     action, _mark, fields = kept.partition("?")
     context = {"action": action, "fields": QueryDict(fields).dict()}
     response = render(request, "resume.html", context)
-    response.delete_cookie(WISH_COOKIE)
+    response.delete_cookie(KEPT_FORM_COOKIE)
     return response
 
 
@@ -69,18 +70,18 @@ def _open_room(request: HttpRequest, make: Callable[[User, QueryDict, str], Room
     try:
         return redirect(make(request.user, request.POST, address_of(request)))
     except RefusedError as refusal:
-        messages.error(request, str(refusal))
+        messages.error(request, translated(refusal))
         return redirect("hall")
 
 
 def _log_in_first(request: HttpRequest) -> HttpResponse:
     form = request.POST.copy()
-    form.pop("csrfmiddlewaretoken", None)  # logging in changes it
+    form.pop("csrfmiddlewaretoken", None)  # Logging in changes the token.
     response = redirect_to_login(reverse("resume"))
     response.set_signed_cookie(
-        WISH_COOKIE,
+        KEPT_FORM_COOKIE,
         f"{request.path}?{form.urlencode()}",
-        max_age=WISH_LASTS,
+        max_age=FORM_KEPT_FOR,
         httponly=True,
         samesite="Lax",
         secure=request.is_secure(),
@@ -104,7 +105,7 @@ def _own_room(user: User, form: QueryDict, address: str) -> Room:
 def _room_with_bots(user: User, form: QueryDict, address: str) -> Room:
     game, level = form.get("game", ""), form.get("level", "normal")
     if level not in LEVELS:
-        raise RefusedError("bad_option", _("The computer plays easy, normal or hard."))
+        raise RefusedError(Message.NO_SUCH_LEVEL)
     return creating.play_the_computer(user, game, level, address)
 
 

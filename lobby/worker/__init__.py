@@ -1,1 +1,1 @@
-"""Holds rooms under leases, drives their tables, and stores before it publishes."""
+"""The worker holds rooms under leases, runs their tables, and stores before it publishes."""

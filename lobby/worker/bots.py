@@ -1,4 +1,4 @@
-"""Where bots think: in other processes, if it could delay a tick."""
+"""Asks bots for their moves. A bot that thinks for long does so in another process."""
 
 import asyncio
 import logging
@@ -21,21 +21,21 @@ class BotPool:
         # Ticked games have processes of their own, as a search of a second would crash a snake.
         self._pools: dict[bool, ProcessPoolExecutor] = {}
 
-    async def answer(self, game: str, question: BotRequest) -> Action | None:
+    async def answer(self, game: str, request: BotRequest) -> Action | None:
         installed = registry.installed()[game]
         ticked = issubclass(installed.rules, TickGame)
-        job = (question.level, question.sight, secrets.token_bytes(32))
+        job = (request.level, request.sight, secrets.token_bytes(32))
         try:
             if not installed.bot.thinks:
                 return decide(installed.bot, *job)
             pool = self._pool(ticked)
-            thought = pool.submit(think, folders.mounted, pickle.dumps((installed.bot, *job)))
-            return await asyncio.wrap_future(thought)
+            future = pool.submit(think, folders.mounted, pickle.dumps((installed.bot, *job)))
+            return await asyncio.wrap_future(future)
         except BrokenExecutor:
             if self._pools.get(ticked) is pool:
                 logger.error("A bot's process died; a new one will take over")
                 del self._pools[ticked]
-            return None  # the table will ask again
+            return None  # The table will ask again.
         except Exception:
             logger.exception("The bot of %s failed, and moves at random instead", game)
             return decide(random_bot(installed.rules), *job)
@@ -48,7 +48,7 @@ class BotPool:
         if ticked not in self._pools:
             self._pools[ticked] = ProcessPoolExecutor(
                 max_workers=min(4, os.cpu_count() or 1),
-                mp_context=multiprocessing.get_context("spawn"),  # forking threads is not safe
+                mp_context=multiprocessing.get_context("spawn"),  # Forking with threads is unsafe.
                 initializer=prepare_bot_process,
             )
         return self._pools[ticked]

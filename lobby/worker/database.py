@@ -10,20 +10,20 @@ from django.db import Error, InterfaceError, OperationalError, connection, conne
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-# A busy loop takes the interpreter back at every row, until even the leases cannot be renewed. So
-# it stands aside for a moment whenever a query is overdue. Both in seconds.
+# A busy event loop takes the interpreter back from this thread at every row, until even the leases
+# cannot be renewed. So the loop pauses for STAND_ASIDE seconds when a query has taken OVERDUE.
 OVERDUE = 0.1
 STAND_ASIDE = 0.025
 
 OUTAGES = (OperationalError, InterfaceError)
-# Outages too, though psycopg files them under internal errors: the server has ended the
-# transaction of a process that stalled, or has become a read-only standby.
+# psycopg reports these two outages as internal errors. The server has ended the transaction of a
+# process that stalled, or it has become a read-only standby.
 _INTERNAL_OUTAGES = {"25P03", "25006"}
 DEADLOCK = "40P01"
 
 
 def sqlstate(error: Error) -> str | None:
-    """PostgreSQL's code for the error."""
+    """Return PostgreSQL's code for the error."""
     return getattr(error.__cause__, "sqlstate", None)
 
 
@@ -35,8 +35,8 @@ class Database:
     async def run(self, query: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         loop = asyncio.get_running_loop()
 
-        def tell_at_once(execute: Callable[..., object], *statement: object) -> object:
-            """On its way out of a failed transaction, Django first spends seconds reconnecting."""
+        def report_outage_at_once(execute: Callable[..., object], *statement: object) -> object:
+            """Django spends seconds reconnecting before the error leaves a transaction."""
             try:
                 return execute(*statement)
             except OUTAGES as error:
@@ -46,10 +46,10 @@ class Database:
 
         def call() -> T:
             try:
-                with connection.execute_wrapper(tell_at_once):
+                with connection.execute_wrapper(report_outage_at_once):
                     return query(*arguments)
             except Error as error:
-                connections.close_all()  # the next query connects anew
+                connections.close_all()  # The next query connects anew.
                 if sqlstate(error) in _INTERNAL_OUTAGES:
                     raise OperationalError(error) from error
                 raise
@@ -57,7 +57,7 @@ class Database:
         answer = asyncio.wrap_future(job := self._thread.submit(call))
         try:
             while not (await asyncio.wait([answer], timeout=OVERDUE))[0]:
-                if job.running():  # or each caller that waits behind it would stand aside too
+                if job.running():  # Callers whose queries are only queued must not pause it too.
                     wait([job], STAND_ASIDE)
             return answer.result()
         except OUTAGES:

@@ -1,4 +1,4 @@
-"""Which worker holds which room."""
+"""Leases say which worker holds which room. Each new lease on a room raises the room's epoch."""
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
@@ -43,7 +43,7 @@ def release(worker: str) -> None:
 
 
 def release_all() -> None:
-    """For a server that knows it is the only one, and need not wait for leases to run out."""
+    """A server that knows it is the only one need not wait for old leases to run out."""
     Worker.objects.all().delete()
 
 
@@ -52,7 +52,7 @@ def claimable_rooms(worker: str) -> set[str]:
 
 
 def claim(worker: str, codes: Sequence[str]) -> tuple[list[Lease], set[str]]:
-    """Leases on those of the rooms that are for this worker, and the codes of the closed ones."""
+    """Take this worker's share of the rooms. Return the leases, and the codes of closed rooms."""
     rooms = Room.objects.open().filter(code__in=codes).values_list("code", "game", "worker")
     closed = set(codes) - {code for code, _, _ in rooms}
     # A game may be missing here in a rolling restart that adds it.
@@ -72,13 +72,13 @@ def still_held(leases: Collection[Lease]) -> set[Lease]:
 
 
 def in_lock_order(rows: QuerySet[M]) -> QuerySet[M]:
-    """Reading these locks them, in one order for all, but lets others still refer to them."""
+    """Reading these rows locks them, always in one order. New rows can still refer to them."""
     return rows.order_by("pk").select_for_update(no_key=True)
 
 
 @transaction.atomic
 def _remove(workers: QuerySet[Worker]) -> None:
-    """Locked first, so that a worker which wakes meanwhile either renews in time or finds out."""
+    """The rows are locked first, so a worker that wakes meanwhile renews in time or finds out."""
     names = list(workers.order_by("pk").select_for_update().values_list("pk", flat=True))
     list(in_lock_order(Room.objects.filter(worker__in=names)).values_list("pk"))
     Worker.objects.filter(pk__in=names).delete()
@@ -87,17 +87,17 @@ def _remove(workers: QuerySet[Worker]) -> None:
 @transaction.atomic
 def _take(worker: str, codes: Sequence[str]) -> list[Lease]:
     if not in_lock_order(Worker.objects.filter(name=worker)).values_list("pk"):
-        return []  # it stalled, and has been taken for dead
+        return []  # This worker stalled, and another has taken it for dead.
     free = in_lock_order(Room.objects.open().filter(_free_for(worker), code__in=codes))
     rows = free.values_list("pk", "code", "game", "epoch")
     taken = [Lease(pk, code, game, epoch + 1) for pk, code, game, epoch in rows]
     rooms = Room.objects.filter(pk__in=[lease.room for lease in taken])
-    rooms.update(worker=worker, epoch=F("epoch") + 1, stranded_at=None)
+    rooms.update(worker=worker, epoch=F("epoch") + 1, game_missing_since=None)
     return taken
 
 
 def _rest_of_share(worker: str) -> int | None:
-    """None if it is for this worker to take them all. One that has gone quiet is not counted on."""
+    """Return how many more rooms the worker may take, or None if no other worker is active."""
     others = Worker.objects.filter(seen_at__gt=Now() - LEASE / 2).exclude(name=worker).count()
     if not others:
         return None

@@ -1,70 +1,101 @@
-"""Reads back what tables stored, for the tables that take over. Many rooms share each query."""
+"""Reads from the database what a worker's tables need. Many rooms share each query."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from django.db import transaction
 from django.db.models import Sum
 
-from games import Level, Options
-from games.core.match.journal import Player, Setup, cast_of, read_pages
-from games.core.match.replay import Recorder
+from games import Level
+from games.core.match.journal import Player, Setup
 from games.core.protocol import MatchResult, Phase, Reason
-from games.core.room.effects import CommandOffset, MatchEnded, SavedMatch, SavedRoom, SavedSeat
-from lobby.models import JournalPage, Match, Reel, Room, Seat
+from games.core.room.commands import AnyRoomCommand
+from games.core.room.records import CommandOffset, SavedMatch, SavedRoom, SavedSeat
+from lobby.models import JournalPage, Match, ReplayChunk, Room, RoomCommand, Seat
 from lobby.worker.leases import Lease
 
+logger = logging.getLogger(__name__)
 
-class Loaded(NamedTuple):
+
+class LoadedRoom(NamedTuple):
     lease: Lease
-    options: Options
-    owner: Player | None
     saved: SavedRoom
-    marks: dict[str, CommandOffset]
+    offsets: dict[str, CommandOffset]
 
 
 @transaction.atomic
-def load(leases: Sequence[Lease]) -> list[Loaded]:
-    """Less any room that has been deleted since it was claimed."""
+def load(leases: Sequence[Lease]) -> list[LoadedRoom]:
+    """A room that has been deleted since it was claimed is left out."""
     rooms = Room.objects.select_related("owner").in_bulk([lease.room for lease in leases])
-    seats, live, barred = _seats(rooms), _live_matches(rooms), _barred(rooms)
+    seats, live, barred = _seats(rooms), live_matches(rooms), _barred_users(rooms)
     return [
-        Loaded(
+        LoadedRoom(
             lease,
-            room.options,
-            Player(room.owner.username, room.owner.pk) if room.owner else None,
             SavedRoom(
-                cast(Phase, room.phase),
-                seats[room.pk],
-                live.get(room.pk),
-                _last_result(room),
-                room.reserved,
-                barred[room.pk],
+                policy=room.policy,
+                options=room.options,
+                owner=Player(room.owner.username, room.owner.pk) if room.owner else None,
+                started=room.started,
+                phase=cast(Phase, room.phase),
+                seats=seats[room.pk],
+                live=live.get(room.pk),
+                last_result=_last_result(room),
+                barred_users=barred[room.pk],
             ),
-            {relay: CommandOffset(*mark) for relay, mark in room.marks.items()},
+            {relay: CommandOffset(*offset) for relay, offset in room.command_offsets.items()},
         )
         for lease in leases
         if (room := rooms.get(lease.room))
     ]
 
 
-def note_tries(tries: Mapping[str, int]) -> None:
-    for count in set(tries.values()):
-        Match.objects.filter(pk__in=[pk for pk in tries if tries[pk] == count]).update(tries=count)
+def live_matches(rooms: Collection[int]) -> dict[int | None, SavedMatch]:
+    matches = Match.objects.filter(room__in=list(rooms), ended_at=None)
+    pages: dict[str, list[bytes]] = {match.id: [] for match in matches}
+    journals = JournalPage.objects.filter(match__in=pages).order_by("pk")
+    for match_id, entries in journals.values_list("match", "entries"):
+        pages[match_id].append(bytes(entries))
+    chunks = ReplayChunk.objects.filter(match__in=pages)
+    frames = dict(chunks.values_list("match").annotate(Sum("frames")))
+    return {
+        match.room_id: SavedMatch(
+            Setup(match.id, bytes(match.seed), match.options),
+            match.version,
+            pages[match.id],
+            match.rated,
+            match.tries,
+            frames.get(match.id, 0),
+        )
+        for match in matches
+    }
 
 
-def aborted(room: int, why: str) -> list[MatchEnded]:
-    """The end of the room's live match, if it has one, worked out without its rules."""
-    endings = []
-    for match in _live_matches([room]).values():
-        players, colours = cast_of(read_pages(match.pages))
-        result = MatchResult(match.setup.id, "aborted", [], why)
-        endings.append(MatchEnded(result, players, colours, Recorder().finish()))
-    return endings
+def commands_for(worker: str) -> list[tuple[str, AnyRoomCommand]]:
+    """Return the commands for the worker's rooms, oldest first, each with its room's code."""
+    commands = []
+    for row in (
+        RoomCommand.objects.filter(room__worker=worker).select_related("room").order_by("pk")
+    ):
+        if command := row.command:
+            commands.append((row.room.code, command))
+        else:
+            _warn_once_of_unknown_command(row.pk)
+    return commands
 
 
-def _barred(rooms: Collection[int]) -> defaultdict[int, list[int]]:
+def rooms_with_bots() -> set[str]:
+    return set(Room.objects.with_bots().values_list("code", flat=True))
+
+
+@lru_cache(maxsize=1000)
+def _warn_once_of_unknown_command(pk: int) -> None:
+    logger.warning("Room command %d is unknown to this version, and is left for a newer one", pk)
+
+
+def _barred_users(rooms: Collection[int]) -> defaultdict[int, list[int]]:
     barred = defaultdict(list)
     rows = Room.barred.through.objects.filter(room__in=list(rooms))
     for room, user in rows.values_list("room", "user"):
@@ -80,27 +111,10 @@ def _seats(rooms: Collection[int]) -> defaultdict[int, list[SavedSeat]]:
     return seats
 
 
-def _live_matches(rooms: Collection[int]) -> dict[int | None, SavedMatch]:
-    matches = Match.objects.filter(room__in=list(rooms), ended_at=None)
-    pages: dict[str, list[bytes]] = {match.id: [] for match in matches}
-    journals = JournalPage.objects.filter(match__in=pages).order_by("pk")
-    for match_id, entries in journals.values_list("match", "entries"):
-        pages[match_id].append(bytes(entries))
-    reels = Reel.objects.filter(match__in=pages).values_list("match").annotate(Sum("frames"))
-    reeled = dict(reels)
-    return {
-        match.room_id: SavedMatch(
-            Setup(match.id, bytes(match.seed), match.options),
-            match.version,
-            pages[match.id],
-            match.tries,
-            reeled.get(match.id, 0),
-        )
-        for match in matches
-    }
-
-
 def _last_result(room: Room) -> MatchResult | None:
     if room.phase == "finished" and (match := room.matches.order_by("-started_at").first()):
-        return MatchResult(match.id, cast(Reason, match.reason), match.standings(), match.detail)
+        reason = cast(Reason, match.reason)
+        return MatchResult(
+            match.id, reason, match.standings(), None, match.detail, match.detail_key
+        )
     return None

@@ -1,81 +1,71 @@
-"""What a worker has to send, kept in order so that the scheduler never waits for the layer."""
+"""Queues what a worker sends, so that its rooms never wait for the channel layer."""
 
 import asyncio
 from collections import defaultdict, deque
 
-from games.net.delivery.envelopes import Ack, Acks, ToRelay, seal
+from games.net.delivery.envelopes import Ack, Acks, ToRelay, pack
 from games.net.delivery.worker_session import WorkerSession, WorkerSessions
 from games.net.layer import Layer, Outgoing
 from games.net.metrics import DROPS
 from games.net.tasks import wait_and_clear
 
-CAPACITY = 20_000  # past it the oldest posts are lost, which relays notice and repair
-RECEIPTS_EVERY = 0.2  # seconds at most: well before a relay would repeat itself
+CAPACITY = 20_000  # Beyond it the oldest envelopes are lost, which relays notice and make up for.
+ACK_EVERY_SECONDS = 0.2  # Acks are sent together, but well before a relay would repeat itself.
 
 
 class Outbox:
     def __init__(self, layer: Layer, channel: str) -> None:
         self._layer = layer
         self._channel = channel
-        self._parcels: deque[Outgoing] = deque(maxlen=CAPACITY)
+        self._queue: deque[Outgoing] = deque(maxlen=CAPACITY)
         self._owed: dict[WorkerSession, WorkerSessions] = {}
-        self._receipts_due = asyncio.Event()
-        self._wake = asyncio.Event()
+        self._acks_due = asyncio.Event()
+        self._send_due = asyncio.Event()
 
-    def to_group(self, group: str, post: ToRelay) -> None:
-        self._add(group, post, is_group=True)
+    def add(self, address: str, envelope: ToRelay, *, is_group: bool = False) -> None:
+        if not self._queue:
+            self._send_due.set()
+        elif len(self._queue) == CAPACITY:
+            DROPS.labels("post").inc()
+        self._queue.append((address, is_group, pack(envelope)))
 
-    def to_relay(self, relay: str, post: ToRelay) -> None:
-        self._add(relay, post, is_group=False)
-
-    def owe_receipt(self, line: WorkerSession, lines: WorkerSessions) -> None:
-        if not line.taken:  # the relay holds its sockets back until it has this one
-            self.to_relay(line.relay, Acks(self._channel, [lines.receipt(line)]))
+    def owe_ack(self, session: WorkerSession, sessions: WorkerSessions) -> None:
+        if not session.taken:  # The relay sends no command until it has a session's first ack.
+            self.add(session.relay, Acks(self._channel, [sessions.ack(session)]))
             return
         if not self._owed:
-            self._receipts_due.set()
-        self._owed[line] = lines
+            self._acks_due.set()
+        self._owed[session] = sessions
 
-    def answer(self, relay: str) -> None:
-        """Show a relay that this worker is alive."""
-        self.to_relay(relay, Acks(self._channel, ()))
+    async def add_acks_when_due(self) -> None:
+        await wait_and_clear(self._acks_due, None)
+        self._add_acks()
+        await asyncio.sleep(ACK_EVERY_SECONDS)
 
-    async def write_receipts(self) -> None:
-        await wait_and_clear(self._receipts_due, None)
-        self._add_receipts()
-        await asyncio.sleep(RECEIPTS_EVERY)
-
-    async def send_next(self) -> None:
-        await self._wake.wait()
-        self._wake.clear()
+    async def send_when_due(self) -> None:
+        await self._send_due.wait()
+        self._send_due.clear()
         await self._send()
 
     async def flush(self) -> None:
-        self._add_receipts()
+        self._add_acks()
         await self._send()
 
-    def _add_receipts(self) -> None:
-        """Behind the posts, as a receipt must not overtake one that it counts."""
-        receipts: defaultdict[str, list[Ack]] = defaultdict(list)
-        for line, lines in self._owed.items():
-            receipts[line.relay].append(lines.receipt(line))
+    def _add_acks(self) -> None:
+        """Acks join the same queue, as an ack must not overtake a message that it counts."""
+        acks: defaultdict[str, list[Ack]] = defaultdict(list)
+        for session, sessions in self._owed.items():
+            acks[session.relay].append(sessions.ack(session))
         self._owed.clear()
-        for relay, each in receipts.items():
-            self.to_relay(relay, Acks(self._channel, each))
+        for relay, each in acks.items():
+            self.add(relay, Acks(self._channel, each))
 
     async def _send(self) -> None:
-        parcels = list(self._parcels)
-        self._parcels.clear()
+        outgoing = list(self._queue)
+        self._queue.clear()
         try:
-            await self._layer.send_all(parcels)
+            await self._layer.send_all(outgoing)
         except Exception:
-            DROPS.labels("post").inc(len(parcels) + len(self._parcels))
-            self._parcels.clear()  # stale by the time the layer is back
+            DROPS.labels("post").inc(len(outgoing) + len(self._queue))
+            self._queue.clear()  # They would be out of date by the time that the layer is back.
             raise
-
-    def _add(self, address: str, post: ToRelay, *, is_group: bool) -> None:
-        if not self._parcels:
-            self._wake.set()
-        elif len(self._parcels) == CAPACITY:
-            DROPS.labels("post").inc()
-        self._parcels.append((address, is_group, seal(post)))

@@ -1,25 +1,13 @@
-"""One room on a worker: feeds its table, and publishes nothing before it is committed."""
+"""Runs one room on a worker. It feeds the table, and publishes nothing before it is committed."""
 
 import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from games.core.protocol import Act, Chat, Ready, Sit
-from games.core.room.effects import (
-    Ask,
-    BotRequest,
-    CommandOffset,
-    CommandsTaken,
-    Delivery,
-    Effects,
-    MatchOpened,
-    Order,
-    PageWritten,
-    Record,
-    SeatsChanged,
-    SpectatorsCounted,
-)
+from games.core.room.commands import AnyRoomCommand, Ask
+from games.core.room.effects import BotRequest, Delivery, Effects
+from games.core.room.records import CommandOffset, OffsetsChanged, Record, Urgency
 from games.core.room.table import Table
 from games.net.delivery.envelopes import Batch, room_group
 from games.net.delivery.worker_session import WorkerSession, WorkerSessions
@@ -28,45 +16,26 @@ from lobby.worker.outbox import Outbox
 
 logger = logging.getLogger(__name__)
 
-PAGE_PATIENCE_MS = 500  # after which a ticked game shows no more until its page is stored
-HARMLESS_TWICE = {Act, Sit, Ready, Chat}
+BACKGROUND_LIMIT_MS = 500  # After so long, even a background record holds the messages back.
 
 
 @dataclass(slots=True)
-class Pending:
-    """Records for one commit, and what waits for it."""
+class PendingCommit:
+    """A room's records for one commit, and the messages and acks that are waiting for it."""
 
-    records: list[Record] = field(default_factory=list)
+    records: dict[object, Record] = field(default_factory=dict)
+    urgency: Urgency = Urgency.BACKGROUND
+    holds_back_from: float = math.inf
     deliveries: list[Delivery] = field(default_factory=list)
-    confirmations: dict[WorkerSession, int] = field(
-        default_factory=dict
-    )  # how many commands of each
-    blocks_from: float = math.inf
+    commands_taken: dict[WorkerSession, int] = field(default_factory=dict)
 
-    @property
-    def holds_up_play(self) -> bool:
-        """Otherwise it is from before a match, or its start or end."""
-        return not any(
-            isinstance(record, MatchOpened)
-            or (isinstance(record, SeatsChanged) and record.phase != "playing")
-            for record in self.records
-        )
-
-    def add(self, record: Record) -> None:
-        """Leaves out what it replaces, or sitting and standing fast would swamp the database."""
-        for place in reversed(range(len(self.records))):
-            earlier = self.records[place]
-            if _replaces(record, earlier):
-                del self.records[place]
-            if isinstance(earlier, type(record) | MatchOpened):  # an opening reads the seats
-                break
-        self.records.append(record)
-
-
-def _replaces(record: Record, earlier: Record) -> bool:
-    if isinstance(record, SeatsChanged) and isinstance(earlier, SeatsChanged):
-        return record.phase == earlier.phase
-    return isinstance(record, SpectatorsCounted | CommandsTaken) and type(earlier) is type(record)
+    def add(self, record: Record, now: int) -> None:
+        key = type(record) if record.replaces_earlier else id(record)
+        self.records.pop(key, None)  # The new record goes last, not in the old one's place.
+        self.records[key] = record
+        self.urgency = max(self.urgency, record.urgency)
+        delay = BACKGROUND_LIMIT_MS if record.urgency is Urgency.BACKGROUND else 0
+        self.holds_back_from = min(self.holds_back_from, now + delay)
 
 
 class RoomRunner:
@@ -74,99 +43,89 @@ class RoomRunner:
         self,
         lease: Lease,
         table: Table,
-        marks: dict[str, CommandOffset],
+        offsets: dict[str, CommandOffset],
         outbox: Outbox,
         ask_bot: Callable[["RoomRunner", BotRequest], None],
     ) -> None:
         self.lease = lease
         self.table = table
-        self.inbox: list[tuple[str, Batch, int]] = []  # each with its relay, and when it came
+        self.sessions = WorkerSessions(lease.code, lease.epoch, offsets)
+        self.inbox: list[tuple[str, Batch, int]] = []  # Each has its relay and its time of arrival.
         self.due: int | None = None
+        self.unsaved = PendingCommit()
+        self._saving: PendingCommit | None = None
         self._outbox = outbox
         self._group = room_group(lease.code)
-        self._lines = WorkerSessions(lease.code, lease.epoch, marks)
-        self.unsaved = Pending()
-        self._saving: Pending | None = None
         self._ask_bot = ask_bot
         self._obeyed: set[int] = set()
-        self._marks_due = False
+        self._must_store_offsets = False
 
     def run(self, step: Callable[[int], None] | None, now: int) -> None:
-        """Carry out the commands that have come, each at its own time, and then the step."""
+        """Carry out the commands in the inbox, each at its time of arrival, and then the step."""
         heard = []
         for relay, batch, time in self.inbox:
-            heard.append(line := self._lines.hear(relay, time))
-            for command in self._lines.take(line, batch):
+            heard.append(session := self.sessions.hear(relay, time))
+            for command in self.sessions.take(session, batch):
                 self.table.handle(command, time)
-                if type(command) is Ask and type(command.request) not in HARMLESS_TWICE:
-                    self._marks_due = True
+                if type(command) is Ask and not command.request.idempotent:
+                    self._must_store_offsets = True
         self.inbox.clear()
         if step:
             step(now)
-        effects = self.table.drain()
-        if effects and (effects.records or effects.questions or effects.faults):
-            self._keep(effects, now)
-        # Even an empty batch's receipt waits for the commit, so that a stuck one is an outage.
-        if pending := self._blocking(now):
-            pending.deliveries += effects.deliveries if effects else ()
-            pending.confirmations.update((line, line.taken) for line in heard)
+        self.due, effects = self.table.due(), self.table.take_effects()
+        if effects and (effects.records or effects.bot_requests or effects.faults):
+            self._take(effects, now)
+        # Even a heartbeat's ack waits for the commit, so that a stuck commit shows as an outage.
+        if commit := self._awaited_commit(now):
+            commit.deliveries += effects.deliveries if effects else ()
+            commit.commands_taken.update((session, session.taken) for session in heard)
             return
         if effects:
             self._publish(effects.deliveries)
-        for line in heard:
-            self._confirm(line, line.taken)
+        for session in heard:
+            self._confirm(session, session.taken)
 
-    def obey(self, order: Order, now: int) -> None:
-        if order.id not in self._obeyed:  # it is read again until its deletion is committed
-            self._obeyed.add(order.id)
-            self.table.obey(order, now)
+    def obey(self, command: AnyRoomCommand, now: int) -> None:
+        if command.id not in self._obeyed:  # The worker reads it again until it has been deleted.
+            self._obeyed.add(command.id)
+            self.table.handle(command, now)
 
-    def has_silent_relays(self, now: int) -> bool:
-        return bool(self._lines.silent(now))
-
-    def cut_silent_relays(self, now: int) -> None:
-        for command in self._lines.cut_silent(now):
+    def end_silent_sessions(self, now: int) -> None:
+        for command in self.sessions.end_silent(now):
             self.table.handle(command, now)
 
     def begin_commit(self) -> list[Record]:
-        self._saving, self.unsaved = self.unsaved, Pending()
-        return self._saving.records
+        self._saving, self.unsaved = self.unsaved, PendingCommit()
+        return list(self._saving.records.values())
 
     def end_commit(self) -> None:
         assert self._saving
         saved, self._saving = self._saving, None
         self._publish(saved.deliveries)
-        for line, commands in saved.confirmations.items():
-            self._confirm(line, commands)
+        for session, commands in saved.commands_taken.items():
+            self._confirm(session, commands)
 
-    def _keep(self, effects: Effects, now: int) -> None:
+    def _take(self, effects: Effects, now: int) -> None:
         for fault in effects.faults:
             logger.error("A fault aborted a match of %s", self.lease.game, exc_info=fault)
-        for question in effects.questions:
-            self._ask_bot(self, question)
+        for request in effects.bot_requests:
+            self._ask_bot(self, request)
         for record in effects.records:
-            self.unsaved.add(record)
-            if isinstance(record, PageWritten):
-                self.unsaved.blocks_from = min(self.unsaved.blocks_from, now + PAGE_PATIENCE_MS)
-        if effects.commit_first:
-            self.unsaved.blocks_from = 0
-            if self._marks_due:  # a relay gives the next table all that this one has not confirmed
-                self._marks_due = False
-                self.unsaved.add(CommandsTaken(self._lines.marks()))
+            self.unsaved.add(record, now)
+        if self._must_store_offsets and self.unsaved.urgency is not Urgency.BACKGROUND:
+            self._must_store_offsets = False
+            self.unsaved.add(OffsetsChanged(self.sessions.offsets()), now)
 
-    def _blocking(self, now: int) -> Pending | None:
-        """The commit that has to come before anything more is published."""
-        if self.unsaved.blocks_from <= now:
+    def _awaited_commit(self, now: int) -> PendingCommit | None:
+        """Return the commit that must finish before anything more is published, if there is one."""
+        if self.unsaved.holds_back_from <= now:
             return self.unsaved
-        return self._saving if self._saving and self._saving.blocks_from <= now else None
+        return self._saving if self._saving and self._saving.holds_back_from <= now else None
 
     def _publish(self, deliveries: list[Delivery]) -> None:
-        for relay, post in self._lines.address(deliveries):
-            if relay:
-                self._outbox.to_relay(relay, post)
-            else:
-                self._outbox.to_group(self._group, post)
+        for relay, message in self.sessions.address(deliveries):
+            self._outbox.add(relay or self._group, message, is_group=not relay)
 
-    def _confirm(self, line: WorkerSession, commands: int) -> None:
-        line.confirmed = commands
-        self._outbox.owe_receipt(line, self._lines)
+    def _confirm(self, session: WorkerSession, commands: int) -> None:
+        session.confirmed = commands
+        self._outbox.owe_ack(session, self.sessions)

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from games.net.metrics import TICK_LATENESS
 from games.net.tasks import now_ms
 
-SLACK = 1000  # times that no room has any longer, beyond one for each room
+MAX_STALE_TIMES = 1000  # With so many more stale times than rooms, the heap is built anew.
 
 
 class Scheduler:
     def __init__(self, wake: Callable[[str], None]) -> None:
         self._wake = wake
         self._due: dict[str, int] = {}
-        self._rooms_at: dict[int, list[str]] = {}  # a room may since have been moved up
-        self._times: list[int] = []  # its keys, as a heap
+        self._rooms_at: dict[int, list[str]] = {}  # A room may since have got an earlier time.
+        self._times: list[int] = []  # This heap holds the keys of `_rooms_at`.
         self._timer: asyncio.TimerHandle | None = None
         self._firing = False
 
@@ -29,7 +29,7 @@ class Scheduler:
             return
         self._rooms_at[due] = [room]
         heapq.heappush(self._times, due)
-        if len(self._times) > 2 * len(self._due) + SLACK:
+        if len(self._times) > 2 * len(self._due) + MAX_STALE_TIMES:
             self._times = sorted(set(self._due.values()))
             self._rooms_at = {time: self._rooms_at.get(time, []) for time in self._times}
         if self._times[0] == due and not self._firing:

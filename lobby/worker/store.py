@@ -1,49 +1,215 @@
-"""Commits tables' records, and reads what the rest of the site wants of them."""
+"""Turns tables' records into rows, with few queries however many rooms they come from.
 
+It decides nothing. The rest of the site learns of changes from `rooms_changed` and `match_ended`.
+"""
+
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 from django.db import OperationalError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
-from games.core.room import effects
-from lobby.models import Order, Room
+from games.core.match import replay
+from games.core.match.journal import Player, cast_of, read_pages
+from games.core.messages import Message
+from games.core.protocol import MatchResult
+from games.core.room import records
+from games.core.room.records import MatchEnded, Record
+from lobby.models import JournalPage, Match, Replay, ReplayChunk, Result, Room, Seat, User
+from lobby.models.matches import DELETED_NAME
+from lobby.models.rooms import RoomCommand
+from lobby.results import match_ended
+from lobby.rooms.signals import rooms_changed
 from lobby.worker import loading
 from lobby.worker.database import DEADLOCK, sqlstate
-from lobby.worker.leases import Lease, still_held
-from lobby.worker.writer import Writer
+from lobby.worker.leases import Lease, in_lock_order, still_held
 
 
-def commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
-    """Store several rooms' records in one transaction. Returns the leases that were still good."""
+def commit(work: Mapping[Lease, Sequence[Record]]) -> set[Lease]:
+    """Store several rooms' records in one transaction, and return the leases that were good."""
     while True:
         try:
-            return _commit(work)
+            with transaction.atomic():
+                held = still_held(work)
+                _Rows().write([(lease.room, record) for lease in held for record in work[lease]])
+                return held
         except OperationalError as error:
-            if sqlstate(error) != DEADLOCK:  # which stored nothing, and let the other side finish
+            if sqlstate(error) != DEADLOCK:  # After a deadlock, nothing is stored and we try again.
                 raise
 
 
-def close(lease: Lease, why: str) -> None:
-    """For a room that no table can be made for."""
-    commit({lease: [*loading.aborted(lease.room, why), effects.RoomClosed([])]})
-
-
-def orders_for(worker: str) -> list[tuple[str, effects.Order]]:
-    """Each with its room's code, oldest first."""
-    orders = Order.objects.filter(room__worker=worker).order_by("pk")
-    rows = orders.values_list("room__code", "pk", "kind", "match", "user")
-    return [
-        (code, effects.Order(pk, cast(Any, kind), match, user))
-        for code, pk, kind, match, user in rows
+def close(lease: Lease, why: Message) -> None:
+    """Close a room for which no table can be made, and abort its match without asking the rules."""
+    endings = [
+        MatchEnded(
+            MatchResult.aborted(match.setup.id, why),
+            *cast_of(read_pages(match.pages)),
+            replay.Recorder().finish(),
+        )
+        for match in loading.live_matches([lease.room]).values()
     ]
+    commit({lease: [*endings, records.RoomClosed()]})
 
 
-def rooms_with_bots() -> set[str]:
-    return set(Room.objects.with_bots().values_list("code", flat=True))
+def set_tries(tries: Mapping[str, int]) -> None:
+    _update(Match.objects.all(), {match: {"tries": count} for match, count in tries.items()})
 
 
-@transaction.atomic
-def _commit(work: Mapping[Lease, Sequence[effects.Record]]) -> set[Lease]:
-    held = still_held(work)
-    Writer([(lease, record) for lease in held for record in work[lease]]).write()
-    return held
+class _Rows:
+    """It collects the rows of one transaction, so that all of one kind share a query."""
+
+    def __init__(self) -> None:
+        self._room_fields: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+        self._seats: dict[int, Sequence[records.SavedSeat]] = {}
+        self._playing: defaultdict[int, list[int | None]] = defaultdict(list)
+        self._closed: dict[int, list[int | None]] = {}
+        self._openings: list[tuple[int, records.MatchOpened]] = []
+        self._pages: list[JournalPage] = []
+        self._chunks: list[ReplayChunk] = []
+        self._endings: list[MatchEnded] = []
+        self._names: dict[int | None, str] = {}  # Deleted accounts are not among them.
+
+    def write(self, work: Sequence[tuple[int, Record]]) -> None:
+        for room, record in work:
+            self._add(room, record)
+        self._read_names()
+        if self._playing or self._closed:
+            rooms_changed.send(None, playing=self._playing, closed=self._closed)
+        _update(Room.objects.all(), self._room_fields)
+        self._write_seats()
+        self._open_matches()
+        JournalPage.objects.bulk_create(self._pages)
+        ReplayChunk.objects.bulk_create(self._chunks)
+        if self._endings:
+            self._end_matches()
+            self._write_replays()
+            match_ended.announce([ended.result.match for ended in self._endings])
+
+    def _add(self, room: int, record: Record) -> None:
+        """Collect a record of a kind that many rooms may have at once, or write a rare one."""
+        match record:
+            case records.PageWritten():
+                self._pages.append(JournalPage(match_id=record.match, entries=record.page))
+            case records.ChunkFilled():
+                self._chunks.append(ReplayChunk(match_id=record.match, **record.chunk._asdict()))
+            case records.PhaseChanged():
+                self._room_fields[room].update(phase=record.phase)
+            case records.SeatsChanged():
+                self._room_fields[room].update(players=len(record.seats))
+                self._seats[room] = record.seats
+            case records.SpectatorsCounted():
+                self._room_fields[room].update(spectators=record.spectators)
+            case records.UsersPlaying():
+                self._playing[room] += record.users
+            case records.MatchOpened():
+                self._room_fields[room].update(started=True)
+                self._openings.append((room, record))
+            case MatchEnded():
+                self._endings.append(record)
+            case records.OffsetsChanged():
+                Room.objects.filter(pk=room).update(command_offsets=record.offsets)
+            case records.UserBarred():
+                Room.objects.get(pk=room).barred.add(*User.objects.filter(pk=record.user))
+            case records.RoomCommandDone():
+                RoomCommand.objects.filter(pk=record.command).delete()
+            case records.RoomClosed():
+                self._room_fields[room].update(
+                    closed_at=timezone.now(), worker=None, address="", players=0, spectators=0
+                )
+                self._seats[room] = []
+                self._closed[room] = [player.user for player in record.let_down]
+                RoomCommand.objects.filter(room=room).delete()
+            case _:
+                raise TypeError(f"{type(record).__name__} is not a record that can be stored.")
+
+    def _read_names(self) -> None:
+        """The accounts that get results are locked too, all at once and before any other row that
+        rooms share. Two transactions that locked them match by match could wait for each other.
+        """
+        if users := [player.user for ended in self._endings for player in ended.players]:
+            accounts = in_lock_order(User.objects.filter(pk__in=users))
+            self._names.update(accounts.values_list("pk", "username"))
+        seated = {seat.player.user for seats in self._seats.values() for seat in seats}
+        if others := seated - {None, *self._names}:
+            self._names.update(User.objects.filter(pk__in=others).values_list("pk", "username"))
+
+    def _who(self, player: Player) -> dict[str, Any]:
+        """The account may have been renamed or deleted since its player sat down."""
+        return {
+            "user_id": player.user if player.user in self._names else None,
+            "name": player.name if player.bot else self._names.get(player.user, DELETED_NAME),
+            "bot": player.bot or "",
+        }
+
+    def _write_seats(self) -> None:
+        if self._seats:
+            Seat.objects.filter(room__in=self._seats).delete()
+        Seat.objects.bulk_create(
+            Seat(room_id=room, number=s.seat, colour=s.colour, ready=s.ready, **self._who(s.player))
+            for room, seats in self._seats.items()
+            for s in seats
+        )
+
+    def _open_matches(self) -> None:
+        rooms = Room.objects.in_bulk([room for room, _ in self._openings])
+        Match.objects.bulk_create(
+            Match(
+                id=opened.setup.id,
+                room_id=room,
+                game=rooms[room].game,
+                version=opened.version,
+                options=opened.setup.options,
+                seed=opened.setup.seed,
+                private=rooms[room].private,
+                rated=opened.rated,
+            )
+            for room, opened in self._openings
+        )
+
+    def _end_matches(self) -> None:
+        now, changes, results = timezone.now(), {}, []
+        for ended in self._endings:
+            result = ended.result
+            changes[result.match] = {
+                "ended_at": now,
+                "reason": result.reason,
+                "detail_key": result.detail_key,
+                "rated": ended.rated,
+            }
+            standings = {standing.seat: standing for standing in result.standings}
+            results += [
+                Result(
+                    match_id=result.match,
+                    seat=seat,
+                    colour=ended.colours[seat],
+                    rank=standings[seat].rank if standings else None,
+                    score=standings[seat].score if standings else 0,
+                    **self._who(player),
+                )
+                for seat, player in enumerate(ended.players)
+            ]
+        if _update(Match.objects.filter(ended_at=None), changes) != len(self._endings):
+            raise Match.DoesNotExist("Only a match that is being played can end.")
+        Result.objects.bulk_create(results)
+
+    def _write_replays(self) -> None:
+        parts: defaultdict[str, list[Any]] = defaultdict(list)
+        ends = {ended.result.match: ended.replay for ended in self._endings}
+        chunks = ReplayChunk.objects.filter(match__in=ends)
+        for match, data in chunks.order_by("pk").values_list("match", "data"):
+            parts[match].append(data)
+        chunks.delete()
+        Replay.objects.bulk_create(
+            Replay(match_id=match, format=replay.FORMAT, data=b"".join([*parts[match], end]))
+            for match, end in ends.items()
+        )
+
+
+def _update(rows: QuerySet[Any], changes: Mapping[Any, Mapping[str, Any]]) -> int:
+    """Rows with equal changes share a query. `bulk_update` is slower than even a query for each."""
+    alike = defaultdict(list)
+    for pk, fields in changes.items():
+        alike[frozenset(fields.items())].append(pk)
+    return sum(rows.filter(pk__in=pks).update(**dict(same)) for same, pks in alike.items())

@@ -77,7 +77,7 @@ def fill(matches):
     """Runs in the site's own process: each match has a room of its own, as the queue's have."""
     from django.db import transaction
 
-    from lobby.models import Career, Match, Result, Room, User
+    from lobby.models import Match, PlayerStats, Result, Room, User
 
     dice, now = random.Random(1), datetime.now(UTC)
     for model, field in [(Room, "created_at"), (Match, "started_at")]:
@@ -115,8 +115,10 @@ def fill(matches):
             User(username=name, key=name, is_guest=number % 10 == 9)
             for number, name in enumerate([REGULAR, *names])
         )
-        Career.objects.bulk_create(
-            Career(user=user, game=game, wins=5, rated_matches=9, rating=dice.randrange(900, 2100))
+        PlayerStats.objects.bulk_create(
+            PlayerStats(
+                user=user, game=game, wins=5, rated_matches=9, rating=dice.randrange(900, 2100)
+            )
             for user in users
             for game in SEATS
             if game != "snake" and not user.is_guest

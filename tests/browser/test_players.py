@@ -50,7 +50,9 @@ def test_a_guest_from_a_link_keeps_the_match_and_the_name(visitors, scripts, tok
     expect(guest.button("Revoke")).to_have_count(1)
 
     own = "WHERE user_id = (SELECT id FROM lobby_user WHERE username = ?)"
-    visitors.site.query(f"UPDATE lobby_career SET rated_matches = 1, rating = 1900 {own}", NAME)
+    visitors.site.query(
+        f"UPDATE lobby_playerstats SET rated_matches = 1, rating = 1900 {own}", NAME
+    )
     visitors.site.query(
         f"UPDATE lobby_result SET rating_before = 1500, rating_after = 1900 {own}", NAME
     )

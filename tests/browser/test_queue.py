@@ -122,8 +122,9 @@ def test_a_match_that_is_called_off_leads_back_to_the_queue(visitors, scripts, t
 
     # Taking the rival's seat away spares the 20 s that the room would wait.
     visitors.site.query(
-        'INSERT INTO lobby_order (room_id, kind, match, "user")'
-        " SELECT room_id, 'withdraw', '', user_id FROM lobby_seat WHERE number = 1"
+        "INSERT INTO lobby_roomcommand (room_id, data)"
+        " SELECT room_id, json_object('type', 'unseat_user', 'user', user_id)"
+        " FROM lobby_seat WHERE number = 1"
         " AND room_id = (SELECT id FROM lobby_room WHERE code = ?)",
         room["code"],
     )

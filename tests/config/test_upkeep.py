@@ -37,7 +37,7 @@ print(browser.session.session_key)
 EVERY_ROW = """
 from django.apps import apps
 for model in apps.get_models(include_auto_created=True):
-    if model.__name__ not in ("Presence", "Process"):
+    if model.__name__ != "Process":
         for row in model._base_manager.order_by("pk").values():
             for name, value in row.items():
                 value = sorted(value.items()) if isinstance(value, dict) else value

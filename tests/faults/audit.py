@@ -115,18 +115,19 @@ def _check_ratings(report, cluster):
         "where owner_id is null and m.game != 'snake' and reason != 'aborted' order by r.id"
     ):
         histories[user, game].append(change)
-    careers = {
+    stats = {
         (user, game): tuple(figures)
         for user, game, *figures in cluster.query(
-            "select user_id, game, rating, rated_matches, wins + draws + losses from lobby_career"
+            "select user_id, game, rating, rated_matches, wins + draws + losses "
+            "from lobby_playerstats"
         )
     }
-    for career, history in histories.items():
+    for player, history in histories.items():
         rating = FIRST_RATING
         for match, before, after in history:
             report.rating_changes += after is not None
             if before != rating or after is None:
                 report.wrong_ratings.append(f"{match} took {rating} from {before} to {after}")
             rating = after
-        if careers.get(career) != (rating, len(history), len(history)):
-            report.wrong_ratings.append(f"{career} is {careers.get(career)} after {history}")
+        if stats.get(player) != (rating, len(history), len(history)):
+            report.wrong_ratings.append(f"{player} is {stats.get(player)} after {history}")

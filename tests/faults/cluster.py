@@ -110,8 +110,8 @@ class Cluster(Site):
     def close_rooms(self, condition="true"):
         """As an administrator would."""
         self.query(
-            "insert into lobby_order (room_id, kind, match) "
-            f"select id, 'close', '' from lobby_room where closed_at is null and {condition}"
+            """insert into lobby_roomcommand (room_id, data) select id, '{"type": "close_room"}' """
+            f"from lobby_room where closed_at is null and {condition}"
         )
 
 

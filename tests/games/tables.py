@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from itertools import count
 
+from games import TickGame
 from games.builtin.arena.rules import Arena
 from games.builtin.duel.rules import Duel
 from games.builtin.reversi.rules import Reversi
@@ -12,9 +13,9 @@ from games.builtin.snake.rules import Snake
 from games.core.bot import decide
 from games.core.match.journal import Player
 from games.core.protocol import decode
-from games.core.room import effects
-from games.core.room.policy import Charter
+from games.core.room import commands, effects, records
 from games.core.room.table import Table
+from lobby.rooms import policies
 
 IDLE_MS = 30 * 60_000
 GAMES = [Arena, Snake, Reversi, Duel]
@@ -22,51 +23,56 @@ GAMES = [Arena, Snake, Reversi, Duel]
 
 class Store:
     def __init__(self):
-        self.seats = effects.SeatsChanged("waiting", [])
+        self.policy = policies.CREATED
+        self.phase = "waiting"
+        self.seats = []
         self.opened = {}
         self.pages = defaultdict(list)
-        self.reels = defaultdict(list)
+        self.chunks = defaultdict(list)
         self.results = {}
+        self.rated = []
         self.replays = {}
         self.closed = None
-        self.reserved = False
 
     def write(self, record):
         match record:
-            case effects.SeatsChanged():
-                self.seats = record
-            case effects.MatchOpened(setup=setup):
+            case records.PhaseChanged():
+                self.phase = record.phase
+            case records.SeatsChanged():
+                self.seats = record.seats
+            case records.MatchOpened(setup=setup):
                 assert self.opened.keys() == self.results.keys(), "two matches at once"
                 self.opened[setup.id] = record
-            case effects.PageWritten():
+            case records.PageWritten():
                 assert record.match in self.opened.keys() - self.results.keys()
                 self.pages[record.match].append(record.page)
-            case effects.ReelFilled():
-                self.reels[record.match].append(record.reel)
-            case effects.MatchEnded(result=result):
+            case records.ChunkFilled():
+                assert record.match not in self.results
+                self.chunks[record.match].append(record.chunk)
+            case records.MatchEnded(result=result):
                 assert result.match in self.opened.keys() - self.results.keys()
                 self.results[result.match] = result
+                self.rated.append(record.rated)
                 self.last_players = [player.name for player in record.players]
                 self.replays[result.match] = b"".join(
-                    [*(reel.data for reel in self.reels[result.match]), record.replay]
+                    [*(chunk.data for chunk in self.chunks[result.match]), record.replay]
                 )
-            case effects.RoomClosed():
-                self.closed = record
-                self.seats = effects.SeatsChanged(self.seats.phase, [])
+            case records.RoomClosed():
+                self.closed, self.seats = record, []
 
-    def read(self, tries=0):
+    def read(self, options, owner, tries):
         live = None
         for match in self.opened.keys() - self.results.keys():
-            opened = self.opened[match]
-            live = effects.SavedMatch(
-                opened.setup,
-                opened.version,
-                self.pages[match],
-                tries,
-                sum(reel.frames for reel in self.reels[match]),
+            opened, pages = self.opened[match], self.pages[match]
+            frames = sum(chunk.frames for chunk in self.chunks[match])
+            live = records.SavedMatch(
+                opened.setup, opened.version, pages, opened.rated, tries, frames
             )
         last = next(reversed(self.results.values()), None)
-        return effects.SavedRoom(self.seats.phase, self.seats.seats, live, last, self.reserved)
+        started = bool(self.opened)
+        return records.SavedRoom(
+            self.policy, options, owner, started, self.phase, self.seats, live, last, ()
+        )
 
 
 class Room:
@@ -81,9 +87,9 @@ class Room:
         self.inbox = defaultdict(list)
         self.closed_with = {}
         self.faults = []
-        self.questions = []
+        self.bot_requests = []
         self.space_for_bots = True
-        self.bot = None  # until a test sets one, questions go unanswered
+        self.bot = None  # Until a test sets one, bot requests go unanswered.
         self._users = defaultdict(count(1).__next__)
         self._serials = count()
         self.restart()
@@ -91,17 +97,9 @@ class Room:
     def restart(self, tries=0):
         """A new table takes over from what is stored. Every socket is gone."""
         self.listening = set()
-        self.table = Table(
-            Charter(
-                self.rules,
-                self.options,
-                None if self.store.reserved else self.player("ada"),
-                IDLE_MS,
-                self.entropy,
-                lambda: self.space_for_bots,
-            )
-        )
-        self.table.restore(self.store.read(tries))
+        owner = None if self.store.policy.origin == "queue" else self.player("ada")
+        saved = self.store.read(self.options, owner, tries)
+        self.table = Table(self.rules, saved, IDLE_MS, lambda: self.space_for_bots, self.entropy)
         self.table.open(self.now)
         self._drain()
 
@@ -110,16 +108,17 @@ class Room:
 
     def enter(self, name, socket=None, opened=None):
         opened = next(self._serials) if opened is None else opened
-        self.handle(effects.Enter(socket or name, self.player(name), opened))
+        self.handle(commands.Enter(socket or name, self.player(name), opened))
 
     def exit(self, socket):
         self.listening.discard(socket)
-        self.handle(effects.Exit(socket))
+        self.handle(commands.Exit(socket))
 
     def send(self, socket, kind, **fields):
         """Returns the code of the error that it drew, if any."""
         before = len(self.inbox[socket])
-        self.handle(effects.Ask(socket, decode(json.dumps({"type": kind, **fields}))))
+        request = decode(json.dumps({"type": kind, **fields}))
+        self.handle(commands.command_for(socket, request, ticked=issubclass(self.rules, TickGame)))
         errors = [each["code"] for each in self.inbox[socket][before:] if each["type"] == "error"]
         return errors[0] if errors else None
 
@@ -154,22 +153,21 @@ class Room:
         self.table.suspend(self.now)
         self._drain()
 
-    def order(self, kind, **fields):
-        self.table.obey(effects.Order(next(self._serials), kind, **fields), self.now)
-        self._drain()
-
-    def reserve(self, *names):
-        """As the queue leaves a room."""
-        seats = [
-            effects.SavedSeat(n, self.player(name), str(n), True) for n, name in enumerate(names)
+    def under(self, policy, *names):
+        """Start again with this policy, and with these players seated in advance."""
+        ready = policy.start == "arrival"
+        self.store.policy = policy
+        self.store.seats = [
+            records.SavedSeat(n, self.player(name), str(n), ready) for n, name in enumerate(names)
         ]
-        self.store.seats, self.store.reserved = effects.SeatsChanged("waiting", seats), True
         self.restart()
         return self
 
-    def answer(self, question, action):
-        self.table.bot_answers(question, action, self.now)
-        self._drain()
+    def reserve(self, *names):
+        return self.under(policies.for_queue_match(rated=True), *names)
+
+    def answer(self, request, action):
+        self.handle(commands.BotAnswer(request, action))
 
     def handle(self, command):
         self.table.handle(command, self.now)
@@ -189,7 +187,7 @@ class Room:
         return result["reason"], {each["name"]: each["rank"] for each in result["standings"]}
 
     def _drain(self):
-        self.effects = drained = self.table.drain() or effects.Effects()
+        self.effects = drained = self.table.take_effects() or effects.Effects()
         self.faults += drained.faults
         for record in drained.records:
             self.store.write(record)
@@ -207,6 +205,6 @@ class Room:
                 case effects.Close(socket=socket, code=code):
                     self.listening.discard(socket)
                     self.closed_with[socket] = code
-        self.questions += drained.questions
-        for question in drained.questions if self.bot else ():
-            self.answer(question, decide(self.bot, question.level, question.sight, self.entropy(8)))
+        self.bot_requests += drained.bot_requests
+        for request in drained.bot_requests if self.bot else ():
+            self.answer(request, decide(self.bot, request.level, request.sight, self.entropy(8)))

@@ -44,7 +44,7 @@ def play(*players, ranks=None, game="reversi", **fields):
         Result(match=match, seat=seat, user=player, name=player.username, rank=rank, score=0)
         for seat, (player, rank) in enumerate(zip(players, ranks, strict=True))
     ]
-    if match.reason != "aborted":
-        ratings.count_matches([(match, results)])
     Result.objects.bulk_create(results)
+    if match.reason != "aborted":
+        ratings.count_matches([match.id])
     return match

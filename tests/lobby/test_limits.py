@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from games.core.protocol import RefusedError
-from lobby.models import Room, Seat, Strike, User
+from lobby.models import RateLimitHit, Room, Seat, User
 from lobby.rate_limits import network_of
 from lobby.rooms.creating import create_room, play_the_computer
 from lobby.rooms.finding import find_room
@@ -58,7 +58,7 @@ def test_accounts_and_guests_share_an_allowance_that_mistakes_do_not_spend(setti
         assert "Try again in an hour" in page.text
     assert User.objects.count() == 2
     assert be_guest(Client(REMOTE_ADDR=HOME), "Cy").status_code == 302
-    Strike.objects.update(expires_at=timezone.now())
+    RateLimitHit.objects.update(expires_at=timezone.now())
     assert be_guest(Client(REMOTE_ADDR=SCHOOL), "Di").status_code == 302
 
 

@@ -10,18 +10,16 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DataError, IntegrityError, connection, connections, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
-from django.db.models.functions import Now
 from django.db.utils import ConnectionHandler
 
 from config.process import data_folder_lock
 from config.sqlite_files import is_site, set_aside
 from lobby.cluster import heartbeats
 from lobby.cluster.migration_lock import migrated
-from lobby.models import Presence, Process, Worker
+from lobby.models import Process, Worker
 
-OLD = "sqlite"  # the alias of the database that is left
-LEFT_BEHIND = {Presence, Process}  # they tell of processes that have stopped
-IN_AN_UNUSED_SITE = {ContentType, Permission, Worker, *LEFT_BEHIND}
+OLD = "sqlite"  # This is the alias of the database that the site leaves.
+IN_AN_UNUSED_SITE = {ContentType, Permission, Worker, Process}
 
 
 class Command(BaseCommand):
@@ -43,7 +41,7 @@ class Command(BaseCommand):
             except (DataError, IntegrityError) as error:
                 raise CommandError(f"Nothing was moved, as PostgreSQL refused: {error}") from None
             connections[OLD].close()
-            # Or a start without the variable would carry on the old site beside the new one.
+            # Otherwise a start without the variable would run the old site beside the new one.
             aside = set_aside(file, "moved")
         self.stdout.write(f"Moved {rows} rows to PostgreSQL. The SQLite database is now {aside}")
 
@@ -64,14 +62,14 @@ def _copy_site() -> int:
         cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         cursor.execute(f"LOCK TABLE {tables}")
         _check_unused(models)
-        cursor.execute(f"TRUNCATE {tables}")  # permissions keep their IDs, as everything does
-    rows = sum(_copy_table(model) for model in models if model not in LEFT_BEHIND)
+        cursor.execute(f"TRUNCATE {tables}")  # Even permissions must keep their old IDs.
+    rows = sum(_copy_table(model) for model in models if model is not Process)
     _copy_sequences(models)
     return rows
 
 
 def _check_unused(models: list[type[Model]]) -> None:
-    if Process.objects.filter(seen_at__gt=Now() - heartbeats.LIFETIME).exists():
+    if heartbeats.alive().exists():
         raise CommandError("A server is using the PostgreSQL database. Stop it first.")
     for model in models:
         if model not in IN_AN_UNUSED_SITE and model._base_manager.exists():
@@ -82,7 +80,7 @@ def _check_unused(models: list[type[Model]]) -> None:
 
 
 def _copy_table(model: type[Model]) -> int:
-    """Not through the models, which would send signals and stamp rows with the present time."""
+    """It bypasses the models, which would send signals and stamp rows with the present time."""
     fields, quote = model._meta.concrete_fields, connection.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
     rows = model._base_manager.using(OLD).values_list(*(field.attname for field in fields))
@@ -95,7 +93,7 @@ def _copy_table(model: type[Model]) -> int:
 
 
 def _copy_sequences(models: list[type[Model]]) -> None:
-    """Not from the highest ID: journals and the admin log still name deleted accounts by theirs."""
+    """The highest ID will not do, as journals and the admin log still use deleted accounts' IDs."""
     keys = {model._meta.db_table: model._meta.pk.column for model in models}
     with connections[OLD].cursor() as old, connection.cursor() as new:
         old.execute("SELECT name, seq FROM sqlite_sequence WHERE seq > 0")

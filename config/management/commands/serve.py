@@ -81,7 +81,7 @@ class Command(BaseCommand):
                 local_relay()  # workers play only while they hear a web process
                 yield
         finally:
-            local_sockets().dismiss_all()
+            local_sockets().close_all()
 
 
 def _open_to(host: str, address: str, port: int) -> list[str]:

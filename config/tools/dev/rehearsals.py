@@ -1,4 +1,4 @@
-"""Rehearsals: rooms where the developer has every seat, and what an edit does to their matches."""
+"""A rehearsal is a test room in which the developer has every seat. Its match follows edits."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,18 +10,22 @@ from django.utils.translation import gettext as _
 
 from games import Game, TickGame, registry
 from games.core.match.journal import Acted, Player, Setup, cast_of, read_pages
+from games.core.messages import Message
 from games.core.protocol import RefusedError
+from games.core.room.commands import CloseRoom
+from games.core.room.policy import RoomPolicy
 from games.core.room.state import new_match
-from games.core.room.table import FAULT
-from lobby.models import Match, Order, Replay, Room, User
+from lobby.models import Match, Replay, Room, User
 from lobby.rooms import creating
 from lobby.rooms.finding import find_room
 
-notes: dict[str, str] = {}  # by room: what became of its match when this process started
+POLICY = RoomPolicy("rehearsal", start="arrival")
+
+notes: dict[str, str] = {}  # For each room, this says what became of its match at the last restart.
 
 
 def player(number: int) -> User:
-    """An account without a password, named after the seat that it starts in."""
+    """Return an account without a password, which is named after the seat that it starts in."""
     name = f"Player {number}"
     return User.objects.filter(username=name).first() or User.objects.create_user(name)
 
@@ -29,16 +33,15 @@ def player(number: int) -> User:
 @transaction.atomic
 def begin(game: str, options: Mapping[str, object], players: int) -> Room:
     """Its match starts as soon as every seat's page has opened."""
-    room = creating.create_room(player(0), game, options, private=True)
+    room = creating.create_room(player(0), game, options, private=True, policy=POLICY)
     if players not in (allowed := _allowed_players(room)):
-        message = _("With these options, the game takes from %(fewest)d to %(most)d players.")
-        raise RefusedError("bad_option", message % {"fewest": allowed[0], "most": allowed[-1]})
+        raise RefusedError(Message.WRONG_PLAYER_COUNT, fewest=allowed[0], most=allowed[-1])
     _seat(room, players)
     return room
 
 
 def end(room: Room) -> None:
-    Order.objects.create(room=room, kind="close")
+    room.send(CloseRoom())
     _file(room).unlink(missing_ok=True)
 
 
@@ -48,13 +51,13 @@ def find(code: str) -> Room | None:
 
 
 def players_in(room: Room) -> int:
-    """How many it began with, whoever has stood up since."""
+    """Return how many players it began with, whoever has stood up since."""
     return int(_file(room).read_text())
 
 
 @transaction.atomic
 def follow_the_rules() -> None:
-    """Before the worker starts: each rehearsal goes on under the edited rules, or begins afresh."""
+    """Before the worker starts, let each rehearsal go on under the edited rules or begin afresh."""
     for room in Room.objects.playable():
         if not _file(room).exists():
             continue
@@ -70,10 +73,10 @@ def follow_the_rules() -> None:
 
 
 def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
-    """Why the match cannot go on. Recovery trusts a journal, and would play an illegal move."""
+    """Say why the match cannot go on. Recovery trusts a journal, even with an illegal move."""
     if issubclass(rules, TickGame):
         return _("a real-time game starts again after an edit")
-    if match.ended_at and match.detail != FAULT:
+    if match.ended_at and match.detail_key != Message.RULES_FAILED.key:
         return _("the last one was over")
     if match.version != rules.version:
         return _("the rules’ version changed")  # noqa: RUF001
@@ -85,7 +88,7 @@ def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
         return _("the options changed")
     if seated != len(players) or seated not in rules.players:
         return _("the players changed")
-    with suppress(Exception):  # the worker will meet the same fault, and report it
+    with suppress(Exception):  # The worker will meet the same fault, and report it.
         for entry in journal:
             if isinstance(entry, Acted) and not (
                 again.awaits(entry.seat) and entry.action in again.game.legal(entry.seat)
@@ -97,10 +100,10 @@ def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
 
 
 def _reopen(room: Room, match: Match) -> None:
-    """Takes back the ending that a fault gave it. The journal holds the move that failed."""
+    """Take back the ending that a fault gave the match. Its journal holds the move that failed."""
     match.results.all().delete()
     Replay.objects.filter(match=match).delete()
-    Match.objects.filter(pk=match.pk).update(ended_at=None, reason="", detail="", tries=0)
+    Match.objects.filter(pk=match.pk).update(ended_at=None, reason="", detail_key="", tries=0)
     Room.objects.filter(pk=room.pk).update(phase="playing")
 
 
@@ -108,7 +111,7 @@ def _begin_afresh(room: Room, rules: type[Game]) -> None:
     room.matches.filter(ended_at=None).delete()
     room.seats.all().delete()
     room.barred.clear()
-    room.phase, room.options = "waiting", rules.with_defaults(room.options)
+    room.phase, room.started, room.options = "waiting", False, rules.with_defaults(room.options)
     room.save()
     allowed = _allowed_players(room)
     _seat(room, max(allowed[0], min(players_in(room), allowed[-1])))
@@ -116,7 +119,7 @@ def _begin_afresh(room: Room, rules: type[Game]) -> None:
 
 def _seat(room: Room, players: int) -> None:
     users = map(player, range(players))
-    creating.reserve_seats(room, [Player(user.username, user.pk) for user in users])
+    creating.seat_in_advance(room, [Player(user.username, user.pk) for user in users])
     _file(room).write_text(str(players))
 
 

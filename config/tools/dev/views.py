@@ -8,7 +8,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.urls import include, path
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST, require_safe
@@ -16,11 +15,13 @@ from django.views.decorators.http import require_POST, require_safe
 from config.middleware import POLICY
 from config.tools.dev import live, rehearsals
 from games import Options, registry
+from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.models import Token
 from lobby.views.games import describe
 from lobby.views.pages import enter
 from lobby.views.starting import chosen_options
+from lobby.views.wording import translated
 
 
 @require_safe
@@ -39,7 +40,7 @@ def begin(request: HttpRequest) -> HttpResponse:
             form.get("game", ""), chosen_options(form), _number(form.get("players"))
         )
     except RefusedError as refusal:
-        messages.error(request, str(refusal))
+        messages.error(request, translated(refusal))
         return redirect("dev-rehearsal", last.code) if last else redirect("dev")
     live.faults.clear()
     if last:
@@ -65,7 +66,7 @@ def rehearsal(request: HttpRequest, code: str) -> HttpResponse:
 @never_cache
 @xframe_options_sameorigin
 def pane(request: HttpRequest, code: str, number: int | None = None) -> HttpResponse:
-    """The room's own page, as one player sees it or, without a number, as a stranger does."""
+    """Show the room's own page as one player sees it or, without a number, as a stranger does."""
     room = rehearsals.find(code)
     if room is None or (number is not None and number >= rehearsals.players_in(room)):
         raise Http404
@@ -96,7 +97,7 @@ def _number(typed: str | None) -> int:
     try:
         return int(typed or "")
     except ValueError:
-        raise RefusedError("bad_option", _("Choose a number of players.")) from None
+        raise RefusedError(Message.NO_PLAYER_COUNT) from None
 
 
 urlpatterns = [

@@ -11,6 +11,7 @@ from games.core.bot import Sight
 from games.core.contract import MAX_SCORE, Action, Game, Result, Seat, View
 from games.core.match.journal import Entry, Left, Player, Reached, Setup, Started
 from games.core.match.replay import Recorder
+from games.core.messages import Message
 from games.core.protocol import Act, MatchResult, Reason, RefusedError, Standing
 from games.core.rng import Rng
 
@@ -18,16 +19,17 @@ G = TypeVar("G", bound=Game)
 
 
 class Frame(msgspec.Struct, frozen=True, gc=False):
-    """A frame, encoded."""
+    """A frame, encoded as JSON."""
 
     public: str
-    own: Mapping[Seat, str]  # what a seat gets in its place
+    own: Mapping[Seat, str]  # These seats get a frame of their own in place of the public one.
 
 
 class Match(ABC, Generic[G]):
     """Live play and recovery both go through `_apply`, so they cannot drift apart.
 
-    `now` is the table's time in milliseconds. `at` is the match's own, which stops during downtime.
+    `now` is the table's time in milliseconds. `at` is the match's own time, which stands still
+    while the server is down.
     """
 
     game: G
@@ -35,16 +37,16 @@ class Match(ABC, Generic[G]):
     def __init__(self, rules: type[G], setup: Setup) -> None:
         self.rules = rules
         self.setup = setup
-        self.players: list[Player] = []  # by seat, leavers included
+        self.players: list[Player] = []  # They are by seat, and include those who left.
         self.colours: list[str] = []
         self.at = 0
-        self.moment = 0  # the turn or tick of the last frame
-        self.view: View = {}  # of the last frame
+        self.moment = 0  # This is the turn or tick of the last frame.
+        self.view: View = {}  # This is the view in the last frame.
         self.result: MatchResult | None = None
         self.new_entries: list[Entry] = []
         self.new_frames: list[Frame] = []
         self.recorder = Recorder()
-        self._noted_at = 0
+        self._journalled_at = 0
 
     def start(
         self, players: Sequence[Player], colours: Sequence[str], kept: Sequence[Sequence[int]]
@@ -59,13 +61,13 @@ class Match(ABC, Generic[G]):
     def leave(self, seats: Sequence[Seat], reason: Reason) -> None:
         self._play(Left(self.at, seats, reason))
 
-    def note_time(self) -> None:
-        if self._noted_at != self.at:
-            self._noted_at = self.at
+    def take_entries(self) -> list[Entry]:
+        """Hand over the entries that are not stored yet, which end at the match's present time."""
+        if self._journalled_at != self.at:
+            self._journalled_at = self.at
             self.new_entries.append(Reached(self.at))
-
-    def abort(self, detail: str) -> None:
-        self.result = MatchResult(self.setup.id, "aborted", [], detail)
+        entries, self.new_entries = self.new_entries, []
+        return entries
 
     def sight(self, seat: Seat) -> Sight:
         secret, legal = self.game.secret(seat), self.game.legal(seat)
@@ -80,7 +82,7 @@ class Match(ABC, Generic[G]):
 
     @abstractmethod
     def run(self, now: int) -> None:
-        """Time starts to count, from where it stood."""
+        """Start the match's time, from where it stood."""
 
     @abstractmethod
     def advance(self, now: int) -> None: ...
@@ -94,7 +96,7 @@ class Match(ABC, Generic[G]):
 
     @abstractmethod
     def frame(self) -> Frame:
-        """The present frame. It never calls the rules."""
+        """Return the present frame, without calling the rules."""
 
     @abstractmethod
     def _reach(self, at: int) -> None: ...
@@ -104,7 +106,7 @@ class Match(ABC, Generic[G]):
 
     def _play(self, entry: Entry) -> None:
         self.new_entries.append(entry)
-        self._noted_at = entry.at
+        self._journalled_at = entry.at
         self._apply(entry)
 
     def _set_up(self, start: Started) -> None:
@@ -112,21 +114,21 @@ class Match(ABC, Generic[G]):
         self.game = self.rules(range(len(self.players)), self.setup.options, Rng(self.setup.seed))
 
     def _check_legal(self, seat: Seat, action: Action) -> Action:
-        """The legal action that was meant, in whatever case it was typed."""
+        """Return the legal action that was meant, whether it was typed in capitals or not."""
         legal = self.game.legal(seat)
         if action in legal:
             return action
         meant = [each for each in legal if each.casefold() == action.strip().casefold()]
         if len(meant) != 1:
-            raise RefusedError("illegal_action", f"{action!r} is not a legal action now.")
+            raise RefusedError(Message.NOT_LEGAL, action=action)
         return meant[0]
 
-    def _judge(self, cause: Reason = "finished") -> None:
+    def _end_if_over(self, cause: Reason = "finished") -> None:
         """End the match if the rules say so, or if `cause` has left too few to go on."""
         game = self.game
         if not game.seats:
-            view = self._last_view()
-            self.result = MatchResult(self.setup.id, "aborted", [], "Everybody left.", view)
+            why = Message.EVERYBODY_LEFT
+            self.result = MatchResult.aborted(self.setup.id, why, self._last_view())
         elif not game.can_go_on():
             self._end(cause, game.outcome() or game.ranked_by_score())
         elif (outcome := game.outcome()) is not None:
@@ -146,9 +148,11 @@ class Match(ABC, Generic[G]):
 
     def _last_view(self) -> View:
         view = self.game.view()
-        msgspec.json.encode(view)  # fails here, where a fault of the rules is caught
+        msgspec.json.encode(
+            view
+        )  # A view that is not JSON must fail here, as a fault of the rules.
         return view
 
     def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
-        """Lower is better: whoever left comes below all who stayed."""
+        """A lower place is better. Whoever left is placed below all who stayed."""
         return seat in self.game.left, result.rank

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from games.core.contract import Seat, TimeControl
 
-LEAST_AFTER_TIMEOUT_MS = 1000  # or rules that move for a late seat would time out without pause
+# Rules may move for a seat whose time ran out. With no time at all, it would run out again at once.
+LEAST_AFTER_TIMEOUT_MS = 1000
 
 
 class Clocks:

@@ -1,6 +1,6 @@
-"""What is written down of a match: enough to play it again to the same state.
+"""A match's journal, which holds enough to play the match again to the same state.
 
-Entries are stored as JSON arrays, so a field's place and an entry's tag never change.
+Entries are stored as JSON arrays, so an entry's tag and the order of its fields never change.
 """
 
 from collections.abc import Iterable, Sequence
@@ -25,17 +25,17 @@ class Setup(Struct, frozen=True):
     options: Options
 
     def __repr__(self) -> str:
-        return f"<Setup {self.id}>"  # keeps the seed out of logs
+        return f"<Setup {self.id}>"  # This keeps the secret seed out of logs.
 
 
 class Timed(Struct, array_like=True, gc=False):
-    at: int  # ticks played or, in a turn game, milliseconds of play
+    at: int  # This counts ticks or, in a turn game, milliseconds of play.
 
 
 class Started(Timed, tag="start"):
-    players: Sequence[Player]  # by seat
+    players: Sequence[Player]  # The three lists are by seat.
     colours: Sequence[str]
-    kept: Sequence[Sequence[int]] = ()  # by seat, from the drop-in round before
+    kept: Sequence[Sequence[int]] = ()  # Seats keep these from the last drop-in round.
 
 
 class Acted(Timed, tag="act"):
@@ -80,7 +80,7 @@ def read_pages(pages: Iterable[bytes]) -> list[Entry]:
 
 
 def cast_of(journal: Iterable[Entry]) -> tuple[list[Player], list[str]]:
-    """Everybody who has had a seat, and their colours, by seat."""
+    """Return everybody who has had a seat, and their colours, by seat."""
     players: list[Player] = []
     colours: list[str] = []
     for entry in journal:

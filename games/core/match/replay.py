@@ -16,54 +16,55 @@ from msgspec import Raw
 from games.core.contract import View
 
 FORMAT = 1
-MEMBER_BYTES = 8192  # of lines
-REEL_BYTES = 6000  # of members
-GZIP = 16 + 13  # zlib's way to ask for gzip, with a window of one member
+MEMBER_BYTES = 8192  # So many bytes of lines are compressed into one gzip member.
+CHUNK_BYTES = 6000  # So many bytes of members are stored as one chunk.
+GZIP = 16 + 13  # This asks zlib for gzip, with a window as large as one member.
 
 _lines = msgspec.json.Decoder(tuple[Raw, Raw])
 
 
-class Reel(NamedTuple):
-    """A stretch of a live match's replay. The replay is its reels, joined."""
+class Chunk(NamedTuple):
+    """A part of a live match's replay. The whole replay is its chunks, joined in order."""
 
     data: bytes
     frames: int
 
 
 class Recorder:
-    """Packs frames as the match goes and hands them out, so that memory does not grow with it."""
+    """It compresses frames and hands them out in chunks, so that memory does not grow with time."""
 
     def __init__(self) -> None:
-        self.to_skip = 0  # frames that a rebuilt match has in its stored reels
+        self.to_skip = 0  # A rebuilt match has so many frames in its stored chunks already.
         self._lines = bytearray()
         self._members = bytearray()
-        self._frames = self._packed_frames = 0  # since the last reel
+        self._frames = self._packed_frames = 0  # Both count from the last chunk.
 
     def add(self, frame: str, secrets: Sequence[View | None] | None = None) -> None:
         if self.to_skip:
             self.to_skip -= 1
             return
-        told = msgspec.json.encode(secrets) if secrets else b"null"
-        self._lines += b"[%b,%b]\n" % (frame.encode(), told)
+        encoded = msgspec.json.encode(secrets) if secrets else b"null"
+        self._lines += b"[%b,%b]\n" % (frame.encode(), encoded)
         self._frames += 1
         if len(self._lines) >= MEMBER_BYTES:
             self._pack()
 
-    def take_reel(self) -> Reel | None:
-        if len(self._members) < REEL_BYTES:
+    def take_chunk(self) -> Chunk | None:
+        if len(self._members) < CHUNK_BYTES:
             return None
-        reel = Reel(bytes(self._members), self._packed_frames)
+        chunk = Chunk(bytes(self._members), self._packed_frames)
         self._members.clear()
-        self._frames, self._packed_frames = self._frames - reel.frames, 0
-        return reel
+        self._frames, self._packed_frames = self._frames - chunk.frames, 0
+        return chunk
 
     def finish(self) -> bytes:
-        """All that no reel has taken."""
+        """Return the rest of the replay, which is in no chunk."""
         self._pack()
-        return bytes(self._members)
+        rest, self._members = self._members, bytearray()
+        return bytes(rest)
 
     def _pack(self) -> None:
-        # A compressor of its own: one that a room kept would take more memory than its sockets.
+        # The compressor is not kept, as it would take more memory than the room's sockets do.
         packer = zlib.compressobj(level=2, wbits=GZIP, memLevel=5)
         self._members += packer.compress(self._lines) + packer.flush()
         self._lines.clear()
@@ -71,10 +72,10 @@ class Recorder:
 
 
 class Recording(NamedTuple):
-    """Still as JSON, to be passed on without being parsed."""
+    """The frames and secrets are still JSON, to be passed on without being parsed."""
 
     frames: list[Raw]
-    secrets: list[Raw] | None  # one entry a frame; None if the game has none
+    secrets: list[Raw] | None  # It has an entry for each frame, or is None if there are no secrets.
 
 
 def read_recording(data: bytes) -> Recording:

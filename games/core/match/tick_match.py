@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from games.core.contract import Result, Seat, TickGame, View
 from games.core.match.base import Frame, Match
 from games.core.match.journal import Acted, Entry, Joined, Left, LetGo, Player, Setup, Started
+from games.core.messages import Message
 from games.core.protocol import Act, RefusedError, TickFrame, encode
 
-MAX_CATCH_UP_MS = 500  # after a longer stall, time slips rather than play on unseen
-BEAT_MS = 25  # matches start on a common beat, so that their frames share the worker's wakes
+MAX_CATCH_UP_MS = 500  # After a longer stall, the match's time slips and is not played unseen.
+ALIGN_MS = 25  # Matches start at multiples of this, so that the worker wakes once for many.
 
 
 class TickMatch(Match[TickGame]):
@@ -20,12 +21,12 @@ class TickMatch(Match[TickGame]):
         self._acks: dict[Seat, tuple[Seat, int, int]] = {}
 
     def run(self, now: int) -> None:
-        self._origin = (now - self._time_of(self.at)) // BEAT_MS * BEAT_MS
+        self._origin = (now - self._time_of(self.at)) // ALIGN_MS * ALIGN_MS
 
     def advance(self, now: int) -> None:
         rate = self.rules.tick_rate
         if (at := (now - self._origin) * rate // 1000) - self.at > self.rules.frame_every:
-            self._origin += max(0, now - self.due() - MAX_CATCH_UP_MS) // BEAT_MS * BEAT_MS
+            self._origin += max(0, now - self.due() - MAX_CATCH_UP_MS) // ALIGN_MS * ALIGN_MS
             at = (now - self._origin) * rate // 1000
         if at > self.at:
             self._reach(at)
@@ -37,7 +38,7 @@ class TickMatch(Match[TickGame]):
     def act(self, seat: Seat, act: Act) -> None:
         last = self._acks[seat][1] if seat in self._acks else 0
         if act.seq is None or act.seq <= last:
-            raise RefusedError("bad_message", f"An input needs a `seq` above {last}.")
+            raise RefusedError(Message.NO_SEQ, last=last)
         self._play(Acted(self.at, seat, self._check_legal(seat, act.action), act.seq))
 
     def join(self, player: Player, colour: str) -> Seat:
@@ -51,18 +52,20 @@ class TickMatch(Match[TickGame]):
         return self._frame
 
     def _time_of(self, tick: int) -> int:
-        return -(-tick * 1000 // self.rules.tick_rate)  # rounded up, so the tick is due by then
+        return -(-tick * 1000 // self.rules.tick_rate)  # Rounding up makes the tick due by then.
 
     def _reach(self, at: int) -> None:
         while self.at < at and not self.result:
             self.game.tick()
             self.at += 1
-            self._judge()
+            self._end_if_over()
             if self.result or self.at % self.rules.frame_every == 0:
-                if self.recorder.to_skip > 1:  # nobody will see it, and it is recorded already
+                if (
+                    self.recorder.to_skip > 1
+                ):  # This frame is stored already, and nobody will see it.
                     self.recorder.to_skip -= 1
                 else:
-                    self._show()
+                    self._make_frame()
 
     def _apply(self, entry: Entry) -> None:
         match entry:
@@ -73,21 +76,21 @@ class TickMatch(Match[TickGame]):
                 self._set_up(entry)
                 if kept:
                     self.game.carry_on(dict(enumerate(kept)))
-                self._show()
+                self._make_frame()
             case Joined():
                 self.players.append(entry.player)
                 self.colours.append(entry.colour)
                 self.game.join(len(self.players) - 1)
             case LetGo(seat=seat):
                 self.game.let_go(seat)
-                self._acks.pop(seat, None)  # its next socket counts from 1 again
+                self._acks.pop(seat, None)  # The seat's next socket counts from 1 again.
             case Left(seats=seats, reason=reason):
                 for seat in seats:
                     self.game.leave(seat)
                     self._acks.pop(seat, None)
-                self._judge(reason)
+                self._end_if_over(reason)
 
-    def _show(self) -> None:
+    def _make_frame(self) -> None:
         acks: Sequence[tuple[Seat, int, int]] = ()
         if self.rules.predicted:
             acks = sorted(self._acks.values())
@@ -99,7 +102,7 @@ class TickMatch(Match[TickGame]):
         self.recorder.add(self._frame.public, secrets)
 
     def _for_each_seat(self, public: TickFrame) -> tuple[dict[Seat, str], list[View | None] | None]:
-        """The seats' own frames, and their secrets for the replay."""
+        """Return the seats' own frames, and their secrets for the replay."""
         own = {}
         secrets: list[View | None] = [None] * len(self.players)
         for seat in self.game.seats:

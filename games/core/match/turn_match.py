@@ -8,6 +8,7 @@ from games.core.contract import Action, Seat, TurnGame, View
 from games.core.match.base import Frame, Match
 from games.core.match.clocks import Clocks
 from games.core.match.journal import Acted, Entry, Left, Setup, Started, TimedOut
+from games.core.messages import Message
 from games.core.protocol import Act, RefusedError, TurnFrame, encode
 
 
@@ -15,7 +16,9 @@ class TurnMatch(Match[TurnGame]):
     def __init__(self, rules: type[TurnGame], setup: Setup) -> None:
         super().__init__(rules, setup)
         self._origin = 0
-        self._opened: dict[Seat, int] = {}  # the first turn that a seat's next act may answer
+        self._opened: dict[
+            Seat, int
+        ] = {}  # A seat's next move may answer no earlier turn than this.
         self._legal: dict[Seat, Sequence[Action]] = {}
         self._secrets: dict[Seat, View | None] = {}
 
@@ -35,13 +38,13 @@ class TurnMatch(Match[TurnGame]):
 
     def act(self, seat: Seat, act: Act) -> None:
         if act.turn is None:
-            raise RefusedError("bad_message", "A move needs the `turn` of the frame it answers.")
+            raise RefusedError(Message.NO_TURN)
         if act.match not in (None, self.setup.id):
-            raise RefusedError("stale_turn", "That move was meant for another match.")
+            raise RefusedError(Message.WRONG_MATCH)
         if not self._opened.get(seat, 0) <= act.turn <= self.moment:
-            raise RefusedError("stale_turn", f"This is turn {self.moment}, not turn {act.turn}.")
+            raise RefusedError(Message.WRONG_TURN, turn=self.moment, sent=act.turn)
         if not self.awaits(seat):
-            raise RefusedError("illegal_action", "It is not your turn.")
+            raise RefusedError(Message.NOT_YOUR_TURN)
         self._play(Acted(self.at, seat, self._check_legal(seat, act.action)))
 
     def frame(self) -> Frame:
@@ -63,25 +66,25 @@ class TurnMatch(Match[TurnGame]):
         self._clocks.reach(self.at)
         match entry:
             case Started():
-                self._judge()
+                self._end_if_over()
             case Acted(seat=seat, action=action):
                 self.game.apply(seat, action)
                 self._count_move(seat)
-                self._judge()
+                self._end_if_over()
             case TimedOut(seats=seats):
                 self._time_out(seats)
-                self._judge("timeout")
+                self._end_if_over("timeout")
             case Left(seats=seats, reason=reason):
                 for seat in seats:
                     self.game.leave(seat)
-                self._judge(reason)
+                self._end_if_over(reason)
             case _:
                 return
         self._open_decisions()
-        self._show()
+        self._make_frame()
 
     def _time_out(self, seats: Sequence[Seat]) -> None:
-        """All who ran out together are dealt with before the match is judged."""
+        """All whose time ran out together are timed out before the match may end."""
         for seat in seats:
             if self.game.outcome() is None:
                 self.game.timeout(seat)
@@ -102,7 +105,7 @@ class TurnMatch(Match[TurnGame]):
                 self._opened[seat] = self.moment
         self._clocks.running = waiting
 
-    def _show(self) -> None:
+    def _make_frame(self) -> None:
         self.view = self.game.view()
         self._legal = {seat: list(self.game.legal(seat)) for seat in self._clocks.running}
         self._secrets.update({seat: self.game.secret(seat) for seat in self.game.seats})

@@ -1,55 +1,51 @@
-"""Asks a table's bots for their moves. The thinking is done elsewhere."""
+"""Decides when a table's bots are asked for their moves. The worker does the asking."""
 
-from contextlib import suppress
-
-from games.core.contract import Action, Seat
-from games.core.protocol import Act, RefusedError
+from games.core.contract import Seat
 from games.core.room.effects import BotRequest
 from games.core.room.state import RoomState
 
-PAUSE_MS = 500  # before a bot's turn, so that people can follow the move that came before
+PAUSE_MS = 500  # A bot waits so long before its turn, so that people can follow the last move.
 
 
 class BotDriver:
-    def __init__(self, play: RoomState) -> None:
-        self._play = play
+    def __init__(self, state: RoomState) -> None:
+        self._state = state
         self._match_id: str | None = None
         self._thinking: set[Seat] = set()
-        self._asked: dict[Seat, int] = {}  # the frame that each was last shown
+        self._last_seen: dict[Seat, int] = {}  # In a ticked game, the tick that each last saw.
         self._ask_at: dict[Seat, int] = {}
 
-    def due(self) -> list[int]:
+    def deadlines(self) -> list[int]:
+        if self._last_seen and self._state.match:  # A ticked game's bots are asked at each frame.
+            return [self._state.match.due()]
         return list(self._ask_at.values())
 
-    def questions(self, now: int) -> list[BotRequest]:
-        match = self._play.match if self._play.phase == "playing" else None
+    def due_requests(self, now: int) -> list[BotRequest]:
+        match = self._state.match if self._state.phase == "playing" else None
         if (match_id := match.setup.id if match else None) != self._match_id:
-            self._match_id, self._thinking, self._asked, self._ask_at = match_id, set(), {}, {}
-        questions = []
-        for occupant in self._play.seating.bots():
+            self._match_id, self._thinking, self._last_seen, self._ask_at = match_id, set(), {}, {}
+        requests = []
+        for occupant in self._state.seating.bots():
             seat, level = occupant.seat, occupant.player.bot
             assert level
             if not (match and occupant.playing and match.awaits(seat)) or seat in self._thinking:
                 self._ask_at.pop(seat, None)
-            elif self._is_time(seat, match.moment, now):
+            elif self._is_due(seat, match.moment, now):
                 self._thinking.add(seat)
-                self._asked[seat] = match.moment
-                questions.append(BotRequest(match.setup.id, level, match.sight(seat)))
-        return questions
+                requests.append(BotRequest(match.setup.id, level, match.sight(seat)))
+        return requests
 
-    def answer(self, question: BotRequest, action: Action | None) -> None:
-        """A bot's move goes the way of a person's, and like one it may come too late."""
-        if question.match != self._match_id:
-            return
-        seat, moment = question.sight.seat, question.sight.moment
-        self._thinking.discard(seat)
-        if action is not None and (occupant := self._play.seating.at(seat)):
-            with suppress(RefusedError):
-                self._play.act(occupant, Act(action, turn=moment, seq=moment + 1))
+    def accepts_answer(self, request: BotRequest) -> bool:
+        """False if the answer is for a match that is no longer being played."""
+        if request.match == self._match_id:
+            self._thinking.discard(request.sight.seat)
+        return request.match == self._match_id
 
-    def _is_time(self, seat: Seat, moment: int, now: int) -> bool:
-        if self._play.ticked:  # a bot that has just dropped in is not in the last frame
-            return self._asked.setdefault(seat, moment) != moment
+    def _is_due(self, seat: Seat, moment: int, now: int) -> bool:
+        if self._state.ticked:
+            # A bot that has just dropped in is not in the last frame, so it waits for the next.
+            seen, self._last_seen[seat] = self._last_seen.get(seat, moment), moment
+            return seen != moment
         if self._ask_at.setdefault(seat, now + PAUSE_MS) > now:
             return False
         del self._ask_at[seat]

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from games.core.match.journal import Player
-from games.core.room.effects import Enter, SocketId
+from games.core.room.commands import Enter
+from games.core.room.effects import SocketId
 
 
 class Connections:
-    """A user has one socket at a time, and a stranger any number."""
+    """A user has one socket at a time. Strangers, who are not logged in, have any number."""
 
     def __init__(self, owner: Player | None) -> None:
         self.owner = owner
@@ -34,21 +35,21 @@ class Connections:
         return [entered.player for entered in self._of_user.values() if entered.player]
 
     def add(self, enter: Enter) -> SocketId | None:
-        """Returns the older of the user's two sockets, if there are two. It is not kept."""
-        rival = self._of_user.get(enter.player.user) if enter.player else None
-        if rival and rival.opened > enter.opened:
+        """If the user now has two sockets, keep only the newer one and return the older."""
+        other = self._of_user.get(enter.player.user) if enter.player else None
+        if other and other.opened > enter.opened:
             return enter.socket
-        if rival:
-            del self._sockets[rival.socket]
+        if other:
+            del self._sockets[other.socket]
         self._sockets[enter.socket] = enter
         if enter.player:
             self._of_user[enter.player.user] = enter
             if self.owner and self.owner.user == enter.player.user:
-                self.owner = enter.player  # who may have been renamed
-        return rival.socket if rival else None
+                self.owner = enter.player  # The owner may have been renamed.
+        return other.socket if other else None
 
-    def remove(self, socket: SocketId) -> Enter:
+    def remove(self, socket: SocketId) -> Player | None:
         entered = self._sockets.pop(socket)
         if entered.player:
             del self._of_user[entered.player.user]
-        return entered
+        return entered.player

@@ -1,18 +1,27 @@
-"""What a table is given when it is set up."""
+"""What kind of room a room is. The policy is stored when the room is made, and never changes."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal
 
-from games.core.contract import Game, Options
-from games.core.match.journal import Player
+from msgspec import Struct
 
-Entropy = Callable[[int], bytes]
+ARRIVAL_MS = 20_000
 
 
-class Charter(NamedTuple):
-    rules: type[Game]
-    options: Options
-    owner: Player | None
-    idle_ms: int
-    entropy: Entropy
-    space_for_bots: Callable[[], bool]  # whether the site can take one more room with bots
+class RoomPolicy(Struct, frozen=True):
+    """A new field needs a default, which the rooms that are already stored will get."""
+
+    # The lobby finds rooms by their origin. The table obeys the other fields, and ignores this one.
+    origin: Literal["created", "computer", "queue", "rehearsal"] = "created"
+    # If true, nobody but the players who were seated in advance may sit before the first match,
+    # and that match is called off unless they all arrive within `arrival_ms`.
+    reserved: bool = False
+    arrival_ms: int = ARRIVAL_MS
+    # The first match starts when its players have all sent `ready`, or as soon as they have all
+    # arrived. A rematch always needs `ready`, and a drop-in round never does.
+    start: Literal["ready", "arrival"] = "ready"
+    rated: bool = False  # This is about the first match. A rematch is never rated.
+    rematches: bool = True
+    grace_ms: int = 60_000  # A disconnected player keeps the seat for this long.
+    # The room closes this long after its last request. None leaves that to the site's setting.
+    idle_ms: int | None = None
+    empty_ms: int | None = None  # If set, it applies in place of `idle_ms` while nobody sits.

@@ -1,84 +1,78 @@
-"""Decides what of a room is written down, and what must be stored before anyone sees it."""
+"""Decides what to store of a room's state, and how urgent each record is."""
 
 from typing import Any
 
 from games.core.match.base import Match
 from games.core.match.journal import Left, write_page
-from games.core.room.effects import (
-    Effects,
-    MatchEnded,
-    MatchOpened,
-    PageWritten,
-    ReelFilled,
-    SavedRoom,
-    SavedSeat,
-    SeatsChanged,
-    SpectatorsCounted,
-)
+from games.core.room import records
+from games.core.room.effects import Effects
+from games.core.room.records import Record, SavedRoom, SavedSeat, Urgency
 from games.core.room.state import RoomState
 
-PAGE_EVERY_MS = 1000  # of a ticked game: all that a crash can cost it
+PAGE_EVERY_MS = 1000  # A crash costs a ticked game at most this much play.
 
 
 class RecordWriter:
-    def __init__(self, play: RoomState, effects: Effects) -> None:
+    """It reads the room's state, and remembers what it has already written of it."""
+
+    def __init__(self, state: RoomState, effects: Effects, saved: SavedRoom) -> None:
+        self._state = state
         self._effects = effects
+        self._phase, self._seats = saved.phase, saved.seats
+        self._match_id = saved.live.setup.id if saved.live else None
         self._spectators: int | None = None
-        self._play = play
-        self._seats = SeatsChanged("waiting", [])
-        self._match_id: str | None = None
         self._page_due = 0
 
-    def restore(self, saved: SavedRoom) -> None:
-        self._seats = SeatsChanged(saved.phase, saved.seats)
-        if saved.live:
-            self._match_id = saved.live.setup.id
+    def write(self, record: Record) -> None:
+        self._effects.records.append(record)
 
-    def note_match(self) -> None:
-        match = self._play.match
-        if match and self._play.under_way and match.setup.id != self._match_id:
+    def write_new_match(self) -> None:
+        if (match := self._state.match) and match.setup.id != self._match_id:
             self._match_id = match.setup.id
-            self._effects.store_first(MatchOpened(match.setup, match.rules.version))
+            self.write(records.MatchOpened(match.setup, match.rules.version, self._state.rated))
             self.write_journal()
 
-    def note_moves(self, now: int) -> None:
-        play = self._play
-        if not play.ticked:
-            if play.match and play.match.new_entries:
-                self.write_journal()
-                self._effects.commit_first = True
-        elif play.phase == "playing" and now >= self._page_due:
-            # On the clock's whole seconds, so that all of a worker's rooms share a commit.
+    def write_moves(self, now: int) -> None:
+        state = self._state
+        if not state.ticked:
+            if state.match and state.match.new_entries:
+                self.write_journal(Urgency.NOW)
+        elif now >= self._page_due and state.phase == "playing":
+            # Pages are due on the clock's whole seconds, so that all rooms share one commit.
             self._page_due = now + PAGE_EVERY_MS - now % PAGE_EVERY_MS
             self.write_journal()
 
-    def note_seats(self, spectators: int) -> None:
-        play = self._play
-        seats = [SavedSeat(o.seat, o.player, o.colour, o.ready) for o in play.seating]
-        resigned = play.match and any(isinstance(each, Left) for each in play.match.new_entries)
-        same_seats, same_phase = seats == self._seats.seats, play.phase == self._seats.phase
-        if resigned or not (same_seats and same_phase):
-            self._seats = SeatsChanged(play.phase, seats, same_seats and not same_phase)
-            self._effects.store_first(self._seats)
-            self.write_journal()  # so that the stored seats and the journal always agree
+    def write_room(self, spectators: int) -> None:
+        state, match = self._state, self._state.match
+        seats = [SavedSeat(o.seat, o.player, o.colour, o.ready) for o in state.seating]
+        somebody_left = match and any(isinstance(entry, Left) for entry in match.new_entries)
+        if somebody_left or (state.phase, seats) != (self._phase, self._seats):
+            in_mid_match = self._phase == state.phase == "playing" and match and not match.result
+            urgency = Urgency.NOW if in_mid_match else Urgency.SOON
+            if state.phase != self._phase:
+                self.write(records.PhaseChanged(state.phase))
+            if seats != self._seats:
+                self.write(records.SeatsChanged(seats, urgency=urgency))
+            if state.phase == "playing":
+                self.write(records.UsersPlaying([seat.player.user for seat in seats]))
+            self._phase, self._seats = state.phase, seats
+            self.write_journal(urgency)  # The stored seats and the journal must always agree.
         if spectators != self._spectators:
             self._spectators = spectators
-            self._effects.records.append(SpectatorsCounted(spectators))
+            self.write(records.SpectatorsCounted(spectators, urgency=Urgency.BACKGROUND))
 
-    def note_result(self, match: Match[Any]) -> None:
+    def write_result(self, match: Match[Any]) -> None:
         assert match.result
         self.write_journal()
-        self._effects.store_first(
-            MatchEnded(match.result, match.players, match.colours, match.recorder.finish())
-        )
+        rated = self._state.rated and match.result.reason != "aborted"
+        replay = match.recorder.finish()
+        self.write(records.MatchEnded(match.result, match.players, match.colours, replay, rated))
 
-    def write_journal(self) -> None:
-        if (match := self._play.match) and self._play.under_way:
-            match.note_time()
-            if match.new_entries:
-                self._effects.records.append(
-                    PageWritten(match.setup.id, write_page(match.new_entries))
-                )
-                match.new_entries.clear()
-            if reel := match.recorder.take_reel():  # in one commit with the journal that made it
-                self._effects.records.append(ReelFilled(match.setup.id, reel))
+    def write_journal(self, urgency: Urgency = Urgency.BACKGROUND) -> None:
+        if match := self._state.match:
+            if entries := match.take_entries():
+                page = write_page(entries)
+                self.write(records.PageWritten(match.setup.id, page, urgency=urgency))
+            # A chunk is stored together with the journal that made it, so a crash keeps both.
+            if chunk := match.recorder.take_chunk():
+                self.write(records.ChunkFilled(match.setup.id, chunk, urgency=urgency))

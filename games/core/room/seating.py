@@ -8,12 +8,11 @@ from games.core.bot import Level
 from games.core.contract import Seat
 from games.core.match.journal import Player
 
-GRACE_MS = 60_000
-TOGETHER_MS = 5000
+TOGETHER_MS = 5000  # Players who lose their connections within this time lost them together.
 
 
 def bot_player(level: Level, beside: Collection[Player]) -> Player:
-    """A bot with a name of its own. No account's name can hold a bracket."""
+    """Make a bot with an unused name. No account has such a name, as it holds brackets."""
     taken = {player.name.partition(" (")[0] for player in beside}
     names = (f"Bot {number}" if number > 1 else "Bot" for number in count(1))
     return Player(f"{next(name for name in names if name not in taken)} ({level})", None, level)
@@ -34,9 +33,10 @@ class Occupant:
 
 
 class Seating:
-    def __init__(self, colours: Sequence[str], *, keep_colours: bool) -> None:
+    def __init__(self, colours: Sequence[str], grace_ms: int, *, keep_colours: bool) -> None:
         self._colours = colours
-        self._keep_colours = keep_colours  # otherwise a colour goes with the seat's number
+        self._grace_ms = grace_ms
+        self._keep_colours = keep_colours  # If false, a colour belongs to a seat's number.
         self._occupants: list[Occupant] = []
 
     def __iter__(self) -> Iterator[Occupant]:
@@ -87,10 +87,10 @@ class Seating:
     def grace_ends(self) -> list[tuple[int, Occupant]]:
         """When each absent occupant loses the seat.
 
-        Players who all dropped together get the last one's time, so that a link which they share
-        does not hand the match to whoever it failed a moment later.
+        If all players were cut off together, they all get the last one's time. Otherwise a network
+        that they share would give the match to whoever it failed a moment later.
         """
-        ends = [(each.gone_since + GRACE_MS, each) for each in self if each.gone_since is not None]
+        ends = [(o.gone_since + self._grace_ms, o) for o in self if o.gone_since is not None]
         times = [end for end, occupant in ends if occupant.playing]
         if not times or len(times) < len(self.playing()) or max(times) - min(times) > TOGETHER_MS:
             return ends

@@ -1,234 +1,322 @@
-"""A room as a state machine: commands and the time go in; messages and records come out."""
+"""A room as a state machine: commands and the time go in, and messages and records come out."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, assert_never
+from unicodedata import normalize
 
-from games.core.contract import Action
+from games.core import protocol
+from games.core.contract import Game
 from games.core.match.base import Match
 from games.core.match.journal import Player
-from games.core.protocol import Act, Error, RefusedError
+from games.core.messages import Message
+from games.core.protocol import Act, CloseCode, Error, RefusedError, Request
+from games.core.room import commands
 from games.core.room.bot_driver import BotDriver
+from games.core.room.chat import ChatLimits
+from games.core.room.commands import Ask, BotAnswer, Command, Enter, Exit, Input
 from games.core.room.connections import Connections
-from games.core.room.effects import (
-    Ask,
-    BotRequest,
-    Command,
-    Effects,
-    Order,
-    OrderObeyed,
-    RoomClosed,
-    SavedRoom,
-    SocketId,
-)
-from games.core.room.policy import Charter
+from games.core.room.effects import Effects, SocketId
 from games.core.room.publisher import Publisher
 from games.core.room.record_writer import RecordWriter
-from games.core.room.reservation import ARRIVAL_MS
-from games.core.room.state import RoomState
-from games.core.room.steward import Steward
+from games.core.room.records import RoomClosed, RoomCommandDone, SavedRoom, UserBarred
+from games.core.room.seating import Occupant
+from games.core.room.state import RandomBytes, RoomState
 
-FAULT = "A fault in the game's rules stopped the match."
 NEVER = 2**62
 
 
 class Table:
-    """Times are milliseconds on any steady clock."""
+    """It checks who may ask for what, changes the room's state, and has it stored and published.
 
-    def __init__(self, charter: Charter) -> None:
-        self._idle_ms = charter.idle_ms
-        self._made_by_queue = charter.owner is None
+    Times are milliseconds on any steady clock. Making a table plays its live match's journal again,
+    which may be slow, so the room's time starts only with `open`.
+    """
+
+    def __init__(
+        self,
+        rules: type[Game],
+        saved: SavedRoom,
+        site_idle_ms: int,
+        site_has_space_for_bots: Callable[[], bool],
+        random_bytes: RandomBytes,
+    ) -> None:
+        self._state = RoomState(rules, saved, random_bytes)
+        self._connections = Connections(saved.owner)
         self._effects = Effects()
-        self._play = RoomState(
-            charter.rules, charter.rules.with_defaults(charter.options), charter.entropy
-        )
-        audience = Connections(charter.owner)
-        self._scribe = RecordWriter(self._play, self._effects)
-        self._herald = Publisher(self._play, audience, self._effects)
-        self._steward = Steward(self._play, audience, self._herald, self._effects, charter)
-        self._prompter = BotDriver(self._play)
-        self._now = 0
-        self._calm_until = 0  # before which only inputs and frames can happen; 0 if more can now
+        self._records = RecordWriter(self._state, self._effects, saved)
+        self._publisher = Publisher(self._state, self._connections, self._effects)
+        self._bots = BotDriver(self._state)
+        self._chat = ChatLimits()
+        self._barred_users: set[int | None] = set(saved.barred_users)
+        self._idle_ms = saved.policy.idle_ms or site_idle_ms
+        self._site_has_space_for_bots = site_has_space_for_bots
+        self._now = self._last_activity = 0
+        self._next_deadline = 0  # Until then, only a command or the rules can change the room.
         self._closed = False
+        if saved.live:
+            self._guarded(self._state.rebuild_match, saved.live)
 
     @property
     def has_bots(self) -> bool:
-        return bool(self._play.seating.bots())
-
-    def restore(self, saved: SavedRoom) -> None:
-        """Take over what another table stored. This may be slow, so it is apart from `open`."""
-        self._scribe.restore(saved)
-        self._steward.barred.update(saved.barred)
-        self._guarded(self._play.restore, saved)
+        return bool(self._state.seating.bots())
 
     def open(self, now: int) -> None:
-        self._now = self._steward.last_activity = now
-        self._herald.room_changed()
-        self._guarded(self._play.resume, now)
+        self._now = self._last_activity = now
+        self._guarded(self._state.open, now)
         self._settle()
 
     def handle(self, command: Command, now: int) -> None:
-        try:
-            if now < self._calm_until and isinstance(command, Ask) and type(command.request) is Act:
-                self._take_input(command.socket, command.request, now)
-            else:
-                self._do(now, self._steward.handle, command, now)
-        except RefusedError as refusal:
-            self._herald.whisper(command.socket, refusal.reply)
-
-    def bot_answers(self, question: BotRequest, action: Action | None, now: int) -> None:
-        self._do(now, self._prompter.answer, question, action)
-
-    def obey(self, order: Order, now: int) -> None:
-        self._effects.store_first(OrderObeyed(order.id))
-        self._do(now, self._obey, order)
+        self.advance(now)  # This comes first, as a move that is made after a timeout is too late.
+        if not self._closed:
+            if type(command) is not Input:
+                self._next_deadline = now
+            self._guarded(self._carry_out, command)
+            self._settle()
 
     def advance(self, now: int) -> None:
         self._now = now
-        if self._closed:
-            return
-        try:
-            self._play.advance(now)
-        except Exception as fault:
-            self._blame_rules(fault)
-        match = self._play.match
-        if (
-            now >= self._calm_until
-            or match is None
-            or match.result
-            or self._play.has_departures(match)
-        ):
-            self._settle()
-        elif match.new_frames:
-            self._herald.show_frames(match)
-            self._scribe.note_moves(now)
+        self._guarded(self._state.advance, now)
+        self._settle()
 
     def suspend(self, now: int) -> None:
-        """Write down all there is, for the table that will take over."""
+        """Write the whole journal, so that the table which takes over loses nothing."""
         self.advance(now)
-        self._scribe.write_journal()
+        self._records.write_journal()
 
     def due(self) -> int | None:
         """When `advance` next has work to do."""
-        if self._closed:
-            return None
-        if self._calm_until and self._play.match:
-            return min(self._calm_until, self._play.match.due())
-        return min((*self._deadlines(), *self._play.match_due()), default=None)
+        state = self._state
+        if state.match and state.ticked and state.phase == "playing":
+            return min(self._next_deadline, state.match.due())
+        return None if self._closed else self._next_deadline
 
-    def drain(self) -> Effects | None:
+    def take_effects(self) -> Effects | None:
         return self._effects.take()
 
-    def _deadlines(self) -> list[int]:
-        times = (*self._play.due(), *self._prompter.due(), self._herald.recount_at, self._idle_at())
-        return [time for time in times if time is not None]
+    # Carrying out commands
 
-    def _take_input(self, socket: SocketId, act: Act, now: int) -> None:
-        """An input shows only in the next frame, so unless the rules fail, nothing has changed."""
-        self.advance(now)
+    def _carry_out(self, command: Command) -> None:
+        match command:
+            case Ask():
+                try:
+                    if command.socket in self._connections:
+                        self._answer(command.socket, command.request)
+                        self._last_activity = self._now
+                except RefusedError as refusal:
+                    self._publisher.send(command.socket, refusal.reply)
+            case Enter():
+                self._enter(command)
+            case Exit():
+                if command.socket in self._connections:
+                    self._note_presence(self._connections.remove(command.socket), present=False)
+            case BotAnswer():
+                self._play_for_bot(command)
+            case commands.RoomCommand():
+                self._records.write(RoomCommandDone(command.id))
+                self._obey(command)
+
+    def _answer(self, socket: SocketId, request: Request) -> None:
+        state, player = self._state, self._connections.player_at(socket)
+        match request:
+            case Act():
+                return state.act(self._seated(player), request)
+            case protocol.Chat():
+                speaker = self._logged_in(player)
+                text = self._chat.admit(speaker.user, request.text, self._now)
+                return self._publisher.publish_chat(speaker, text)
+            case protocol.Sit():
+                state.sit(self._logged_in(player))
+            case protocol.Ready():
+                state.ready(self._seated(player))
+            case protocol.Resign():
+                state.resign(self._seated(player))
+            case protocol.Stand():
+                state.stand([self._seated(player)], "resigned")
+            case protocol.AddBot():
+                self._check_owner(player)
+                if not self.has_bots and not self._site_has_space_for_bots():
+                    raise RefusedError(Message.SITE_BOT_LIMIT)
+                state.add_bot(request.level)
+            case protocol.RemoveBot():
+                self._check_owner(player)
+                state.remove_bot(request.seat)
+            case protocol.Remove():
+                self._check_owner(player)
+                self._remove(self._removable_user(request.name), Message.REMOVED_BY_OWNER)
+            case _:
+                assert_never(request)
+        return self._publisher.confirm_request(socket, self._now)
+
+    def _obey(self, command: commands.AnyRoomCommand) -> None:
+        state = self._state
+        match command:
+            case commands.CloseRoom():
+                self._close(Message.CLOSED_BY_ADMIN)
+            case commands.AbortMatch():
+                if state.match and state.match.setup.id == command.match:
+                    state.abort(Message.STOPPED_BY_ADMIN)
+            case commands.RemoveUser():
+                self._remove(command.user, Message.REMOVED_BY_ADMIN)
+            case commands.UnseatUser():
+                if not (command.unless_playing and state.match):
+                    self._unseat(command.user)
+            case _:
+                assert_never(command)
+
+    def _play_for_bot(self, answer: BotAnswer) -> None:
+        """A bot's move is checked like a person's, and like a person's it may come too late."""
+        sight = answer.request.sight
+        occupant = self._state.seating.at(sight.seat)
+        if self._bots.accepts_answer(answer.request) and answer.action is not None and occupant:
+            with suppress(RefusedError):
+                self._state.act(occupant, Act(answer.action, sight.moment, seq=sight.moment + 1))
+
+    def _enter(self, enter: Enter) -> None:
+        if enter.socket in self._connections:
+            self._publisher.queue_snapshot(enter.socket)
+        elif enter.player and enter.player.user in self._barred_users:
+            self._publisher.turn_away(enter.socket, Error.of(Message.REMOVED))
+        else:
+            if older := self._connections.add(enter):
+                self._publisher.close(older, CloseCode.REPLACED)
+            if older != enter.socket:
+                self._publisher.queue_snapshot(enter.socket)
+                self._note_presence(enter.player, present=True)
+
+    def _note_presence(self, player: Player | None, *, present: bool) -> None:
+        if player and (occupant := self._state.seating.of(player.user)):
+            self._publisher.room_changed()
+            self._state.set_presence(occupant, player, None if present else self._now)
+        else:
+            self._publisher.spectators_changed(self._now)
+
+    def _remove(self, user: int, why: Message) -> None:
+        self._barred_users.add(user)
+        self._records.write(UserBarred(user))
+        if socket := self._connections.socket_of(user):
+            self._connections.remove(socket)
+            self._publisher.turn_away(socket, Error.of(why))
+        self._unseat(user)
+
+    def _unseat(self, user: int) -> None:
+        self._publisher.room_changed()
+        if occupant := self._state.seating.of(user):
+            self._state.stand([occupant], "resigned")
+
+    def _removable_user(self, name: str) -> int:
+        present = [*(each.player for each in self._state.seating), *self._connections.players()]
+        player = next((each for each in present if _folded(each.name) == _folded(name)), None)
+        if player is None or player.user is None or player == self._connections.owner:
+            raise RefusedError(Message.NO_SUCH_PERSON, name=name)
+        if occupant := self._state.seating.of(player.user):
+            self._state.check_removable(occupant)
+        return player.user
+
+    def _logged_in(self, player: Player | None) -> Player:
+        if player is None:
+            raise RefusedError(Message.LOG_IN_TO_PLAY)
+        return player
+
+    def _seated(self, player: Player | None) -> Occupant:
+        if player and (occupant := self._state.seating.of(player.user)):
+            return occupant
+        raise RefusedError(Message.ONLY_WATCHING)
+
+    def _check_owner(self, player: Player | None) -> None:
+        if self._logged_in(player) != self._connections.owner:
+            raise RefusedError(Message.NOT_OWNER)
+
+    # What follows from a command, or from the passing of time
+
+    def _guarded(self, action: Callable[[Any], object], argument: object) -> object:
+        """Run something that calls the rules. If they fail, abort their match and return True."""
         try:
-            self._steward.act(socket, act, now)
-        except RefusedError:
-            raise
+            return action(argument)
         except Exception as fault:
-            self._blame_rules(fault)
-            self._settle()
-
-    def _do(self, now: int, action: Callable[..., object], *arguments: object) -> None:
-        self.advance(now)  # first, as a move that comes after the flag has fallen is too late
-        if not self._closed:
-            self._guarded(action, *arguments)
-        if not self._closed:
-            self._settle()
-
-    def _guarded(self, action: Callable[..., object], *arguments: object) -> object:
-        """Run something that calls the rules, whose faults end their own match and no more.
-
-        Returns what the action does, or True after a fault, as the table has then changed.
-        """
-        try:
-            return action(*arguments)
-        except RefusedError:
-            raise
-        except Exception as fault:
-            self._blame_rules(fault)
+            self._effects.faults.append(fault)
+            self._state.abort(Message.RULES_FAILED)
             return True
-
-    def _blame_rules(self, fault: Exception) -> None:
-        self._effects.faults.append(fault)
-        self._play.abort(FAULT)
-
-    def _obey(self, order: Order) -> None:
-        play = self._play
-        if order.kind == "close":
-            self._close(Error("room_closed", "An administrator closed the room."))
-        elif order.kind == "remove" and order.user is not None:
-            self._steward.expel(order.user, "An administrator removed you from the room.")
-        elif order.kind == "withdraw" or (order.kind == "excuse" and not play.under_way):
-            self._steward.unseat(order.user)
-        elif play.match and play.match.setup.id == order.match:
-            play.abort("An administrator stopped the match.")
 
     def _settle(self) -> None:
-        """Follow each change through to the next, telling the room of them in order."""
-        play = self._play
-        while True:
-            if not (play.match and play.match.result) and self._guarded(self._step):
-                self._herald.room_changed()
-                continue
-            self._scribe.note_match()
-            if not (play.match and play.match.result):
-                break
-            self._conclude(play.match)
-        self._tell_room()
-        self._scribe.note_moves(self._now)
-        self._close_if_unwanted()
-        calm = play.ticked and play.phase == "playing" and not self.has_bots
-        self._calm_until = min(self._deadlines(), default=NEVER) if calm else 0
+        """Most ticks and inputs change nothing but the next frame, so they skip `_update_room`."""
+        if self._closed:
+            return
+        match = self._state.match
+        if self._now >= self._next_deadline or (
+            match and (match.result or self._state.has_departures(match))
+        ):
+            self._update_room()
+        elif match and match.new_frames:
+            self._publish()
 
-    def _step(self) -> bool:
-        if self._play.step(self._now):
+    def _update_room(self) -> None:
+        """Make every change that is due. One may lead to another, as a result to the next round."""
+        state = self._state
+        while True:
+            if state.match and state.match.result:
+                self._records.write_new_match()
+                self._end_match(state.match)
+            elif self._guarded(self._step, self._now):
+                self._publisher.room_changed()
+            else:
+                break
+        self._records.write_new_match()
+        self._publish()
+        self._close_if_unwanted()
+        times = (*state.deadlines(), *self._bots.deadlines(), self._publisher.recount_at)
+        self._next_deadline = min(filter(None, (*times, self._idle_at())), default=NEVER)
+
+    def _step(self, now: int) -> bool:
+        if self._state.step(now):
             return True
-        self._effects.questions += self._prompter.questions(self._now)
+        self._effects.bot_requests += self._bots.due_requests(now)
         return False
 
-    def _conclude(self, match: Match[Any]) -> None:
-        assert match.result
-        if match.new_frames:
-            self._tell_room()
-        self._scribe.note_result(match)
-        self._herald.announce(match.result, self._now)
-        self._guarded(self._play.finish, self._now)
-        self._herald.room_changed()
-        if not self._play.drop_in:
-            self._steward.last_activity = self._now
+    def _publish(self) -> None:
+        if self._publisher.publish(self._now):
+            self._records.write_room(self._publisher.spectators())
+        self._records.write_moves(self._now)
 
-    def _tell_room(self) -> None:
-        if self._herald.tell(self._now):
-            self._scribe.note_seats(self._herald.spectators())
+    def _end_match(self, match: Match[Any]) -> None:
+        assert match.result
+        self._records.write_result(match)
+        if match.new_frames:
+            self._publish()
+        self._publisher.publish_result(match.result, self._now)
+        self._guarded(self._state.finish, self._now)
+        self._publisher.room_changed()
+        if not self._state.drop_in:
+            self._last_activity = self._now
 
     def _idle_at(self) -> int | None:
-        """Other matches end by themselves, but drop-in rounds would follow each other for ever."""
-        play = self._play
-        if play.match and not play.drop_in:
+        """A match is played out first, unless it is a drop-in round, which another would follow."""
+        state = self._state
+        if (state.match or state.upcoming) and not state.drop_in:
             return None
-        if self._made_by_queue and not play.seating:  # nobody has a link to come back by
-            return self._steward.last_activity + (2 * ARRIVAL_MS if play.drop_in else 0)
-        return self._steward.last_activity + self._idle_ms
+        if state.policy.empty_ms is not None and not state.seating:
+            return self._last_activity + state.policy.empty_ms
+        return self._last_activity + self._idle_ms
 
     def _close_if_unwanted(self) -> None:
-        seating, gathering = self._play.seating, self._play.gathering
-        if gathering and gathering.has_failed(seating, self._now):
-            blameless = gathering.blameless(seating)
-            self._close(Error("called_off", "Somebody did not come. Back to the queue."), blameless)
-        elif seating and not seating.people():
-            self._close(Error("room_closed", "Only bots were left, so the room has closed."))
+        state = self._state
+        if (let_down := state.let_down_players(self._now)) is not None:
+            self._close(Message.CALLED_OFF, *let_down)
+        elif state.seating and not state.seating.people():
+            self._close(Message.CLOSED_ONLY_BOTS)
         elif (idle_at := self._idle_at()) is not None and idle_at <= self._now:
-            self._close(Error("room_closed", "Nobody was playing, so the room has closed."))
+            self._close(Message.CLOSED_IDLE)
 
-    def _close(self, why: Error, requeued: Sequence[Player] = ()) -> None:
+    def _close(self, why: Message, *let_down: Player) -> None:
         self._closed = True
-        if self._play.match and self._play.under_way:
-            self._play.abort(why.message)
-            self._conclude(self._play.match)
-        self._herald.farewell(why)
-        self._effects.store_first(RoomClosed(requeued))
+        if self._state.match:
+            self._state.abort(why)
+            self._end_match(self._state.match)
+        self._publisher.broadcast(Error.of(why))
+        for socket in self._connections:
+            self._publisher.close(socket, CloseCode.NO_SUCH_ROOM)
+        self._records.write(RoomClosed(let_down))
+
+
+def _folded(name: str) -> list[str]:
+    return normalize("NFKC", name).casefold().split()

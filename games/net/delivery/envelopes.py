@@ -1,85 +1,85 @@
-"""What relays and workers send each other. Any of it may be lost, so all of it is numbered."""
+"""What relays and workers send each other over the channel layer."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from games.core.room.effects import Broadcast, Command, CommandOffset, Message, Private
+from games.core.room.commands import Ask, Enter, Exit, Input
+from games.core.room.effects import Broadcast, DirectDelivery, Packed
+from games.core.room.records import CommandOffset
 
-WORKERS = "workers"  # the group of all of them
-HEARTBEAT_MS = 2000  # how often a quiet relay shows that it is alive
-SILENCE_MS = 10_000  # after which a worker takes a relay's sockets for closed
+WORKERS = "workers"  # Every worker is in this group.
+
+RelayedCommand = Enter | Exit | Ask | Input
 
 
 def room_group(code: str) -> str:
     return f"room.{code}"
 
 
-class Batch(Message):
-    """Commands for one room, numbered from `first`. An empty one only asks for a receipt."""
+class Batch(Packed):
+    """Commands for one room, numbered from `first`. An empty batch only asks for an `Ack`."""
 
     room: str
     epoch: int
-    line: int
+    session: int
     first: int
-    commands: Sequence[Command]
+    commands: Sequence[RelayedCommand]
 
 
-class Batches(Message):
-    """From a relay to a worker, or to all of them when it does not know whose a room is.
+class Batches(Packed):
+    """A relay's batches for one worker, or for all workers if it is looking for their rooms.
 
-    One without batches shows all workers that people can reach them, and each answers it.
+    One with no batches shows the workers that people can reach them, and each worker answers it.
     """
 
     relay: str
     batches: Sequence[Batch]
 
 
-class Vacancy(Message):
-    """From a worker that has given up its rooms, to the others."""
+class RoomsReleased(Packed):
+    """A worker that is stopping tells the others that its rooms are free."""
 
 
-class GroupMessage(Message):
-    """To a room's group, and so only what a stranger may see."""
-
+class GroupMessage(Packed):
     room: str
     epoch: int
-    number: int  # counts the broadcasts that are not passing, this one included
+    number: int  # It counts the broadcasts so far that were not replaceable.
     broadcast: Broadcast
 
 
-class DirectMessage(Message):
-    """To one relay, for single sockets."""
+class DirectMessage(Packed):
+    """It goes to one relay, and holds deliveries for single sockets."""
 
     room: str
     epoch: int
     number: int
-    contents: list[Private]
+    deliveries: list[DirectDelivery]
 
 
-class Ack(Message):
-    """Where a relay stands with a room."""
+class Ack(Packed):
+    """It tells a relay how many of its commands are confirmed, and how many messages were sent."""
 
     room: str
     epoch: int
-    line: int  # a new one means that the table knows none of this relay's sockets
-    confirmed: int  # commands carried out and stored
-    bulletins: int
-    letters: int
-    earlier: CommandOffset | None = None  # how far its last line had got, if this one is new
+    session: int
+    confirmed: int
+    group_messages: int
+    direct_messages: int
+    earlier: CommandOffset | None = None  # In a new session, this is how far the last one got.
 
 
-class Acks(Message):
+class Acks(Packed):
     worker: str
-    receipts: Sequence[Ack]
+    acks: Sequence[Ack]
 
 
-class NoSuchRoom(Message):
+class NoSuchRoom(Packed):
     room: str
 
 
-ToWorker = Batches | Vacancy
+ToWorker = Batches | RoomsReleased
 ToRelay = GroupMessage | DirectMessage | Acks | NoSuchRoom
 
 _encoder = msgspec.msgpack.Encoder()
@@ -87,13 +87,13 @@ _to_worker: msgspec.msgpack.Decoder[ToWorker] = msgspec.msgpack.Decoder(ToWorker
 _to_relay: msgspec.msgpack.Decoder[ToRelay] = msgspec.msgpack.Decoder(ToRelay)
 
 
-def seal(post: ToWorker | ToRelay) -> dict[str, Any]:
-    return {"type": "post", "data": _encoder.encode(post)}
+def pack(envelope: ToWorker | ToRelay) -> dict[str, Any]:
+    return {"type": "envelope", "data": _encoder.encode(envelope)}
 
 
-def open_at_worker(message: dict[str, Any]) -> ToWorker:
+def unpack_at_worker(message: dict[str, Any]) -> ToWorker:
     return _to_worker.decode(message["data"])
 
 
-def open_at_relay(message: dict[str, Any]) -> ToRelay:
+def unpack_at_relay(message: dict[str, Any]) -> ToRelay:
     return _to_relay.decode(message["data"])

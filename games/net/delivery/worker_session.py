@@ -1,22 +1,18 @@
-"""A host's ends of its lines to relays, without I/O: takes each command once, and numbers posts."""
+"""The worker's end of the delivery protocol, for one room. `__init__.py` states the rules."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from games.core.room.effects import (
-    Ask,
-    Broadcast,
-    Command,
-    CommandOffset,
-    Delivery,
-    Enter,
-    Exit,
-    SocketId,
-)
-from games.net.delivery.envelopes import SILENCE_MS, Ack, Batch, DirectMessage, GroupMessage
+from games.core.room.commands import Enter, Exit
+from games.core.room.effects import Broadcast, Delivery, SocketId
+from games.core.room.records import CommandOffset
+from games.net.delivery.envelopes import Ack, Batch, DirectMessage, GroupMessage, RelayedCommand
 
-ENDED_MARKS = 64  # the newest are stored; most are of web processes that will never be back
+SILENCE_MS = 10_000
+MAX_ENDED_OFFSETS = 64  # Only the newest are stored, as most are of relays that will never return.
+
+Addressed = tuple[str | None, GroupMessage | DirectMessage]  # The relay is None for the group.
 
 
 @dataclass(eq=False, slots=True)
@@ -27,89 +23,85 @@ class WorkerSession:
     heard_at: int = 0
     taken: int = 0
     confirmed: int = 0
-    letters: int = 0
+    direct_messages: int = 0
     sockets: set[SocketId] = field(default_factory=set)
 
 
 class WorkerSessions:
-    def __init__(self, room: str, epoch: int, marks: dict[str, CommandOffset]) -> None:
+    """It has a session for each relay that has sockets in the room."""
+
+    def __init__(self, room: str, epoch: int, offsets: dict[str, CommandOffset]) -> None:
         self._room = room
         self._epoch = epoch
-        self._ended = marks  # lines of the last table or cut since, until their relays are back
-        self._lines: dict[str, WorkerSession] = {}
-        self._line_of: dict[SocketId, WorkerSession] = {}
+        self._ended = offsets  # These are of sessions that have ended, until their relays return.
+        self._sessions: dict[str, WorkerSession] = {}
+        self._session_of: dict[SocketId, WorkerSession] = {}
         self._ids = count(1)
-        self._bulletins = 0
+        self._group_messages = 0
 
     def hear(self, relay: str, now: int) -> WorkerSession:
-        if (line := self._lines.get(relay)) is None:
-            line = self._lines[relay] = WorkerSession(
-                relay, next(self._ids), self._ended.pop(relay, None)
-            )
-        line.heard_at = now
-        return line
+        if (session := self._sessions.get(relay)) is None:
+            session = WorkerSession(relay, next(self._ids), self._ended.pop(relay, None))
+            self._sessions[relay] = session
+        session.heard_at = now
+        return session
 
-    def take(self, line: WorkerSession, batch: Batch) -> Sequence[Command]:
-        """The batch's commands that come next in order. The relay will repeat any others."""
-        if batch.epoch != self._epoch or batch.line != line.id or batch.first > line.taken:
+    def take(self, session: WorkerSession, batch: Batch) -> Sequence[RelayedCommand]:
+        """Return the batch's commands that come next in order. The relay will repeat any others."""
+        if batch.epoch != self._epoch or batch.session != session.id or batch.first > session.taken:
             return []
-        commands = batch.commands[line.taken - batch.first :]
-        line.taken += len(commands)
+        commands = batch.commands[session.taken - batch.first :]
+        session.taken += len(commands)
         for command in commands:
-            if isinstance(command, Ask):
-                continue
-            if isinstance(command, Enter):
-                line.sockets.add(command.socket)
-                self._line_of[command.socket] = line
-            else:
-                line.sockets.discard(command.socket)
-                self._line_of.pop(command.socket, None)
+            if type(command) is Enter:
+                session.sockets.add(command.socket)
+                self._session_of[command.socket] = session
+            elif type(command) is Exit:
+                session.sockets.discard(command.socket)
+                self._session_of.pop(command.socket, None)
         return commands
 
     def silent(self, now: int) -> list[WorkerSession]:
-        return [line for line in self._lines.values() if now - line.heard_at > SILENCE_MS]
+        return [each for each in self._sessions.values() if now - each.heard_at > SILENCE_MS]
 
-    def cut_silent(self, now: int) -> list[Exit]:
+    def end_silent(self, now: int) -> list[Exit]:
         """A web process that dies says nothing, so its sockets have to expire."""
         exits = []
-        for line in self.silent(now):
-            del self._lines[line.relay]
-            self._ended[line.relay] = self._mark(line)
-            for socket in sorted(line.sockets):
-                del self._line_of[socket]
+        for session in self.silent(now):
+            del self._sessions[session.relay]
+            self._ended[session.relay] = self._offset(session)
+            for socket in sorted(session.sockets):
+                del self._session_of[socket]
                 exits.append(Exit(socket))
         return exits
 
-    def marks(self) -> dict[str, CommandOffset]:
-        ended = list(self._ended.items())[-ENDED_MARKS:]
-        return dict(ended) | {relay: self._mark(line) for relay, line in self._lines.items()}
+    def offsets(self) -> dict[str, CommandOffset]:
+        ended = dict(list(self._ended.items())[-MAX_ENDED_OFFSETS:])
+        return ended | {relay: self._offset(session) for relay, session in self._sessions.items()}
 
-    def receipt(self, line: WorkerSession) -> Ack:
-        earlier = None if line.taken else line.earlier
-        return Ack(
-            self._room, self._epoch, line.id, line.confirmed, self._bulletins, line.letters, earlier
-        )
+    def ack(self, session: WorkerSession) -> Ack:
+        counts = session.confirmed, self._group_messages, session.direct_messages
+        earlier = None if session.taken else session.earlier
+        return Ack(self._room, self._epoch, session.id, *counts, earlier)
 
-    def address(
-        self, deliveries: Iterable[Delivery]
-    ) -> list[tuple[str | None, GroupMessage | DirectMessage]]:
-        """Each post with its relay, or with None if it is for the room's group."""
-        posts: list[tuple[str | None, GroupMessage | DirectMessage]] = []
+    def address(self, deliveries: Iterable[Delivery]) -> list[Addressed]:
+        """Put deliveries into numbered envelopes. Those for closed sockets are dropped."""
+        messages: list[Addressed] = []
+        room, epoch = self._room, self._epoch
         for delivery in deliveries:
             if isinstance(delivery, Broadcast):
-                self._bulletins += not delivery.passing
-                posts.append(
-                    (None, GroupMessage(self._room, self._epoch, self._bulletins, delivery))
-                )
-            elif line := self._line_of.get(delivery.socket):  # otherwise its socket has closed
-                relay, last = posts[-1] if posts else (None, None)
-                if relay == line.relay and isinstance(last, DirectMessage):
-                    last.contents.append(delivery)
-                else:
-                    line.letters += 1
-                    letter = DirectMessage(self._room, self._epoch, line.letters, [delivery])
-                    posts.append((line.relay, letter))
-        return posts
+                self._group_messages += not delivery.replaceable
+                messages.append((None, GroupMessage(room, epoch, self._group_messages, delivery)))
+            elif session := self._session_of.get(delivery.socket):
+                relay, last = messages[-1] if messages else (None, None)
+                if relay != session.relay or not isinstance(last, DirectMessage):
+                    session.direct_messages += 1
+                    last = DirectMessage(room, epoch, session.direct_messages, [])
+                    messages.append((session.relay, last))
+                last.deliveries.append(delivery)
+        return messages
 
-    def _mark(self, line: WorkerSession) -> CommandOffset:
-        return (not line.taken and line.earlier) or CommandOffset(self._epoch, line.id, line.taken)
+    def _offset(self, session: WorkerSession) -> CommandOffset:
+        if session.earlier and not session.taken:  # The relay may not have learnt of it yet.
+            return session.earlier
+        return CommandOffset(self._epoch, session.id, session.taken)

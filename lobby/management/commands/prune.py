@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from lobby.models import JournalPage, Replay, Room
 
-AT_A_TIME = 500  # so that the site can run meanwhile
+AT_A_TIME = 500  # Small deletions let the site run meanwhile.
 MOST_DAYS = 36_500
 
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games.core.protocol import Act, Ping, RefusedError, Request, decode, encode
-from games.core.room.effects import Ask
-from games.net.delivery.envelopes import Batch, Batches, open_at_worker, seal
+from games.core.room.commands import Ask
+from games.net.delivery.envelopes import Batch, Batches, pack, unpack_at_worker
 
 
 @pytest.mark.parametrize(
@@ -71,6 +71,6 @@ def test_whatever_is_accepted_can_cross_the_layer(kind, extreme):
         fields = {"type": kind.__struct_config__.tag, "action": "n", field: extreme}
         with suppress(RefusedError):
             ask = Ask("socket", decode(json.dumps(fields)))
-            assert open_at_worker(seal(Batches("", [Batch("", 0, 0, 0, [ask])]))).batches[
+            assert unpack_at_worker(pack(Batches("", [Batch("", 0, 0, 0, [ask])]))).batches[
                 0
             ].commands == [ask]

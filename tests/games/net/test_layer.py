@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from games.net.layer import CAPACITY, LocalChannelLayer
-from games.net.redis_layer import PARCELS_A_CALL, RedisLayer
+from games.net.redis_layer import MESSAGES_A_CALL, RedisLayer
 
 
 async def test_a_group_reaches_its_members_and_no_others():
@@ -43,15 +43,15 @@ async def subscribed(layer, group):
     while not layer.channels[channel]:
         await layer.group_send(group, {})
         await asyncio.sleep(0.01)
-    await layer.send(channel, {"settled": True})
+    await layer.send(channel, {"welcomed": True})
     while not await layer.receive(channel):
         pass
     return channel
 
 
-async def test_parcels_cross_redis_in_order_to_groups_and_channels(over_redis):
+async def test_messages_cross_redis_in_order_to_groups_and_channels(over_redis):
     channel = await subscribed(over_redis, "room")
-    numbers = range(3 * PARCELS_A_CALL + 1)
+    numbers = range(3 * MESSAGES_A_CALL + 1)
     await over_redis.send_all(
         [(*[(channel, False), ("room", True)][n % 2], {"n": n}) for n in numbers]
     )

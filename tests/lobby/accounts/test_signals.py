@@ -2,12 +2,14 @@
 
 import pytest
 from django.db import IntegrityError
+from msgspec.structs import replace
 
 from games.core.match.journal import Player
+from games.core.room.commands import UnseatUser
 from lobby.accounts import operations
-from lobby.models import Order, Result, Seat, User
+from lobby.models import Result, RoomCommand, Seat, User
 from lobby.models.matches import DELETED_NAME
-from lobby.rooms.creating import create_room, reserve_seats
+from lobby.rooms.creating import create_room, seat_in_advance
 from tests.lobby.people import play, users
 
 pytestmark = pytest.mark.django_db
@@ -20,7 +22,7 @@ def ada():
     play(ada, bo)
     for _ in range(2):
         room = create_room(bo, "reversi", {}, private=False)
-        reserve_seats(room, [Player(user.username, user.pk) for user in (ada, bo)])
+        seat_in_advance(room, [Player(user.username, user.pk) for user in (ada, bo)])
     create_room(ada, "duel", {}, private=False)
     return ada
 
@@ -29,12 +31,14 @@ def names():
     return [sorted(set(model.objects.values_list("name", flat=True))) for model in (Result, Seat)]
 
 
-def orders():
-    return sorted(Order.objects.values_list("room", "kind", "user"))
+def commands():
+    return [
+        (row.room_id, replace(row.command, id=0)) for row in RoomCommand.objects.order_by("room")
+    ]
 
 
 def withdrawals(user):
-    return sorted((seat.room_id, "withdraw", user.pk) for seat in Seat.objects.filter(user=user))
+    return [(seat.room_id, UnseatUser(user.pk)) for seat in user.seat_set.order_by("room")]
 
 
 @pytest.mark.parametrize("fields", [None, ["username"]])
@@ -42,7 +46,7 @@ def test_a_new_name_reaches_results_and_seats(ada, fields):
     ada.username = " Ada  L "
     ada.save(update_fields=fields)
     assert names() == [["Ada L", "Bo"]] * 2
-    assert not orders()
+    assert not commands()
 
 
 def test_what_is_not_saved_changes_nothing(ada):
@@ -51,7 +55,7 @@ def test_what_is_not_saved_changes_nothing(ada):
     with pytest.raises(IntegrityError):
         ada.save()
     assert names() == [["Ada", "Bo"]] * 2
-    assert not orders()
+    assert not commands()
 
 
 @pytest.mark.parametrize(
@@ -62,8 +66,8 @@ def test_a_deleted_account_leaves_its_seats_and_takes_only_its_name(ada, delete)
     expected = withdrawals(ada)
     delete(ada)
     assert names() == [[DELETED_NAME, "Bo"]] * 2
-    assert User.objects.get().careers.get().losses == 1
-    assert orders() == expected
+    assert User.objects.get().stats.get().losses == 1
+    assert commands() == expected
     assert len(expected) == 2
 
 
@@ -71,4 +75,4 @@ def test_a_ban_gives_up_each_seat_once(ada):
     ada.is_active = False
     ada.save()
     ada.save()
-    assert orders() == withdrawals(ada) != []
+    assert commands() == withdrawals(ada) != []

@@ -6,13 +6,15 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.utils import timezone
 from django.utils.html import strip_tags
+from msgspec.structs import replace
 
-from lobby.models import Match, Notice, Order, Room, Switches, User
+from games.core.room.commands import AbortMatch, CloseRoom, RemoveUser
+from lobby.models import Match, Notice, Room, RoomCommand, SiteSettings, User
 from tests.lobby.admin.test_admin import PASSWORD, list_url, play, staff, url
 
 pytestmark = pytest.mark.django_db
 
-SWITCHES = "/admin/lobby/switches/1/change/"
+SWITCHES = "/admin/lobby/sitesettings/1/change/"
 NEW_NOTICE = "/admin/lobby/notice/add/"
 AWKWARD = ["<b>ada</b>", "שלום \u202e!", "🎲", "=1+1"]
 
@@ -31,12 +33,15 @@ def logged():
     return [(entry.object_repr, entry.get_change_message()) for entry in entries]
 
 
-def orders():
-    return list(Order.objects.values_list("room__code", "kind", "match", "user"))
+def commands():
+    return [(row.room.code, replace(row.command, id=0)) for row in RoomCommand.objects.all()]
 
 
 def everything():
-    return [list(model.objects.values()) for model in (User, Order, Notice, Switches, LogEntry)]
+    return [
+        list(model.objects.values())
+        for model in (User, RoomCommand, Notice, SiteSettings, LogEntry)
+    ]
 
 
 @pytest.fixture
@@ -107,12 +112,12 @@ def test_orders_name_the_room_the_match_and_the_user(admin_client, match, bo):
     act(admin_client, "remove", bo)
     act(admin_client, "abort", match)
     act(admin_client, "close", elsewhere)
-    assert set(orders()) == {
-        ("XYZ789", "remove", "", bo.pk),
-        ("DEF456", "remove", "", bo.pk),
-        ("XYZ789", "abort", match.id, None),
-        ("DEF456", "close", "", None),
-    }
+    assert sorted(commands(), key=str) == [
+        ("DEF456", CloseRoom()),
+        ("DEF456", RemoveUser(bo.pk)),
+        ("XYZ789", AbortMatch(match.id)),
+        ("XYZ789", RemoveUser(bo.pk)),
+    ]
 
 
 def test_an_action_that_does_not_apply_says_so_and_logs_nothing(admin_client):
@@ -121,7 +126,7 @@ def test_an_action_that_does_not_apply_says_so_and_logs_nothing(admin_client):
     for action, record in [("close", over.room), ("abort", over), ("remove", ada), ("unban", ada)]:
         assert f'name="action" value="{action}"' not in admin_client.get(url(record)).text
         assert "nothing was changed" in said(act(admin_client, action, record))[0]
-    assert (orders(), logged()) == ([], [])
+    assert (commands(), logged()) == ([], [])
 
 
 def test_an_action_can_take_a_whole_filtered_list(admin_client, admin_user):
@@ -232,7 +237,7 @@ def test_a_bad_new_name_is_refused_with_the_reason(admin_client, match, bo, name
     assert reason in page
     assert "<b>ada" not in page
     assert "errorlist" in act(admin_client, "remove", match.room, answered="", name=name + "x").text
-    assert (orders(), logged()) == ([], [])
+    assert (commands(), logged()) == ([], [])
 
 
 @pytest.mark.parametrize("text", AWKWARD)
@@ -268,12 +273,12 @@ def test_posting_a_notice_and_switching_chat_take_their_permissions(client):
 
 def test_chat_is_turned_off_and_on_again(client):
     staff(client, "change_switches")
-    assert client.get(list_url(Switches)).url == SWITCHES
+    assert client.get(list_url(SiteSettings)).url == SWITCHES
     page = client.post(SWITCHES, follow=True)
-    assert (said(page), Switches.current().chat) == (["Turned chat off."], False)
+    assert (said(page), SiteSettings.current().chat) == (["Turned chat off."], False)
     assert "Turn chat on" in page.text
     client.post(SWITCHES, {"chat": "on"})
-    assert Switches.current().chat
+    assert SiteSettings.current().chat
     assert [deed for _, deed in logged()] == ["Turned chat off.", "Turned chat on."]
 
 

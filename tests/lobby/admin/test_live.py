@@ -134,11 +134,11 @@ def test_a_notice_reaches_everybody_and_is_taken_down(root, scripts, tokens):
 
 def test_chat_is_turned_off_and_on_again(root, scripts, tokens):
     player = scripts.enter(scripts.room(tokens[0], "duel"), tokens[0])
-    root.submit("/admin/lobby/switches/1/change/")
+    root.submit("/admin/lobby/sitesettings/1/change/")
     try:
         assert answer_to_chat(root, player) == "chat_off"
     finally:  # other tests share the site
-        root.submit("/admin/lobby/switches/1/change/", chat="on")
+        root.submit("/admin/lobby/sitesettings/1/change/", chat="on")
     assert answer_to_chat(root, player) == "heard"
 
 

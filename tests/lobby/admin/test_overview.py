@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from lobby.admin import overview
-from lobby.cluster import presence
+from lobby.cluster import heartbeats
 from lobby.models import Notice, Room, User, Worker
 from tests.lobby.admin.test_admin import listed, play, queries, staff
 
@@ -22,7 +22,7 @@ SIGNS = {
 
 
 def everybody_is_online():
-    presence.write("web", presence.Crowd(set(User.objects.values_list("pk", flat=True)), 3))
+    heartbeats.report_online(heartbeats.Online(set(User.objects.values_list("pk", flat=True)), 3))
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from games.core.match.journal import Player
 from lobby import rate_limits
-from lobby.cluster import housekeeping, presence
-from lobby.models import Strike, User
-from lobby.rooms.creating import create_room, reserve_seats
+from lobby.cluster import heartbeats, housekeeping
+from lobby.models import RateLimitHit, User
+from lobby.rooms.creating import create_room, seat_in_advance
 from tests.lobby.people import play
 
 pytestmark = pytest.mark.django_db
@@ -25,8 +25,8 @@ def test_only_old_guests_who_never_played_and_are_away_expire():
     new, account = joined("new", 23), joined("account", 25, is_guest=False)
     played, seated, online = (joined(name, 25) for name in ("played", "seated", "online"))
     play(played, game="snake")
-    reserve_seats(create_room(new, "duel", {}, private=False), [Player("seated", seated.pk)])
-    presence.write("web", presence.Crowd({online.pk}))
+    seat_in_advance(create_room(new, "duel", {}, private=False), [Player("seated", seated.pk)])
+    heartbeats.report_online(heartbeats.Online({online.pk}))
     housekeeping.sweep()
     assert set(User.objects.all()) == {new, account, played, seated, online}
 
@@ -42,7 +42,7 @@ def test_a_crowd_of_guests_goes_a_few_at_a_time(monkeypatch):
 
 def test_strikes_go_when_they_no_longer_count():
     rate_limits.SIGNUPS.spend("old")
-    Strike.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    RateLimitHit.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     rate_limits.SIGNUPS.spend("new")
     housekeeping.sweep()
-    assert Strike.objects.get().address == "new"
+    assert RateLimitHit.objects.get().address == "new"

@@ -8,11 +8,12 @@ from django.db.models import F
 
 from games.core.match.journal import Player
 from games.core.protocol import RefusedError
+from games.core.room.commands import AbortMatch, CloseRoom
 from lobby.cluster import housekeeping
 from lobby.matchmaking import tickets
-from lobby.models import Match, Order, Room, Seat, User
-from lobby.rooms import limits
-from lobby.rooms.creating import create_room, reserve_seats
+from lobby.models import Match, Room, Seat, User
+from lobby.rooms import limits, policies
+from lobby.rooms.creating import create_room, seat_in_advance
 from lobby.worker import leases
 from tests.lobby.people import users
 from tests.lobby.worker.rig import claim
@@ -28,7 +29,7 @@ async def room(rig, settings):
 
 
 def sweep_after(hours):
-    Room.objects.update(stranded_at=F("stranded_at") - timedelta(hours=hours))
+    Room.objects.update(game_missing_since=F("game_missing_since") - timedelta(hours=hours))
     housekeeping.sweep()
     return Room.objects.open().count()
 
@@ -72,9 +73,9 @@ def test_a_room_that_another_worker_holds_is_left_alone_and_its_day_begins_anew(
 
 @pytest.mark.parametrize("kind", ["close", "abort"])
 def test_an_administrator_need_not_wait(room, kind):
-    Order.objects.create(room=room, kind="abort", match="an-earlier-one")
+    room.send(AbortMatch("an-earlier-one"))
     assert sweep_after(0) == 1
-    Order.objects.create(room=room, kind=kind, match=Match.objects.get().id)
+    room.send(CloseRoom() if kind == "close" else AbortMatch(Match.objects.get().id))
     assert sweep_after(0) == 0
     assert Match.objects.get().reason == "aborted"
 
@@ -83,8 +84,11 @@ def test_its_rooms_count_against_nobody(db, settings):
     settings.PLAYHALL_MAX_ROOMS_PER_USER = 1
     [ada] = users("ada")
     create_room(ada, "reversi", {}, private=False)
-    reserve_seats(create_room(None, "reversi", {}, private=False), [Player("ada", ada.pk)])
-    Room.objects.update(reserved=False, phase="playing")
+    policy = policies.for_queue_match(rated=False)
+    seat_in_advance(
+        create_room(None, "reversi", {}, private=False, policy=policy), [Player("ada", ada.pk)]
+    )
+    Room.objects.update(started=True, phase="playing")
     with pytest.raises(RefusedError):
         tickets.check_may_queue(ada)
     settings.PLAYHALL_GAMES = ["duel"]

@@ -5,10 +5,14 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
+from games import registry
 from games.core.match.journal import Player
 from games.core.protocol import RefusedError
+from games.core.room.commands import UnseatUser
 from lobby.matchmaking import tickets
 from lobby.models import Room, Ticket, User
+from lobby.rooms.creating import create_room, seat_in_advance
+from lobby.rooms.signals import rooms_changed
 
 pytestmark = pytest.mark.django_db
 
@@ -30,6 +34,10 @@ def room_of(name):
 
 def player(name):
     return Player(name, User.objects.get(username=name).pk)
+
+
+def call_off(room, let_down):
+    rooms_changed.send(None, playing={}, closed={room.pk: [player(let_down).user]})
 
 
 def age(**time):
@@ -84,7 +92,7 @@ def test_whoever_came_for_a_match_that_is_called_off_returns_to_the_front():
     enter("reversi", "ada", "absent")
     tickets.leave(["ada's", "absent's"])
     enter("reversi", "bo")
-    tickets.call_off(room_of("ada").pk, [player("ada")])
+    call_off(room_of("ada"), "ada")
     assert tickets.waiting("reversi").count() == 1
     enter("reversi", "cy", "ada")
     assert seated()[-1] == ["ada", "bo"]
@@ -97,7 +105,7 @@ def test_an_old_timeout_leaves_the_new_match_alone():
     tickets.leave(["ada's"])
     enter("reversi", "ada", "bo")
     new = room_of("ada")
-    tickets.call_off(old.pk, [player("ada")])
+    call_off(old, "ada")
     assert room_of("ada") == room_of("bo") == new != old
 
 
@@ -106,7 +114,7 @@ def test_the_tickets_of_a_process_that_died_match_nobody():
     Ticket.objects.update(seen_at=F("seen_at") - tickets.HELD_FOR)
     enter("reversi", "bo")
     assert seated() == []
-    tickets.vouch_for(["ada's"])
+    tickets.keep_alive(["ada's"])
     enter("reversi")
     assert seated() == [["ada", "bo"]]
 
@@ -121,7 +129,8 @@ def test_queueing_again_gives_up_the_seat_that_was_reserved():
     enter("reversi", "ada", "bo")
     first = room_of("ada")
     tickets.enter(player("ada").user, "duel", "another tab")
-    assert list(first.orders.values_list("kind", "user")) == [("excuse", player("ada").user)]
+    row = first.commands.get()
+    assert row.command == UnseatUser(player("ada").user, unless_playing=True, id=row.pk)
 
 
 def test_entering_the_snake_queue_again_and_again_opens_one_room():
@@ -136,9 +145,32 @@ def test_one_user_cannot_be_in_any_number_of_the_queues_matches(settings):
     settings.PLAYHALL_MAX_ROOMS_PER_USER = 1
     enter("reversi", "ada", "bo")
     ada = User.objects.get(username="ada")
-    Room.objects.update(reserved=False, phase="playing")
+    Room.objects.update(started=True, phase="playing")
     with pytest.raises(RefusedError, match="too many matches"):
         tickets.check_may_queue(ada)
     assert not tickets.admit(ada, Room.objects.get())
     Room.objects.update(phase="finished")
     tickets.check_may_queue(ada)
+
+
+@pytest.mark.parametrize("guest", [False, True])
+def test_a_match_is_rated_only_between_accounts(guest):
+    User.objects.create_user("bo", is_guest=guest)
+    enter("reversi", "ada", "bo")
+    assert Room.objects.get().policy.rated is not guest
+
+
+def test_a_match_for_one_player_is_not_rated(monkeypatch):
+    monkeypatch.setattr(registry.installed()["reversi"].rules, "players", range(1, 2))
+    enter("reversi", "ada")
+    assert (seated(), Room.objects.get().policy.rated) == ([["ada"]], False)
+
+
+def test_a_room_whose_owner_was_deleted_is_not_taken_for_the_queues():
+    room = create_room(User.objects.create_user("owner"), "reversi", {}, private=False)
+    User.objects.create_user("ada")
+    seat_in_advance(room, [player("ada")])
+    Room.objects.update(phase="finished")
+    room.owner.delete()
+    enter("duel", "ada")
+    assert not room.commands.exists()

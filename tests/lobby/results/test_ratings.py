@@ -1,25 +1,32 @@
 """Which matches count, and for how much."""
 
+import sys
 from collections import ChainMap
 
 import pytest
+from asgiref.sync import sync_to_async
 
 from games.core.match.journal import Player, Setup
 from games.core.protocol import MatchResult, Standing
-from games.core.room import effects
-from lobby.models import Career, Match, Result, User
-from lobby.rooms.creating import create_room, reserve_seats
+from games.core.room import records
+from lobby.cluster import housekeeping
+from lobby.matchmaking import tickets
+from lobby.models import Match, PlayerStats, Result, Room, User
+from lobby.results import match_ended, ratings
+from lobby.rooms.creating import create_room
 from lobby.worker import leases, store
-from tests.lobby.worker.rig import claim
+from tests.lobby.worker.rig import Socket, claim
 
 pytestmark = pytest.mark.django_db
 
 
 class Table:
-    def __init__(self, *users, queued=True, begun=True):
+    """It stores the records that a table would. When a table rates a match is tested apart."""
+
+    def __init__(self, *users, rated=True, begun=True):
         self.players = [Player(user.username, user.pk) for user in users]
-        room = create_room(None if queued else users[0], "arena", {}, private=False)
-        reserve_seats(room, self.players)
+        self.rated = rated
+        room = create_room(None, "arena", {}, private=False)
         leases.renew("worker")
         self.lease = claim("worker", room.code)
         if begun:
@@ -27,15 +34,15 @@ class Table:
 
     def begin(self):
         self.match = f"match{Match.objects.count()}"
-        store.commit({self.lease: [effects.MatchOpened(Setup(self.match, b"", {}), 1)]})
+        store.commit({self.lease: [records.MatchOpened(Setup(self.match, b"", {}), 1, self.rated)]})
         return self
 
     def ending(self, *ranks):
         standings = [Standing(seat, "", rank, 0) for seat, rank in enumerate(ranks)]
         result = MatchResult(self.match, "finished" if ranks else "aborted", standings)
-        return {
-            self.lease: [effects.MatchEnded(result, self.players, ["red"] * len(self.players), b"")]
-        }
+        rated, self.rated = self.rated and bool(ranks), False
+        colours = ["red"] * len(self.players)
+        return {self.lease: [records.MatchEnded(result, self.players, colours, b"", rated)]}
 
     def end(self, *ranks):
         store.commit(self.ending(*ranks))
@@ -52,14 +59,14 @@ def bo():
     return User.objects.create_user("bo")
 
 
-def career(user):
-    found = Career.objects.filter(user=user).first() or Career()
+def stats(user):
+    found = PlayerStats.objects.filter(user=user).first() or PlayerStats()
     return found.rating, found.rated_matches, (found.wins, found.draws, found.losses)
 
 
 def test_a_queued_match_moves_both_ratings_and_its_results_say_by_how_much(ada, bo):
     Table(ada, bo).end(1, 2)
-    assert (career(ada), career(bo)) == ((1563, 1, (1, 0, 0)), (1437, 1, (0, 0, 1)))
+    assert (stats(ada), stats(bo)) == ((1563, 1, (1, 0, 0)), (1437, 1, (0, 0, 1)))
     changes = Result.objects.order_by("seat").values_list("rating_before", "rating_after")
     assert list(changes) == [(1500, 1563), (1500, 1437)]
 
@@ -67,28 +74,38 @@ def test_a_queued_match_moves_both_ratings_and_its_results_say_by_how_much(ada, 
 def test_a_match_of_four_with_a_tie_moves_ratings_by_place():
     users = [User.objects.create_user(name) for name in "abcd"]
     Table(*users).end(1, 1, 3, 4)
-    assert [career(user)[0] - 1500 for user in users] == [42, 42, -21, -63]
+    assert [stats(user)[0] - 1500 for user in users] == [42, 42, -21, -63]
 
 
 def test_a_draw_between_equals_moves_nobody(ada, bo):
     Table(ada, bo).end(1, 1)
-    assert career(ada) == career(bo) == (1500, 1, (0, 1, 0))
+    assert stats(ada) == stats(bo) == (1500, 1, (0, 1, 0))
 
 
 def test_a_rematch_and_a_room_of_ones_own_count_in_the_record_alone(ada, bo):
     Table(ada, bo).end(1, 1).begin().end(1, 2)
-    Table(ada, bo, queued=False).end(1, 2)
-    assert career(ada) == (1500, 1, (2, 1, 0))
+    Table(ada, bo, rated=False).end(1, 2)
+    assert stats(ada) == (1500, 1, (2, 1, 0))
 
 
-def test_a_match_with_a_guest_is_rated_for_nobody(ada):
-    Table(ada, User.objects.create_user("guest", is_guest=True)).end(1, 2)
-    assert career(ada) == (1500, 0, (1, 0, 0))
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("guest", "expected"), [(False, (1563, 1)), (True, (1500, 0))])
+async def test_a_queued_match_with_a_guest_is_rated_for_nobody(rig, ada, guest, expected):
+    rival = await User.objects.acreate(username="rival", is_guest=guest)
+    for user in ada, rival:
+        await sync_to_async(tickets.enter)(user.pk, "reversi", user.username)
+    await sync_to_async(tickets.match_up)("reversi")
+    code = (await Room.objects.aget()).code
+    first, second = (Socket(rig.relay, code, user) for user in (ada, rival))
+    await second.until("frame")
+    second.send("resign")
+    await first.until("result")
+    assert await sync_to_async(stats)(ada) == (*expected, (1, 0, 0))
 
 
 def test_an_aborted_match_counts_for_nobody(ada, bo):
     Table(ada, bo).end()
-    assert career(ada) == (1500, 0, (0, 0, 0))
+    assert stats(ada) == (1500, 0, (0, 0, 0))
     assert not Match.objects.get().rated
 
 
@@ -97,21 +114,21 @@ def test_two_matches_of_one_player_that_end_together_both_count(ada, bo):
     store.commit(first.ending(1, 2) | second.ending(1, 2))
     one, two = ada.results.order_by("pk")
     assert 1500 < one.rating_after == two.rating_before < two.rating_after
-    assert career(ada) == (two.rating_after, 2, (2, 0, 0))
+    assert stats(ada) == (two.rating_after, 2, (2, 0, 0))
 
 
 def test_a_result_cannot_be_counted_twice(ada, bo):
     table = Table(ada, bo).end(1, 2)
     with pytest.raises(Match.DoesNotExist):
         table.end(1, 2)
-    assert career(ada) == (1563, 1, (1, 0, 0))
+    assert stats(ada) == (1563, 1, (1, 0, 0))
 
 
 def test_deleting_ones_account_does_not_cheat_the_winner(ada, bo):
     table = Table(ada, bo)
     bo.delete()
     table.end(1, 2)
-    assert career(ada) == (1563, 1, (1, 0, 0))
+    assert stats(ada) == (1563, 1, (1, 0, 0))
     assert Result.objects.get(seat=1).name == "(deleted)"
 
 
@@ -122,13 +139,62 @@ def test_matches_that_end_together_take_as_many_queries_as_one(django_assert_num
         alone.end(1, 2)
     with django_assert_num_queries(len(for_one)):
         store.commit(ChainMap(*(table.ending(1, 2) for table in others)))
-    assert sorted(Career.objects.values_list("rating", flat=True)) == [1437] * 4 + [1563] * 4
+    assert sorted(PlayerStats.objects.values_list("rating", flat=True)) == [1437] * 4 + [1563] * 4
 
 
 def test_a_match_and_its_rematch_in_one_commit_count_as_in_two(ada, bo):
-    table, records = Table(ada, bo, begun=False), []
+    table, both = Table(ada, bo, begun=False), []
     for table.match in ("first", "second"):
-        records += [effects.MatchOpened(Setup(table.match, b"", {}), 1)]
-        records += table.ending(1, 2)[table.lease]
-    store.commit({table.lease: records})
-    assert career(ada) == (1563, 1, (2, 0, 0))
+        both += [records.MatchOpened(Setup(table.match, b"", {}), 1, table.rated)]
+        both += table.ending(1, 2)[table.lease]
+    store.commit({table.lease: both})
+    assert stats(ada) == (1563, 1, (2, 0, 0))
+
+
+@pytest.fixture
+def heard(monkeypatch):
+    """A second listener's matches."""
+    monkeypatch.setitem(match_ended.LISTENERS, "other", (heard := []).extend)
+    return heard
+
+
+def test_listeners_hear_once_of_each_match_even_an_aborted_one(ada, bo, heard):
+    tables = [Table(ada, bo).end(1, 2), Table(ada, bo).end()]
+    housekeeping.sweep()
+    assert heard == [table.match for table in tables]
+
+
+def test_a_listeners_fault_costs_nothing_and_it_hears_again_until_it_succeeds(
+    ada, bo, heard, monkeypatch, caplog
+):
+    faulty = Table(ada, bo)
+    sound = Table(*(User.objects.create_user(name) for name in ("cy", "di")))
+
+    def count_and_fail(matches):
+        ratings.count_matches(matches)
+        if faulty.match in matches:
+            User.objects.create_user("ada")  # An error of the database spoils its transaction.
+
+    with monkeypatch.context() as patch:
+        patch.setitem(match_ended.LISTENERS, "ratings", count_and_fail)
+        store.commit(faulty.ending(1, 2) | sound.ending(1, 2))
+        housekeeping.sweep()
+    assert list(Match.objects.values_list("reason", flat=True)) == ["finished"] * 2
+    assert (stats(ada), stats(User.objects.get(username="cy"))[0]) == ((1500, 0, (0, 0, 0)), 1563)
+    assert "IntegrityError" in caplog.text
+    for _ in range(2):
+        housekeeping.sweep()
+    assert (stats(ada), ada.results.get().rating_after) == ((1563, 1, (1, 0, 0)), 1563)
+    assert sorted(heard) == [faulty.match, sound.match]
+
+
+def test_a_crash_before_the_commit_keeps_neither_the_result_nor_its_rating(ada, bo, monkeypatch):
+    table = Table(ada, bo)
+    ending = table.ending(1, 2)
+    with monkeypatch.context() as patch:
+        patch.setitem(match_ended.LISTENERS, "crash", sys.exit)
+        with pytest.raises(SystemExit):
+            store.commit(ending)
+    assert (stats(ada), Result.objects.count()) == ((1500, 0, (0, 0, 0)), 0)
+    store.commit(ending)
+    assert stats(ada) == (1563, 1, (1, 0, 0))

@@ -60,7 +60,7 @@ async def test_newcomers_do_not_hurry_the_halls_news_for_everybody(transactional
     for _ in range(3):
         await arrive()
     assert list(map(len, people)) == [1, 1, 1]
-    clock[0] += halls.REFRESH_EVERY * 1000
+    clock[0] += halls.REFRESH_EVERY_MS
     await arrive()
     assert list(map(len, people)) == [2, 2, 2, 1]
     place._task.cancel()

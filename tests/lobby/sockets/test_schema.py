@@ -1,6 +1,5 @@
 """The schema and the protocol's page, held against the code and against real traffic."""
 
-import ast
 import json
 import re
 
@@ -10,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from games.core import protocol
+from games.core.messages import Message
 from lobby.sockets import hall, queue
 from lobby.sockets.schema import MESSAGES, schema
 from tests.client import Socket
@@ -17,7 +17,7 @@ from tests.site import ROOT
 
 PAGE = (ROOT / "docs/protocol.md").read_text()
 LISTED = {struct for structs in MESSAGES.values() for struct in structs}
-ONLY_OVER_HTTP = ("lobby/views/", "lobby/accounts.py", "lobby/rooms.py")
+ONLY_OVER_HTTP = ("lobby/views/", "lobby/accounts/", "lobby/rooms/creating.py")
 
 
 def validator(document, direction):
@@ -114,12 +114,10 @@ def test_the_page_names_every_message_field_and_close_code():
 def test_the_page_lists_exactly_the_error_codes_that_a_socket_can_be_sent():
     files = [*(ROOT / "games").rglob("*.py"), *(ROOT / "lobby").rglob("*.py")]
     in_code = {
-        node.args[0].value
+        Message[name].code
         for file in files
         if not file.relative_to(ROOT).as_posix().startswith(ONLY_OVER_HTTP)
-        for node in ast.walk(ast.parse(file.read_text()))
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("Error", "RefusedError")
-        if isinstance(node.args[0], ast.Constant)
-    }
+        for name in re.findall(r"\bMessage\.([A-Z_]+)\b", file.read_text())
+    } - {"aborted"}
     first_cells = "".join(re.findall(r"^\|[^|]*", PAGE.partition("## Errors")[2], re.MULTILINE))
     assert set(re.findall(r"`(\w+)`", first_cells)) - {"code"} == in_code

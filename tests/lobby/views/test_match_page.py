@@ -53,7 +53,11 @@ def ended(*standings, **fields):
         ([("ada", 1, 0)], {}, "Round over"),
         ([("<b>", 1, 1), ("bo", 2, 0)], {}, "<b> won"),
         ([("ada", 1, 0)], {"options": {"clock": "3+2"}}, "Clock 3+2"),
-        ([], {"reason": "aborted", "detail": "Everybody left."}, "Match stopped Everybody left."),
+        (
+            [],
+            {"reason": "aborted", "detail_key": "everybody_left"},
+            "Match stopped Everybody left.",
+        ),
         ([("ada", None, 0), ("bo", None, 0)], {"reason": "aborted"}, "Result Player ada bo"),
     ],
 )

@@ -13,6 +13,7 @@ from django.views.defaults import permission_denied, server_error
 
 from games import registry
 from lobby.models import Room, Ticket, User
+from lobby.rooms import policies
 from lobby.rooms.codes import spaced_code
 from lobby.rooms.creating import create_room
 
@@ -184,8 +185,9 @@ def test_too_many_wrong_codes_get_one_answer_whatever_the_code(
 
 
 def test_a_called_off_room_leads_back_to_the_queue_only_those_with_a_ticket(client, player, ada):
-    now, room = timezone.now(), create_room(None, "duel", {}, private=False)
-    Room.objects.update(reserved=True, closed_at=now)
+    now, policy = timezone.now(), policies.for_queue_match(rated=False)
+    room = create_room(None, "duel", {}, private=False, policy=policy)
+    Room.objects.update(closed_at=now)
     assert player.get(room.get_absolute_url()).status_code == 404
     Ticket.objects.create(user=ada, game="duel", rating=1500, since=now, seen_at=now)
     assert "was called off" in words(player.get(room.get_absolute_url(), follow=True))

@@ -6,7 +6,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from lobby.models import Career, User
+from lobby.models import PlayerStats, User
 from lobby.results import history
 from lobby.results.plot import plot
 from tests.lobby.people import play, users
@@ -33,7 +33,7 @@ def pages_of(client, url):
 def rate(**ratings):
     for name, rating in ratings.items():
         user = User.objects.create_user(name)
-        Career.objects.create(user=user, game="reversi", rating=rating, rated_matches=1)
+        PlayerStats.objects.create(user=user, game="reversi", rating=rating, rated_matches=1)
 
 
 def places(client, page=1):
@@ -87,7 +87,7 @@ def test_private_matches_are_listed_for_the_profiles_owner_alone(client, pair):
 @pytest.mark.parametrize("reach", [1, 2, 3, 5, 1000])
 def test_paging_gives_each_public_match_once(client, pair, monkeypatch, reach):
     monkeypatch.setattr(history, "MATCHES_A_PAGE", 2)
-    monkeypatch.setattr(history, "REACH", reach)
+    monkeypatch.setattr(history, "MAX_RESULTS_READ", reach)
     ada, bo = pair
     kinds = {".": (ada, bo), "p": (ada, bo), "2": (ada, bo, ada)}  # plain, private, rejoined
     matches = [play(*kinds[kind], private=kind == "p") for kind in "p.2pppppp..2.p2"]

@@ -7,9 +7,10 @@ from itertools import count
 
 from asgiref.sync import sync_to_async
 
+from games import TickGame, registry
 from games.core.match.journal import Player
 from games.core.protocol import decode
-from games.core.room.effects import Ask, Enter
+from games.core.room.commands import Enter, command_for
 from games.net.layer import LocalChannelLayer
 from games.net.relay import Relay
 from lobby.models import User
@@ -38,15 +39,17 @@ class LossyLayer(LocalChannelLayer):
 class Socket:
     serials = count()
 
-    def __init__(self, relay, room, user):
-        self.relay, self.room = relay, room
+    def __init__(self, relay, room, user, ticked=False):
+        self.relay, self.room, self.ticked = relay, room, ticked
         self.received = []
+        self.welcomed = False
         self._news = asyncio.Event()
         serial = next(self.serials)
         self.id = f"socket{serial}"
         relay.enter(room, Enter(self.id, user and Player(user.username, user.pk), serial), self)
 
-    def greet(self, texts):
+    def deliver_snapshot(self, texts):
+        self.welcomed = True
         for text in texts:
             self.deliver(text)
 
@@ -54,11 +57,12 @@ class Socket:
         self.received.append(json.loads(text))
         self._news.set()
 
-    def dismiss(self, code):
+    def close_with(self, code):
         self.deliver(json.dumps({"type": "closed", "code": code}))
 
     def send(self, kind, **fields):
-        self.relay.ask(self.room, Ask(self.id, decode(json.dumps({"type": kind, **fields}))))
+        request = decode(json.dumps({"type": kind, **fields}))
+        self.relay.ask(self.room, command_for(self.id, request, ticked=self.ticked))
 
     def last(self, kind):
         return next((each for each in reversed(self.received) if each["type"] == kind), None)
@@ -93,7 +97,8 @@ class Rig:
             for _ in range(2)
         ]
         room = await sync_to_async(create_room)(users[0], game, options, private=False)
-        sockets = [Socket(self.relay, room.code, user) for user in users]
+        ticked = issubclass(registry.installed()[game].rules, TickGame)
+        sockets = [Socket(self.relay, room.code, user, ticked) for user in users]
         for kind in ("sit", "ready"):
             for socket in sockets:
                 socket.send(kind)

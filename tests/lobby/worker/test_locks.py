@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from games.core.match.journal import Player, Setup
 from games.core.protocol import MatchResult, RefusedError, Standing
-from games.core.room import effects
-from lobby.models import Career, Room, Ticket, User, Worker
+from games.core.room import records
+from lobby.models import PlayerStats, Room, Ticket, User, Worker
 from lobby.rooms.creating import create_room
 from lobby.worker import leases, store
 from lobby.worker.database import Database
@@ -31,10 +31,10 @@ def new_lease(worker="worker"):
 
 
 def ending(lease, user):
-    store.commit({lease: [effects.MatchOpened(Setup(lease.code, b"", {}), 1)]})
+    store.commit({lease: [records.MatchOpened(Setup(lease.code, b"", {}), 1)]})
     result = MatchResult(lease.code, "finished", [Standing(0, "", 1, 0), Standing(1, "", 2, 0)])
     players = [Player(user.username, user.pk), Player("Bot", None, "easy")]
-    return [effects.MatchEnded(result, players, ["red", "blue"], b"")]
+    return [records.MatchEnded(result, players, ["red", "blue"], b"")]
 
 
 def lock(row, **how):
@@ -74,8 +74,8 @@ def test_a_commit_takes_players_in_one_order_whatever_their_rooms(order):
     work = {lease: ending(lease, user) for lease, user in zip(rooms, users, strict=True)}
     with held_up_by(first, store.commit, work):
         lock(second, nowait=True)
-        assert Career.objects.create(user=second, game="arena")
-    assert [career.wins for career in Career.objects.all()] == [1, 1]
+        assert PlayerStats.objects.create(user=second, game="arena")
+    assert [stats.wins for stats in PlayerStats.objects.all()] == [1, 1]
 
 
 def test_a_commit_lets_the_queue_send_players_to_its_rooms():
@@ -91,7 +91,7 @@ def test_a_commit_that_loses_a_deadlock_is_made_again():
     with held_up_by(ada, store.commit, {lease: ending(lease, ada)}), connection.cursor() as cursor:
         cursor.execute("set local deadlock_timeout = '1min'")  # so that the commit is the loser
         lock(Room.objects.get())
-    assert Career.objects.get().wins == 1
+    assert PlayerStats.objects.get().wins == 1
 
 
 def test_a_dead_workers_rooms_are_freed_in_the_order_that_its_last_commit_takes_them():

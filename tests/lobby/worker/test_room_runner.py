@@ -1,20 +1,30 @@
-from games.core.room.effects import MatchOpened, SeatsChanged, SpectatorsCounted
-from lobby.worker.room_runner import Pending
+from games.core.room.records import (
+    MatchOpened,
+    PageWritten,
+    PhaseChanged,
+    SeatsChanged,
+    SpectatorsCounted,
+    UsersPlaying,
+)
+from lobby.worker.room_runner import PendingCommit
 
 
 def kept(*records):
-    pending = Pending()
+    commit = PendingCommit()
     for record in records:
-        pending.add(record)
-    return pending.records
+        commit.add(record, 0)
+    return list(commit.records.values())
 
 
 def test_a_commit_holds_only_the_last_of_a_run_of_seat_changes():
-    changes = [(SeatsChanged("waiting", [n]), SpectatorsCounted(n)) for n in range(100)]
+    changes = [(SeatsChanged([n]), SpectatorsCounted(n)) for n in range(100)]
     assert kept(*(record for pair in changes for record in pair)) == [*changes[-1]]
 
 
-def test_seats_are_kept_for_a_match_that_opens_on_them_and_for_each_phase():
-    first, second = (SeatsChanged("playing", [n]) for n in range(2))
-    records = [first, MatchOpened(None, 1), second, SeatsChanged("finished", [])]
-    assert kept(*records) == records
+def test_a_commit_keeps_who_played_and_every_page_of_a_match_that_is_over_already():
+    page = PageWritten("match", b"[]")
+    records = [MatchOpened(None, 1), UsersPlaying([1]), page, PageWritten("match", b"[]")]
+    assert kept(PhaseChanged("playing"), *records, PhaseChanged("finished")) == [
+        *records,
+        PhaseChanged("finished"),
+    ]

@@ -1,7 +1,7 @@
 import asyncio
 
 from games.net.tasks import now_ms
-from lobby.worker.scheduler import SLACK, Scheduler
+from lobby.worker.scheduler import MAX_STALE_TIMES, Scheduler
 
 
 async def test_rooms_wake_once_in_order_and_never_early():
@@ -21,9 +21,9 @@ async def test_plans_that_were_replaced_do_not_pile_up():
     woken = asyncio.Queue()
     scheduler = Scheduler(woken.put_nowait)
     later = now_ms() + 3_600_000
-    for earlier in range(5 * SLACK):
+    for earlier in range(5 * MAX_STALE_TIMES):
         scheduler.plan("room", later - earlier)
-    assert len(scheduler._times) == len(scheduler._rooms_at) < 2 * SLACK
+    assert len(scheduler._times) == len(scheduler._rooms_at) < 2 * MAX_STALE_TIMES
     scheduler.plan("room", now_ms())
     assert await woken.get() == "room"
     scheduler.clear()

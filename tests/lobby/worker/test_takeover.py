@@ -11,7 +11,7 @@ from games.core.room.table import Table
 from games.net import tasks
 from lobby.models import Match, Room
 from lobby.rooms.creating import create_room
-from lobby.worker import claimer, leases, loading, worker
+from lobby.worker import leases, loading, store, worker
 from tests.lobby.worker.rig import Socket, claim
 from tests.site import eventually
 
@@ -28,7 +28,7 @@ async def test_rooms_that_people_wait_for_are_taken_over_before_empty_ones(rig, 
         may_claim.wait()
         return claim(worker, codes)
 
-    monkeypatch.setattr(claimer, "AT_A_TIME", 2)
+    monkeypatch.setattr(worker, "CLAIM_AT_A_TIME", 2)
     monkeypatch.setattr(leases, "claim", slow_claim)
     await rig.add_worker()
     try:
@@ -74,14 +74,14 @@ async def test_matches_that_were_being_rebuilt_when_a_worker_died_are_tried_one_
 ):
     matches = await stopped_matches(rig, 3)
     await Match.objects.aupdate(tries=1)
-    note_tries, at_each_try = loading.note_tries, []
+    set_tries, at_each_try = store.set_tries, []
 
     def watch(tries):
-        note_tries(tries)
+        set_tries(tries)
         if any(tries.values()):
             at_each_try.append(sorted(Match.objects.values_list("tries", flat=True)))
 
-    monkeypatch.setattr(loading, "note_tries", watch)
+    monkeypatch.setattr(store, "set_tries", watch)
     await rig.add_worker()
     for _, (black, _) in matches:
         await black.until("frame")
@@ -90,15 +90,15 @@ async def test_matches_that_were_being_rebuilt_when_a_worker_died_are_tried_one_
 
 async def test_outages_while_a_match_is_rebuilt_do_not_count_against_it(rig, monkeypatch):
     ((_, (black, _)),) = await stopped_matches(rig, 1)
-    note_tries, outages = loading.note_tries, [OperationalError("closed")] * 4
+    set_tries, outages = store.set_tries, [OperationalError("closed")] * 4
 
     def store_and_fail(tries):
-        note_tries(tries)
+        set_tries(tries)
         if any(tries.values()) and outages:
             raise outages.pop()
 
-    monkeypatch.setattr(loading, "note_tries", store_and_fail)
-    monkeypatch.setattr(worker, "POLL_EVERY", 0.3)
+    monkeypatch.setattr(store, "set_tries", store_and_fail)
+    monkeypatch.setattr(worker, "POLL_EVERY_SECONDS", 0.3)
     monkeypatch.setattr(tasks, "PAUSE_AFTER_FAILURE", 0)
     await rig.add_worker()
     assert (await black.until("room"))["phase"] == "playing"
@@ -107,14 +107,14 @@ async def test_outages_while_a_match_is_rebuilt_do_not_count_against_it(rig, mon
 @contextmanager
 def slow_rebuilds(monkeypatch):
     """Gives something to await until one has begun. They end with the block."""
-    begun, may_end, restore = threading.Event(), threading.Event(), Table.restore
+    begun, may_end, restore = threading.Event(), threading.Event(), Table.__init__
 
-    def slow_restore(table, saved):
+    def slow_restore(table, rules, saved, *rest):
         begun.set()
         may_end.wait()
-        restore(table, saved)
+        restore(table, rules, saved, *rest)
 
-    monkeypatch.setattr(Table, "restore", slow_restore)
+    monkeypatch.setattr(Table, "__init__", slow_restore)
     try:
         yield asyncio.to_thread(begun.wait)
     finally:
@@ -131,13 +131,13 @@ async def test_a_clean_stop_while_a_match_is_rebuilt_does_not_count_against_it(r
     assert (await Match.objects.aget()).tries == 0
 
 
-async def test_a_table_that_was_rebuilt_across_a_pause_is_never_hosted(rig, monkeypatch):
+async def test_a_table_that_was_rebuilt_across_a_pause_is_never_run(rig, monkeypatch):
     ((_, (black, _)),) = await stopped_matches(rig, 1)
     with slow_rebuilds(monkeypatch) as rebuilding:
         paused = await rig.add_worker()
         await rebuilding
         epoch = (await Room.objects.aget()).epoch
-        paused._hosts.drop_all("its leases ran out")
+        paused.pause("its leases ran out")
     await black.until("frame")
     assert (await Room.objects.aget()).epoch > epoch
 
@@ -163,14 +163,14 @@ async def test_a_match_has_three_tries(rig, tries, told):
 
 async def test_a_room_that_cannot_be_rebuilt_holds_up_no_other(rig, monkeypatch, caplog):
     (broken, _), *others = await stopped_matches(rig, 3)
-    match, restore = await Match.objects.aget(room=broken), Table.restore
+    match, restore = await Match.objects.aget(room=broken), Table.__init__
 
-    def restore_all_but_one(table, saved):
+    def restore_all_but_one(table, rules, saved, *rest):
         if saved.live.setup.id == match.id:
             raise MemoryError
-        restore(table, saved)
+        restore(table, rules, saved, *rest)
 
-    monkeypatch.setattr(Table, "restore", restore_all_but_one)
+    monkeypatch.setattr(Table, "__init__", restore_all_but_one)
     await rig.add_worker()
     for _, (black, _) in others:
         await black.until("frame")

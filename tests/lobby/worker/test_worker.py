@@ -9,11 +9,11 @@ from django.db import OperationalError
 from games.builtin.reversi.rules import Reversi
 from games.core.match import replay
 from games.core.room import state
-from games.core.room.effects import PageWritten, SeatsChanged
-from lobby.models import JournalPage, Match, Reel, Replay, Result, Room, User
-from lobby.results import ratings
+from games.core.room.commands import UnseatUser
+from games.core.room.records import PageWritten, SeatsChanged
+from lobby.models import JournalPage, Match, Replay, ReplayChunk, Result, Room, User
 from lobby.rooms.creating import create_room
-from lobby.worker import committer, leases, store
+from lobby.worker import leases, loading, store, worker
 from tests.lobby.worker.rig import Socket
 from tests.site import eventually
 
@@ -82,14 +82,14 @@ async def test_another_worker_takes_over_under_open_sockets(rig):
 
 async def test_the_first_query_that_fails_pauses_the_rooms(rig, monkeypatch):
     _, (black, _) = await rig.start_match("reversi")
-    orders_for = store.orders_for
+    commands_for = loading.commands_for
 
     def fail_once(worker):
-        monkeypatch.setattr(store, "orders_for", orders_for)
+        monkeypatch.setattr(loading, "commands_for", commands_for)
         raise OperationalError("server closed the connection unexpectedly")
 
     black.received.clear()
-    monkeypatch.setattr(store, "orders_for", fail_once)
+    monkeypatch.setattr(loading, "commands_for", fail_once)
     await black.until("frame")  # from the table that was rebuilt
 
 
@@ -176,7 +176,13 @@ async def test_a_fault_in_the_rules_aborts_that_match_alone(rig, monkeypatch, ca
 async def test_a_result_that_cannot_be_stored_costs_only_its_own_match(rig, monkeypatch):
     _, (black, _) = await rig.start_match("reversi")
     _, (first, second) = await rig.start_match("duel")
-    monkeypatch.setattr(ratings, "outcome_for", lambda *arguments: 1 / 0)
+    bulk_create = Result.objects.bulk_create
+
+    def refuse_ranks(results, **options):
+        assert not any(result.rank for result in results)
+        return bulk_create(results, **options)
+
+    monkeypatch.setattr(Result.objects, "bulk_create", refuse_ranks)
     black.send("resign")
     first.send("act", action="auto", turn=0)
     await second.until("frame", at_turn(1))
@@ -211,14 +217,14 @@ async def test_sockets_are_told_when_their_room_has_gone(rig, change):
     assert black.last("error")["code"] == "no_such_room"
 
 
-async def test_a_replay_is_joined_from_the_reels_of_two_workers(rig, monkeypatch):
+async def test_a_replay_is_joined_from_the_chunks_of_two_workers(rig, monkeypatch):
     monkeypatch.setattr(state, "COUNTDOWN_MS", 0)
     monkeypatch.setattr(replay, "MEMBER_BYTES", 1)
-    monkeypatch.setattr(replay, "REEL_BYTES", 1)
+    monkeypatch.setattr(replay, "CHUNK_BYTES", 1)
     _, (ada, _) = await rig.start_match("arena")
     await ada.until("frame", lambda frame: frame["tick"] > 6)
     await rig.stop_worker(rig.workers[0])
-    assert await Reel.objects.aexists()
+    assert await ReplayChunk.objects.aexists()
     await rig.add_worker()
     tick = ada.last("frame")["tick"]
     await ada.until("frame", lambda frame: frame["tick"] > tick + 6)
@@ -227,13 +233,13 @@ async def test_a_replay_is_joined_from_the_reels_of_two_workers(rig, monkeypatch
     frames = replay.read_recording(bytes((await Replay.objects.aget()).data)).frames
     ticks = [json.loads(bytes(frame))["tick"] for frame in frames]
     assert ticks == list(range(0, ada.last("frame")["tick"] + 1, 3))
-    assert not await Reel.objects.aexists()
+    assert not await ReplayChunk.objects.aexists()
 
 
 async def test_a_move_does_not_wait_for_the_next_commit_as_a_change_of_seats_does(rig, monkeypatch):
     _, (black, white) = await rig.start_match("reversi")
     (ada,) = await seated_in_a_new_room(rig, "ada")
-    monkeypatch.setattr(committer, "SPACING_MS", 10**9)
+    monkeypatch.setattr(worker, "COMMIT_SPACING_MS", 10**9)
     black.send("act", action="d3", turn=0)
     await white.until("frame", at_turn(1))
     ada.send("stand")
@@ -242,3 +248,14 @@ async def test_a_move_does_not_wait_for_the_next_commit_as_a_change_of_seats_doe
     assert ada.last("room")["seats"]
     white.send("act", action="c3", turn=1)
     await ada.until("room", lambda state: not state["seats"])
+
+
+async def test_a_command_that_this_version_does_not_know_is_not_carried_out(rig, caplog):
+    room, (black, white) = await rig.start_match("reversi")
+    match = black.last("frame")["match"]
+    await room.commands.acreate(data={"type": "pause_match", "match": match})
+    await room.commands.acreate(data={"type": "abort_match", "match": match, "only_if": "idle"})
+    await sync_to_async(room.send)(UnseatUser(room.owner_id))
+    assert (await white.until("result"))["reason"] == "resigned"
+    assert await room.commands.acount() == 2
+    assert caplog.text.count("is unknown to this version") == 2

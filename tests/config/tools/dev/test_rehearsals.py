@@ -8,7 +8,6 @@ from games.builtin.reversi.rules import Reversi
 from games.builtin.snake.rules import Snake
 from games.core.match.journal import Acted, Player, Started, write_page
 from games.core.protocol import RefusedError
-from games.core.room.table import FAULT
 from lobby.models import Match, Replay, Room
 from lobby.rooms import creating
 
@@ -42,7 +41,7 @@ def test_a_match_whose_moves_are_still_legal_goes_on():
 
 def test_a_match_that_a_fault_stopped_is_taken_up_again():
     room = rehearsals.begin("reversi", {}, 2)
-    match = play(room, "d3", ended_at=timezone.now(), reason="aborted", detail=FAULT)
+    match = play(room, "d3", ended_at=timezone.now(), reason="aborted", detail_key="rules_failed")
     Replay.objects.create(match=match, format=1, data=b"")
     match.results.create(seat=0, score=0)
     restart(room)

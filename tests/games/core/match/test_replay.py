@@ -62,7 +62,7 @@ def test_a_replay_that_was_stored_in_reels_has_each_frame_once_after_a_crash(sec
             room.send(name, "act", action=dice.choice(["n", "e", "s", "w"]), seq=seq)
         room.wait(100)
     room.restart()
-    assert any(room.store.reels.values()) == (seconds > 1)
+    assert any(room.store.chunks.values()) == (seconds > 1)
     for name in ("ada", "bo", "cy", "di"):
         room.enter(name)
     room.wait(40_000)

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.core.bot import RandomBot
+from games.core.room.commands import AbortMatch, RemoveUser
 from tests.games.tables import GAMES, Room
 
 NAMES = ["ada", "bo", "cy", "stranger"]
@@ -25,9 +26,9 @@ def perform(room, verb, name, number):
             room.suspend()
         room.restart()
     elif verb == "abort":
-        room.order("abort", match=next(reversed(room.store.opened), None))
+        room.handle(AbortMatch(match=next(reversed(room.store.opened), None)))
     elif verb == "expel":
-        room.order("remove", user=number % 4)
+        room.handle(RemoveUser(user=number % 4))
     elif verb == "exit":
         room.exit(name)
     elif verb == "enter" or name not in room.listening:
@@ -58,7 +59,7 @@ def test_every_match_gets_one_result_and_seats_stay_sound(rules, begun, steps):
 
     assert room.faults == []
     assert room.store.results.keys() == room.store.opened.keys()
-    assert room.store.seats.seats == []
+    assert room.store.seats == []
     for name in NAMES:
         for state in room.all(name, "room"):
             assert len(state["seats"]) <= state["capacity"]

@@ -38,7 +38,7 @@ def test_removing_a_bot_is_no_way_to_win():
 def test_a_bot_is_asked_once_and_sees_what_a_person_in_its_seat_would():
     room, people = against_bot(Duel, rules="clash"), Room(Duel, rules="clash").start("ada", "bo")
     room.wait(10_000)
-    ((_, level, sight),) = room.questions
+    ((_, level, sight),) = room.bot_requests
     frame = people.last("bo", "frame")
     assert level == "hard"
     assert (sight.view, sight.secret, sight.legal) == (
@@ -52,8 +52,8 @@ def test_ticks_go_on_while_a_bot_thinks():
     room = against_bot(Arena)
     room.wait(1000)
     assert room.last("ada", "frame")["tick"] == 60
-    (question,) = room.questions
-    room.answer(question, "n")
+    (request,) = room.bot_requests
+    room.answer(request, "n")
     room.wait(50)
     assert room.last("ada", "frame")["acks"] == [[1, 4, 61]]
 
@@ -63,19 +63,19 @@ def test_a_bot_that_drops_in_is_first_asked_about_a_frame_that_shows_it():
     room.wait(150)
     room.send("ada", "add_bot")
     room.wait(100)
-    assert [row[0] for row in room.questions[0].sight.view["s"]] == [0, 1]
+    assert [row[0] for row in room.bot_requests[0].sight.view["s"]] == [0, 1]
 
 
 def test_an_answer_that_comes_too_late_is_dropped():
     room = against_bot(Duel, rules="clash")
     room.move("ada")
     room.wait(30_000)
-    room.answer(room.questions[0], "auto")
+    room.answer(room.bot_requests[0], "auto")
     assert room.last("ada", "frame")["turn"] == 2
     room.wait(PAUSE_MS)
     room.send("ada", "resign")
     room.send("ada", "ready")
-    room.answer(room.questions[1], "auto")
+    room.answer(room.bot_requests[1], "auto")
     assert room.last("ada", "frame")["turn"] == 0
 
 

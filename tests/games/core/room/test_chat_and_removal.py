@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.core.room.commands import AbortMatch, CloseRoom, RemoveUser, UnseatUser
 from tests.games.tables import Arena, Duel, Reversi, Room, Snake
 
 
@@ -76,30 +77,30 @@ def test_removing_the_opponent_is_no_way_to_win(rules, refusal):
 
 def test_an_administrator_removes_a_player_who_then_loses():
     room = Room(Reversi).start("ada", "bo")
-    room.order("remove", user=room.player("ada").user)
+    room.handle(RemoveUser(user=room.player("ada").user))
     assert room.ranks("bo") == ("resigned", {"bo": 1, "ada": 2})
     assert room.closed_with == {"ada": 4003}
 
 
 def test_a_withdrawn_player_loses_the_seat_but_may_come_back():
     room = Room(Reversi).sit("ada", "bo")
-    room.order("withdraw", user=room.player("bo").user)
+    room.handle(UnseatUser(user=room.player("bo").user))
     assert room.names("ada") == ["ada"]
     assert room.send("bo", "sit") is None
 
 
 def test_an_order_to_abort_spares_a_later_match():
     room = Room(Reversi).start("ada", "bo")
-    room.order("abort", match="an earlier one")
+    room.handle(AbortMatch(match="an earlier one"))
     assert room.last("ada", "result") is None
-    room.order("abort", match=room.last("ada", "room")["match"])
+    room.handle(AbortMatch(match=room.last("ada", "room")["match"]))
     assert room.ranks("ada") == ("aborted", {})
     assert not room.store.closed
 
 
 def test_closing_a_room_aborts_its_match_first():
     room = Room(Arena).start("ada", "bo")
-    room.order("close")
+    room.handle(CloseRoom())
     assert [message["type"] for message in room.inbox["ada"][-2:]] == ["result", "error"]
     assert room.closed_with == {"ada": 4004, "bo": 4004}
 
@@ -149,7 +150,7 @@ def test_when_somebody_is_missing_the_others_go_back_to_the_queue(absence):
         room.enter("cy")
         room.send("cy", "stand")
     expected = ["ada"] if absence == "never comes" else ["ada", "bo"]
-    assert [player.name for player in room.store.closed.requeued] == expected
+    assert [player.name for player in room.store.closed.let_down] == expected
     assert room.last("ada", "error")["code"] == "called_off"
     assert room.store.opened == {}
 
@@ -158,10 +159,10 @@ def test_the_queues_room_closes_once_everybody_has_left_it():
     room = Room(Reversi).reserve("ada", "bo")
     for name in ("ada", "bo"):
         room.enter(name)
-    room.order("excuse", user=room.player("ada").user)
+    room.handle(UnseatUser(user=room.player("ada").user, unless_playing=True))
     assert room.names("bo") == ["ada", "bo"]
     room.send("ada", "resign")
-    room.order("excuse", user=room.player("ada").user)
+    room.handle(UnseatUser(user=room.player("ada").user, unless_playing=True))
     assert (room.names("bo"), room.store.closed) == (["bo"], None)
     room.send("bo", "stand")
     assert room.store.closed

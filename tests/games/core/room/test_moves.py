@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.core.room.effects import PageWritten
+from games.core.room.records import PageWritten, Urgency
 from tests.games.tables import Arena, Duel, Reversi, Room
 
 
@@ -53,8 +53,8 @@ def test_seats_that_move_at_once_do_not_spoil_each_others_moves(order):
 
 def test_a_turn_must_be_stored_before_anybody_sees_it(reversi):
     reversi.move("ada", "d3")
-    assert reversi.effects.commit_first
-    assert [type(record) for record in reversi.effects.records] == [PageWritten]
+    (record,) = reversi.effects.records
+    assert (type(record), record.urgency) == (PageWritten, Urgency.NOW)
 
 
 def test_only_the_movers_clock_runs_and_a_move_earns_the_increment(reversi):
@@ -108,7 +108,7 @@ def test_the_arena_sends_every_third_of_sixty_ticks_and_one_page_a_second():
     before = len(pages)
     for seq in range(1, 31):
         room.send("ada", "act", action="ne"[seq % 2], seq=seq)
-        assert not room.effects.commit_first
+        assert all(record.urgency is Urgency.BACKGROUND for record in room.effects.records)
         room.wait(100)
     assert [frame["tick"] for frame in room.all("bo", "frame")] == list(range(0, 181, 3))
     assert len(pages) - before == 3

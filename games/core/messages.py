@@ -1,0 +1,161 @@
+"""Every sentence with which the server refuses a request, closes a socket or aborts a match.
+
+Code names a message and gives its facts. The English sentence is made from those, and a page can
+make a translated one, as the protocol carries the message's key and facts too.
+"""
+
+from enum import Enum
+
+from games.core.contract import gettext_noop as _
+
+Facts = dict[str, int | str]
+
+
+class Message(Enum):
+    """Each has a code, which is the kind of error that scripts test for, and a sentence."""
+
+    def __init__(self, code: str, sentence: str) -> None:
+        self.code = code
+        self.sentence = sentence
+        self.key = self.name.lower()  # Aborted matches store it, so a rename needs a migration.
+
+    # What a socket sent
+    NOT_TEXT = "bad_message", _("Send JSON as text, not as a binary message.")
+    TOO_LONG = "bad_message", _("A message is at most %(limit)s characters.")
+    NOT_JSON = "bad_message", _("That is not valid JSON. %(reason)s")
+    TOO_DEEP = "bad_message", _("The JSON is nested too deeply.")
+    WRONG_FIELDS = "bad_message", _("That is not a valid message. %(reason)s")
+    ONLY_PING = "bad_message", _("This socket takes no message but `ping`.")
+    ONLY_ADD_BOT = "bad_message", _("A queue takes only `add_bot` and `ping`.")
+    TOO_FAST = "rate_limited", _("Send at most %(limit)s messages a second.")
+    TOO_MANY_UNANSWERED = "rate_limited", _("You send faster than the table can answer.")
+
+    # Moves
+    NO_TURN = "bad_message", _("A move needs the `turn` of the frame it answers.")
+    NO_SEQ = "bad_message", _("An input needs a `seq` above %(last)s.")
+    NOT_LEGAL = "illegal_action", _("'%(action)s' is not a legal action now.")
+    NOT_YOUR_TURN = "illegal_action", _("It is not your turn.")
+    NO_MATCH = "illegal_action", _("No match is being played now.")
+    NO_MATCH_TO_RESIGN = "illegal_action", _("You have no match to resign.")
+    WRONG_TURN = "stale_turn", _("This is turn %(turn)s, not turn %(sent)s.")
+    WRONG_MATCH = "stale_turn", _("That move was meant for another match.")
+    MATCH_OVER = "stale_turn", _("That match is over.")
+    LEFT_MATCH = "not_seated", _("You have left this match.")
+
+    # Seats
+    LOG_IN_TO_PLAY = "login_required", _("Log in first. Until then you can only watch.")
+    ONLY_WATCHING = "not_seated", _("You are watching, not sitting at the table.")
+    NO_FREE_SEAT = "room_full", _("Every seat is taken.")
+    MATCH_BEGUN = "room_full", _("The match has begun. Wait for the next.")
+    NO_REMATCH = "illegal_action", _("This room has no rematches.")
+    TOO_MANY_JOINS = "rate_limited", _("Too many joins for one round. Try the next.")
+    NOT_OWNER = "not_owner", _("Only the room's owner can do that.")
+    NO_SUCH_PERSON = "illegal_action", _("No other person here is called '%(name)s'.")
+    PLAYER_IN_MATCH = "illegal_action", _("A player cannot be removed during the match.")
+    NO_SUCH_BOT = "illegal_action", _("No bot sits in seat %(seat)s.")
+    BOT_NEEDS_PERSON = "not_seated", _("Bots play only beside a person. Sit down first.")
+    ROOM_BOT_LIMIT = "too_many_bots", _("A room has at most %(limit)s bots.")
+    SITE_BOT_LIMIT = "too_many_bots", _("All the site's bots are busy. Try later.")
+
+    # Chat
+    CHAT_EMPTY = "bad_message", _("The chat message is empty.")
+    CHAT_TOO_LONG = "bad_message", _("A chat message is at most %(limit)s characters.")
+    CHAT_CONTROL = "bad_message", _("%(point)s is a control character.")
+    CHAT_PILED_MARKS = "bad_message", _("So many marks on one letter would cover the chat.")
+    CHAT_TOO_FAST = "rate_limited", _("You are writing too fast. Wait a few seconds.")
+    CHAT_OFF = "chat_off", _("Chat is turned off on this site.")
+    MUTED = "muted", _("An administrator has muted you.")
+
+    # Why a socket is closed
+    NO_SUCH_ROOM = "no_such_room", _("There is no open room at this address.")
+    REMOVED = "removed", _("You were removed from this room.")
+    REMOVED_BY_OWNER = "removed", _("The room's owner removed you.")
+    REMOVED_BY_ADMIN = "removed", _("An administrator removed you from the room.")
+    CALLED_OFF = "called_off", _("Somebody did not come. Back to the queue.")
+    CLOSED_BY_ADMIN = "room_closed", _("An administrator closed the room.")
+    CLOSED_ONLY_BOTS = "room_closed", _("Only bots were left, so the room has closed.")
+    CLOSED_IDLE = "room_closed", _("Nobody was playing, so the room has closed.")
+    LOG_IN_TO_QUEUE = "login_required", _("Log in to join a queue.")
+    LOGIN_ENDED = "login_ended", _("Your login has ended.")
+    BAD_TOKEN = "bad_token", _("That token is unknown, or its account is inactive.")
+    USER_SOCKET_LIMIT = "too_many_sockets", _("You have too many pages open. Close some.")
+    STRANGER_LIMIT = "too_many_sockets", _("Too many are watching. Log in, or try later.")
+    UNAVAILABLE = "unavailable", _("The server is in trouble.")
+    OUTAGE = "unavailable", _("The server is in trouble. Your match is safe, and will go on.")
+
+    # Why a match was aborted, if not because its room closed
+    EVERYBODY_LEFT = "aborted", _("Everybody left.")
+    STOPPED_BY_ADMIN = "aborted", _("An administrator stopped the match.")
+    RULES_FAILED = "aborted", _("A fault in the game's rules stopped the match.")
+    RULES_CHANGED = "aborted", _("The game's rules changed while this match was being played.")
+    MATCH_NOT_REBUILT = "aborted", _("The match could not be rebuilt from its journal.")
+    ROOM_NOT_REBUILT = "aborted", _("The room could not be rebuilt.")
+    GAME_REMOVED = "aborted", _("The game was removed from this site.")
+
+    # Making and finding rooms
+    NO_SUCH_GAME = "unknown_game", _("There is no game “%(game)s”. The games are: %(games)s.")
+    NO_SUCH_OPTION = "bad_option", _("There is no option “%(name)s”. The options are: %(names)s.")
+    NO_OPTIONS = "bad_option", _("There is no option “%(name)s”. This game has none.")
+    NO_SUCH_CHOICE = (
+        "bad_option",
+        _("The option “%(name)s” cannot be “%(value)s”. Choose from: %(choices)s."),
+    )
+    NO_SUCH_LEVEL = "bad_option", _("The computer plays easy, normal or hard.")
+    NO_PLAYER_COUNT = "bad_option", _("Choose a number of players.")
+    WRONG_PLAYER_COUNT = (
+        "bad_option",
+        _("With these options, the game takes from %(fewest)s to %(most)s players."),
+    )
+    SITE_ROOM_LIMIT = (
+        "too_many_rooms",
+        _("Every room on this site is in use. Join one, or try again later."),
+    )
+    USER_ROOM_LIMIT = (
+        "too_many_rooms",
+        _("You have as many open rooms as one person may. Use one, or wait for one to close."),
+    )
+    ADDRESS_ROOM_LIMIT = (
+        "too_many_rooms",
+        _("Too many open rooms were made from your network. Join one, or try again later."),
+    )
+    USER_MATCH_LIMIT = "too_many_rooms", _("You are in too many matches. Finish one first.")
+    WRONG_CODE_LIMIT = (
+        "rate_limited",
+        _("Too many wrong codes were tried from your network. Try again in ten minutes."),
+    )
+
+    # Accounts
+    SIGNUP_LIMIT = (
+        "rate_limited",
+        _("Too many accounts were made from your network. Try again in an hour."),
+    )
+    GUEST_TOKEN = "guest", _("Set a password before you make a token.")
+    TOKEN_LIMIT = "too_many_tokens", _("You can have %(limit)s tokens. Revoke one first.")
+    LAST_ADMINISTRATOR = (
+        "last_administrator",
+        _("This is the site's last administrator. Appoint another one first."),
+    )
+    IN_ADMIN_LOG = (
+        "in_the_log",
+        _("The admin site's log records your actions. Ask an administrator to do it."),
+    )
+
+    # The HTTP API
+    LOG_IN_OR_TOKEN = (
+        "login_required",
+        _("Log in, or send the header “Authorization: Bearer TOKEN”."),
+    )
+    CSRF_FAILED = (
+        "csrf_failed",
+        _("Send the csrftoken cookie's value as X-CSRFToken, from this site's pages."),
+    )
+    WRONG_METHOD = "method_not_allowed", _("This address takes %(methods)s.")
+    BODY_TOO_LARGE = "too_large", _("A body is at most %(limit)s bytes.")
+    BODY_NOT_UTF8 = "bad_request", _("The body is not UTF-8.")
+    BODY_NOT_VALID = "bad_request", _("The body is not valid. %(reason)s")
+    TOO_MANY_PARAMETERS = "bad_request", _("The address has too many parameters.")
+    BAD_CURSOR = "bad_cursor", _("“before” must be a number, as given in “next”.")
+    NO_SUCH_ENDPOINT = "not_found", _("The API has nothing at this address.")
+    NO_SUCH_PLAYER = "not_found", _("No player has that name.")
+    NO_SUCH_MATCH = "not_found", _("No ended match has that ID.")
+    REPLAY_DELETED = "not_found", _("This match's replay has been deleted.")

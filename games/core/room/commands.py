@@ -1,0 +1,86 @@
+"""The commands that go into a table: from sockets, from the rest of the site, and from bots."""
+
+from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from games.core.contract import Action
+from games.core.match.journal import Player
+from games.core.protocol import Act, Request
+from games.core.room.effects import BotRequest, Packed, SocketId
+
+
+class SocketCommand(Packed):
+    """It reaches the table through a relay, which repeats it until it is confirmed."""
+
+    socket: SocketId
+    # When the room moves to another table, the relay sends it the unconfirmed commands that say so.
+    survives_takeover: ClassVar[bool] = True
+
+
+class Enter(SocketCommand):
+    """A socket has opened or, if the table knows it already, wants a new snapshot."""
+
+    player: Player | None
+    opened: int  # This orders one user's sockets, whichever of them the table hears of first.
+    survives_takeover = False  # The relay enters all its sockets afresh at a new table.
+
+
+class Exit(SocketCommand):
+    """A socket has closed."""
+
+
+class Ask(SocketCommand):
+    """A socket has sent a request."""
+
+    request: Request
+
+
+class Input(Ask):
+    """An action in a ticked game. It changes nothing in the room but the next frame."""
+
+    survives_takeover = False  # It answered frames that are long gone by then.
+
+
+def command_for(socket: SocketId, request: Request, *, ticked: bool) -> Ask:
+    return (Input if ticked and type(request) is Act else Ask)(socket, request)
+
+
+class RoomCommand(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """It comes from the rest of the site through the database, so it cannot be lost.
+
+    It is stored as JSON under its tag, so a change of a tag or a field needs a migration.
+    """
+
+    id: int = 0  # The worker fills in the key of the stored row.
+
+
+class CloseRoom(RoomCommand, tag="close_room"): ...
+
+
+class AbortMatch(RoomCommand, tag="abort_match"):
+    match: str
+
+
+class RemoveUser(RoomCommand, tag="remove_user"):
+    """The user leaves the room, and may not come back."""
+
+    user: int
+
+
+class UnseatUser(RoomCommand, tag="unseat_user"):
+    """The user gives up their seat, and may sit again."""
+
+    user: int
+    unless_playing: bool = False
+
+
+AnyRoomCommand = CloseRoom | AbortMatch | RemoveUser | UnseatUser
+
+
+class BotAnswer(NamedTuple):
+    request: BotRequest
+    action: Action | None
+
+
+Command = SocketCommand | AnyRoomCommand | BotAnswer

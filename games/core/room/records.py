@@ -1,0 +1,125 @@
+"""The records that a table asks to have stored, and what the next table gets back from them."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from games.core.contract import Options, Seat
+from games.core.match.journal import Player, Setup
+from games.core.match.replay import Chunk
+from games.core.protocol import MatchResult, Phase
+from games.core.room.policy import RoomPolicy
+
+
+class Urgency(IntEnum):
+    """Who is waiting for a record to be committed."""
+
+    BACKGROUND = 0  # Nobody is: the room's messages go out without it.
+    SOON = 1  # The room's messages are held back, but it may wait to share other rooms' commit.
+    NOW = 2  # The room's messages are held back, in the middle of a match.
+
+
+class Record(Struct, kw_only=True):
+    urgency: Urgency = Urgency.SOON
+    # If true, a commit needs only the room's last record of this type.
+    replaces_earlier: ClassVar[bool] = False
+
+
+class SavedSeat(Struct, frozen=True):
+    seat: Seat
+    player: Player
+    colour: str
+    ready: bool
+
+
+class SeatsChanged(Record):
+    seats: Sequence[SavedSeat]
+    replaces_earlier = True
+
+
+class PhaseChanged(Record):
+    phase: Phase
+    replaces_earlier = True
+
+
+class SpectatorsCounted(Record):
+    spectators: int
+    replaces_earlier = True
+
+
+class UsersPlaying(Record):
+    """These users sit in a running match: it has started or resumed, or one of them dropped in."""
+
+    users: Sequence[int | None]
+
+
+class MatchOpened(Record):
+    setup: Setup
+    version: int
+    rated: bool = False
+
+
+class PageWritten(Record):
+    match: str
+    page: bytes
+
+
+class ChunkFilled(Record):
+    match: str
+    chunk: Chunk
+
+
+class MatchEnded(Record):
+    result: MatchResult
+    players: Sequence[Player]  # Both lists are by seat.
+    colours: Sequence[str]
+    replay: bytes  # This is the end of the replay, which follows the stored chunks.
+    rated: bool = False
+
+
+class UserBarred(Record):
+    user: int
+
+
+class RoomCommandDone(Record):
+    command: int
+
+
+class CommandOffset(NamedTuple):
+    """How many commands a table has carried out in one session with a relay."""
+
+    epoch: int
+    session: int
+    taken: int
+
+
+class OffsetsChanged(Record):
+    offsets: dict[str, CommandOffset]  # The keys are relays' channels.
+    replaces_earlier = True
+
+
+class RoomClosed(Record):
+    let_down: Sequence[Player] = ()  # They were not to blame for a match that was called off.
+
+
+class SavedMatch(Struct):
+    setup: Setup
+    version: int
+    pages: Sequence[bytes]
+    rated: bool
+    tries: int  # So many rebuilds of the match have begun since the last one succeeded.
+    frames_in_chunks: int
+
+
+class SavedRoom(Struct):
+    policy: RoomPolicy
+    options: Options
+    owner: Player | None
+    started: bool  # True once the room's first match has begun.
+    phase: Phase
+    seats: Sequence[SavedSeat]
+    live: SavedMatch | None
+    last_result: MatchResult | None
+    barred_users: Sequence[int]

@@ -1,0 +1,13 @@
+"""The policy of each kind of room that the site makes."""
+
+from games.core.room.policy import ARRIVAL_MS, RoomPolicy
+
+CREATED = RoomPolicy("created")
+COMPUTER = RoomPolicy("computer", start="arrival")
+# Nobody has a link to a room of the queue's, so it closes once it is empty. A drop-in room is
+# empty when it is made, and has to wait for the people whom the queue has sent to it.
+QUEUE_DROP_IN = RoomPolicy("queue", empty_ms=2 * ARRIVAL_MS)
+
+
+def for_queue_match(*, rated: bool) -> RoomPolicy:
+    return RoomPolicy("queue", reserved=True, start="arrival", rated=rated, empty_ms=0)
