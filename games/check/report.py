@@ -111,4 +111,5 @@ def is_ours(error: Exception) -> bool:
 
 
 def _folder(frame: FrameSummary) -> Path:
-    return Path(frame.filename).parent
+    folder = Path(frame.filename).parent
+    return CORE if folder.is_relative_to(CORE) else folder
