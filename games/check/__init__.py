@@ -1,4 +1,9 @@
-"""Plays a game against itself to find its faults. It needs no Django."""
+"""Plays a game against itself to find its faults. This package does not need Django.
+
+`processes` starts the child processes. In the first one, `runner` plays one `playout` for each
+seed, and the playout applies the `*_checks` modules to its positions. In the others,
+`nondeterminism` rebuilds those matches from their journals and compares the frames.
+"""
 
 import warnings
 from importlib.util import find_spec
@@ -15,7 +20,7 @@ __all__ = ["Effort", "Fault", "Report", "check_game", "examine"]
 
 
 def check_game(rules: type[Game], bot: type[Bot] | None = None, **effort: Any) -> Report:
-    """For a game's tests: a fault is an AssertionError. The keywords are those of `Effort`."""
+    """Like `examine`, but for use in a test: it raises AssertionError if the game has a fault."""
     __tracebackhide__ = True
     report = examine(rules, bot, **effort)
     if report.fault:
@@ -26,17 +31,20 @@ def check_game(rules: type[Game], bot: type[Bot] | None = None, **effort: Any) -
 
 
 def examine(rules: type[Game], bot: type[Bot] | None = None, **effort: Any) -> Report:
-    """The report, fault or not. Without `bot`, it takes the one in the `bot` beside `rules`."""
+    """Check a game and return the report. The keywords are the fields of `Effort`.
+
+    The default bot is the one in the `bot.py` beside the game's `rules.py`.
+    """
     if not (isinstance(rules, type) and issubclass(rules, TurnGame | TickGame)):
         raise TypeError(f"Expected a subclass of TurnGame or TickGame, not {rules!r}.")
-    wish = Effort(**effort)
-    for name, value in wish._asdict().items():
+    limits = Effort(**effort)
+    for name, value in effort.items():
         may_be_zero = name in ("seed", "seconds")
         if value is not None and not (0 < value < 2**63 or (value == 0 and may_be_zero)):
             raise ValueError(f"{name} must be {'0 or more' if may_be_zero else 'above 0'}.")
     if found := mistakes(rules):
         return Report.of(rules, Fault("bad declaration", " ".join(found)))
-    return run(Job(rules, bot or _bot_beside(rules), wish))
+    return run(Job(rules, bot or _bot_beside(rules), limits))
 
 
 def _bot_beside(rules: type[Game]) -> type[Bot] | None:

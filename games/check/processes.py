@@ -1,4 +1,7 @@
-"""Runs a check's parts in processes of their own, which may hang, crash or hash differently."""
+"""Runs the stages of a check in child processes.
+
+A game may hang or crash its process, and the rebuilds need different hash seeds.
+"""
 
 import os
 import pickle
@@ -8,25 +11,25 @@ from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from games.check.clock import RacingClock
+from games.check.nondeterminism import FalseClock, Rebuilder
 from games.check.plan import Job
-from games.check.rebuilds import Witness
+from games.check.progress import Progress, fault_of_dead_process
 from games.check.report import Fault, Report
-from games.check.survey import Survey
-from games.check.trail import Trail, last_words
+from games.check.runner import Runner
 
-Part = Literal["play", "rebuild", "glance"]
-PARTS: tuple[Part, ...] = ("play", "rebuild", "glance", "glance", "glance", "glance")
-START = (
+# "rebuild" rebuilds every match. "sample" rebuilds the first few, to try one more hash seed.
+Stage = Literal["play", "rebuild", "sample"]
+STAGES: tuple[Stage, ...] = ("play", "rebuild", "sample", "sample", "sample", "sample")
+CHILD_SCRIPT = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from games.check.processes import work; work()"
+    "from games.check.processes import child_main; child_main()"
 )
 
 
-class Sources(dict[str, tuple[str | None, list[str] | None]]):
-    """Finds modules where the caller did, as a game's folder or test need not be on the path."""
+class ModuleFinder(dict[str, tuple[str | None, list[str] | None]]):
+    """Tells a child where the parent found the game's modules, which may not be on `sys.path`."""
 
     def add(self, kind: type) -> None:
         if kind.__module__ == "__main__" or "<locals>" in kind.__qualname__:
@@ -52,23 +55,23 @@ class Sources(dict[str, tuple[str | None, list[str] | None]]):
         return spec
 
 
-class Order(NamedTuple):
-    part: Part
+class Task(NamedTuple):
+    stage: Stage
     folder: Path
-    sources: Sources
-    patience: float
-    job: bytes  # pickled, since reading it imports the game
+    finder: ModuleFinder
+    timeout: float
+    job: bytes  # Unpickling it imports the game, which must wait until the child is set up.
 
 
 def run(job: Job) -> Report:
-    sources = Sources()
+    finder = ModuleFinder()
     for kind in filter(None, (job.rules, job.bot)):
-        sources.add(kind)
+        finder.add(kind)
     report = Report.of(job.rules)
     with TemporaryDirectory(prefix="playhall-check-") as folder:
-        for hash_seed, part in enumerate(PARTS, 1):
-            order = Order(part, Path(folder), sources, job.effort.patience, pickle.dumps(job))
-            answer = _ask(order, hash_seed, quiet=job.effort.seed is None or part != "play")
+        for hash_seed, stage in enumerate(STAGES, 1):
+            task = Task(stage, Path(folder), finder, job.effort.patience, pickle.dumps(job))
+            answer = _run_child(task, hash_seed, quiet=job.effort.seed is None or stage != "play")
             if isinstance(answer, Report):
                 report = answer
             else:
@@ -78,42 +81,41 @@ def run(job: Job) -> Report:
     return report
 
 
-def _ask(order: Order, hash_seed: int, quiet: bool) -> Report | Fault | None:
-    answer = order.folder / "answer"
+def _run_child(task: Task, hash_seed: int, quiet: bool) -> Report | Fault | None:
+    """If `quiet`, whatever the rules print is thrown away."""
+    answer = task.folder / "answer"
     answer.unlink(missing_ok=True)
     path = [*sys.path, str(Path(__file__).parents[2])]
     done = subprocess.run(
-        [sys.executable, "-P", "-c", START],
-        input=pickle.dumps(path) + pickle.dumps(order),
+        [sys.executable, "-P", "-c", CHILD_SCRIPT],
+        input=pickle.dumps(path) + pickle.dumps(task),
         env={**os.environ, "PYTHONHASHSEED": str(hash_seed)},
-        stdout=subprocess.DEVNULL if quiet else None,  # what the rules print
+        stdout=subprocess.DEVNULL if quiet else None,
         stderr=subprocess.PIPE if quiet else None,
-        check=False,
     )
     if answer.exists():
         found: Report | Fault | None = pickle.loads(answer.read_bytes())
         return found
-    if not (order.folder / "trail").exists():
+    if not (task.folder / "progress").exists():
         raise RuntimeError(f"The checking process did not start. {done.stderr or ''!r}")
-    return last_words(order.folder, order.patience, done.returncode)
+    return fault_of_dead_process(task.folder, task.timeout, done.returncode)
 
 
-def work() -> None:
-    order: Order = pickle.load(sys.stdin.buffer)
-    sys.meta_path.insert(0, order.sources)
-    trail, clock = Trail(order.folder, order.patience), RacingClock()
-    if order.part != "play":
-        clock.install()
-    answer: Any
+def child_main() -> None:
+    task: Task = pickle.load(sys.stdin.buffer)
+    sys.meta_path.insert(0, task.finder)
+    progress = Progress(task.folder, task.timeout)
+    clock = None if task.stage == "play" else FalseClock()
+    answer: Report | Fault | None
     try:
-        job: Job = pickle.loads(order.job)
-        trail.beat()
-        if order.part == "play":
-            with (order.folder / "records").open("wb") as log:
-                answer = Survey(job, trail, log).run()
+        job: Job = pickle.loads(task.job)
+        progress.reset_watchdog()
+        if clock is None:
+            with (task.folder / "records").open("wb") as output:
+                answer = Runner(job, progress, output).run()
         else:
-            with (order.folder / "records").open("rb") as records:
-                answer = Witness(job.rules, trail, clock).run(records, order.part == "rebuild")
+            with (task.folder / "records").open("rb") as records:
+                answer = Rebuilder(job.rules, progress, clock).run(records, task.stage == "sample")
     except Exception as error:
-        answer = trail.fault(error)
-    (order.folder / "answer").write_bytes(pickle.dumps(answer))
+        answer = progress.fault(error)
+    (task.folder / "answer").write_bytes(pickle.dumps(answer))

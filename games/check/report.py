@@ -1,10 +1,7 @@
 """What a check finds, and how it reads as text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile
-from pathlib import Path
-from traceback import FrameSummary, StackSummary, extract_tb
 from typing import Literal, NamedTuple
 
 from games.check.plan import Plan
@@ -28,12 +25,10 @@ Kind = Literal[
     "bad bot",
 ]
 LAST_MOVES = 20
-CHECKER = Path(__file__).parent
-CORE = CHECKER.with_name("core")
 
 
 class FaultError(Exception):
-    """Raised where a fault is seen, which need not know the match that it is in."""
+    """Raised by a check that sees a fault. `Progress.fault` adds the match and its moves."""
 
     def __init__(self, kind: Kind, message: str, traceback: str = "") -> None:
         super().__init__(message)
@@ -44,27 +39,29 @@ class Fault(NamedTuple):
     kind: Kind
     message: str
     traceback: str = ""
-    plan: Plan | None = None  # None if no one match shows it
+    plan: Plan | None = None  # It is None if no single match shows the fault.
     moves: Sequence[str] = ()
 
-    def story(self, whole: bool) -> list[str]:
-        """The match that shows it, a line at a time."""
+    def move_list(self, whole: bool) -> str:
+        """The match that shows the fault, with all its moves or only the last few."""
         if self.plan is None:
-            return []
+            return ""
         skipped = 0 if whole else max(0, len(self.moves) - LAST_MOVES)
         lines = [f"{n:>5}  {move}" for n, move in enumerate(self.moves, 1) if n > skipped]
         if not lines:
-            return [f"{self.plan}, before any move."]
-        return [f"{self.plan}:", *([f"       ({skipped} earlier)"] if skipped else []), *lines]
+            return f"{self.plan}, before any move."
+        if skipped:
+            lines.insert(0, f"       ({skipped} earlier)")
+        return "\n".join([f"{self.plan}:", *lines])
 
 
 class Wins(NamedTuple):
-    """Of undisturbed matches with one set-up."""
+    """Who won the undisturbed matches of one set-up."""
 
     set_up: str
     matches: int
-    by_seat: Sequence[int]  # first alone
-    draws: int  # first place was shared
+    by_seat: Sequence[int]  # the matches that each seat won alone
+    draws: int  # the matches in which first place was shared
 
 
 class Spread(NamedTuple):
@@ -76,8 +73,8 @@ class Spread(NamedTuple):
 class Report:
     game: str
     unit: Literal["move", "tick"]
-    fault: Fault | None = None  # the check stops at the first
-    warnings: list[str] = field(default_factory=list)  # what it could not settle
+    fault: Fault | None = None  # The check stops at the first fault.
+    warnings: list[str] = field(default_factory=list)
     matches: int = 0
     steps: int = 0  # moves or ticks
     wins: list[Wins] = field(default_factory=list)
@@ -93,23 +90,6 @@ class Report:
             return f"{self.game}: no fault in {self.matches:,} matches, {self.steps:,} {self.unit}s"
         parts = [f"{self.game}: {fault.kind}. {fault.message}", fault.traceback]
         if fault.plan:
-            parts.append("\n".join(fault.story(whole=False)))
+            parts.append(fault.move_list(whole=False))
             parts.append(f"To play only this match, add seed={fault.plan.seed} to the call.")
         return "\n\n".join(filter(None, parts))
-
-
-def format_stack(frames: Iterable[FrameSummary]) -> str:
-    """From the first call of the game's own code, or else from where the core took over."""
-    stack = [each for each in frames if _folder(each) != CHECKER and each.filename[0] != "<"]
-    theirs = list(dropwhile(lambda each: _folder(each) == CORE, stack))
-    return "".join(StackSummary.from_list(theirs or stack).format()).rstrip()
-
-
-def is_ours(error: Exception) -> bool:
-    """Whether it was raised outside any call to the rules."""
-    return set(map(_folder, extract_tb(error.__traceback__))) <= {CHECKER, CORE}
-
-
-def _folder(frame: FrameSummary) -> Path:
-    folder = Path(frame.filename).parent
-    return CORE if folder.is_relative_to(CORE) else folder

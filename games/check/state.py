@@ -1,10 +1,11 @@
-"""Looks inside a game's state, whatever it is made of."""
+"""Copies, compares and searches a game's state, whatever objects it is made of."""
 
 import gc
 from collections import deque
 from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from enum import Enum
+from reprlib import repr as brief
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
@@ -13,12 +14,13 @@ from games.core.rng import Rng
 
 G = TypeVar("G", bound=Game)
 
+# Values of these types are compared as they are, and never looked into.
 PLAIN = (int, float, str, bytes, range, Enum, type(None))
 CODE = (type, ModuleType, FunctionType, BuiltinFunctionType)
 
 
 def copy_with(game: G, rng: Rng) -> G | None:
-    """A copy whose chance comes from elsewhere, if its state is of a kind that can be copied."""
+    """A copy of the game that draws from `rng`, or None if the game cannot be copied."""
     try:
         return deepcopy(game, {id(game.rng): rng})
     except (TypeError, RecursionError):
@@ -30,9 +32,9 @@ def draws(rng: Rng) -> int:
 
 
 def snapshot(root: object) -> tuple[Hashable, ...]:
-    """Equal for equal states. It leaves out how far any `Rng` has got."""
+    """A value that is equal for equal states. It ignores the position of any `Rng`."""
     tokens: list[Hashable] = []
-    met: dict[int, tuple[int, object]] = {}  # each is kept, so that its id is not used again
+    met: dict[int, tuple[int, object]] = {}  # Keeping each object stops its id being reused.
     ahead = [root]
     while ahead:
         value = ahead.pop()
@@ -41,7 +43,7 @@ def snapshot(root: object) -> tuple[Hashable, ...]:
         elif id(value) in met:
             tokens.append(("again", met[id(value)][0]))
         else:
-            if not isinstance(value, tuple):  # equal tuples are one, whether shared or not
+            if not isinstance(value, tuple):  # It makes no difference if a tuple is shared.
                 met[id(value)] = len(met), value
             contents = _contents(value)
             tokens.append((type(value), object() if contents is None else len(contents)))
@@ -50,7 +52,7 @@ def snapshot(root: object) -> tuple[Hashable, ...]:
 
 
 def _contents(value: object) -> list[Any] | None:
-    """None for a generator, say, of which nothing shows that it is as it was."""
+    """The objects inside a value, or None if they cannot be seen, as with a generator."""
     if isinstance(value, Rng):
         return []
     if isinstance(value, dict):
@@ -65,7 +67,7 @@ def _contents(value: object) -> list[Any] | None:
 
 
 def held_by(game: Game) -> set[int]:
-    """The ids of all that the game refers to, however indirectly."""
+    """The ids of all the objects that the game refers to, however indirectly."""
     held: set[int] = set()
     found: list[object] = [game]
     while found:
@@ -74,3 +76,16 @@ def held_by(game: Game) -> set[int]:
             held.add(id(value))
             found += gc.get_referents(value)
     return held
+
+
+def difference(path: str, one: Any, other: Any) -> tuple[str, str, str] | None:
+    """The first place where two JSON values differ, and what each has there."""
+    if one == other:
+        return None
+    keys: Any = ()
+    if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        keys = one
+    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        keys = range(len(one))
+    inner = (difference(f"{path}[{key!r}]", one[key], other[key]) for key in keys)
+    return next(filter(None, inner), (path, brief(one), brief(other)))

@@ -12,14 +12,14 @@ from games import registry
 from games.check import Effort, Fault, Report, examine
 from games.core.bot import RandomBot
 
-USUAL = Effort()
-MOST_SEATS_SHOWN = 4  # of more, only those that won
+DEFAULTS = Effort()
+MAX_SEATS_SHOWN = 4  # At a larger table, only the seats that won are shown.
 FLAGS = {
-    "seconds": (float, f"begin new matches for so long (default: {USUAL.seconds})"),
+    "seconds": (float, f"begin new matches for so long (default: {DEFAULTS.seconds})"),
     "matches": (int, "play exactly so many matches instead"),
     "seed": (int, "play only this match, and show all its moves and what the rules print"),
     "longest": (int, "give a match up after so many moves or ticks (default: 5000, or an hour's)"),
-    "patience": (float, f"seconds after which one call is a hang (default: {USUAL.patience})"),
+    "patience": (float, f"seconds after which one call is a hang (default: {DEFAULTS.patience})"),
 }
 
 
@@ -44,7 +44,7 @@ class Command(BaseCommand):
             file=options.get("stdout"),
             no_color=options["no_color"] or None,
             force_terminal=options["force_color"] or None,
-            markup=False,  # the text has the game's own words in it
+            markup=False,  # The text quotes the game, which may print square brackets.
             emoji=False,
             highlight=False,
         )
@@ -64,7 +64,7 @@ class Command(BaseCommand):
 def _show_fault(console: Console, game: str, fault: Fault, whole: bool) -> None:
     console.print(f"{game}: {fault.kind}", style="bold red")
     console.print(fault.message, soft_wrap=True)
-    for part in filter(None, (fault.traceback, "\n".join(fault.story(whole)))):
+    for part in filter(None, (fault.traceback, fault.move_list(whole))):
         console.print(f"\n{part}", soft_wrap=True)
 
 
@@ -72,7 +72,7 @@ def _show_figures(console: Console, report: Report) -> None:
     if report.wins:
         wins = Table("Random play", "Matches", "Wins by seat", "Draws")
         for row in report.wins:
-            few = len(row.by_seat) <= MOST_SEATS_SHOWN
+            few = len(row.by_seat) <= MAX_SEATS_SHOWN
             seats = [(seat, won) for seat, won in enumerate(row.by_seat) if won or few]
             rates = "  ".join(f"{seat}:\N{NBSP}{won / row.matches:.0%}" for seat, won in seats)
             wins.add_row(row.set_up, f"{row.matches:,}", rates, f"{row.draws / row.matches:.0%}")

@@ -1,0 +1,205 @@
+"""Checks that the rules keep to the game contract, in one position at a time."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from inspect import getmembers, isfunction
+from reprlib import repr as brief
+from typing import Any
+
+import msgspec
+
+from games.check.report import FaultError
+from games.check.state import draws, held_by
+from games.core.contract import (
+    MAX_SCORE,
+    Game,
+    Options,
+    Result,
+    Seat,
+    TickGame,
+    TimeControl,
+    TurnGame,
+)
+from games.core.match.base import Frame
+from games.core.protocol import Act
+
+MAX_FRAME_BYTES = 256 * 1024  # The server closes a socket rather than send a larger frame.
+MAX_EXACT = 2**53  # A browser rounds any larger integer.
+
+# The server reads these names from a game object, so no attribute of the game may hide them.
+RESERVED_IN_TURN_GAME, RESERVED_IN_TICK_GAME = (
+    {"players", *(name for name, _ in getmembers(base, isfunction))}
+    for base in (TurnGame, TickGame)
+)
+
+
+def check_settings(rules: type[Game], options: Options) -> None:
+    if (capacity := rules.capacity(options)) not in rules.players:
+        raise _broken(f"capacity({options}) is {capacity!r}, and players is {rules.players}.")
+    if issubclass(rules, TurnGame):
+        match control := rules.time_control(options):
+            case TimeControl(int(limit), int(increment)) if limit > 0 and increment >= 0:
+                return
+        raise _broken(
+            f"time_control() is {control!r}. "
+            "It must be a TimeControl in whole milliseconds, with a limit above 0."
+        )
+
+
+def check_attributes(game: Game) -> None:
+    own = vars(game)
+    if "seats" not in own or "left" not in own:
+        raise _broken("__init__ must first call super().__init__(seats, options, rng).")
+    reserved = RESERVED_IN_TICK_GAME if isinstance(game, TickGame) else RESERVED_IN_TURN_GAME
+    taken = [name for name in own.keys() & reserved if not callable(own[name])]
+    taken += [name for name in ("seats", "left") if not _is_seats(own[name])]
+    if name := min(taken, default=None):
+        raise _broken(f"self.{name} is {brief(own[name])}, but the site uses that name. Rename it.")
+
+
+def check_left(game: Game, seats: Sequence[Seat]) -> None:
+    for seat in seats:
+        if seat in game.seats or seat not in game.left:
+            raise _broken(f"leave({seat}) must call super().leave(seat), or nobody can resign.")
+
+
+def _is_seats(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(seat, int) for seat in value)
+
+
+def _broken(message: str) -> FaultError:
+    return FaultError("broken contract", message)
+
+
+def read(game: Game, method: str, *arguments: int) -> Any:
+    """Call a method that should only read the game, and check that it drew no random number."""
+    before = draws(game.rng)
+    answer = getattr(game, method)(*arguments)
+    if draws(game.rng) != before:
+        raise FaultError(
+            "not deterministic",
+            f"{method}() draws from rng. A rebuild does not call it as often as live play does, "
+            "so every later draw would differ. Draw when the state changes, and keep the result.",
+        )
+    return answer
+
+
+def check_position(game: Game, players: int) -> dict[str, Any]:
+    """Returns the view and the secrets, each under the text of the call that gave it."""
+    secrets = {f"secret({seat})": read(game, "secret", seat) for seat in game.seats}
+    views = {"view()": read(game, "view")} | {k: v for k, v in secrets.items() if v is not None}
+    for call, view in views.items():
+        _check_json(call, view)
+    if (outcome := read(game, "outcome")) is not None:
+        _check_outcome(outcome, players)
+    elif isinstance(game, TurnGame) and game.seats and game.can_go_on():
+        _check_somebody_moves(game)
+    return views
+
+
+def walk(path: str, value: Any, within: tuple[int, ...] = ()) -> Iterator[tuple[str, Any]]:
+    """Yields the value and everything inside it, each with the expression that leads to it."""
+    yield path, value
+    if isinstance(value, dict | list | tuple):
+        if id(value) in within:
+            raise FaultError("not JSON", f"{path} contains itself.")
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from walk(f"{path}[{key!r}]", each, (*within, id(value)))
+
+
+def _check_json(call: str, view: Any) -> None:
+    if not isinstance(view, dict):
+        raise FaultError("not JSON", f"{call} must be a dict, not {brief(view)}.")
+    if _survives_json(view):
+        return
+    for path, value in walk(call, view):
+        if isinstance(value, dict):
+            for key in value:
+                if not (isinstance(key, str) and _survives_json(key)):
+                    raise FaultError("not JSON", f"{path} has the key {key!r}: keys are strings.")
+        elif isinstance(value, float) and not math.isfinite(value):
+            raise FaultError("not JSON", f"{path} is {value}, which a client would get as null.")
+        elif not isinstance(value, list | tuple) and not _survives_json(value):
+            name = type(value).__name__
+            raise FaultError("not JSON", f"{path} is {brief(value)}: JSON has no such {name}.")
+
+
+def _survives_json(value: Any) -> bool:
+    try:
+        return bool(msgspec.json.decode(msgspec.json.encode(value)) == value)
+    except (TypeError, ValueError, OverflowError, RecursionError):
+        return False
+
+
+def check_view_contents(game: Game, views: Mapping[str, Any], warnings: dict[str, str]) -> None:
+    held = held_by(game)
+    for call, view in views.items():
+        for path, value in walk(call, view):
+            if isinstance(value, dict | list) and id(value) in held:
+                name = type(value).__name__
+                raise FaultError("shared state", f"{path} is the game's own {name}. Give a copy.")
+            if isinstance(value, int) and abs(value) > MAX_EXACT:
+                warnings.setdefault("inexact", f"{path} passes 2**53, and a browser will round it.")
+
+
+def checked_kept(game: Game, seat: Seat) -> list[int]:
+    kept = list(read(game, "keep", seat))
+    try:
+        return msgspec.convert(kept, list[int])
+    except msgspec.ValidationError:
+        message = f"keep({seat}) is {kept!r}, but a journal holds only ints there."
+        raise FaultError("not JSON", message) from None
+
+
+def checked_size(frame: Frame) -> int:
+    size = max(len(text.encode()) for text in (frame.public, *frame.own.values()))
+    if size > MAX_FRAME_BYTES:
+        message = f"A frame has {size:,} bytes, and a socket carries {MAX_FRAME_BYTES:,}."
+        raise FaultError("frame too large", message)
+    return size
+
+
+def checked_actions(game: Game, seat: int) -> list[str]:
+    legal = read(game, "legal", seat)
+    if legal is None or isinstance(legal, str):
+        raise FaultError("bad action", f"legal({seat}) must be a list, not {brief(legal)}.")
+    actions = list(legal)
+    try:
+        msgspec.convert([{"action": action} for action in actions], list[Act])
+    except msgspec.ValidationError as error:
+        message = f"legal({seat}) is {brief(actions)}, which no client could send. {error}"
+        raise FaultError("bad action", message) from None
+    return actions
+
+
+def _check_somebody_moves(game: TurnGame) -> None:
+    waiting = read(game, "waiting_on")
+    if not isinstance(waiting, Iterable):
+        raise FaultError("nobody to move", f"waiting_on() must be a list, not {brief(waiting)}.")
+    if not (waiting := list(waiting)):
+        raise FaultError("nobody to move", "waiting_on() is empty, yet outcome() is None.")
+    for seat in waiting:
+        if seat not in game.seats:
+            why = "has left" if seat in game.left else "does not exist"
+            raise FaultError("nobody to move", f"waiting_on() names seat {seat!r}, which {why}.")
+        if not checked_actions(game, seat):
+            message = f"Seat {seat} is waited on but has no legal action, and outcome() is None."
+            raise FaultError("nobody to move", message)
+
+
+def _check_outcome(outcome: object, players: int) -> None:
+    if not isinstance(outcome, Mapping):
+        raise FaultError("bad outcome", f"outcome() must be a dict or None, not {brief(outcome)}.")
+    if set(outcome) != set(range(players)):
+        message = (
+            f"outcome() has the seats {list(outcome)}. It needs {list(range(players))}, "
+            "with any that left."
+        )
+        raise FaultError("bad outcome", message)
+    for seat, result in outcome.items():
+        whole = isinstance(result, Result) and all(hasattr(n, "__index__") for n in result)
+        if not whole or result.rank < 1:
+            message = f"outcome()[{seat}] is {result!r}, not a Result of two ints, ranked from 1."
+            raise FaultError("bad outcome", message)
+        if abs(result.score) > MAX_SCORE:
+            raise FaultError("bad outcome", f"Seat {seat}'s score is too large to be stored.")

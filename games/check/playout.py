@@ -1,0 +1,286 @@
+"""Plays one seed's match at random, through the server's own `Match`, and checks each position."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from itertools import count
+from time import perf_counter
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from games.check import contract_checks
+from games.check.bot_checks import BotChecker
+from games.check.leak_checks import LeakChecker
+from games.check.nondeterminism import Record, digest
+from games.check.plan import Job, Plan
+from games.check.progress import Progress, raised_outside_the_rules
+from games.check.report import FaultError
+from games.check.state import draws, snapshot
+from games.core.contract import Action, Seat, TickGame
+from games.core.match.base import Match
+from games.core.match.journal import Player, Setup, write_page
+from games.core.match.tick_match import TickMatch
+from games.core.match.turn_match import TurnMatch
+from games.core.protocol import Act, Reason
+from games.core.room.state import new_match
+
+M = TypeVar("M", bound=Match[Any])
+
+SLOW_CHECK_FRAMES = 40  # The slow checks run on this many first frames, then ever more seldom.
+MAX_TIMEOUTS = 100  # in a row
+REASONS: tuple[Reason, ...] = ("resigned", "abandoned")
+
+
+class Context:
+    """The checkers and the measurements that all the playouts of one check share."""
+
+    def __init__(self, job: Job, progress: Progress) -> None:
+        self.job = job
+        self.progress = progress
+        self.leaks = LeakChecker(job.rules)
+        ticked = issubclass(job.rules, TickGame)
+        self.bot = BotChecker(job.bot, progress, ticked) if job.bot else None
+        self.warnings: dict[str, str] = {}  # The key is the topic, so each is reported once.
+        self.steps = 0
+        self.step_microseconds: list[float] = []
+        self.frame_sizes: list[int] = []
+
+
+class Playout(ABC, Generic[M]):
+    match: M
+    # One of these is picked as the mean number of steps between two disturbances, so that they
+    # come early in some matches and late in others.
+    DISTURBANCE_GAPS: Sequence[int]
+
+    def __init__(self, context: Context, plan: Plan, deadline: float) -> None:
+        self.context = context
+        self.plan = plan
+        self.records: list[Record] = []
+        self.steps = 0  # moves or ticks of this match
+        self._deadline = deadline
+        self._rng = plan.rng("moves")
+        self._sampling_rng = plan.rng("looks")
+        self._disturbance_gap = self._rng.choice(self.DISTURBANCE_GAPS)
+        self._last_frame_size = 0
+        self._frames: list[tuple[int, str]] = []
+        self._last_views: dict[str, tuple[Any, bytes]] = {}  # each with its JSON at the time
+
+    def play(self) -> None:
+        """Play until the match ends, reaches the limit on steps, or passes the deadline."""
+        self.context.progress.begin_match(self.plan)
+        contract_checks.check_settings(self.context.job.rules, self.plan.options)
+        self._play_round(self.plan.players)
+
+    @property
+    def at_limit(self) -> bool:
+        return self.steps >= self.context.job.max_steps(self._last_frame_size)
+
+    def finish(self) -> None:
+        """End the match if it is still running, and record it for the rebuilds."""
+        while not self.match.result:
+            self._leave([self._rng.choice(self.match.game.seats)])
+        moves = self.context.progress.moves
+        self._frames.append((len(moves), digest(self.match.result)))
+        journal = write_page(self.match.take_entries())
+        self.records.append(Record(self.plan, self.match.setup, journal, self._frames, list(moves)))
+
+    @abstractmethod
+    def _step(self) -> None: ...
+
+    def _play_round(self, players: int, kept: Sequence[Sequence[int]] = ()) -> None:
+        rules = self.context.job.rules
+        seed = b"%d" % self._rng.below(2**64)
+        match: Any = new_match(rules, Setup("check", seed, dict(self.plan.options)))
+        self.match, self.steps, self._frames, self._last_views = match, 0, [], {}
+        seats = range(players)
+        colours = [rules.colours[seat % len(rules.colours)] for seat in seats]
+        self._do(lambda: match.start([_player(seat) for seat in seats], colours, kept))
+        match.run(0)
+        while not (match.result or self.at_limit or perf_counter() > self._deadline):
+            self._step()
+
+    def _disturbance_is_due(self) -> bool:
+        return self.plan.disturbed and not self._rng.below(self._disturbance_gap)
+
+    def _awaited(self) -> list[Seat]:
+        return [seat for seat in self.match.game.seats if self.match.awaits(seat)]
+
+    def _leave(self, seats: Sequence[Seat]) -> None:
+        reason = self._rng.choice(REASONS)
+        self._do(lambda: self.match.leave(seats, reason), f"{_named(seats)} {reason}")
+        contract_checks.check_left(self.match.game, seats)
+
+    def _some_leave(self) -> None:
+        """Usually one seat leaves. Several leave at once when their sockets drop together."""
+        seats = list(self.match.game.seats)
+        self._rng.shuffle(seats)
+        self._leave(sorted(seats[: self._rng.choice([1, 1, 1, 1, 1, 2, len(seats)])]))
+
+    def _choose(self, seat: Seat) -> Action | None:
+        if self.plan.is_retry and (bot := self.context.bot):
+            return bot.ask("normal", self.match.sight(seat), b"%d" % self._rng.below(2**64))
+        legal = contract_checks.checked_actions(self.match.game, seat)
+        return self._rng.choice(legal) if legal else None
+
+    def _do(self, change: Callable[[], object], move: str = "", steps: int = 0) -> None:
+        """Change the match and check the new position. `move` describes the change in a report."""
+        context, match = self.context, self.match
+        if move:
+            when = f"tick {match.at}: " if isinstance(match, TickMatch) else ""
+            context.progress.begin_move(when + move)
+        context.progress.reset_watchdog()
+        began = perf_counter()
+        try:
+            change()
+        except Exception as error:
+            if hasattr(match, "game") and raised_outside_the_rules(error):
+                # `Match` tripped over something that the rules gave it. These checks say what.
+                contract_checks.check_attributes(match.game)
+                contract_checks.check_position(match.game, len(match.players))
+            raise
+        if steps:
+            self.steps += steps
+            context.steps += steps
+            context.step_microseconds.append((perf_counter() - began) * 1e6 / steps)
+        if match.new_frames or match.result:
+            self._check()
+
+    def _check(self) -> None:
+        match = self.match
+        contract_checks.check_attributes(match.game)
+        for frame in match.new_frames:
+            self._last_frame_size = contract_checks.checked_size(frame)
+            self.context.frame_sizes.append(self._last_frame_size)
+            self._frames.append((len(self.context.progress.moves), digest(frame)))
+        match.new_frames.clear()
+        for call, (view, text) in self._last_views.items():
+            if msgspec.json.encode(view) != text:
+                raise FaultError("shared state", f"What {call} gave earlier has changed since.")
+        self._last_views = {}
+        if match.game.seats:
+            views = contract_checks.check_position(match.game, len(match.players))
+            if match.result or self._sampling_rng.below(len(self._frames) or 1) < SLOW_CHECK_FRAMES:
+                self._run_slow_checks(views)
+        if not match.result:
+            self._check_bot()
+
+    def _run_slow_checks(self, views: dict[str, Any]) -> None:
+        game = self.match.game
+        contract_checks.check_view_contents(game, views, self.context.warnings)
+        self._last_views = {call: (view, msgspec.json.encode(view)) for call, view in views.items()}
+        for seat in range(len(self.match.players)):
+            contract_checks.read(game, "score", seat)
+        if not self.match.result:  # A game may show everything once the match is over.
+            self.context.leaks.check(game, self._sampling_rng)
+
+    def _check_bot(self) -> None:
+        if (bot := self.context.bot) and (levels := bot.levels_with_time_left()):
+            rng = self.plan.rng(f"bot {len(self._frames)}")
+            seat = rng.choice(self._awaited())
+            seed = b"%d" % rng.below(2**64)
+            for level in levels:
+                bot.ask(level, self.match.sight(seat), seed)
+
+
+class TurnPlayout(Playout[TurnMatch]):
+    DISTURBANCE_GAPS = (3, 10, 50)
+
+    def run_out_clocks(self, timeouts: int = MAX_TIMEOUTS) -> None:
+        match, game = self.match, self.match.game
+        for _ in range(timeouts):
+            if match.result:
+                return
+            before = snapshot(game), draws(game.rng)
+            move = f"time runs out, on {_named(self._awaited())}"
+            self._do(lambda: match.advance(match.due()), move)
+            if not match.result and (snapshot(game), draws(game.rng)) == before:
+                raise FaultError(
+                    "never ends",
+                    "timeout() changed nothing, so an idle player holds the match for ever. "
+                    "It must move for the seat or make it leave.",
+                )
+
+    def _step(self) -> None:
+        if self._disturbance_is_due():
+            if self._rng.below(3):
+                self.run_out_clocks(self._rng.choice([1, 1, 1, 8]))
+            else:
+                self._some_leave()
+            return
+        match = self.match
+        if self.plan.disturbed:  # Time passes, so that clocks do not always run out together.
+            match.advance(match.at + self._rng.below(max(1, (match.due() - match.at) // 4)))
+        if not match.result:
+            seat = self._rng.choice(self._awaited())
+            action = self._choose(seat)
+            assert action is not None
+            act = Act(action, turn=match.moment)
+            self._do(lambda: match.act(seat, act), f"seat {seat} plays {action!r}", steps=1)
+
+
+class TickPlayout(Playout[TickMatch]):
+    DISTURBANCE_GAPS = (20, 100, 500)
+
+    def __init__(self, context: Context, plan: Plan, deadline: float) -> None:
+        super().__init__(context, plan, deadline)
+        self._input_gap = self._rng.choice([4, 12])  # the mean frames between a seat's inputs
+        self._seqs = count(1)
+
+    def finish(self) -> None:
+        """After a disturbed drop-in round, also play the round that starts from what it kept."""
+        super().finish()
+        game = self.match.game
+        if game.drop_in and self.plan.disturbed and len(game.seats) >= game.players.start:
+            self.context.progress.begin_move("the next round begins")
+            kept = [contract_checks.checked_kept(game, seat) for seat in game.seats]
+            self._play_round(len(game.seats), kept)
+            super().finish()
+
+    def _step(self) -> None:
+        match, game = self.match, self.match.game
+        for seat in self._seats_giving_input():
+            if seat in game.seats:
+                self._give_input(seat)
+        if game.seats and self._disturbance_is_due():
+            self._disturb()
+        if not match.result:
+            ticks = game.frame_every - match.at % game.frame_every
+            if self.plan.disturbed:  # Stop short of the frame, as inputs also come between frames.
+                ticks = 1 + self._rng.below(ticks)
+            now = -(-(match.at + ticks) * 1000 // game.tick_rate)  # milliseconds, rounded up
+            self._do(lambda: match.advance(now), steps=ticks)
+
+    def _seats_giving_input(self) -> list[Seat]:
+        """A seat may be listed twice, because a player can send two inputs within one tick."""
+        seats = self.match.game.seats
+        if self.plan.is_retry and self.context.bot:
+            return list(seats)
+        inputs = self._rng.below(2 * len(seats) + 1) + self._rng.below(self._input_gap)
+        return [self._rng.choice(seats) for _ in range(inputs // self._input_gap)]
+
+    def _give_input(self, seat: Seat) -> None:
+        if (action := self._choose(seat)) is not None:
+            act = Act(action, seq=next(self._seqs))
+            self._do(lambda: self.match.act(seat, act), f"seat {seat} plays {action!r}")
+
+    def _disturb(self) -> None:
+        match, game = self.match, self.match.game
+        roll, seat = self._rng.below(4), self._rng.choice(game.seats)
+        if roll == 0 and not game.drop_in:
+            self._some_leave()
+        elif roll == 0 and len(game.seats) > game.players.start:  # Enough stay for a next round.
+            self._leave([seat])
+        elif roll < 3 and game.drop_in and len(game.seats) < game.capacity(game.options):
+            new = len(match.players)
+            colour = game.colours[new % len(game.colours)]
+            self._do(lambda: match.join(_player(new), colour), f"seat {new} joins")
+        else:
+            self._do(lambda: match.let_go(seat), f"seat {seat} loses its socket")
+
+
+def _player(seat: Seat) -> Player:
+    return Player(f"seat {seat}", seat)
+
+
+def _named(seats: Sequence[Seat]) -> str:
+    return f"seat{'s' * (len(seats) > 1)} {', '.join(map(str, seats))}"
