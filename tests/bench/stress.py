@@ -23,10 +23,10 @@ from unittest.mock import patch
 import httpx
 import uvloop
 
+from config.tools.loadtest.client import Socket
 from config.tools.loadtest.load import for_each
-from config.tools.loadtest.player import Player
 from tests.bench.speed.contenders import Stage, start_worker
-from tests.bench.speed.measures import PATIENCE, throwaway
+from tests.bench.speed.measures import TIMEOUT, throwaway
 from tests.bench.speed.processes import (
     MOST_STOLEN,
     cores_kept_awake,
@@ -61,8 +61,20 @@ async def idle(server):
         yield f"500 waiting rooms, 1,000 sockets: {share} of a core"
 
 
-class InTheHall(Player):
-    heard = 0
+async def watch(load, seconds):
+    load.stats.reset()
+    await asyncio.sleep(seconds)
+    return load.report()
+
+
+async def enter_all_at_once(load, clients):
+    await asyncio.gather(*map(load.enter, clients))
+
+
+class InTheHall(Socket):
+    def __init__(self, site, token=None):
+        super().__init__(site, "/ws/hall/", token)
+        self.heard = 0
 
     def receive(self, data):
         self.heard += 1
@@ -70,12 +82,11 @@ class InTheHall(Player):
 
 async def hall(server):
     async with throwaway(server.game("reversi")) as load:
-        (room,) = await load.add_rooms(1, players=2, start=False)
         people = []
 
         async def arrive(token):
-            people.append(person := InTheHall(room, load.dialect.address, token))
-            await person.connect(load.dialect.address, "/ws/hall/", token)
+            people.append(person := InTheHall(load.site, token))
+            await person.connect()
 
         async def open_rooms(a_second, seconds):
             began, heard, cpu = time.monotonic(), people[0].heard, server.cpu_seconds()
@@ -92,7 +103,7 @@ async def hall(server):
                 f"{news} messages each in {took:.0f} s"
             )
 
-        await load.add_rooms(50, players=2, start=False)  # a full page, so that sizes are equal
+        await load.add_rooms(51, players=2, start=False)  # a full page, so that sizes are equal
         for crowd in (20, 2000):
             await for_each(server.tokens[len(people) : crowd], arrive)
             await asyncio.sleep(2)
@@ -102,12 +113,12 @@ async def hall(server):
 
 @asynccontextmanager
 async def bystanders(server):
-    """Gives a function that words what they have been through since it was last called."""
+    """Arena rooms that play on. Gives a function that describes their gaps since its last call."""
     async with throwaway(server.arena(120)) as load:
         await load.add_rooms(BYSTANDERS, players=4)
         await load.playing()
 
-        def ordeal():
+        def effect():
             report = load.report()
             faults = f", {MISSED}: faults {report.errors} {report.closes}" * bool(
                 report.errors or report.closes
@@ -117,8 +128,8 @@ async def bystanders(server):
 
         gc.disable()  # the generator's own pause would show as the server's
         try:
-            load.open_window()
-            yield ordeal
+            load.stats.reset()
+            yield effect
         finally:
             gc.enable()
 
@@ -163,18 +174,18 @@ async def crowd_of_browsers(server):
 
 
 async def reconnect(server):
-    async with crowd_of_browsers(server) as (crowd, clients), bystanders(server) as ordeal:
+    async with crowd_of_browsers(server) as (crowd, clients), bystanders(server) as effect:
         began = time.monotonic()
         async with asyncio.TaskGroup() as returns:
             # Within a moment, but not in one step: the generator's own pause would show as a gap.
             for first in range(0, len(clients), 50):
                 for client in (some := clients[first : first + 50]):
                     client.drop()
-                returns.create_task(crowd.reconnect(some))
+                returns.create_task(enter_all_at_once(crowd, some))
                 await asyncio.sleep(0.002)
         took = against(15, time.monotonic() - began, "{:.1f} s")
         await asyncio.sleep(25)  # until they have all been pinged
-        yield f"2,000 browsers back in {took}; {ordeal()}"
+        yield f"2,000 browsers back in {took}; {effect()}"
 
 
 async def restart(server):
@@ -183,9 +194,9 @@ async def restart(server):
         server.site.kill()
         with on_server_core():
             server.site.start(*["--no-worker"] * ("worker" in server.pids))
-        await crowd.until(lambda: not crowd.sockets(), PATIENCE, "the sockets to close")
+        await crowd.until(lambda: not crowd.sockets(), TIMEOUT, "the sockets to close")
         began = time.monotonic()
-        await crowd.reconnect(clients)
+        await enter_all_at_once(crowd, clients)
         took = against(15, time.monotonic() - began, "{:.1f} s")
         yield f"2,000 browsers back in their 1,000 matches in {took}"
 
@@ -193,7 +204,7 @@ async def restart(server):
 async def logins(server):
     server.site.command("shell", "-c", SET_PASSWORDS)
     clients = [
-        httpx.AsyncClient(base_url=server.url, timeout=PATIENCE, verify=False) for _ in range(40)
+        httpx.AsyncClient(base_url=server.url, timeout=TIMEOUT, verify=False) for _ in range(40)
     ]
     for client in clients:
         await client.get("/accounts/login/")
@@ -204,11 +215,11 @@ async def logins(server):
         async with client._transport:
             return (await client.post("/accounts/login/", data=form)).status_code == 302
 
-    async with bystanders(server) as ordeal:
+    async with bystanders(server) as effect:
         began = time.monotonic()
         welcomed = await asyncio.gather(*(log_in(*each) for each in enumerate(clients)))
         took, logged_in = time.monotonic() - began, against(40, sum(welcomed), "{}", operator.eq)
-        yield f"{logged_in} logged in within {took:.1f} s; {ordeal()}"
+        yield f"{logged_in} logged in within {took:.1f} s; {effect()}"
 
 
 SET_PASSWORDS = f"""
@@ -221,15 +232,15 @@ User.objects.update(password=make_password({PASSWORD!r}))
 async def endings(server):
     async with throwaway(server.arena(120), rematch=False) as load:
         rooms = await load.add_rooms(100, players=4)
-        async with bystanders(server) as ordeal:
+        async with bystanders(server) as effect:
             await asyncio.sleep(MATCH_AGE)
-            began, _ = time.monotonic(), ordeal()
+            began, _ = time.monotonic(), effect()
             for player in (player for room in rooms for player in room.players[1:]):
                 player.request("resign")
-            await load.until(lambda: all(room.results for room in rooms), PATIENCE, "the results")
+            await load.until(lambda: all(room.results for room in rooms), TIMEOUT, "the results")
             took = time.monotonic() - began
             await asyncio.sleep(1)
-            yield f"100 matches, {MATCH_AGE} s old, stored and shown in {took:.1f} s; {ordeal()}"
+            yield f"100 matches, {MATCH_AGE} s old, stored and shown in {took:.1f} s; {effect()}"
 
 
 async def bots(server):
@@ -237,10 +248,10 @@ async def bots(server):
         rooms = await load.add_rooms(30, players=1, start=False)
         for room in rooms:
             room.players[0].send(b'{"type": "add_bot", "level": "hard"}')
-        async with bystanders(server) as ordeal:
+        async with bystanders(server) as effect:
             load.start(rooms)
-            moves = against(len(rooms), (await load.watch(15)).inputs, "{}", operator.ge)
-            yield f"30 hard Reversi bots answered {moves} moves in 15 s; {ordeal()}"
+            moves = against(len(rooms), (await watch(load, 15)).inputs, "{}", operator.ge)
+            yield f"30 hard Reversi bots answered {moves} moves in 15 s; {effect()}"
 
 
 async def overload(server):
@@ -248,10 +259,10 @@ async def overload(server):
     async with throwaway(server.arena(120)) as load:
         load.start(await load.add_rooms(600, players=4, start=False))
         await load.playing()
-        yield f"600 rooms: {(await load.watch(10)).frames_a_second:.1f} frames a second"
+        yield f"600 rooms: {(await watch(load, 10)).frames_a_second:.1f} frames a second"
         await load.remove_rooms(load.rooms[BYSTANDERS:])
         await asyncio.sleep(2)
-        longest = against(250, (await load.watch(5)).gap_ms.max, "{:.0f} ms")
+        longest = against(250, (await watch(load, 5)).gap_ms.max, "{:.0f} ms")
         pauses = against(0, server.site.log().count("paused its rooms"), "{}")
         yield f"{BYSTANDERS} of them afterwards: longest gap {longest}, pauses {pauses}"
 
@@ -272,7 +283,7 @@ async def handover(server):
                 return not waiting
 
             os.kill(server.pids["worker"], signal.SIGTERM)
-            await load.until(all_are_back, PATIENCE, "the other worker")
+            await load.until(all_are_back, TIMEOUT, "the other worker")
             took = against(2, time.monotonic() - began, "{:.1f} s")
             yield f"{BYSTANDERS} matches, {MATCH_AGE} s old, moved in {took}"
 
@@ -285,11 +296,11 @@ async def soak(server):
     while (minutes := (time.monotonic() - began) / 60) < 15:
         async with throwaway(games[len(readings) % 4], move_seconds=0.2) as load:
             rooms = await load.add_rooms(50, players=2, spectators=4)
-            people = [InTheHall(room, load.dialect.address) for room in rooms]
+            people = [InTheHall(load.site) for _ in rooms]
             for person in people:
-                await person.connect(load.dialect.address, "/ws/hall/")
+                await person.connect()
             await load.playing()
-            report = await load.watch(12)
+            report = await watch(load, 12)
             faults.update(report.closes)
             for client in (*people, *(each for room in rooms for each in room.spectators[:2])):
                 client.drop()

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,12 +11,10 @@ import msgspec
 from django.core.management import BaseCommand, CommandError
 from rich.console import Console
 
-from config.server.listen import allow_many_sockets  # its package also chooses the event loop
-from config.tools.loadtest.client import Script
-from config.tools.loadtest.display import as_table
-from config.tools.loadtest.run import Run
-from config.tools.loadtest.tokens import read_tokens
-from config.tools.loadtest.web import LoadError
+from config.server.listen import allow_many_sockets  # This also chooses the event loop.
+from config.tools.loadtest.client import LoadError
+from config.tools.loadtest.report import as_table
+from config.tools.loadtest.run import measure
 
 Number = TypeVar("Number", int, float)
 
@@ -36,6 +34,10 @@ def _option(text: str) -> tuple[str, str]:
     if not equals:
         raise ArgumentTypeError("must be NAME=VALUE, such as seconds=30")
     return name.strip(), value.strip()
+
+
+def _list(text: str) -> list[str]:
+    return [each.strip() for each in text.split(",") if each.strip()]
 
 
 class Command(BaseCommand):
@@ -60,7 +62,7 @@ class Command(BaseCommand):
         )
         parser.add_argument("--public", action="store_true", help="list the rooms in the hall")
         add("--rate", _between(0.01, 100), 10, "inputs a second from each player of a ticked game")
-        add("--actions", str, None, "those inputs; all that the game has, unless named", "A,B")
+        add("--actions", _list, None, "those inputs; all that the game has, unless named", "A,B")
         add("--move-seconds", _between(0.001, 3600), 1, "between moves in a room of a turn game")
         add("--seconds", _between(0.1, 86_400), 30, "of play to measure")
         add("--patience", _between(0.1, 3600), 20, "seconds to wait for any one answer")
@@ -69,7 +71,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, **options: Any) -> None:
         allow_many_sockets()
         try:
-            report = asyncio.run(self._run(options).measure())
+            report = asyncio.run(measure(Namespace(**options)))
         except LoadError as error:
             raise CommandError(error) from None
         except KeyboardInterrupt:
@@ -80,20 +82,3 @@ class Command(BaseCommand):
             Console(highlight=False).print(as_table(report))
         if report.errors or report.closes:
             sys.exit(1)
-
-    def _run(self, options: dict[str, Any]) -> Run:
-        actions = (each.strip() for each in (options["actions"] or "").split(","))
-        return Run(
-            url=options["url"],
-            tokens=read_tokens(options["tokens"]),
-            game=(options["game"] or "").strip().lower(),
-            options=dict(options["option"] or ()),
-            actions=list(filter(None, actions)),
-            private=not options["public"],
-            rooms=options["rooms"],
-            players=options["players"],
-            spectators=options["spectators"],
-            seconds=options["seconds"],
-            script=Script(options["rate"], options["move_seconds"], patience=options["patience"]),
-            console=Console(stderr=True, highlight=False),
-        )

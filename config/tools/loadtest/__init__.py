@@ -1,1 +1,5 @@
-"""Scripted players and spectators, and what they measure. `load.Load` is the way in."""
+"""The load tester: scripted players and spectators, and a report of what they measure.
+
+`run` carries out the command with a `load`, which opens rooms on a `site` and fills them with
+a `player` for each socket. `client` has the HTTP and WebSocket connections that those use.
+"""

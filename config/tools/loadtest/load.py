@@ -1,42 +1,27 @@
-"""A load on one server: rooms of scripted sockets, and reports on windows of time.
-
-async with Load(Playhall(url, tokens, "GAME")) as load:
-    await load.add_rooms(100, players=4)
-    await load.playing()
-    report = await load.watch(10)
-"""
+"""A load on one site: rooms of scripted players, which can be added, started and removed."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from time import perf_counter
-from typing import Protocol, Self, TypeVar
+from typing import Self, TypeVar
 
-from config.tools.loadtest.client import Client, Room, Script
-from config.tools.loadtest.tally import Report, Tally
-from config.tools.loadtest.web import LoadError
-from config.tools.loadtest.wheel import Wheel, place_of
+from config.tools.loadtest.client import LoadError
+from config.tools.loadtest.player import Player, Room, Script, spread_evenly
+from config.tools.loadtest.report import Report, Stats
+from config.tools.loadtest.site import Playhall
 
-AT_ONCE = 16  # rooms or spectators being set up; more would only queue at the server
-START_SPREAD = 1.0  # seconds. Real matches do not all tick at the same instant
+AT_ONCE = 16  # Setting up more rooms or spectators at once would only make a queue at the server.
 
 T = TypeVar("T")
 
 
-class Dialect(Protocol):
-    async def open_room(self, room: Room) -> None:
-        """Make it on the server, and give it its code and its players, not yet connected."""
+async def for_each(items: Iterable[T], do: Callable[[T], Awaitable[None]]) -> None:
+    """Works on a few items at once, and begins no more after a failure.
 
-    def spectator(self, room: Room) -> Client: ...
-
-    async def close_room(self, room: Room) -> None: ...
-
-
-async def for_each(
-    items: Iterable[T], do: Callable[[T], Awaitable[None]], at_once: int = AT_ONCE
-) -> None:
-    """After a failure nothing more is begun. What was begun is finished, so that it is known of."""
+    Work under way is not cancelled, because a half-opened room could not be closed again.
+    """
     waiting, failures = iter(items), list[LoadError]()
 
     async def work() -> None:
@@ -49,7 +34,7 @@ async def for_each(
                 failures.append(failure)
 
     async with asyncio.TaskGroup() as group:
-        for _ in range(at_once):
+        for _ in range(AT_ONCE):
             group.create_task(work())
     if failures:
         raise failures[0]
@@ -65,27 +50,21 @@ async def within(seconds: float, what: str) -> AsyncIterator[None]:
 
 
 class Load:
-    def __init__(self, dialect: Dialect, script: Script | None = None) -> None:
-        self.dialect = dialect
-        self.script = script or Script()
+    def __init__(self, site: Playhall, script: Script) -> None:
+        self.site = site
+        self.script = script
         self.rooms: list[Room] = []
-        self.tally = Tally()
-        self._wheel = Wheel(self.tally)
+        self.stats = Stats()
         self._serials = count()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *error: object) -> None:
-        try:
-            await self.remove_rooms(self.rooms)
-        finally:
-            self.abandon()
+        await self.remove_rooms(self.rooms)
 
-    def clients(self) -> Iterator[Client]:
-        for room in self.rooms:
-            yield from room.players
-            yield from room.spectators
+    def clients(self) -> Iterator[Player]:
+        return (client for room in self.rooms for client in chain(room.players, room.spectators))
 
     def sockets(self) -> int:
         return sum(client.transport is not None for client in self.clients())
@@ -93,102 +72,79 @@ class Load:
     async def add_rooms(
         self, number: int, *, players: int, spectators: int = 0, start: bool = True
     ) -> list[Room]:
-        """Returns once everybody is in. Without `start`, the rooms wait for `start`."""
-        rooms = [
-            Room(next(self._serials), players, self.script, self.tally, self._wheel)
-            for _ in range(number)
-        ]
-        await for_each(rooms, self._open)
-        await self.add_spectators(rooms, spectators)
+        """Returns once everybody has entered."""
+
+        async def open_room(room: Room) -> None:
+            async with within(self.script.timeout, "a room to open"):
+                await self.site.open_room(room)
+            self.rooms.append(room)
+            for player in room.players:
+                await self.enter(player)
+
+        async def add_spectator(room: Room) -> None:
+            room.spectators.append(spectator := self.site.spectator(room))
+            await self.enter(spectator)
+
+        rooms = [Room(next(self._serials), players, self.script, self.stats) for _ in range(number)]
+        await for_each(rooms, open_room)
+        await for_each((room for room in rooms for _ in range(spectators)), add_spectator)
         if start:
             self.start(rooms)
         return rooms
 
-    async def add_spectators(self, rooms: Sequence[Room], each: int) -> None:
-        async def add(room: Room) -> None:
-            room.spectators.append(spectator := self.dialect.spectator(room))
-            await self._enter(spectator)
-
-        await for_each((room for room in rooms for _ in range(each)), add)
+    async def enter(self, client: Player) -> None:
+        async with within(self.script.timeout, "a socket to be let in"):
+            await client.enter()
 
     def start(self, rooms: Iterable[Room]) -> None:
+        """Spreads the starts over a second, because real matches do not all tick together."""
+
         def get_ready(room: Room) -> None:
             room.started = True
             for player in room.players:
                 player.ready()
 
         for room in rooms:
-            delay = place_of(room.serial) * START_SPREAD
-            asyncio.get_running_loop().call_later(delay, get_ready, room)
-
-    async def reconnect(self, clients: Sequence[Client]) -> None:
-        """Bring back, all at once, sockets that were dropped or closed."""
-        await for_each(clients, self._enter, at_once=len(clients))
+            asyncio.get_running_loop().call_later(spread_evenly(room.serial), get_ready, room)
 
     async def remove_rooms(self, rooms: Sequence[Room]) -> None:
-        """Leave in order if the server lets us, and in any case in a bounded time."""
-        leaving = set(rooms)
-        for room in leaving:
+        """Closes the rooms while the server answers. Their sockets are closed in any case."""
+
+        async def close(room: Room) -> None:
+            async with within(self.script.timeout, "a room to close"):
+                with suppress(LoadError):
+                    await self.site.close_room(room)
+
+        removed = set(rooms)
+        for room in rooms:
             room.started = False
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self.script.patience) as limit:
-
-                async def close(room: Room) -> None:
-                    with suppress(LoadError):
-                        await self.dialect.close_room(room)
-                    if not limit.expired():
-                        limit.reschedule(asyncio.get_running_loop().time() + self.script.patience)
-
-                await for_each(list(rooms), close)
-        for room in leaving:
-            for client in (*room.players, *room.spectators):
-                client.drop(politely=True)
-        self.rooms = [room for room in self.rooms if room not in leaving]
-
-    def abandon(self) -> None:
-        """Cut every link and end the load, leaving the server to find out."""
-        for client in self.clients():
-            client.drop()
-        self.rooms = []
-        self._wheel.stop()
+        try:
+            with suppress(LoadError):
+                await for_each(rooms, close)
+        finally:
+            for room in rooms:
+                for client in (*room.players, *room.spectators):
+                    client.drop(politely=True)
+            self.rooms = [room for room in self.rooms if room not in removed]
 
     async def until(self, condition: Callable[[], object], seconds: float, what: str) -> None:
         async with within(seconds, what):
-            while not condition():  # noqa: ASYNC110 - an event would cost every frame something
+            while not condition():  # noqa: ASYNC110 - setting an event would slow every frame
                 await asyncio.sleep(0.05)
 
     async def playing(self) -> None:
         """Returns once every room has had a frame."""
         await self.until(
             lambda: all(room.results or room.players[0].playing for room in self.rooms),
-            self.script.patience + 5,  # for the start's spread and the countdown
+            self.script.timeout + 5,  # The starts are spread out, and each has a countdown.
             "the matches to begin",
         )
 
-    def open_window(self) -> None:
-        self.tally.reset()
-
     def report(self) -> Report:
-        """On the time since the last report or `open_window`."""
+        """Covers the time since the last report, or since `stats` was last reset."""
         now = perf_counter()
         for client in self.clients():
             client.count_stalls(now)
-        report = self.tally.report(self.sockets())
-        self.open_window()
+        report = self.stats.report(self.sockets())
+        self.stats.reset()
         return report
-
-    async def watch(self, seconds: float) -> Report:
-        self.open_window()
-        await asyncio.sleep(seconds)
-        return self.report()
-
-    async def _open(self, room: Room) -> None:
-        async with within(self.script.patience, "a room to open"):
-            await self.dialect.open_room(room)
-        self.rooms.append(room)
-        for player in room.players:
-            await self._enter(player)
-
-    async def _enter(self, client: Client) -> None:
-        async with within(self.script.patience, "a socket to be let in"):
-            await client.enter()

@@ -1,28 +1,86 @@
-"""One bounded run of a load on a Playhall site."""
+"""One run of `playhall loadtest`: checks the tokens, fills the rooms, and measures the play."""
 
 import asyncio
+import codecs
 import gc
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+import re
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from time import perf_counter
 
 from rich.console import Console
+from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-from config.tools.loadtest.client import Script
-from config.tools.loadtest.display import progress
+from config.tools.loadtest.client import LoadError
 from config.tools.loadtest.load import Load, for_each, within
-from config.tools.loadtest.player import Player
-from config.tools.loadtest.playhall import Players, Playhall
-from config.tools.loadtest.tally import Report
-from config.tools.loadtest.web import LoadError
+from config.tools.loadtest.player import Script
+from config.tools.loadtest.report import Report
+from config.tools.loadtest.site import Playhall
 from games import Rng, TickGame, registry
 
-SECONDS_A_SOCKET = 0.1  # that the set-up may take, on top of three times the patience
+SECONDS_A_SOCKET = 0.1  # Filling the rooms may take this long, plus three times the timeout.
+LOG_EVERY = 5  # seconds between lines of progress, when there is no terminal to draw a bar on
 
 
-def _inputs_of(slug: str) -> Sequence[str]:
-    """A ticked game whose frames all seats share sends no `legal`, so ask our own copy of it."""
+async def measure(options: Namespace) -> Report:
+    """`options` are those of the command."""
+    tokens = read_tokens(options.tokens)
+    console = Console(stderr=True, highlight=False)
+    script = Script(options.rate, options.move_seconds, timeout=options.patience)
+    slug, room_options = (options.game or "").strip().lower(), dict(options.option or ())
+    site = Playhall(options.url, list(tokens), slug, room_options, private=not options.public)
+    async with within(script.timeout, f"{site.url} to answer"):
+        game = await site.look_up_game()
+    site.actions = options.actions or _installed_inputs(game.slug)
+    fewest, most = game.players.min, game.players.max
+    players = options.players or max(fewest, min(4, most))
+    if not fewest <= players <= most:
+        raise LoadError(f"--players must be from {fewest} to {most} in this game.")
+    sockets = options.rooms * (players + options.spectators)
+
+    async with Load(site, script) as load:
+        with _progress(console, "Connecting", sockets, lambda: (load.sockets(), "sockets")):
+            async with within(3 * script.timeout + SECONDS_A_SOCKET * sockets, "the rooms to fill"):
+                await _check_tokens(load, tokens, options.rooms * players)
+                await load.add_rooms(
+                    options.rooms, players=players, spectators=options.spectators, start=False
+                )
+            _check_accounts_differ(load, tokens)
+            load.start(load.rooms)
+            gc.collect()
+            gc.freeze()  # A full collection among thousands of sockets would show as a gap.
+            await load.playing()
+        first = load.rooms[0].players[0]
+        if first.sends_inputs and not first.actions and first.legal is None:
+            raise LoadError("This game's frames do not list its inputs. Name some with --actions.")
+        report = await _watch(load, options.seconds, console)
+        console.print("Leaving the rooms")
+    return report
+
+
+def read_tokens(file: Path) -> dict[str, int]:
+    """Returns each token with its line number, so that an error need not show the token."""
+    try:
+        data = file.expanduser().read_bytes()
+    except OSError as error:  # The name is left out, in case a token was typed in its place.
+        raise LoadError(f"Cannot read the --tokens file: {error.strerror}.") from None
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell writes
+    text = data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace")
+    tokens: dict[str, int] = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        if token := line.strip():
+            if not re.fullmatch(r"[\w-]+", token, re.ASCII):
+                raise LoadError(f"Line {number} of {file} is not a token. Put one on each line.")
+            tokens.setdefault(token, number)
+    if not tokens:
+        raise LoadError(f"{file} holds no token. `playhall token --create NAME...` makes them.")
+    return tokens
+
+
+def _installed_inputs(slug: str) -> Sequence[str]:
+    """If all seats of a ticked game share its frames, those have no `legal`. Ask our own copy."""
     game = registry.installed().get(slug)
     if not (game and issubclass(game.rules, TickGame)) or game.rules.own_frames:
         return ()
@@ -30,94 +88,70 @@ def _inputs_of(slug: str) -> Sequence[str]:
     return rules(range(rules.players.start), rules.with_defaults({}), Rng(b"")).legal(0)
 
 
-@dataclass
-class Run:
-    url: str
-    tokens: Mapping[str, int]  # each with its line in the file
-    game: str
-    options: Mapping[str, str]
-    actions: Sequence[str]
-    private: bool
-    rooms: int
-    players: int | None
-    spectators: int
-    seconds: float
-    script: Script
-    console: Console
-
-    async def measure(self) -> Report:
-        tokens = list(self.tokens)
-        site = Playhall(self.url, tokens, self.game, self.options, private=self.private)
-        async with within(self.script.patience, f"{site.address.url} to answer"):
-            game = await site.look_up_game()
-        site.actions = self.actions or _inputs_of(game.slug)
-        players = self._count_players(game.players)
-        sockets = self.rooms * (players + self.spectators)
-        async with Load(site, self.script) as load:
-            with progress(self.console, "Connecting", sockets, lambda: (load.sockets(), "sockets")):
-                limit = 3 * self.script.patience + SECONDS_A_SOCKET * sockets
-                async with within(limit, "the rooms to fill"):
-                    await self._check_tokens(site, tokens[: self.rooms * players])
-                    await self._fill(load, players)
-                gc.collect()
-                gc.freeze()  # a full collection among thousands of sockets would show as a gap
-                await load.playing()
-            first = load.rooms[0].players[0]
-            assert isinstance(first, Player)
-            if first.steers and not (site.actions or first.sees_legal):
-                raise LoadError(
-                    "This game's frames do not list its inputs. Name some with --actions."
-                )
-            report = await self._watch(load)
-            self.console.print("Leaving the rooms")
-        return report
-
-    def _count_players(self, allowed: Players) -> int:
-        players = self.players or max(allowed.min, min(4, allowed.max))
-        if not allowed.min <= players <= allowed.max:
-            raise LoadError(f"--players must be from {allowed.min} to {allowed.max} in this game.")
-        return players
-
-    async def _check_tokens(self, site: Playhall, tokens: Sequence[str]) -> None:
-        async def check(token: str) -> None:
-            async with within(self.script.patience, f"{site.address.url} to answer"):
-                if not await site.check_token(token):
-                    raise LoadError(
-                        f"The token on line {self.tokens[token]} is unknown to the site, "
-                        "or revoked, or its account is inactive."
-                    )
-
-        await for_each(tokens, check)
-
-    async def _fill(self, load: Load, players: int) -> None:
-        rooms = await load.add_rooms(
-            self.rooms, players=players, spectators=self.spectators, start=False
-        )
-        for room in rooms:
-            lines: dict[str | None, int] = {}
-            for player in room.players:
-                assert isinstance(player, Player)
-                line = self.tokens[player.token or ""]
-                if (other := lines.setdefault(player.name, line)) != line:
-                    raise LoadError(
-                        f"The tokens on lines {min(other, line)} and {max(other, line)} are of "
-                        "one account. Each player in a room needs an account of its own."
-                    )
-        load.start(rooms)
-
-    async def _watch(self, load: Load) -> Report:
-        def state() -> tuple[float, str]:
-            faults = load.tally.errors.total() + load.tally.closes.total()
-            return perf_counter() - began, f"s, {load.tally.frames:,} frames, {faults:,} errors"
-
-        lost = load.tally.closes  # while the rooms filled: they make the whole load lighter
-        load.open_window()
-        load.tally.closes += lost
-        began = perf_counter()
-        # Once the time is up, or at Ctrl+C, what has been measured is worth a report.
-        ends = suppress(LoadError, asyncio.CancelledError)
-        with progress(self.console, "Playing", self.seconds, state), ends:
-            await load.until(
-                lambda: not any(each.transport for each in load.clients()), self.seconds, "the end"
+async def _check_tokens(load: Load, tokens: Mapping[str, int], needed: int) -> None:
+    async def check(token: str) -> None:
+        async with within(load.script.timeout, f"{load.site.url} to answer"):
+            status, _ = await load.site.request("/api/games", token=token)
+        if status == 401:
+            raise LoadError(
+                f"The token on line {tokens[token]} is unknown to the site, "
+                "or revoked, or its account is inactive."
             )
-        return load.report()
+
+    await for_each(list(tokens)[:needed], check)
+
+
+def _check_accounts_differ(load: Load, tokens: Mapping[str, int]) -> None:
+    for room in load.rooms:
+        line_by_name: dict[str | None, int] = {}
+        for player in room.players:
+            line = tokens[player.token or ""]
+            if (other := line_by_name.setdefault(player.name, line)) != line:
+                raise LoadError(
+                    f"The tokens on lines {min(other, line)} and {max(other, line)} are of "
+                    "one account. Each player in a room needs an account of its own."
+                )
+
+
+async def _watch(load: Load, seconds: float, console: Console) -> Report:
+    stats, lost = load.stats, load.stats.closes
+    stats.reset()
+    stats.closes = lost  # Sockets that were lost while the rooms filled make the load lighter.
+
+    def state() -> tuple[float, str]:
+        faults = stats.errors.total() + stats.closes.total()
+        return perf_counter() - stats.began, f"s, {stats.frames:,} frames, {faults:,} errors"
+
+    # The wait usually ends by timing out. After Ctrl+C too, what was measured is reported.
+    with _progress(console, "Playing", seconds, state), suppress(LoadError, asyncio.CancelledError):
+        await load.until(
+            lambda: not any(each.transport for each in load.clients()), seconds, "the end"
+        )
+    return load.report()
+
+
+@contextmanager
+def _progress(
+    console: Console, stage: str, total: float, state: Callable[[], tuple[float, str]]
+) -> Iterator[None]:
+    """`state` returns how much of the total is done, and the words to put after the numbers."""
+    live = console.is_terminal
+    columns = "{task.description}", BarColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=console, auto_refresh=False, transient=True, disable=not live)
+    task = bar.add_task(stage, total=total)
+
+    async def show() -> None:
+        while True:
+            done, what = state()
+            text = f"{stage}: {done:,.0f} of {total:,g} {what}"
+            bar.update(task, completed=done, description=text, refresh=True)
+            if not live:
+                console.print(text)
+            await asyncio.sleep(0.5 if live else LOG_EVERY)
+
+    with bar:
+        showing = asyncio.create_task(show())
+        try:
+            yield
+        finally:
+            showing.cancel()

@@ -16,9 +16,9 @@ from pathlib import Path
 import uvloop
 from rich.console import Console
 
-from config.tools.loadtest.web import LoadError
+from config.tools.loadtest.client import LoadError
 from tests.bench.speed import measures, plot, processes, summary
-from tests.bench.speed.contenders import DIALECTS, NAMES, Stage
+from tests.bench.speed.contenders import NAMES, RIVAL_SITES, Stage
 from tests.bench.speed.rooms import rooms
 from tests.site import ROOT
 
@@ -68,7 +68,7 @@ def turns(options):
     for measure in dict.fromkeys(options.measures or MEASURES):
         names = list(dict.fromkeys(options.only or MEASURES[measure][1]))
         if measure in PLAYHALL_ALONE:
-            names = [name for name in names if name not in DIALECTS]
+            names = [name for name in names if name not in RIVAL_SITES]
         for run in range(options.runs):
             for index in range(len(names)):
                 yield measure, names[(index + run) % len(names)]

@@ -2,9 +2,8 @@
 
 import msgspec
 
-from config.tools.loadtest.client import BINARY
-from config.tools.loadtest.web import LoadError
-from tests.bench.speed.rival import RivalClient, RivalDialect
+from config.tools.loadtest.client import BINARY, LoadError
+from tests.bench.speed.rival import RivalClient, RivalSite
 
 JOIN, ERROR, MESSAGE, STATE, PATCH = 10, 11, 13, 14, 15
 SWITCH, ADD, DELETE, CLEAR = 255, 128, 64, 10
@@ -79,23 +78,25 @@ class PatchReader:
 
 class ColyseusClient(RivalClient):
     async def enter(self):
-        room, address = self.room, self.dialect.address
-        path = f"/matchmake/joinById/{room.code}" if room.code else "/matchmake/create/arena"
-        options = {"watch": not self.plays, "seats": room.seats, "seconds": self.dialect.seconds}
-        answer = await address.ask(path, options)
-        if answer.status != 200:
-            raise LoadError(f"Colyseus refused a seat: {answer.body.decode()}")
-        seat = msgspec.json.decode(answer.body)
-        room.code, self._reader = seat["roomId"], PatchReader(seat["sessionId"])
-        path = f"/{seat['processId']}/{room.code}?sessionId={seat['sessionId']}"
-        await self.connect(address, path)
+        room, site = self.room, self.server
+        path = f"/matchmake/joinById/{room.path}" if room.path else "/matchmake/create/arena"
+        options = {"watch": not self.sends_inputs, "seats": room.seats, "seconds": site.seconds}
+        status, body = await site.request(path, options)
+        if status != 200:
+            raise LoadError(f"Colyseus refused a seat: {body.decode()}")
+        seat = msgspec.json.decode(body)
+        room.path, self._reader = seat["roomId"], PatchReader(seat["sessionId"])
+        if self.sends_inputs:
+            self.seat = room.players.index(self)
+        self.path = f"/{seat['processId']}/{room.path}?sessionId={seat['sessionId']}"
+        await self.connect()
         await self.until(lambda: self.inside)
 
     def ready(self):
         self.send(READY, BINARY)
 
-    def send_input(self, transport, seq, action):
-        transport.send(BINARY, ACT + _pack({"action": action, "seq": seq}))
+    def send_input(self, seq, action):
+        self.send(ACT + _pack({"action": action, "seq": seq}), BINARY)
 
     def receive(self, data):
         kind = data[0]
@@ -104,13 +105,13 @@ class ColyseusClient(RivalClient):
             if ticked or self.playing:
                 now = self.count_frame(len(data))
                 if ack:
-                    self.count_ack(ack, now)
+                    self.count_acks([(self.seat, ack, 0)], now)
         elif kind == JOIN:
             self.send(bytes([JOIN]), BINARY)
         elif kind == STATE:
             self._reader.read(data)
             self.inside = True
-            self.changed()
+            self.changed.set()
         elif kind == MESSAGE:
             name, at = _short_text(data, 1)
             if name == "result":
@@ -121,5 +122,5 @@ class ColyseusClient(RivalClient):
             self.hear_error("colyseus_error")
 
 
-class Colyseus(RivalDialect):
+class Colyseus(RivalSite):
     client = ColyseusClient

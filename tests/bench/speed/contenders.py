@@ -20,7 +20,7 @@ from pathlib import Path
 import psycopg
 
 from config.server.listen import allow_many_sockets
-from config.tools.loadtest.playhall import Playhall
+from config.tools.loadtest.site import Playhall
 from games.builtin.arena.pieces import HEADINGS
 from tests.bench.speed import processes
 from tests.bench.speed.colyseus import Colyseus
@@ -36,7 +36,7 @@ NAMES = {
     "colyseus": "Colyseus",
     "socketio": "Socket.IO",
 }
-DIALECTS = {"colyseus": Colyseus, "socketio": SocketIo}
+RIVAL_SITES = {"colyseus": Colyseus, "socketio": SocketIo}
 RIVALS = Path(__file__).parent / "rivals"
 ACCOUNTS = 2000
 MOVING = [heading for heading in HEADINGS if heading != "stop"]  # so every patch has news
@@ -75,7 +75,7 @@ class Server:
 
 @dataclass
 class RivalServer(Server):
-    dialect: type
+    site_class: type
     node: subprocess.Popen
 
     def young_bytes(self):
@@ -83,7 +83,7 @@ class RivalServer(Server):
         return next(int(line[6:]) for line in self.node.stdout if line.startswith(b"young "))
 
     def arena(self, seconds):
-        return self.dialect(self.url, seconds, MOVING)
+        return self.site_class(self.url, seconds, MOVING)
 
 
 @dataclass
@@ -124,7 +124,7 @@ class Stage(ExitStack):
         """`variables` are further settings for Playhall."""
         with ExitStack() as running:
             with processes.on_server_core():
-                if name in DIALECTS:
+                if name in RIVAL_SITES:
                     server = self._rival(running, name)
                 else:
                     start = self._apart if name == "apart" else partial(self._alone, name)
@@ -145,7 +145,7 @@ class Stage(ExitStack):
                 return probe.connect_ex(("127.0.0.1", port)) == 0
 
         eventually(listens, f"{name}.js to start")
-        return RivalServer(f"http://127.0.0.1:{port}", {"node": node.pid}, DIALECTS[name], node)
+        return RivalServer(f"http://127.0.0.1:{port}", {"node": node.pid}, RIVAL_SITES[name], node)
 
     def _alone(self, name, running, variables):
         prepared, tokens = self._on_sqlite

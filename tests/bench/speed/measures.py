@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from config.tools.loadtest.client import Script
 from config.tools.loadtest.load import Load
+from config.tools.loadtest.player import Script
 from games.builtin.snake.rules import ACTIONS
 
-PATIENCE = 60
+TIMEOUT = 60  # seconds
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Trial:
             gc.disable()  # the generator's own pause would show as the server's
             try:
                 before = self.server.cpu_by_role()
-                load.open_window()
+                load.stats.reset()
                 yield figures
                 report = load.report()
                 spent = {
@@ -67,13 +67,14 @@ class Trial:
 
 
 @asynccontextmanager
-async def throwaway(dialect, **script):
+async def throwaway(site, **script):
     """A load on a server that is about to be thrown away, and so need not be left clean."""
-    load = Load(dialect, Script(patience=PATIENCE, **script))
+    load = Load(site, Script(timeout=TIMEOUT, **script))
     try:
         yield load
     finally:
-        load.abandon()
+        for client in load.clients():
+            client.drop()
 
 
 async def frame(trial):
@@ -118,8 +119,8 @@ async def memory(trial):
 
 async def sizes(trial):
     """The first seconds are left out: the snakes are still unrolling."""
-    dialect = trial.server.game("snake", ACTIONS, seconds=180)
-    async with throwaway(dialect, inputs_a_second=2) as load:
+    site = trial.server.game("snake", ACTIONS, seconds=180)
+    async with throwaway(site, inputs_a_second=2) as load:
         await load.add_rooms(1, players=32)
         await load.playing()
         await asyncio.sleep(2)

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from config.tools.loadtest.web import LoadError
-from tests.bench.speed.measures import PATIENCE, throwaway
+from config.tools.loadtest.client import LoadError
+from tests.bench.speed.measures import TIMEOUT, throwaway
 
 LANDMARKS = (20, 100, 200)  # always visited, for the curve
 RESOLUTION = 1.05
@@ -98,7 +98,7 @@ async def _watch_full_window(trial, load):
     firsts = [room.players[0] for room in load.rooms]
     for _ in range(10):
         await load.until(
-            lambda: all(each.playing for each in firsts if each.transport), PATIENCE, "the matches"
+            lambda: all(each.playing for each in firsts if each.transport), TIMEOUT, "the matches"
         )
         results = sum(room.results for room in load.rooms)
         await asyncio.sleep(0.5)

@@ -2,8 +2,7 @@
 
 import msgspec
 
-from config.tools.loadtest.client import TEXT
-from tests.bench.speed.rival import RivalClient, RivalDialect
+from tests.bench.speed.rival import RivalClient, RivalSite
 
 OPEN, PING, PONG, CONNECT, EVENT = b"0", b"2", b"3", b"40", b"42"
 
@@ -18,17 +17,16 @@ _decode = msgspec.json.Decoder(tuple[str, Payload]).decode
 
 
 class SocketIoClient(RivalClient):
-    seat = None
-
     async def enter(self):
-        await self.connect(self.dialect.address, "/socket.io/?EIO=4&transport=websocket")
+        self.path = "/socket.io/?EIO=4&transport=websocket"
+        await self.connect()
         await self.until(lambda: self.inside)
 
     def ready(self):
         self.send(EVENT + b'["ready"]')
 
-    def send_input(self, transport, seq, action):
-        transport.send(TEXT, f'42["act",{{"action":"{action}","seq":{seq}}}]')
+    def send_input(self, seq, action):
+        self.send(f'42["act",{{"action":"{action}","seq":{seq}}}]')
 
     def receive(self, data):
         if data.startswith(EVENT):
@@ -36,28 +34,24 @@ class SocketIoClient(RivalClient):
             if event != "frame":
                 self._hear(event, payload)
                 return
-            now, own = self.count_frame(len(data)), self.seat
-            for seat, seq, _ in payload.acks:
-                if seat == own:
-                    self.count_ack(seq, now)
-                    break
+            self.count_acks(payload.acks, self.count_frame(len(data)))
         elif data == PING:
             self.send(PONG)
         elif data.startswith(OPEN):
             room = self.room
-            auth = {"code": f"room{room.serial}", "watch": not self.plays}
-            auth |= {"seats": room.seats, "seconds": self.dialect.seconds}
+            auth = {"code": f"room{room.serial}", "watch": not self.sends_inputs}
+            auth |= {"seats": room.seats, "seconds": self.server.seconds}
             self.send(CONNECT + msgspec.json.encode(auth))
 
     def _hear(self, event, payload):
         if event == "welcome":
             self.seat, self.inside = payload.seat, True
-            self.changed()
+            self.changed.set()
         elif event == "result":
             self.hear_result()
         else:
             self.hear_error(payload.code)
 
 
-class SocketIo(RivalDialect):
+class SocketIo(RivalSite):
     client = SocketIoClient

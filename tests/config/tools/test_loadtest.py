@@ -12,18 +12,17 @@ import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
-from config.tools.loadtest.client import Script
+from config.tools.loadtest.client import LoadError
 from config.tools.loadtest.load import Load
-from config.tools.loadtest.playhall import Playhall
-from config.tools.loadtest.tally import Durations, Spread
-from config.tools.loadtest.tokens import read_tokens
-from config.tools.loadtest.web import LoadError
-from config.tools.loadtest.wheel import place_of
+from config.tools.loadtest.player import Script, spread_evenly
+from config.tools.loadtest.report import Histogram, Spread
+from config.tools.loadtest.run import read_tokens
+from config.tools.loadtest.site import Playhall
 from tests import needs
 from tests.client import Scripts
 from tests.site import PATIENCE, Site, eventually
 
-QUICK = Script(inputs_a_second=20, move_seconds=0.03, patience=PATIENCE)
+QUICK = Script(inputs_a_second=20, move_seconds=0.03, timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -113,12 +112,13 @@ async def test_turn_games_are_rematched_and_each_move_is_timed_once(site, game):
 async def test_acks_are_timed_again_after_a_dropped_player_comes_back(site):
     async with Load(Playhall(site.url, site.tokens, "arena", actions=["n", "s"]), QUICK) as load:
         [room] = await load.add_rooms(1, players=2)
-        await until(load, load.tally.echoes.spread)
+        await until(load, load.stats.echoes.spread)
         for player in room.players:
             player.drop()
         assert load.report().sockets == 0
-        await load.reconnect(room.players)
-        await until(load, load.tally.echoes.spread)
+        for player in room.players:
+            await load.enter(player)
+        await until(load, load.stats.echoes.spread)
         report = load.report()
     assert (report.sockets, report.errors, report.closes) == (2, {}, {})
 
@@ -131,7 +131,7 @@ async def test_a_silence_that_has_not_ended_is_a_gap_and_a_close_is_counted(site
         player.count_stalls(perf_counter() + 1000)
         assert load.report().gap_ms.max > 999_000
         with Scripts(site) as scripts:
-            await asyncio.to_thread(scripts.open, room.code, player.token)
+            await asyncio.to_thread(scripts.open, room.path, player.token)
             await until(load, lambda: not load.sockets())
         assert load.report().closes == {"4001": 1}
 
@@ -212,7 +212,7 @@ def test_a_file_of_something_else_is_refused(tmp_path, text, words):
 
 
 def test_percentiles_come_from_a_histogram():
-    durations = Durations()
+    durations = Histogram()
     for ms in [*range(1, 199), 2345, 7654]:
         durations.add((ms + 0.05) / 1000)
     assert durations.spread() == Spread(count=200, p50=100, p99=198, max=7654)
@@ -220,5 +220,5 @@ def test_percentiles_come_from_a_histogram():
 
 @pytest.mark.parametrize("rooms", [20, 137, 600])
 def test_any_number_of_rooms_is_spread_over_the_period(rooms):
-    tenths = [int(place_of(serial) * 10) for serial in range(rooms)]
+    tenths = [int(spread_evenly(serial) * 10) for serial in range(rooms)]
     assert all(abs(tenths.count(tenth) - rooms / 10) < 3 for tenth in range(10))
