@@ -5,7 +5,7 @@ from typing import Any, cast
 from config.settings import *  # noqa: F403
 from config.settings import INSTALLED_APPS, LOGGING, MIDDLEWARE, TEMPLATES
 
-INSTALLED_APPS = [*INSTALLED_APPS, "config.tools.dev"]
+INSTALLED_APPS = ["config.tools.dev", *INSTALLED_APPS]  # It is first, so its `serve` is used.
 MIDDLEWARE = [*MIDDLEWARE, "config.tools.dev.live.LiveMiddleware"]
 ROOT_URLCONF = "config.tools.dev.views"
 ASGI_APPLICATION = "config.tools.dev.asgi.application"

@@ -120,8 +120,6 @@ def _serve(**options: Any) -> None:
         sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)  # for `print` in the rules
     try:
         django.setup()
-        from config.tools.dev.server import Command  # it needs the models loaded
-
-        call_command(Command(), **options)
+        call_command("serve", **options)
     except (CommandError, ImproperlyConfigured) as error:
         sys.exit(str(error))

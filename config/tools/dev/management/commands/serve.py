@@ -1,4 +1,4 @@
-"""`serve` as the supervisor runs it."""
+"""Replaces the `serve` command in the process that the supervisor starts."""
 
 from config.management.commands import serve
 from config.tools.dev import rehearsals
