@@ -1,73 +1,95 @@
 """Reads and checks the PLAYHALL_ variables."""
 
 import os
+import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files import locks
+from environ import Env
 from platformdirs import user_data_path
 
-# The system caches the file too, and a connection forgets its own cache whenever another writes.
-SQLITE_CACHE_KB = 256
+T = TypeVar("T")
+
+SQLITE_OPTIONS = {
+    # Without WAL and IMMEDIATE, a second writer fails at once instead of waiting its turn.
+    # The cache is only 256 KiB, because a connection drops it whenever another one writes.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-256",
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 20,
+    "cached_statements": 0,  # A cached statement keeps its last parameters, which can be large.
+}
+POSTGRESQL_OPTIONS = {
+    "connect_timeout": 3,
+    # Without these three, a query would wait a quarter of an hour for a server that has vanished.
+    "tcp_user_timeout": 10_000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    # A frozen process must not keep its locks for longer than its leases.
+    "options": "-c idle_in_transaction_session_timeout=5s",
+    # The pool waits ever longer between attempts to reconnect, and could outlast an outage by
+    # minutes. A short `reconnect_timeout` makes it start again from short waits.
+    "pool": {"min_size": 1, "max_size": 12, "timeout": 5, "reconnect_timeout": 2},
+}
 
 
 def text(name: str, default: str = "") -> str:
+    """`Env` is not asked for the value, as it would take "$abc" to mean the variable `abc`."""
     return os.environ.get(name, "").strip() or default
 
 
-def wrong(name: str, reason: str) -> ImproperlyConfigured:
-    return ImproperlyConfigured(f"{name} is {text(name)!r}, but {reason}.")
+def _parse(
+    name: str, default: object, cast: object, must: str, is_valid: Callable[[T], object] = bool
+) -> T:
+    """Converts a variable with one of django-environ's casts, or says what its value must be."""
+    with suppress(ValueError):
+        value: T = Env.parse_value(re.sub(r"\s*,\s*", ",", text(name, str(default))), cast)
+        if is_valid(value):
+            return value
+    shown = re.sub("//.*@", "//***@", text(name))  # A URL may hold a password.
+    raise ImproperlyConfigured(f"{name} is {shown!r}, but it must {must}.")
 
 
 def positive_number(name: str, default: int) -> int:
-    value = text(name, str(default))
-    if not value.isdecimal() or int(value) < 1:
-        raise wrong(name, "it must be a whole number from 1")
-    return int(value)
+    return _parse(name, default, int, "be a whole number from 1", lambda number: number > 0)
 
 
 def one_of(name: str, choices: Sequence[str]) -> str:
-    value = text(name, choices[0]).lower()
-    if value not in choices:
-        raise wrong(name, f"it must be one of {', '.join(choices)}")
-    return value
+    must = f"be one of {', '.join(choices)}"
+    return _parse(name, choices[0], str.lower, must, lambda word: word in choices)
 
 
 def names(name: str, default: str) -> list[str]:
-    entries = [entry.strip() for entry in text(name, default).split(",") if entry.strip()]
-    if not entries:
-        raise wrong(name, "it must name something")
-    return entries
+    return _parse(name, default, list, "name something")
 
 
 def networks(name: str, default: str) -> list[IPv4Network | IPv6Network]:
-    try:
-        return [ip_network(entry, strict=False) for entry in names(name, default)]
-    except ValueError:
-        raise wrong(name, "it must list addresses or networks, like 10.0.0.0/8") from None
+    must = "list addresses or networks, like 10.0.0.0/8"
+    return _parse(name, default, [partial(ip_network, strict=False)], must)
 
 
 def site_address(name: str) -> SplitResult | None:
-    """The address as a browser spells it in `Origin`: lower case, and no default port."""
-    if not text(name):
-        return None
-    mistake = wrong(name, "it must be an address without a path, like https://play.example.org")
-    try:
-        url = urlsplit(text(name).lower().rstrip("/"))
-        port = url.port
-    except ValueError:
-        raise mistake from None
+    must = "be an address without a path, like https://play.example.org"
+    return _parse(name, "", _origin, must) if text(name) else None
+
+
+def _origin(address: str) -> SplitResult | None:
+    """Spells an address as a browser does in `Origin`: in lower case, without a default port."""
+    url = urlsplit(address.lower().rstrip("/"))
     default_port = {"http": 80, "https": 443}.get(url.scheme)
     if not default_port or not url.hostname or url.path or url.query or url.username:
-        raise mistake
-    return url._replace(netloc=url.netloc.removesuffix(f":{port}")) if port == default_port else url
+        return None
+    if url.port == default_port:
+        return url._replace(netloc=url.netloc.removesuffix(f":{default_port}"))
+    return url
 
 
 def data_folder(name: str) -> Path:
@@ -86,7 +108,7 @@ def secret_key(name: str, file: Path) -> str:
             raise ImproperlyConfigured(f"{name} is too short: it needs 32 characters or more.")
         return key
     with file.with_name("key.lock").open("w") as lock:
-        locks.lock(lock, locks.LOCK_EX)  # processes that start together must get the same key
+        locks.lock(lock, locks.LOCK_EX)  # Processes that start together must get the same key.
         if not file.exists() or not file.read_text().strip():
             file.touch(mode=0o600)
             file.write_text(secrets.token_urlsafe(48))
@@ -94,41 +116,21 @@ def secret_key(name: str, file: Path) -> str:
 
 
 def database(name: str, file: Path) -> dict[str, Any]:
-    """A wrong URL is not repeated in the error, as it may hold a password."""
-    if not text(name):
+    """The PostgreSQL database that the variable names or, if it is unset, SQLite in `file`."""
+    if not (url := text(name)):
         if not file.exists():  # SQLite would let everyone read it. Its side files copy this mode.
             file.touch(mode=0o600)
-        # Without the first two, a second writer fails at once instead of waiting its turn.
-        options = {
-            "init_command": f"PRAGMA journal_mode=WAL; PRAGMA cache_size=-{SQLITE_CACHE_KB}",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "cached_statements": 0,  # each would keep the last pages and reels that it stored
-        }
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": file, "OPTIONS": options}
-    mistake = ImproperlyConfigured(f"{name} must look like postgresql://user:password@host/name.")
-    if not text(name).startswith(("postgres://", "postgresql://")):
-        raise mistake
-    try:
-        given: dict[str, Any] = environ.Env.db_url_config(text(name))
-    except ValueError:
-        raise mistake from None
-    if not given.get("NAME"):
-        raise mistake
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": file, "OPTIONS": SQLITE_OPTIONS}
+    given: dict[str, Any] = {}
+    if url.startswith(("postgres://", "postgresql://")):
+        with suppress(ValueError):
+            given = Env.db_url_config(url)
+    if not given.get("NAME"):  # The URL is not repeated, as it may hold a password.
+        raise ImproperlyConfigured(f"{name} must look like postgresql://user:password@host/name.")
     if not find_spec("psycopg_pool"):
         raise ImproperlyConfigured(f"{name} needs Playhall installed with its `postgres` extra.")
-    defaults = {
-        "connect_timeout": 3,
-        # Or a server that vanishes without a word would hold a query for a quarter of an hour.
-        "tcp_user_timeout": 10_000,
-        "keepalives_idle": 5,
-        "keepalives_interval": 2,
-        # A frozen process must not keep its locks for longer than its leases.
-        "options": "-c idle_in_transaction_session_timeout=5s",
-        # Giving up early restarts the pool's back-off, which would outlast the outage by minutes.
-        "pool": {"min_size": 1, "max_size": 12, "timeout": 5, "reconnect_timeout": 2},
-    }
-    return {**given, "CONN_HEALTH_CHECKS": True, "OPTIONS": defaults | given.get("OPTIONS", {})}
+    options = POSTGRESQL_OPTIONS | given.get("OPTIONS", {})
+    return {**given, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
 def redis_url(name: str) -> str:
