@@ -10,6 +10,6 @@ from config.proxy import BehindProxy
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()
 
-from lobby.sockets.admission import admit  # noqa: E402 - it needs the models loaded
+from lobby.sockets.admission import admit  # noqa: E402 - Django must be set up first
 
 application = BehindProxy(ProtocolTypeRouter({"http": pages, "websocket": admit}))

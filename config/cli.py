@@ -11,17 +11,17 @@ from django.db import OperationalError
 
 from lobby.cluster.migration_lock import migrated
 
-MAY_COME_FIRST = {"token", "createsuperuser"}  # people run these before they ever run `serve`
+MIGRATE_FIRST = {"token", "createsuperuser"}  # People may run these before their first `serve`.
 
 
 def main() -> None:
-    # Not setdefault: another Django project's variable may be left in the shell.
+    # The variable is overwritten, because the shell may still have another Django project's.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # names and QR codes, even in a Windows pipe
+        sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe would fail on names and QR codes.
     try:
-        django.setup()  # left to Django, a wrong setting would show as "Unknown command"
-        if MAY_COME_FIRST.intersection(sys.argv[1:2]):
+        django.setup()  # Without this, a wrong setting would show as "Unknown command".
+        if MIGRATE_FIRST.intersection(sys.argv[1:2]):
             with migrated():
                 pass
         execute_from_command_line()

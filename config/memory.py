@@ -8,16 +8,16 @@ M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def share_one_heap() -> None:
-    """glibc gives each thread its own, and what one frees is no use to the others.
+    """Stops glibc from giving each thread a heap whose free memory no other thread can use.
 
-    That is to let them allocate at once, which Python's threads seldom can.
+    Separate heaps let threads allocate in parallel, which Python's threads seldom do.
     """
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def tune_garbage_collector() -> None:
-    """Its passes stop every match. What is loaded by now lives for ever, and needs none."""
+    """Keeps collections short, because each one pauses every match."""
     gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000, 1, 40)  # no pass but a full one, which is rare, sees over 30,000
+    gc.freeze()  # What is loaded by now lives for ever, so no collection needs to visit it.
+    gc.set_threshold(10_000, 1, 40)  # Only a rare full collection visits over 30,000 objects.

@@ -7,18 +7,18 @@ from django.conf import settings
 
 
 class BehindProxy:
-    """Daphne's own option believes the leftmost X-Forwarded-For, which the client can write."""
+    """Trusts the last X-Forwarded-For. Daphne's option trusts the first, which a client writes."""
 
     def __init__(self, application: Any) -> None:
         self._application = application
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if settings.PLAYHALL_URL and scope.get("client") and _is_proxy(scope["client"][0]):
-            client = _last_word(scope, b"x-forwarded-for") or scope["client"][0]
+            client = _last_value(scope, b"x-forwarded-for") or scope["client"][0]
             scope = {**scope, "client": [client, 0]}
-        # Secure unless told otherwise, so that a proxy which says nothing causes no redirect loop.
+        # Assume https unless the proxy says otherwise, or a silent one would cause a redirect loop.
         secure = settings.PLAYHALL_URL.startswith("https:") and scope["type"] == "http"
-        if secure and _last_word(scope, b"x-forwarded-proto") != "http":
+        if secure and _last_value(scope, b"x-forwarded-proto") != "http":
             scope = {**scope, "scheme": "https"}
         await self._application(scope, receive, send)
 
@@ -27,6 +27,6 @@ def _is_proxy(peer: str) -> bool:
     return any(ip_address(peer) in network for network in settings.PLAYHALL_PROXIES)
 
 
-def _last_word(scope: Any, header: bytes) -> str:
+def _last_value(scope: Any, header: bytes) -> str:
     values = b",".join(value for name, value in scope["headers"] if name == header)
     return values.rpartition(b",")[2].decode("latin1").strip()

@@ -1,4 +1,4 @@
-"""Django's settings. A host changes them through the PLAYHALL_ variables alone."""
+"""Django's settings. Whoever runs a site changes them only through PLAYHALL_ variables."""
 
 from datetime import timedelta
 from hashlib import sha256
@@ -9,7 +9,7 @@ import django_stubs_ext
 
 from config import environment
 
-django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
+django_stubs_ext.monkeypatch()  # This lets Django's classes take type parameters.
 
 PLAYHALL_DATA_DIR = environment.data_folder("PLAYHALL_DATA_DIR")
 PLAYHALL_GAMES = environment.names("PLAYHALL_GAMES", "arena,snake,reversi,duel")
@@ -35,7 +35,7 @@ SECRET_KEY = environment.secret_key("PLAYHALL_SECRET_KEY", PLAYHALL_DATA_DIR / "
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 PLAYHALL_URL = ""
-PLAYHALL_LAN_URL = ""  # set by `serve` when it listens on a network
+PLAYHALL_LAN_URL = ""  # `serve` sets this when it listens on a network.
 if _site := environment.site_address("PLAYHALL_URL"):
     PLAYHALL_URL = _site.geturl()
     ALLOWED_HOSTS.append(_site.netloc.removesuffix(f":{_site.port}"))
@@ -44,7 +44,7 @@ if _site and _site.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _site.netloc
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
-    # HSTS for subdomains, and preloading, bind hosts that are not Playhall's to speak for.
+    # These ask for HSTS on subdomains and for preloading, which would affect other people's sites.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Browsers ignore this header over plain http on a LAN, and log an error about it.
@@ -83,10 +83,10 @@ PLAYHALL_ON_SQLITE = not environment.text("PLAYHALL_DATABASE_URL")
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.net.layer.LocalChannelLayer"}}
 if PLAYHALL_REDIS_URL := environment.redis_url("PLAYHALL_REDIS_URL"):
     # Pub/sub ignores Redis's database numbers, so only the prefix keeps two sites apart.
-    _mark = sha256(f"{SECRET_KEY} {DATABASES['default']['NAME']}".encode()).hexdigest()[:8]
+    _site_id = sha256(f"{SECRET_KEY} {DATABASES['default']['NAME']}".encode()).hexdigest()[:8]
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "games.net.redis_layer.RedisLayer",
-        "CONFIG": {"hosts": [PLAYHALL_REDIS_URL], "prefix": f"playhall.{_mark}."},
+        "CONFIG": {"hosts": [PLAYHALL_REDIS_URL], "prefix": f"playhall.{_site_id}."},
     }
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -107,21 +107,21 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "hall"
 AUTHENTICATION_BACKENDS = ["lobby.lockout.Backend"]
 AXES_FAILURE_LIMIT = PLAYHALL_MAX_FAILED_LOGINS
 AXES_COOLOFF_TIME = timedelta(minutes=PLAYHALL_LOCKOUT_MINUTES)
-AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # together: one pupil cannot lock a school
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # One pupil cannot lock out a school.
 AXES_USERNAME_CALLABLE = "lobby.lockout.counted_name"
 AXES_CLIENT_IP_CALLABLE = "lobby.lockout.counted_address"
 AXES_LOCKOUT_CALLABLE = "lobby.lockout.locked_page"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_DISABLE_ACCESS_LOG = True  # it would keep a row for every login, for ever
+AXES_DISABLE_ACCESS_LOG = True  # The log would keep a row for every login, for ever.
 AXES_ENABLE_ADMIN = False
-# A failure is stored with the form's fields, less these and "password".
+# Axes stores the form's fields with each failed login, except for these and "password".
 AXES_SENSITIVE_PARAMETERS = [
     *("username", "next", "csrfmiddlewaretoken"),
     *("old_password", "new_password1", "new_password2"),
 ]
 
-# A wheel holds the templates and static files inside this package; a checkout, beside it.
+# The templates and static files are inside this package in a wheel, and beside it in a checkout.
 _package = Path(__file__).resolve().parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
 
@@ -146,8 +146,8 @@ STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
     "lobby.game_files.GameFinder",
 ]
-SERVESTATIC_USE_FINDERS = True  # so there is no collectstatic step
-SERVESTATIC_MAX_AGE = 0  # names carry no hash, and modules of two versions must not mix
+SERVESTATIC_USE_FINDERS = True  # This makes a `collectstatic` step needless.
+SERVESTATIC_MAX_AGE = 0  # File names have no hash, so a cache could mix two versions' modules.
 
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [_assets / "locale"]
@@ -166,10 +166,10 @@ LOGGING = {
     },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        # A visitor's mistake is answered, not logged: the paths would give away private codes.
+        # Visitors' mistakes are not logged, because their paths would give away private room codes.
         "django": {"handlers": [], "level": "ERROR"},
-        "daphne.server": {"level": "ERROR"},  # its warnings name paths too
-        "psycopg.pool": {"level": "ERROR"},  # it warns of every attempt to reconnect
+        "daphne.server": {"level": "ERROR"},  # Its warnings name paths too.
+        "psycopg.pool": {"level": "ERROR"},  # It warns of every attempt to reconnect.
         "django.request": {"filters": ["requests"]},
         "django.security": {"level": "CRITICAL"},
         "axes": {"level": "ERROR"},

@@ -11,15 +11,15 @@ def open_read_only(file: Path) -> sqlite3.Connection:
 
 
 def is_site(file: Path) -> bool:
-    return _ask(file, "SELECT 'yes' FROM django_migrations WHERE app = 'lobby'") == "yes"
+    return _query(file, "SELECT 'yes' FROM django_migrations WHERE app = 'lobby'") == "yes"
 
 
-def is_whole(file: Path) -> bool:
-    return _ask(file, "PRAGMA integrity_check") == "ok"
+def is_intact(file: Path) -> bool:
+    return _query(file, "PRAGMA integrity_check") == "ok"
 
 
 def set_aside(database: Path, why: str) -> Path:
-    """With its side files, which SQLite would otherwise apply to the next one of that name."""
+    """Renames a database with its side files, which SQLite would apply to its successor."""
     aside = database.with_name(f"{why}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3")
     for suffix in ("", "-wal", "-shm"):
         if (part := Path(f"{database}{suffix}")).exists():
@@ -27,7 +27,7 @@ def set_aside(database: Path, why: str) -> Path:
     return aside
 
 
-def _ask(file: Path, query: str) -> object:
+def _query(file: Path, query: str) -> object:
     try:
         with closing(open_read_only(file)) as database:
             row = database.execute(query).fetchone()

@@ -1,4 +1,4 @@
-"""Starts and stops Daphne: the only code that knows it or Twisted."""
+"""Runs Daphne. No other package knows about Daphne, Autobahn or Twisted."""
 
 import asyncio
 import sys
@@ -6,5 +6,5 @@ import sys
 if sys.platform != "win32":
     import uvloop
 
-    # Here, because Daphne makes its loop as it is imported.
+    # The loop must be chosen here, because Daphne creates it as soon as it is imported.
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())

@@ -1,6 +1,6 @@
-"""Bounds on what one client can make Daphne hold in memory. It has none of its own.
+"""Limits what one client can make Daphne hold in memory, as Daphne has no such limits.
 
-These read private fields, so pyproject.toml bounds the versions of Daphne and Twisted.
+These classes read private fields, so pyproject.toml bounds the versions of Daphne and Twisted.
 """
 
 from typing import Any
@@ -14,10 +14,10 @@ from games.net.metrics import DROPS
 from games.net.socket_writer import MAX_BACKLOG
 
 MAX_BODY = 256 * 1024
-MAX_MESSAGE = 256 * 1024  # Daphne applies it to what the server sends, too
-MAX_UNREAD = 1024 * 1024  # of what a client sent
-SEND_BUFFER = 128 * 1024  # the kernel holds up to twice this, beside a socket's backlog
-COST_OF_A_MESSAGE = 256  # bytes that even an empty one takes up
+MAX_MESSAGE = 256 * 1024  # Daphne also applies this limit to what the server sends.
+MAX_UNREAD = 1024 * 1024  # bytes that a client has sent and its consumer has not read
+SEND_BUFFER = 128 * 1024  # The kernel holds up to twice this, besides the socket's backlog.
+MESSAGE_OVERHEAD = 256  # Even an empty message takes up this many bytes in the queue.
 
 _TOO_LARGE = b'{"code":"too_large","message":"A request\'s body is at most %d bytes."}' % MAX_BODY
 _REFUSAL = (
@@ -45,7 +45,7 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
             return
         if self.application_queue.empty():
             self._unread = 0
-        self._unread += len(payload) + COST_OF_A_MESSAGE
+        self._unread += len(payload) + MESSAGE_OVERHEAD
         if self._unread <= MAX_UNREAD:
             super().onMessage(payload, isBinary)
         else:
@@ -53,11 +53,11 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
             self.send_close(CloseCode.OVERLOADED)
 
     def sendData(self, data: bytes, *args: Any, **options: Any) -> None:  # noqa: N802
-        """Every frame passes here, the pongs that answer a client's own pings included."""
+        """The backlog is checked here so that it also covers the pongs to a client's pings."""
         transport = self.transport
         if len(transport.dataBuffer) - transport.offset + transport._tempDataLen <= MAX_BACKLOG:
             super().sendData(data, *args, **options)
-        elif not transport._aborting:  # a close frame would only join the backlog
+        elif not transport._aborting:  # A close frame would only join the backlog, so abort.
             DROPS.labels("slow socket").inc()
             transport.abortConnection()
 
@@ -85,7 +85,7 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
             super().requestReceived(*line)
 
     def _refuse(self) -> None:
-        """Reads on for a moment: closing on a client that is still sending loses it the answer."""
+        """Closes only after a delay, or a client that is still sending would lose the answer."""
         if not self._refused:
             self._refused = True
             DROPS.labels("large request").inc()

@@ -7,17 +7,17 @@ from contextlib import suppress
 
 from django.core.management import CommandError
 
-BACKLOG = 2048  # Daphne's own 50 turns people away when everyone reconnects at once
+BACKLOG = 2048  # Daphne's default of 50 turns people away when everyone reconnects at once.
 OPEN_FILES = 10_240
 
 
 def allow_many_sockets() -> None:
-    """A shell's usual limit of 256 or 1,024 open files is a few classes' worth."""
+    """Raises the limit on open files. A shell's usual 256 or 1,024 allows too few players."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError):  # macOS has a ceiling that it does not report
+        with suppress(ValueError):  # macOS has a ceiling that it does not report.
             wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else hard
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 

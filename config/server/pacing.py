@@ -1,4 +1,4 @@
-"""Deals with a crowd a few at a time, so that the matches in play go on between them."""
+"""Handles a crowd of connections a few at a time, so that running matches are not held up."""
 
 import asyncio
 from collections import deque
@@ -9,25 +9,25 @@ from twisted.internet import tcp
 
 AT_A_TIME = 16  # for each turn of the event loop
 
-_chores: deque[Callable[[], None]] = deque()
+_waiting: deque[Callable[[], None]] = deque()
 
 
 class PacedConnection(tcp.Server):
-    """Its first request waits for a turn: many may be accepted before any of them speaks."""
+    """Paces its first read too, as many accepted connections may send their requests at once."""
 
-    _has_had_its_turn = False
+    _first_read_was_paced = False
 
     def doRead(self) -> Any:  # noqa: N802
-        if self._has_had_its_turn:
+        if self._first_read_was_paced:
             return super().doRead()
-        self._has_had_its_turn = True
+        self._first_read_was_paced = True
         self.pauseProducing()  # type: ignore[no-untyped-call]
-        in_turn(self.resumeProducing)
+        call_paced(self.resumeProducing)
         return None
 
 
 def pace_arrivals(port: Any) -> None:
-    """Twisted accepts more at each turn for as long as more are waiting."""
+    """Stops Twisted from accepting ever more connections in each turn while more are waiting."""
     accept = port.doRead
 
     def accept_a_few() -> None:
@@ -37,15 +37,16 @@ def pace_arrivals(port: Any) -> None:
     port.doRead, port.transport = accept_a_few, PacedConnection
 
 
-def in_turn(chore: Callable[[], None]) -> None:
-    if not _chores:
-        asyncio.get_event_loop().call_soon(_do_a_few)
-    _chores.append(chore)
+def call_paced(callback: Callable[[], None]) -> None:
+    """Like `call_soon`, but only a few such callbacks run in each turn of the event loop."""
+    if not _waiting:
+        asyncio.get_event_loop().call_soon(_run_a_few)
+    _waiting.append(callback)
 
 
-def _do_a_few() -> None:
+def _run_a_few() -> None:
     loop = asyncio.get_event_loop()
-    for _ in range(min(AT_A_TIME, len(_chores))):
-        loop.call_soon(_chores.popleft())  # each alone, so that one's failure skips no other
-    if _chores:
-        loop.call_soon(_do_a_few)
+    for _ in range(min(AT_A_TIME, len(_waiting))):
+        loop.call_soon(_waiting.popleft())  # If one of them raises, the others still run.
+    if _waiting:
+        loop.call_soon(_run_a_few)

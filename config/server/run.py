@@ -18,24 +18,24 @@ from games.net.layer import Mailbox
 from games.net.socket_writer import EXTENSION
 from games.net.tasks import cancel_all_tasks
 
-FAREWELL = 1  # seconds for requests to finish and close frames to go out
+SHUTDOWN_GRACE = 1  # seconds for requests to finish and close frames to go out
 
 
 class SiteServer(Server):  # type: ignore[misc]
-    """Daphne has no lifespan events, and at shutdown it cancels consumers without a word."""
+    """Adds an orderly shutdown. Daphne has no lifespan events, and sends no close frames."""
 
     def __init__(
         self, application: object, listener: socket.socket, lifespan: AsyncExitStack
     ) -> None:
         super().__init__(
             application,
-            endpoints=["adopted below"],
+            endpoints=["unused"],  # Daphne demands one, but `_adopt` gives it the socket.
             ready_callable=self._adopt,
             application_close_timeout=WAIT_FOR_TABLE + 5,
             websocket_max_message_size=MAX_MESSAGE,
             websocket_max_frame_size=MAX_MESSAGE,
-            websocket_handshake_timeout=20,  # a crowd that comes back at once is admitted in turn
-            websocket_timeout=-1,  # a projector may stay on for days
+            websocket_handshake_timeout=20,  # A crowd that reconnects at once has to queue.
+            websocket_timeout=-1,  # No limit, because a projector may stay on for days.
         )
         self.endpoints: list[str] = []
         self._listener = listener
@@ -44,8 +44,8 @@ class SiteServer(Server):  # type: ignore[misc]
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if scope["type"] != "websocket":
             return super().create_application(protocol, scope)
-        # As Daphne does it, but with a writer, and a queue that takes a quarter of the memory.
-        inbox = Mailbox(MAX_UNREAD)  # which the socket's own bound is reached before
+        # This does what Daphne does, but adds the writer and uses a much smaller queue object.
+        inbox = Mailbox(MAX_UNREAD)  # It never fills, as `GuardedSocket` closes a flooder first.
         scope |= {"asgi": {"version": "3.0"}, "extensions": {EXTENSION: protocol.writer}}
         running = self.application(scope, inbox.get, partial(self.handle_reply, protocol))
         self.connections[protocol]["application_instance"] = asyncio.ensure_future(running)
@@ -56,9 +56,10 @@ class SiteServer(Server):  # type: ignore[misc]
 
     def _adopt(self) -> None:
         self.ws_factory.protocol = ShortPathSocket.with_options_of(self.ws_factory)
-        with self._listener as listener:  # Twisted works on a duplicate
+        with self._listener as listener:  # Twisted duplicates the socket, so ours is closed.
             listener.setblocking(False)
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)  # inherited
+            # Each accepted socket inherits this buffer size.
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
             self._port = reactor.adoptStreamPort(
                 listener.fileno(), listener.family, GuardedFactory(self)
             )
@@ -71,7 +72,7 @@ class SiteServer(Server):  # type: ignore[misc]
         finally:
             running = [details.get("application_instance") for details in self.connections.values()]
             if tasks := [task for task in running if task]:
-                await asyncio.wait(tasks, timeout=FAREWELL)
+                await asyncio.wait(tasks, timeout=SHUTDOWN_GRACE)
             await cancel_all_tasks()
 
 
@@ -83,5 +84,5 @@ def run(
 ) -> None:
     entered = AsyncExitStack()
     twisted_loop.run_until_complete(entered.enter_async_context(lifespan))
-    reactor.callWhenRunning(announce)  # not before a signal would stop it cleanly
+    reactor.callWhenRunning(announce)  # By then, a signal stops the server cleanly.
     SiteServer(application, listener, entered).run()

@@ -1,7 +1,8 @@
 """A short way through Daphne for the small text frames that make up nearly all traffic.
 
-All else is left to Autobahn. This reads private fields of it and of Twisted, so pyproject.toml
-bounds their versions. It works on the bare socket, and so must never be given a TLS transport.
+Those frames are read from and written to the bare socket, so this must never be given a TLS
+transport. Everything else takes the long path, through Twisted and Autobahn. This module reads
+private fields of both, so pyproject.toml bounds their versions.
 """
 
 import time
@@ -11,19 +12,19 @@ from types import SimpleNamespace
 from typing import Any
 
 from config.server.guards import GuardedSocket
-from config.server.lean import LeanSocket
-from config.server.pacing import in_turn
+from config.server.low_memory import LowMemorySocket
+from config.server.pacing import call_paced
 
 WHOLE_TEXT = 0x81  # a frame's first byte: final, without extensions, text
 MASKED = 0x80
-SHORT = 126  # a length below this fits in a frame's second byte
+SHORT = 126  # A length below this fits in a frame's second byte.
 MEDIUM = 2**16
 HEADER = 6  # of a short frame from a client: two bytes, then the mask
-LONGEST_READ = 448  # a late server finds several frames; Python allocates this much quickly
+READ_SIZE = 448  # This holds several frames, yet suits Python's fast allocator for small objects.
 CLOSED_WRITER: Any = SimpleNamespace(heard=False)
 
 
-@lru_cache(maxsize=1)  # a room's sockets are sent the same text in turn
+@lru_cache(maxsize=1)  # A room's sockets are sent the same text one after another.
 def _frame(text: str) -> bytes | None:
     payload = text.encode()
     if len(payload) < SHORT:
@@ -34,25 +35,25 @@ def _frame(text: str) -> bytes | None:
 
 
 class ShortPath:
-    """A socket's writer. It is small, as reading Daphne's large objects misses the CPU's cache."""
+    """Reads and writes one socket. It is kept small, as Daphne's objects miss the CPU's cache."""
 
-    __slots__ = ("_protocol", "_socket", "clear", "heard", "on_text")
+    __slots__ = ("_protocol", "_socket", "heard", "on_text", "usable")
 
     def __init__(self, protocol: "ShortPathSocket") -> None:
         self.on_text: Callable[[str], None] | None = None
-        self.clear = False  # known to be open, with nothing under way on the long path
-        self.heard = False  # since Daphne last looked for silent sockets
+        self.usable = False  # True if the socket is known to be open and the long path is idle.
+        self.heard = False  # True if a message came since Daphne last looked for silent sockets.
         self._protocol = protocol
         self._socket = protocol.transport.socket
 
     def send_text(self, text: str) -> None:
-        """Twisted would queue the frame, and write it on the loop's next turn."""
-        if not ((frame := _frame(text)) and (self.clear or self._has_cleared())):
+        """Writes at once, where Twisted would queue the frame until the loop's next turn."""
+        if not ((frame := _frame(text)) and (self.usable or self._check_usable())):
             self._protocol.send_text(text)
             return
         try:
             sent = self._socket.send(frame)
-        except OSError:  # full or broken, which Twisted will find for itself
+        except OSError:  # The socket is full or broken. Twisted will find out which.
             sent = 0
         if sent < len(frame):
             self._protocol.sendData(frame[sent:])
@@ -61,20 +62,20 @@ class ShortPath:
         self._protocol.send_close(code)
 
     def read(self) -> None:
-        if not (self.on_text and (self.clear or self._has_cleared())):
+        if not (self.on_text and (self.usable or self._check_usable())):
             self._protocol.read()
             return
         try:
-            data = self._socket.recv(LONGEST_READ)
-        except BlockingIOError:  # a false alarm
+            data = self._socket.recv(READ_SIZE)
+        except BlockingIOError:  # There was nothing to read after all.
             return
         except OSError:
             data = b""
-        if not data:  # the end or a failure, which a second read meets again
+        if not data:  # The connection has ended or failed. Twisted's own read will see that too.
             self._protocol.transport.stopReading()
-            in_turn(self._protocol.read)
+            call_paced(self._protocol.read)
             return
-        while self.clear and len(data) > HEADER and data[0] == WHOLE_TEXT:
+        while self.usable and len(data) > HEADER and data[0] == WHOLE_TEXT:
             size = data[1] ^ MASKED
             if size >= SHORT or HEADER + size > len(data):
                 break
@@ -87,20 +88,20 @@ class ShortPath:
         if data:
             self._protocol.dataReceived(data)
 
-    def _has_cleared(self) -> bool:
+    def _check_usable(self) -> bool:
         protocol, transport = self._protocol, self._protocol.transport
-        self.clear = (
+        self.usable = (
             protocol.state == protocol.STATE_OPEN
             and not (transport.dataBuffer or transport._tempDataLen)
             and not (protocol.data or protocol.current_frame or protocol.inside_message)
-            and not protocol.autoPingTimeoutCall  # which any message must cancel
+            and not protocol.autoPingTimeoutCall  # Autobahn must see a message to cancel this.
             and protocol.application_queue.empty()
         )
-        return self.clear
+        return self.usable
 
 
-class ShortPathSocket(GuardedSocket, LeanSocket):
-    """Whatever takes the long path comes through one of these, and so closes the short one."""
+class ShortPathSocket(GuardedSocket, LowMemorySocket):
+    """Turns the short path off whenever data takes the long one, so that order is kept."""
 
     def connectionMade(self) -> None:  # noqa: N802
         self.writer = ShortPath(self)
@@ -108,7 +109,8 @@ class ShortPathSocket(GuardedSocket, LeanSocket):
 
     def onOpen(self) -> None:  # noqa: N802
         super().onOpen()
-        # In place of the reactor's own reader, which it removes in the end only if it has one.
+        # Our reader replaces the reactor's. The reactor must first have one of its own, or it
+        # would not remove ours when the connection ends.
         self.transport.startReading()
         self.transport.reactor._asyncioEventloop.add_reader(
             self.transport.fileno(), self.writer.read
@@ -122,23 +124,23 @@ class ShortPathSocket(GuardedSocket, LeanSocket):
         if self.writer.heard:
             self.writer.heard, self.last_ping = False, time.time()
         if time.time() - self.last_ping > self.server.ping_interval:
-            in_turn(super().check_timeouts)  # a crowd that came together is due its pings together
+            call_paced(super().check_timeouts)  # A whole crowd may be due its pings at once.
         else:
             super().check_timeouts()
 
     def dataReceived(self, data: bytes) -> None:  # noqa: N802
-        self.writer.clear = False
+        self.writer.usable = False
         super().dataReceived(data)
 
     def sendData(self, *arguments: Any, **options: Any) -> None:  # noqa: N802
-        self.writer.clear = False
+        self.writer.usable = False
         super().sendData(*arguments, **options)
 
     def dropConnection(self, abort: bool = False) -> None:  # noqa: N802
-        self.writer.clear = False
+        self.writer.usable = False
         super().dropConnection(abort)
 
     def connectionLost(self, *reason: Any) -> None:  # noqa: N802
-        self.writer.clear = False
+        self.writer.usable = False
         super().connectionLost(*reason)
-        self.writer = CLOSED_WRITER  # or the two would keep each other alive
+        self.writer = CLOSED_WRITER  # This breaks the cycle between the socket and its writer.

@@ -26,7 +26,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no site in {settings.PLAYHALL_DATA_DIR} to back up.")
         file = file.expanduser()
         try:
-            file.touch(mode=0o600, exist_ok=False)  # it holds password hashes and live seeds
+            file.touch(mode=0o600, exist_ok=False)  # It will hold password hashes and secret seeds.
         except OSError as error:
             raise CommandError(f"Cannot make {file}: {error.strerror}.") from None
         try:

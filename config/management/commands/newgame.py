@@ -17,12 +17,12 @@ from games import registry
 from games.declarations import RESERVED_SLUGS
 
 STARTERS = registry.HOME / "starters"
-NEXT = """\
+MESSAGE = """\
 Wrote {title} in {entry}. Its rules are in rules.py.
 
 Check it:         playhall checkgame {entry}
 Play every seat:  PLAYHALL_GAMES={entry} playhall serve --dev
-Put it online:    PLAYHALL_GAMES={all_games} playhall serve"""
+Put it online:    PLAYHALL_GAMES={games} playhall serve"""
 
 
 class Command(BaseCommand):
@@ -36,7 +36,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, path: str, ticked: bool, **options: Any) -> None:
         folder = registry.folder_named(path)
         title = capfirst(" ".join(folder.name.replace("_", " ").replace("-", " ").split()))
-        slug = slugify(title)[:50] or "new-game"  # a name may have no Latin letter
+        slug = slugify(title)[:50] or "new-game"  # The name may have no Latin letter.
         entry = _entry(folder)
         if slug in (*RESERVED_SLUGS, *registry.built_in_names()):
             raise CommandError(f"Playhall uses the name {slug!r} itself. Choose another.")
@@ -44,7 +44,7 @@ class Command(BaseCommand):
             raise CommandError("Choose a path without a comma, which PLAYHALL_GAMES splits at.")
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            if any(not each.name.startswith(".") for each in folder.iterdir()):  # .git may be there
+            if any(not each.name.startswith(".") for each in folder.iterdir()):  # .git is allowed.
                 raise CommandError(f"{folder} is not empty, so nothing was written.")
             for name, text in _files(ticked, slug, title or "New game").items():
                 (folder / name).parent.mkdir(exist_ok=True)
@@ -53,7 +53,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot make {error.filename}: {error.strerror}.") from None
         all_games = shlex.quote(",".join(dict.fromkeys([*settings.PLAYHALL_GAMES, entry])))
-        self.stdout.write(NEXT.format(title=title, entry=shlex.quote(entry), all_games=all_games))
+        self.stdout.write(MESSAGE.format(title=title, entry=shlex.quote(entry), games=all_games))
 
 
 def _files(ticked: bool, slug: str, title: str) -> dict[Path, str]:
@@ -75,7 +75,7 @@ def _files(ticked: bool, slug: str, title: str) -> dict[Path, str]:
 
 
 def _editor_settings() -> dict[str, object]:
-    """They lead an editor, or `tsc -p`, to the types of what a renderer imports from the site."""
+    """Settings that show an editor, or `tsc -p`, the types of what a renderer imports."""
     site = Path(str(settings.STATICFILES_DIRS[0])).as_posix()
     return {
         "compilerOptions": {
@@ -92,6 +92,6 @@ def _editor_settings() -> dict[str, object]:
 
 
 def _entry(folder: Path) -> str:
-    """The folder as PLAYHALL_GAMES takes it, in a form that no name of a game or option has."""
+    """The folder as PLAYHALL_GAMES takes it. "./" marks it as a path, not a name or option."""
     here = Path.cwd()
     return f".{os.sep}{folder.relative_to(here)}" if here in folder.parents else str(folder)

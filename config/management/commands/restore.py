@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from config.process import data_folder_lock
-from config.sqlite_files import is_site, is_whole, open_read_only, set_aside
+from config.sqlite_files import is_intact, is_site, open_read_only, set_aside
 
 
 class Command(BaseCommand):
@@ -23,7 +23,7 @@ class Command(BaseCommand):
         if not settings.PLAYHALL_ON_SQLITE:
             raise CommandError("This site is on PostgreSQL: restore it with pg_restore.")
         file, database = file.expanduser(), settings.PLAYHALL_SQLITE_FILE
-        if not is_site(file) or not is_whole(file) or file.samefile(database):
+        if not is_site(file) or not is_intact(file) or file.samefile(database):
             raise CommandError(f"{file} is not a whole backup of a Playhall site.")
         with data_folder_lock(shared=False):
             if database.stat().st_size:

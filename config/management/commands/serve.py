@@ -24,7 +24,7 @@ from lobby.models import User
 from lobby.rooms.links import lan_addresses
 from lobby.sockets.socket_registry import local_sockets
 
-PASSED_ON = ("host", "port", "no_worker", "metrics_host", "metrics_port")
+DEV_OPTIONS = ("host", "port", "no_worker", "metrics_host", "metrics_port")
 
 
 class Command(BaseCommand):
@@ -46,8 +46,8 @@ class Command(BaseCommand):
         add_metrics_options(parser)
 
     def execute(self, *args: str, **options: Any) -> None:
-        if options["dev"]:  # before Django's checks, which would load the games
-            supervise(**{name: options[name] for name in PASSED_ON})
+        if options["dev"]:  # This comes before Django's checks, which would load the games.
+            supervise(**{name: options[name] for name in DEV_OPTIONS})
         else:
             super().execute(*args, **options)
 
@@ -58,16 +58,16 @@ class Command(BaseCommand):
         host = host.strip().strip("[]")
         with listen(host, port) as listener, process.joined():
             serve_metrics(options["metrics_host"], options["metrics_port"])
-            greeting = self.prepare(_open_to(host, *listener.getsockname()[:2]))
+            greeting = self.prepare(_allow_hosts(host, *listener.getsockname()[:2]))
             connections.close_all()
-            # Imported late: loading Daphne installs its event loop, which `--help` has no use for.
+            # This import is late because loading Daphne installs its event loop.
             from config.server.run import run
 
             application = import_string(settings.ASGI_APPLICATION)
             run(application, listener, self._lifespan(process), partial(self._say, greeting))
 
     def prepare(self, urls: list[str]) -> str:
-        """The last step before the site opens. Returns the greeting."""
+        """Runs just before the site opens, and returns the greeting. `--dev` overrides it."""
         return _greeting(urls)
 
     def _say(self, text: str) -> None:
@@ -78,20 +78,20 @@ class Command(BaseCommand):
     async def _lifespan(self, process: SiteProcess) -> AsyncIterator[None]:
         try:
             async with process.running():
-                local_relay()  # workers play only while they hear a web process
+                local_relay()  # Start it now, as workers play only while they hear a web process.
                 yield
         finally:
             local_sockets().close_all()
 
 
-def _open_to(host: str, address: str, port: int) -> list[str]:
-    """Allow the names that people will come by. Returns this machine's URL, then the network's."""
+def _allow_hosts(host: str, address: str, port: int) -> list[str]:
+    """Extends ALLOWED_HOSTS. Returns the URL for this machine, then those for the network."""
     bound, name = ip_address(address), f"[{host}]" if ":" in host else host
     own = f"http://{'localhost' if bound.is_unspecified else name}:{port}"
     if settings.PLAYHALL_URL or bound.is_loopback:
         settings.ALLOWED_HOSTS.append(name)
         return [own]
-    settings.ALLOWED_HOSTS.append("*")  # a machine cannot know all its names on a network
+    settings.ALLOWED_HOSTS.append("*")  # A machine cannot know all its names on a network.
     urls = [f"http://{each}:{port}" for each in lan_addresses()] if bound.is_unspecified else [own]
     settings.PLAYHALL_LAN_URL = urls[0] if urls else ""
     return [own, *urls]

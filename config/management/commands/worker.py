@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from config import server  # noqa: F401 - it chooses the event loop
+from config import server  # noqa: F401 - importing it chooses the event loop
 from config.process import SiteProcess, add_metrics_options, serve_metrics
 from games.net.tasks import cancel_all_tasks
 

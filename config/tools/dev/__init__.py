@@ -1,1 +1,1 @@
-"""`playhall serve --dev`. Its routes, pages and files exist only under `config.dev.settings`."""
+"""The Django app behind `playhall serve --dev`. Only its own `settings` module installs it."""

@@ -16,14 +16,14 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 
 def _with_token(scope: Any) -> Any:
-    """Panes share their cookies and cannot set headers, so a seat's token comes in the address."""
+    """Takes a seat's token from the URL, as the panes share cookies and cannot set headers."""
     tokens = parse_qs(scope["query_string"].decode("latin1")).get("token", [])
     headers = [(b"authorization", f"Bearer {token}".encode()) for token in tokens]
     return {**scope, "headers": [*scope["headers"], *headers]}
 
 
 async def _refuse(scope: Any, receive: Any, send: Any) -> None:
-    """A proxy or a tunnel would open the loopback address to the world."""
+    """Refuses a proxied request, because a proxy or tunnel would open this server to the world."""
     await receive()
     if scope["type"] == "websocket":
         await send({"type": "websocket.close"})

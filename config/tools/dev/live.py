@@ -1,4 +1,4 @@
-"""Tells open pages of edits and faults, through a script that is added to each."""
+"""Adds a script to every page that reloads it after an edit and shows the server's faults."""
 
 import logging
 import secrets
@@ -13,34 +13,34 @@ from django.views.decorators.http import require_safe
 from config.tools.dev.watch import EDITS
 
 _THIS_START = secrets.token_hex(4)
-faults: dict[str, dict[str, object]] = {}  # the last of each edition, as an edit may have mended it
+faults: dict[str, dict[str, object]] = {}  # Kept by revision, since an edit may have fixed one.
 
 
 class FaultHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        faults[edition()] = {"id": record.created, "text": self.format(record)}
+        faults[revision()] = {"id": record.created, "text": self.format(record)}
 
 
-def edition() -> str:
-    """Changes whenever a page would be drawn by other code."""
+def revision() -> str:
+    """Names the present version of the code. It changes with each edit and each restart."""
     return f"{_THIS_START}-{(settings.PLAYHALL_DATA_DIR / EDITS).stat().st_size}"
 
 
 @require_safe
 @never_cache
 def state(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"edition": edition(), "fault": faults.get(edition())})
+    return JsonResponse({"revision": revision(), "fault": faults.get(revision())})
 
 
 class LiveMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
-        request.META["edition"] = edition()  # first, as an edit may come while the page is made
+        request.META["revision"] = revision()  # Read it now, in case of an edit during the request.
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
         if isinstance(response, HttpResponse) and "html" in response.get("Content-Type", ""):
-            added = render_to_string("dev/live.html", {"edition": request.META["edition"]})
+            added = render_to_string("dev/live.html", {"revision": request.META["revision"]})
             response.content = response.content.replace(
                 b"</title>", b"</title>" + added.encode(), 1
             )

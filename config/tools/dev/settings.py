@@ -24,5 +24,5 @@ _logging = cast(dict[str, Any], LOGGING)
 _logging["handlers"]["page"] = {"class": "config.tools.dev.live.FaultHandler", "level": "ERROR"}
 _logging["root"]["handlers"].append("page")
 
-PLAYHALL_IDLE_MINUTES = 7 * 24 * 60  # a room waits while its game is being written
+PLAYHALL_IDLE_MINUTES = 7 * 24 * 60  # A room must stay open while its game is being written.
 PLAYHALL_MAX_ROOMS_PER_USER = 1000

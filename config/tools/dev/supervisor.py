@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
@@ -28,8 +29,9 @@ from config.tools.dev.watch import EDITS, Watcher
 from games import registry
 from games.bot_process import end_with_parent
 
-LONGEST_STOP = 3  # seconds: rules that loop for ever would never let the server stop
-REAL_SITES = ("PLAYHALL_DATABASE_URL", "PLAYHALL_REDIS_URL", "PLAYHALL_SECRET_KEY")
+POLL_EVERY = 0.3  # seconds
+STOP_TIMEOUT = 3  # seconds. The server is then killed, as the rules may be in an endless loop.
+REAL_SITE_VARIABLES = ("PLAYHALL_DATABASE_URL", "PLAYHALL_REDIS_URL", "PLAYHALL_SECRET_KEY")
 
 
 def supervise(host: str, port: int, **options: Any) -> None:
@@ -37,12 +39,12 @@ def supervise(host: str, port: int, **options: Any) -> None:
     _check_private(host, options)
     watcher = Watcher(_source_folders())
     with listen(host, port) as listener:
-        port = listener.getsockname()[1]  # so that port 0 stays the same one
+        port = listener.getsockname()[1]  # With --port 0, every restart must get the same port.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if sys.platform != "win32":
-        signal.signal(signal.SIGHUP, signal.default_int_handler)  # its terminal was closed
+        signal.signal(signal.SIGHUP, signal.default_int_handler)  # The terminal was closed.
     with TemporaryDirectory(prefix="playhall-dev-") as folder, suppress(KeyboardInterrupt):
-        for name in REAL_SITES:
+        for name in REAL_SITE_VARIABLES:
             os.environ.pop(name, None)
         os.environ.update(
             PLAYHALL_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="config.tools.dev.settings"
@@ -93,6 +95,7 @@ def _folder_of(game: str) -> Path:
 def _wait_for_restart(server: BaseProcess, watcher: Watcher, edits: Path) -> None:
     running = True
     while True:
+        time.sleep(POLL_EVERY)
         if running and not (running := server.is_alive()):
             print("The server has stopped. It will start again when you save a file.", flush=True)
         if edited := watcher.edited():
@@ -107,17 +110,17 @@ def _wait_for_restart(server: BaseProcess, watcher: Watcher, edits: Path) -> Non
 def _stop(server: BaseProcess) -> None:
     try:
         server.terminate()
-        server.join(LONGEST_STOP)
-    finally:  # also after a second Ctrl+C
+        server.join(STOP_TIMEOUT)
+    finally:  # A second Ctrl+C must not leave the server running.
         server.kill()
         server.join()
 
 
 def _serve(**options: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the supervisor, which will stop us
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The supervisor handles Ctrl+C.
     threading.Thread(target=end_with_parent, daemon=True).start()
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)  # for `print` in the rules
+        sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)  # Show the rules' prints.
     try:
         django.setup()
         call_command("serve", **options)

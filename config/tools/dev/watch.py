@@ -1,21 +1,18 @@
 """Notices edits to Playhall's files and to its games'."""
 
-import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from django.utils.autoreload import StatReloader
 
 EDITS = "edits"  # a file in the data folder, which grows with each edit that pages should show
-SERVERS = {".py", ".json", ".toml", ".txt", ".csv", ".gz"}
-PAGES = {".html", ".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".webp"}
+SERVER_SUFFIXES = {".py", ".json", ".toml", ".txt", ".csv", ".gz"}
+SUFFIXES = SERVER_SUFFIXES | {".html", ".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".webp"}
 NOT_SOURCE = {"node_modules", "venv", "__pycache__"}
 
 
 class Watcher(StatReloader):
-    """Django's own loop runs inside the server, and misses files that come or go."""
-
-    SLEEP_TIME = 0.3  # type: ignore[assignment]
+    """Replaces Django's loop, which runs inside the server and misses new and deleted files."""
 
     def __init__(self, folders: Iterable[Path]) -> None:
         super().__init__()
@@ -27,13 +24,13 @@ class Watcher(StatReloader):
             for entry in folder.glob("[!.]*"):
                 if entry.name not in NOT_SOURCE:
                     files = (entry, *entry.rglob("[!.]*"))
-                    yield from (file for file in files if file.suffix in SERVERS | PAGES)
+                    yield from (file for file in files if file.suffix in SUFFIXES)
 
     def edited(self) -> dict[Path, bool]:
-        """Waits a moment. Returns the files written, made or deleted, and which need a restart."""
-        time.sleep(self.SLEEP_TIME)
+        """Returns each file changed since the last call, with True if it calls for a restart."""
         before, self._seen = self._seen, set(self.snapshot_files())
-        known = dict(before)  # ServeStatic learns of a new folder only as it starts
+        known = dict(before)  # A new file needs a restart, as ServeStatic finds folders only once.
         return {
-            file: file.suffix in SERVERS or file not in known for file, _ in before ^ self._seen
+            file: file.suffix in SERVER_SUFFIXES or file not in known
+            for file, _ in before ^ self._seen
         }

@@ -4,11 +4,11 @@ import sys
 
 from config import cli
 from config.server.guards import GuardedSocket
-from config.server.lean import LeanSocket
+from config.server.low_memory import LowMemorySocket
 from config.server.short_path import ShortPath, ShortPathSocket
 
 if sys.argv.pop(1) == "long-read":
-    ShortPathSocket.onOpen = LeanSocket.onOpen
+    ShortPathSocket.onOpen = LowMemorySocket.onOpen
 else:
     ShortPath.send_text = lambda writer, text: GuardedSocket.send_text(writer._protocol, text)
     # Sending must not also close the short path for reading.

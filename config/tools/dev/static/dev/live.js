@@ -4,13 +4,13 @@ const POLL_MS = 400;
 const DISMISSED = "playhall.dismissed";
 
 const template = /** @type {HTMLTemplateElement} */ (document.getElementById("dev-live"));
-const page = /** @type {Record<"state" | "edition", string>} */ (template.dataset);
+const page = /** @type {Record<"state" | "revision", string>} */ (template.dataset);
 const report = /** @type {HTMLElement} */ (template.content.firstElementChild);
 const [waiting, fault, dismiss] = /** @type {Iterable<HTMLElement>} */ (report.children);
 
 let seen = Number(sessionStorage.getItem(DISMISSED)); // the ID of the server's last fault
 
-// The outermost page speaks for its panes.
+// A pane passes its errors to the outermost page, which shows them.
 addEventListener("error", ({ message, filename, lineno, error }) => {
   const detail = `${error?.stack ?? message}\n${filename}:${lineno}`;
   parent.dispatchEvent(new CustomEvent("dev-fault", { detail }));
@@ -32,7 +32,7 @@ async function follow() {
       .then((response) => response.json())
       .catch(() => null);
     if (!state) show("");
-    else if (state.edition !== page.edition) return location.reload();
+    else if (state.revision !== page.revision) return location.reload();
     else if (state.fault?.id > seen) show(state.fault.text);
     else if (!waiting.hidden) report.hidden = true;
     seen = state?.fault?.id ?? seen;
