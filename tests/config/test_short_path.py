@@ -100,7 +100,7 @@ class Connection:
     def hang_up(self, reset):
         if self.transport in self.reactor.readers:
             self.failure = ConnectionResetError(errno.ECONNRESET, "") if reset else None
-            with patch("config.server.short_path.in_turn", lambda chore: chore()):
+            with patch("config.server.short_path.call_paced", lambda callback: callback()):
                 (self.writer.read if self.is_short else self.read)()
 
     def send(self, text):
