@@ -1,6 +1,7 @@
 """Measures Playhall beside Colyseus and Socket.IO: the server on one core, the load on another.
 
 make bench
+make bench ARGS="frame --only playhall,release"
 make bench ARGS="frame --only playhall --runs 1 --profile /tmp/frame.svg"
 """
 
@@ -18,7 +19,7 @@ from rich.console import Console
 
 from config.tools.loadtest.client import LoadError
 from tests.bench.speed import measures, plot, processes, summary
-from tests.bench.speed.contenders import NAMES, RIVAL_SITES, Stage
+from tests.bench.speed.contenders import LAST_RELEASE, NAMES, RIVAL_SITES, Stage
 from tests.bench.speed.rooms import rooms
 from tests.site import ROOT
 
@@ -44,6 +45,7 @@ def parse():
     add = parser.add_argument
     add("measures", nargs="*", metavar="MEASURE", help=f"of {', '.join(MEASURES)}; default: all")
     add("--only", type=lambda text: text.split(","), metavar="A,B", help=f"of {', '.join(NAMES)}")
+    add("--release", default=LAST_RELEASE, metavar="COMMIT", help="the code of `release`")
     add("--runs", type=int, default=3)
     add("--retries", type=int, default=2, help="of a run that the host or the generator spoils")
     add("--profile", type=Path, metavar="FILE", help="py-spy's last window: .svg, .json or text")
@@ -54,6 +56,8 @@ def parse():
     options = parser.parse_args()
     if unknown := {*options.measures} - {*MEASURES} | {*(options.only or ())} - {*NAMES}:
         parser.error(f"there is no {', '.join(sorted(unknown))}")
+    if "release" in (options.only or ()) and not commit_of(options.release):
+        parser.error(f"this repository has no commit {options.release}")
     if options.retries < 0:
         parser.error("--retries is at least 0")
     if options.runs < 1 or not 0 < options.scale <= 1:
@@ -74,12 +78,18 @@ def turns(options):
                 yield measure, names[(index + run) % len(names)]
 
 
-def describe(options):
-    def output(*command):
-        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip()
+def output(*command):
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip()
 
+
+def commit_of(name):
+    return output("git", "rev-parse", "--verify", "--short", f"{name}^{{commit}}")
+
+
+def describe(options):
     return {
         "commit": output("git", "describe", "--always", "--dirty"),
+        "release": commit_of(options.release),
         "system": platform.platform(),
         "python": platform.python_version(),
         "node": output("node", "--version"),
@@ -102,7 +112,7 @@ def take_turn(stage, measure, name, options, earlier):
 def measure_all(options):
     saved = describe(options) | {"results": {}, "spoiled": []}
     progress = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
-    with Stage() as stage, processes.cores_kept_awake():
+    with Stage(options.release) as stage, processes.cores_kept_awake():
         for measure, name in turns(options):
             runs = saved["results"].setdefault(measure, {}).setdefault(name, [])
             earlier = runs[-1] if runs and "error" not in runs[-1] else None
@@ -127,6 +137,8 @@ def main():
     saved = json.loads(options.show.read_text()) if options.show else measure_all(options)
     results, console = saved["results"], Console(width=150, highlight=False, markup=False)
     console.print(summary.figures_table(results))
+    for line in summary.against_release(results, saved.get("release")):
+        console.print(line)
     if saved["scale"] != 1 or saved["profiled"]:
         console.print("The load was scaled or profiled, so it is not held against the targets.")
     elif (targets := summary.targets_table(results)).rows:

@@ -26,10 +26,11 @@ from tests.bench.speed import processes
 from tests.bench.speed.colyseus import Colyseus
 from tests.bench.speed.socketio import SocketIo
 from tests.services import PostgreSQL, Redis, free_port
-from tests.site import PATIENCE, Site, eventually
+from tests.site import PATIENCE, ROOT, Site, eventually
 
 NAMES = {
     "playhall": "Playhall",
+    "release": "Playhall, the release",
     "apart": "Playhall, web and worker apart",
     "long-read": "Playhall, reading the long way",
     "long-write": "Playhall, writing the long way",
@@ -38,6 +39,7 @@ NAMES = {
 }
 RIVAL_SITES = {"colyseus": Colyseus, "socketio": SocketIo}
 RIVALS = Path(__file__).parent / "rivals"
+LAST_RELEASE = "6c159a7"
 ACCOUNTS = 2000
 MOVING = [heading for heading in HEADINGS if heading != "stop"]  # so every patch has news
 LIMITS = {"PLAYHALL_MAX_ROOMS": "100000", "PLAYHALL_MAX_ROOMS_PER_ADDRESS": "100000"}
@@ -58,7 +60,7 @@ class Server:
         return processes.resident_bytes(self.pids.values())
 
     def young_bytes(self):
-        """What of its memory is a collector's nursery, which soon stops growing."""
+        """The memory in the garbage collector's young generation, which soon stops growing."""
         return 0
 
     @contextmanager
@@ -99,7 +101,7 @@ class PlayhallServer(Server):
 
 
 class DurablePostgreSQL(PostgreSQL):
-    """The tests' one never syncs, which no real site could afford."""
+    """Unlike the tests' PostgreSQL, this one syncs to disk, as a real site's must."""
 
     def start(self):
         options = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
@@ -113,8 +115,9 @@ class DurablePostgreSQL(PostgreSQL):
 class Stage(ExitStack):
     """Prepares a site's accounts once, and starts each server from a copy."""
 
-    def __init__(self):
+    def __init__(self, release=LAST_RELEASE):
         super().__init__()
+        self._release = release
         allow_many_sockets()
         self._folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="bench-")))
         self._serials = count()
@@ -148,9 +151,9 @@ class Stage(ExitStack):
         return RivalServer(f"http://127.0.0.1:{port}", {"node": node.pid}, RIVAL_SITES[name], node)
 
     def _alone(self, name, running, variables):
-        prepared, tokens = self._on_sqlite
-        site = self._site(**variables)
-        if name != "playhall":
+        prepared, tokens = self._release_on_sqlite if name == "release" else self._on_sqlite
+        site = self._site(program=prepared.program, **variables)
+        if name.startswith("long-"):
             site.program = [sys.executable, Path(__file__).with_name("long_path.py"), name]
         shutil.copytree(prepared.data, site.data)
         running.callback(_kill, site)
@@ -176,6 +179,20 @@ class Stage(ExitStack):
     @cached_property
     def _on_sqlite(self):
         site = self._site()
+        return site, _make_tokens(site)
+
+    @cached_property
+    def _release_on_sqlite(self):
+        """The release prepares a site of its own, because its database has an older schema.
+
+        Python puts the folder of manage.py first on its path, so the checkout's code is not used.
+        The libraries are those of the present environment.
+        """
+        code, archive = self._folder / "release", self._folder / "release.tar"
+        subprocess.run(["git", "archive", "-o", archive, self._release], cwd=ROOT, check=True)
+        code.mkdir()
+        subprocess.run(["tar", "-xf", archive], cwd=code, check=True)
+        site = self._site(program=[sys.executable, str(code / "manage.py")])
         return site, _make_tokens(site)
 
     @cached_property

@@ -29,7 +29,7 @@ class Trial:
 
     @contextmanager
     def window(self, load):
-        """Gives a dict, which at the end holds the figures for the time within."""
+        """Gives a dict, which is filled with the figures for the block's time when it ends."""
         figures = {}
         with self.server.profiled(self.profile):
             gc.disable()  # the generator's own pause would show as the server's
@@ -78,7 +78,7 @@ async def throwaway(site, **script):
 
 
 async def frame(trial):
-    """From `ready` to the results, which Playhall stores with their replays before it sends."""
+    """Measures whole matches, from `ready` until the results are stored and sent."""
     async with throwaway(trial.server.arena(30), rematch=False) as load:
         rooms = await load.add_rooms(trial.scaled(100), players=4, start=False)
         await asyncio.sleep(1)
@@ -97,7 +97,7 @@ async def spectators(trial):
 
 
 async def memory(trial):
-    """From 20 rooms to 220, which every contender holds: a swamped one would hold backlogs too."""
+    """Grows from 20 rooms to 220. More could swamp a contender, whose backlogs would count."""
     server = trial.server
     async with throwaway(server.arena(120)) as load:
         await load.add_rooms(trial.scaled(20), players=4)
@@ -106,7 +106,7 @@ async def memory(trial):
         before, young, sockets = server.resident_bytes(), server.young_bytes(), load.sockets()
         await load.add_rooms(trial.scaled(200), players=4)
         await load.playing()
-        figures = await trial.watch(load, 10)  # by when replays take as much as they ever will
+        figures = await trial.watch(load, 10)  # Replays stop growing in this time.
         after, sockets = server.resident_bytes(), load.sockets() - sockets
         young = server.young_bytes() - young
     return figures | {

@@ -13,6 +13,7 @@ from tests.bench.speed.rooms import LONGEST_ECHO
 INK = "#7a828c"
 LINES = {
     "playhall": ("#2f81f7", "o"),
+    "release": ("#cf222e", "v"),
     "apart": ("#a371f7", "D"),
     "colyseus": ("#d9730d", "s"),
     "socketio": ("#2da44e", "^"),

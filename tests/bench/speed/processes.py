@@ -25,7 +25,7 @@ while os.getppid() == parent:
 
 @contextmanager
 def on_server_core():
-    """Whatever starts within this stays there, with its children. We then go to the other."""
+    """Processes started inside this block stay on the server's core. This one then leaves it."""
     os.sched_setaffinity(0, {SERVER_CORE})
     try:
         yield
@@ -35,7 +35,7 @@ def on_server_core():
 
 @contextmanager
 def cores_kept_awake():
-    """A virtual core that halts is lent to others, and comes back late. These never halt.
+    """Keeps both cores busy, because a virtual core that halts is lent out and comes back late.
 
     It is Linux's `idle=poll`, without a reboot: any other process displaces a spinner at once.
     """

@@ -94,7 +94,7 @@ async def _resize(load, number):
 
 
 async def _watch_full_window(trial, load):
-    """One in which no room is between matches, which would lighten the load."""
+    """Measures a time in which no room is between matches, as that would lighten the load."""
     firsts = [room.players[0] for room in load.rooms]
     for _ in range(10):
         await load.until(

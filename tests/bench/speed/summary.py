@@ -70,8 +70,18 @@ def figures_table(results):
     return table
 
 
+def against_release(results, commit):
+    """Yields a line for each measure that both ran, with the ratio of its main figure."""
+    for measure in results:
+        figure, label = next(iter(FIGURES[measure].items()))
+        ours, theirs = (_values(results, measure, name, figure) for name in ("playhall", "release"))
+        if ours and theirs and median(theirs) > 0:
+            ratio = median(ours) / median(theirs)
+            yield f"{measure}: {label}: Playhall is {ratio:.2f} x the release ({commit})"
+
+
 def spoiled(run):
-    """Why a run says nothing of the server, if so. The server's own figures play no part."""
+    """Says why a run is not a fair measure, if so. It never looks at the server's own figures."""
     if run["stolen"] > MOST_STOLEN:
         return f"the machine's host kept {run['stolen']:.0%} of the CPU"
     return "the generator was the limit" if run.get("generator_was_the_limit") else ""
