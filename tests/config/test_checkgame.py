@@ -1,6 +1,9 @@
 """`playhall checkgame`, as somebody who writes a game runs it."""
 
 import shlex
+from io import StringIO
+
+from django.core.management import call_command
 
 from tests.site import Site
 
@@ -14,10 +17,10 @@ class Mine(Pile):
 """
 
 
-def test_a_sound_game_gets_its_figures(tmp_path):
-    output = Site(tmp_path).command("checkgame", "Duel", "--matches", "20")
+def test_a_sound_game_gets_its_figures():
+    call_command("checkgame", "Duel", "--matches", "20", stdout=(output := StringIO()))
     for part in ("2 players, rules=clash", "bytes", "µs", "no fault in 20 matches"):
-        assert part in output
+        assert part in output.getvalue()
 
 
 def test_a_fault_exits_with_1_and_a_command_that_plays_it_again(tmp_path):

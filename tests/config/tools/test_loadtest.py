@@ -1,6 +1,7 @@
 """`playhall loadtest` and its engine, against a real server."""
 
 import asyncio
+import errno
 import json
 import socket
 import ssl
@@ -12,7 +13,7 @@ import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
-from config.tools.loadtest.client import LoadError
+from config.tools.loadtest.client import MAX_RESPONSE, LoadError, Server
 from config.tools.loadtest.load import Load
 from config.tools.loadtest.player import Script, spread_evenly
 from config.tools.loadtest.report import Histogram, Spread
@@ -22,7 +23,7 @@ from tests import needs
 from tests.client import Scripts
 from tests.site import PATIENCE, Site, eventually
 
-QUICK = Script(inputs_a_second=20, move_seconds=0.03, timeout=PATIENCE)
+QUICK = Script(inputs_a_second=20, move_seconds=0.02, timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +70,7 @@ async def until(load, condition):
 
 
 def test_a_ticked_game_is_played_and_reported_with_no_options(loadtest, site):
-    done = loadtest("--spectators", 2, "--seconds", 2, "--json")
+    done = loadtest("--spectators", 2, "--seconds", 0.5, "--json")
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout)
     assert (report["sockets"], report["errors"], report["closes"]) == (6, {}, {})
@@ -79,7 +80,7 @@ def test_a_ticked_game_is_played_and_reported_with_no_options(loadtest, site):
 
 
 def test_the_table_counts_errors_by_code_and_the_status_says_so(loadtest):
-    done = loadtest("--game", " Snake", "--actions", "up", "--seconds", 2)
+    done = loadtest("--game", " Snake", "--actions", "up", "--seconds", 1)
     assert "Frames delivered" in done.stdout
     assert "illegal_action: " in done.stdout
     assert done.returncode == 1
@@ -109,6 +110,7 @@ async def test_turn_games_are_rematched_and_each_move_is_timed_once(site, game):
     assert report.inputs - 1 <= report.echo_ms.count <= report.inputs
 
 
+@pytest.mark.slow  # Only the arena has acks, and its countdown takes real seconds.
 async def test_acks_are_timed_again_after_a_dropped_player_comes_back(site):
     async with Load(Playhall(site.url, site.tokens, "arena", actions=["n", "s"]), QUICK) as load:
         [room] = await load.add_rooms(1, players=2)
@@ -193,9 +195,42 @@ def test_a_wrong_url_is_explained_and_a_silent_server_is_given_up_on(refusal, si
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        assert "Cannot reach" in refusal(url=url)
+        assert f"Cannot reach {url}: [Errno {errno.ECONNREFUSED}]" in refusal(url=url)
         silent.listen()
         assert "Gave up after 0.1 s" in refusal("--patience", 0.1, url=url)
+
+
+@pytest.mark.parametrize(
+    ("response", "words"),
+    [
+        (b"HTTP/1.1 301 Moved\r\nLocation: /elsewhere\r\n\r\n", "redirects to /elsewhere"),
+        (b"HTTP/1.1 400 Bad Request\r\n\r\n<html>", "HTTP 400.*PLAYHALL_URL"),
+        (b"HTTP/1.1 200 OK\r\n\r\n" + b" " * (MAX_RESPONSE + 1), "answers at a length"),
+        (b"-ERR unknown command\r\n\r\n", "does not answer in HTTP"),
+        (b"", "does not answer in HTTP"),
+    ],
+    ids=["redirect", "wrong host", "endless", "other protocol", "nothing"],
+)
+async def test_a_server_that_is_not_playhall_is_described(response, words):
+    async def answer(reader, writer):
+        with closing(writer):
+            await reader.readuntil(b"\r\n\r\n")
+            writer.write(response)
+
+    with closing(await asyncio.start_server(answer, "127.0.0.1", 0)) as other:
+        url = f"http://127.0.0.1:{other.sockets[0].getsockname()[1]}"
+        with pytest.raises(LoadError, match=words):
+            await Playhall(url, [], "").look_up_game()
+
+
+async def test_a_proxy_in_the_environment_is_not_used(site, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        status, _ = await Server(site.url).request("/api/games")
+        monkeypatch.undo()
+    assert status == 200
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

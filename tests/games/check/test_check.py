@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from games.builtin.duel.rules import Duel
-from games.check import check_game, examine
+from games.check import check_game, examine, processes
 from tests.games.check import broken, samples
 from tests.site import ROOT
 
@@ -77,6 +77,12 @@ BAD_BOTS = {
 }
 
 
+@pytest.fixture
+def without_rebuilds(monkeypatch):
+    """Warnings and figures come from playing alone, so their tests can skip five processes."""
+    monkeypatch.setattr(processes, "STAGES", ["play"])
+
+
 @pytest.mark.parametrize("rules", FAULTS)
 def test_a_broken_game_is_caught(rules):
     kind, said = FAULTS[rules]
@@ -97,7 +103,7 @@ def test_a_broken_bot_is_caught(bot):
     ("rules", "line"), [(broken.Hangs, "in apply"), (broken.HangsInC, "sum(itertools.repeat(0))")]
 )
 def test_a_call_that_never_returns_is_stopped_and_shown(rules, line):
-    fault = examine(rules, patience=1).fault
+    fault = examine(rules, patience=0.3).fault
     assert (fault.kind, fault.plan.seed) == ("hang", 0)
     assert line in fault.traceback
     assert rules is broken.HangsInC or fault.moves[-1].endswith("plays '2'")
@@ -162,12 +168,12 @@ def test_a_game_that_is_long_or_ends_by_clock_or_leaving_only_draws_a_warning(ru
         (samples.KnocksOutAndRedrawsTheDeck, 6, ["a rival", "a stranger", "when 2 remained"]),
     ],
 )
-def test_what_went_unchecked_is_said(rules, matches, said):
+def test_what_went_unchecked_is_said(without_rebuilds, rules, matches, said):
     warnings = examine(rules, matches=matches).warnings
     assert all(part in warning for part, warning in zip(said, warnings, strict=True))
 
 
-def test_the_figures_show_that_the_first_seat_wins_most_classic_duels():
+def test_the_figures_show_that_the_first_seat_wins_most_classic_duels(without_rebuilds):
     report = examine(Duel, matches=400)
     (classic,) = [row for row in report.wins if "classic" in row.set_up]
     assert sum(classic.by_seat) + classic.draws == classic.matches

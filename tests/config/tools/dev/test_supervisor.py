@@ -117,6 +117,7 @@ def test_only_its_own_pages_can_act_and_ctrl_c_leaves_nothing(dev):
     assert "Traceback" not in dev.log()
 
 
+@pytest.mark.slow
 def test_the_server_does_not_outlive_a_killed_supervisor(dev):
     dev.kill()
     assert eventually(lambda: is_closed(dev.port), "the server to end")
