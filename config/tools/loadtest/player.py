@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from random import choice
+from random import Random
 from time import perf_counter
 
 import msgspec
@@ -97,6 +97,9 @@ class Room:
     started: bool = False  # Its players get ready only while this is true.
     results: int = 0
     move: Move | None = None  # A room has one at a time, so it is clear which one a frame shows.
+
+    def __post_init__(self) -> None:
+        self.choose = Random(self.serial).choice  # It is seeded, so that runs can be compared.
 
 
 _decode = msgspec.json.Decoder(Message).decode
@@ -283,7 +286,8 @@ class Player(Socket):
             self._schedule_move()
         elif (frame := self._last_turn) and frame.legal:
             self.room.move = Move(self, frame.match, frame.turn or 0, perf_counter())
-            self.send(_encode(Act(choice(frame.legal), turn=frame.turn, match=frame.match)))
+            action = self.room.choose(frame.legal)
+            self.send(_encode(Act(action, turn=frame.turn, match=frame.match)))
             self.stats.inputs += 1
 
     def _schedule_input(self) -> None:
@@ -294,7 +298,7 @@ class Player(Socket):
         if (actions := self.actions or self.legal) and not self.paused:
             self._seq += 1
             self._unacked.append((self._seq, perf_counter()))
-            self.send_input(self._seq, choice(actions))
+            self.send_input(self._seq, self.room.choose(actions))
             self.stats.inputs += 1
         self._schedule_input()
 
