@@ -11,6 +11,7 @@ from games.core.contract import (
     TimeControl,
     TurnGame,
     View,
+    gettext_noop,
 )
 from games.core.rng import Rng
 
@@ -29,4 +30,5 @@ __all__ = [
     "TimeControl",
     "TurnGame",
     "View",
+    "gettext_noop",
 ]
