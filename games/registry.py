@@ -20,8 +20,7 @@ from games.core.contract import Game
 from games.declarations import mistakes, subclasses_in
 from games.net.consumer import GameConsumer
 
-HOME = Path(__file__).resolve().parent
-BUILT_IN = HOME / "builtin"
+BUILT_IN = Path(__file__).resolve().parent / "builtin"
 PYTHON_FILE = re.compile(r"\.py[ciw]?\b", re.IGNORECASE)
 
 
@@ -32,12 +31,8 @@ class Installed(NamedTuple):
     folder: Path  # absolute; it holds rules.py
 
     @property
-    def built_in(self) -> bool:
-        return self.folder.parent == BUILT_IN
-
-    @property
     def static(self) -> Path:
-        """Where a game from outside keeps what the site serves for it."""
+        """The folder of files that the site serves for this game."""
         return self.folder / "static"
 
 
@@ -86,15 +81,12 @@ def _load_all(entries: tuple[str, ...]) -> Mapping[str, Installed]:
 
 def locate(entry: str) -> tuple[str | None, Path]:
     """The game's package, unless it is only a folder, and its folder. It runs none of its code."""
-    if entry.lower() in built_in_names():
-        return f"games.builtin.{entry.lower()}", BUILT_IN / entry.lower()
-    folder = folder_named(entry)
+    folder = BUILT_IN / entry.lower() if entry.lower() in built_in_names() else folder_named(entry)
     if folder.name == "rules.py":
         folder = folder.parent
     if (folder / "rules.py").is_file():
-        if folder.parent == BUILT_IN:
-            return f"games.builtin.{folder.name}", folder
-        return None, folder
+        # Python can already import a folder in BUILT_IN. A second name would copy its classes.
+        return f"games.builtin.{folder.name}" if folder.parent == BUILT_IN else None, folder
     for place in _places_of_package(entry):
         if (place / "rules.py").is_file():
             return entry, place

@@ -25,9 +25,6 @@ class Looks(NamedTuple):
 
 def looks_of(game: Installed | None) -> Looks:
     """None stands for a game that is no longer installed."""
-    if game and game.built_in:
-        stem = f"games/{game.rules.slug}"
-        return Looks(static(f"{stem}.svg"), static(f"{stem}.js"), [static(f"{stem}.css")])
 
     def own(*names: str) -> list[str]:
         if game is None:
@@ -42,7 +39,7 @@ def looks_of(game: Installed | None) -> Looks:
 
 
 class GameFinder(BaseFinder):
-    """Serves the `static` folders of games from outside, less their hidden files."""
+    """Serves each installed game's `static` folder, except for its hidden files."""
 
     def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:
         found = [
@@ -67,5 +64,4 @@ class GameStorage(FileSystemStorage):
 
 
 def _prefix(game: Installed) -> str:
-    """Not under games/, where a slug could meet a built-in game's files."""
     return f"installed/{game.rules.slug}"

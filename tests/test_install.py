@@ -71,7 +71,9 @@ def test_a_copy_installed_from_git_serves_pages_styles_the_admin_site_and_a_matc
             "/admin/login/": "html",
             "/static/css/theme.css": "css",
             "/static/admin/css/base.css": "css",
-            "/static/games/reversi.js": "javascript",
+            "/static/installed/reversi/renderer.js": "javascript",
+            "/static/installed/reversi/styles.css": "css",
+            "/static/installed/reversi/picture.svg": "svg",
         }.items():
             response = scripts.get(path)
             assert response.status_code == 200, path

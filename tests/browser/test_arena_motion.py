@@ -15,9 +15,9 @@ LAP = ["e", "se", "s", "w", "nw", "n", "stop", "ne", "sw"]
 
 # Plays a list of [time, what, ...details] to a timeline and a prediction of seat 0.
 PLAY = """async (script) => {
-  const { Timeline, mix } = await import("/static/games/realtime/timeline.js");
-  const { Prediction } = await import("/static/games/arena/prediction.js");
-  const { unpack } = await import("/static/games/arena/view.js");
+  const { Timeline, mix } = await import("/static/client/realtime/timeline.js");
+  const { Prediction } = await import("/static/installed/arena/prediction.js");
+  const { unpack } = await import("/static/installed/arena/view.js");
   const timeline = new Timeline(60, 6);
   const [pictures, corrections] = [[], []];
   let prediction;
@@ -87,8 +87,8 @@ def test_the_browser_moves_and_unpacks_a_figure_exactly_as_the_rules_do(page):
         expected.append({name: getattr(figure, name) for name in ("x", "y", "heading", "boost")})
     headings, moved, pickups = page.evaluate(
         """async (vectors) => {
-          const { advance, HEADINGS } = await import("/static/games/arena/movement.js");
-          const { unpack } = await import("/static/games/arena/view.js");
+          const { advance, HEADINGS } = await import("/static/installed/arena/movement.js");
+          const { unpack } = await import("/static/installed/arena/view.js");
           const moved = vectors.map(([view, ticks]) => advance(unpack(view).figures.get(0), ticks));
           return [HEADINGS, moved, unpack(vectors[0][0]).pickups];
         }""",

@@ -10,7 +10,7 @@ from tests.games.builtin.snake.test_rules import laid, staged
 
 MOUNT = """async ([slug, seat]) => {
   const element = document.body.appendChild(document.createElement("div"));
-  const { mount } = await import(`/static/games/${slug}.js`);
+  const { mount } = await import(`/static/installed/${slug}/renderer.js`);
   const told = [];
   const renderer = mount({
     element, seat, options: {}, active: false, play() {},
@@ -85,8 +85,8 @@ def test_a_kill_is_told_once_to_the_killer_the_victim_and_spectators(visitor, se
 def test_half_way_between_frames_a_snake_is_half_way_along(visitor, before, after, ticks, line):
     glided = visitor.page.evaluate(
         """async ([before, after, ticks]) => {
-          const { glide } = await import("/static/games/snake/glide.js");
-          const { unpack } = await import("/static/games/snake/view.js");
+          const { glide } = await import("/static/installed/snake/interpolation.js");
+          const { unpack } = await import("/static/installed/snake/view.js");
           const cells = (row) => unpack({ s: [[0, 0, ...row]], f: [], e: [] }).snakes.get(0).cells;
           return glide(cells(before), cells(after), ticks, 0.5);
         }""",

@@ -11,7 +11,7 @@ MOUNT = """async ({ seat, active, rules, names, size }) => {
   if (window.renderer) renderer.destroy();
   else {
     const sheet = document.createElement("link");
-    Object.assign(sheet, { rel: "stylesheet", href: "/static/games/duel.css" });
+    Object.assign(sheet, { rel: "stylesheet", href: "/static/installed/duel/styles.css" });
     await new Promise((loaded) => (document.head.appendChild(sheet).onload = loaded));
   }
   const element = document.createElement("div");
@@ -19,7 +19,7 @@ MOUNT = """async ({ seat, active, rules, names, size }) => {
   Object.assign(element.style, { containerType: "size", width: size[0], height: size[1] });
   document.querySelector("main").replaceChildren(document.querySelector("h1"), element);
   const calls = (window.calls = { act: [], tell: [], play: [] });
-  window.renderer = (await import("/static/games/duel.js")).mount({
+  window.renderer = (await import("/static/installed/duel/renderer.js")).mount({
     element,
     seat,
     active,

@@ -1,12 +1,17 @@
 """What PLAYHALL_GAMES may name, and what it says of a game that it cannot load."""
 
+import re
 import sys
+from inspect import getfile
+from pathlib import Path
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from games import Rng, Sight, folders, registry
+from games.builtin.duel.rules import Duel
 from games.core.bot import RandomBot
+from tests.games.builtin.copies import copy_built_in
 from tests.games.outside import GUESS, TUG, write
 
 
@@ -29,7 +34,7 @@ def test_a_folder_is_found_however_it_is_written(tmp_path, entry):
     write(tmp_path / "mine")
     game = registry.load(entry.format(tmp_path))
     assert (game.rules.slug, game.folder) == ("guess", tmp_path / "mine")
-    assert (game.consumer.rules, game.bot, game.built_in) == (game.rules, RandomBot, False)
+    assert (game.consumer.rules, game.bot) == (game.rules, RandomBot)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +47,23 @@ def test_a_folder_may_have_any_name_and_shadows_nothing(tmp_path, name):
     assert registry.load(entry).rules.title == "Mine"
     assert all(sys.modules[name] is module for name, module in before.items())
     assert "winreg" not in folders.mounted
-    assert registry.load("duel").built_in
+    assert registry.load("duel").rules is Duel
+
+
+@pytest.mark.parametrize(
+    "entry", ["duel", "Duel", "games.builtin.duel", registry.BUILT_IN / "duel"]
+)
+def test_a_built_in_game_has_the_same_classes_however_it_is_named(entry):
+    assert registry.load(entry).rules is Duel
+
+
+@pytest.mark.parametrize("name", registry.built_in_names())
+def test_a_copy_of_a_built_in_game_uses_only_its_own_files_and_the_contract(tmp_path, name):
+    game = registry.load(copy_built_in(name, tmp_path))
+    assert (game.rules.slug, game.consumer.rules) == (f"my-{name}", game.rules)
+    assert {Path(getfile(each)).parent for each in (game.rules, game.bot)} == {game.folder}
+    source = "".join(file.read_text() for file in game.folder.glob("*.py"))
+    assert set(re.findall(r"(?:from|import) (games\S*)", source)) == {"games", "games.net.consumer"}
 
 
 def test_a_folder_may_import_itself_by_name_and_its_namesake_is_another_game(tmp_path):

@@ -4,19 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games import Action, Bot, Level, Sight
-from games.builtin.arena.pieces import (
-    BOOSTED_STEPS,
-    GRID,
-    HEADINGS,
-    HEIGHT,
-    PX,
-    STEPS,
-    WIDTH,
-    Figure,
-    Kind,
-    Pickup,
-)
-from games.builtin.arena.rules import GONE, REACH, WORTH, Arena
+
+from .pieces import BOOSTED_STEPS, GRID, HEADINGS, HEIGHT, PX, STEPS, WIDTH, Figure, Kind, Pickup
+from .rules import GONE, REACH, WORTH, Arena
 
 STOP = HEADINGS.index("stop")
 BOOST_GAIN = max(BOOSTED_STEPS)[0] - max(STEPS)[0]  # a tick

@@ -1,7 +1,8 @@
 """The socket of a room that plays arena."""
 
-from games.builtin.arena.rules import Arena
 from games.net.consumer import GameConsumer
+
+from .rules import Arena
 
 
 class ArenaConsumer(GameConsumer):

@@ -3,19 +3,9 @@
 from collections.abc import Mapping, Sequence
 from math import isqrt
 
-from games import Action, Options, Result, Rng, Seat, TickGame, View
-from games.builtin.arena.pieces import (
-    GRID,
-    HEADINGS,
-    HEIGHT,
-    LONGEST_STEP,
-    PX,
-    WIDTH,
-    Figure,
-    Kind,
-    Pickup,
-)
-from games.core.contract import gettext_noop
+from games import Action, Options, Result, Rng, Seat, TickGame, View, gettext_noop
+
+from .pieces import GRID, HEADINGS, HEIGHT, LONGEST_STEP, PX, WIDTH, Figure, Kind, Pickup
 
 TICK_RATE = 60
 REACH = 30 * PX

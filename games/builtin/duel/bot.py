@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from games import Action, Bot, Level, Sight
-from games.builtin.duel.cards import CARDS, clash
-from games.builtin.duel.forecast import SUSPICION, forecast
+
+from .cards import CARDS, clash
+from .forecast import SUSPICION, forecast
 
 WHIMS: dict[Level, int] = {"easy": 70, "normal": 25, "hard": 0}  # in 100, of playing any card
 HITS = {(mine, theirs): clash(mine, theirs) for mine in CARDS for theirs in CARDS}

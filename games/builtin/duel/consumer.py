@@ -1,7 +1,8 @@
 """The socket of a duel room."""
 
-from games.builtin.duel.rules import Duel
 from games.net.consumer import GameConsumer
+
+from .rules import Duel
 
 
 class DuelConsumer(GameConsumer):

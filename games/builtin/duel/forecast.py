@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations
 
-from games.builtin.duel.cards import CARDS
-from games.builtin.duel.rules import CLASH_HAND
+from .cards import CARDS
+from .rules import CLASH_HAND
 
 SUSPICION = 0.1  # the chance, before any card is shown, that a rival always plays its highest
 

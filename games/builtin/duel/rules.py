@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from games import Action, Options, Result, Rng, Seat, TimeControl, TurnGame, View
-from games.builtin.duel.cards import CARDS, Hit, clash
-from games.core.contract import gettext_noop
+from games import Action, Options, Result, Rng, Seat, TimeControl, TurnGame, View, gettext_noop
+
+from .cards import CARDS, Hit, clash
 
 HEALTH = 15
 CLASH_HAND = 3

@@ -1,10 +1,11 @@
 """Reversi's bot."""
 
 from games import Action, Bot, Sight
-from games.builtin.reversi.bitboard import BITS, flips, from_board, names
-from games.builtin.reversi.evaluation import DISC
-from games.builtin.reversi.rules import BLACK
-from games.builtin.reversi.search import CORNERS, Search, best_move
+
+from .bitboard import BITS, flips, from_board, names
+from .evaluation import DISC
+from .rules import BLACK
+from .search import CORNERS, Search, best_move
 
 HARD_NODES = 24_000
 OPENING_DISCS = 10  # until then hard varies its play, so that one winning line won't beat it twice

@@ -1,7 +1,8 @@
 """The socket of a Reversi room."""
 
-from games.builtin.reversi.rules import Reversi
 from games.net.consumer import GameConsumer
+
+from .rules import Reversi
 
 
 class ReversiConsumer(GameConsumer):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from games.builtin.reversi.bitboard import EVERY_SQUARE, SQUARES, moves
+from .bitboard import EVERY_SQUARE, SQUARES, moves
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json.gz")  # from tests/bench/fit_reversi.py
 DISC = 32  # what one disc of margin is worth in weights

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from games import Action, Options, Result, Rng, Seat, TimeControl, TurnGame, View
-from games.builtin.reversi.bitboard import BITS, flips, moves, names, to_board
-from games.core.contract import gettext_noop
+from games import Action, Options, Result, Rng, Seat, TimeControl, TurnGame, View, gettext_noop
+
+from .bitboard import BITS, flips, moves, names, to_board
 
 BLACK, WHITE = 0, 1
 

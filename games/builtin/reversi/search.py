@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 
-from games.builtin.reversi.bitboard import each, flips, moves
-from games.builtin.reversi.evaluation import DISC, evaluate, fitted_weights
+from .bitboard import each, flips, moves
+from .evaluation import DISC, evaluate, fitted_weights
 
 PERFECT_EMPTIES = 10  # from here on the search goes to the end, whatever it costs
 PROVABLE_EMPTIES = 14  # from here on it tries to prove a win

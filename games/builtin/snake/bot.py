@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games import Action, Bot, Level, Sight
-from games.builtin.snake.body import (
+
+from .body import (
     CELLS,
     COLUMNS,
     EAST,
@@ -17,7 +18,7 @@ from games.builtin.snake.body import (
     Heading,
     neighbour,
 )
-from games.builtin.snake.rules import ACTIONS, HEADINGS
+from .rules import ACTIONS, HEADINGS
 
 NAMES = {heading: name for name, heading in HEADINGS.items()}
 NEXT = {way: [neighbour(cell, way) for cell in range(CELLS)] for way in OFFSETS}

@@ -1,7 +1,8 @@
 """The socket of a room that plays snake."""
 
-from games.builtin.snake.rules import Snake
 from games.net.consumer import GameConsumer
+
+from .rules import Snake
 
 
 class SnakeConsumer(GameConsumer):

@@ -6,19 +6,9 @@ from enum import IntEnum
 from itertools import chain, islice
 from typing import NamedTuple
 
-from games import Action, Options, Result, Rng, Seat, TickGame, View
-from games.builtin.snake.body import (
-    CELLS,
-    EAST,
-    NORTH,
-    SOUTH,
-    STARTING_LENGTH,
-    WEST,
-    Body,
-    Cell,
-    neighbour,
-)
-from games.core.contract import gettext_noop
+from games import Action, Options, Result, Rng, Seat, TickGame, View, gettext_noop
+
+from .body import CELLS, EAST, NORTH, SOUTH, STARTING_LENGTH, WEST, Body, Cell, neighbour
 
 TICK_RATE = 10
 HEADINGS = {"n": NORTH, "e": EAST, "s": SOUTH, "w": WEST}

@@ -1,0 +1,124 @@
+// The arena's renderer: one's own figure ahead of the server, and the others just behind it.
+
+import { Effects } from "/static/client/realtime/effects.js";
+import { Field } from "/static/client/realtime/field.js";
+import { beacon, nameTag } from "/static/client/realtime/paint.js";
+import { mix, Timeline } from "/static/client/realtime/timeline.js";
+import { gettext } from "/static/client/text.js";
+import { Pilot } from "./local-player.js";
+import { HEIGHT, PX, RADIUS, TICK_RATE, WIDTH } from "./movement.js";
+import { Pickups } from "./pickups.js";
+import { paintFigure, TINTS } from "./sprites.js";
+import { BONUS, PLAIN, SPEED, unpack } from "./view.js";
+
+/** @import { Renderer, Stage, TickFrame } from "/static/client/types.js" */
+/** @import { Figure } from "./movement.js" */
+/** @import { State, View } from "./view.js" */
+
+const DELAY_TICKS = 6;
+const BONUS_WORTH = 10;
+
+/**
+ * @param {Stage} stage
+ * @returns {Renderer<TickFrame<View>>}
+ */
+export function mount(stage) {
+  const layout = {
+    name: "arena",
+    width: WIDTH,
+    height: HEIGHT,
+    description: gettext("The arena, with its players and pickups"),
+    keyHint: gettext("Move with the arrow keys or WASD, or hold the mouse button"),
+    touchHint: gettext("Touch anywhere and drag to move"),
+  };
+  const field = new Field(stage, layout, paint);
+  const effects = new Effects(field);
+  const pickups = new Pickups(field, effects);
+  const pilot = new Pilot(stage, field);
+  /** @type {Timeline<State>} */
+  const timeline = new Timeline(TICK_RATE, DELAY_TICKS);
+  /** @type {number | undefined} */
+  let leader;
+
+  /** @param {TickFrame<View>} frame */
+  function draw(frame) {
+    const [now, state, before] = [performance.now(), unpack(frame.view), timeline.newest?.state];
+    timeline.add(frame.tick, state, now);
+    const own = state.figures.get(stage.seat ?? -1);
+    pilot.receive(frame, own, timeline.clock(now), now);
+    if (before) announce(before, state);
+    else leader = leaderOf(state);
+    const opening = frame.tick === 0 && frame.view.t === Number(stage.options.seconds);
+    field.hinting = Boolean(own) && !pilot.hasMoved && (stage.active || opening);
+    field.wake();
+    return { scores: state.scores, secondsLeft: frame.view.t };
+  }
+
+  /**
+   * @param {State} before
+   * @param {State} state
+   */
+  function announce(before, state) {
+    for (const [seat, figure] of state.figures) {
+      const own = seat === stage.seat;
+      const gain = (state.scores.get(seat) ?? 0) - (before.scores.get(seat) ?? 0);
+      if (gain > 0) {
+        const bonus = gain >= BONUS_WORTH;
+        effects.float(figure, `+${gain}`, TINTS[bonus ? BONUS : PLAIN]);
+        if (own) stage.play(bonus ? "bonus" : "score");
+      }
+      if (figure.boost > (before.figures.get(seat)?.boost ?? 0)) {
+        const { name } = stage.player(seat);
+        stage.tell(own ? gettext("You sped up.") : gettext("%(name)s sped up.", { name }));
+        if (own) stage.play("bonus");
+      }
+    }
+    const powerUp = state.pickups.find(({ kind }) => kind === SPEED);
+    if (powerUp && !before.pickups.some(({ id }) => id === powerUp.id)) {
+      stage.tell(gettext("A speed power-up appeared."));
+    }
+    const ahead = leaderOf(state);
+    if (ahead !== undefined && ahead !== leader) {
+      leader = ahead;
+      const [own, { name }] = [ahead === stage.seat, stage.player(ahead)];
+      stage.tell(own ? gettext("You lead.") : gettext("%(name)s leads.", { name }));
+    }
+  }
+
+  /** @param {number} now */
+  function paint(now) {
+    const { from, to, blend } = timeline.play(now);
+    const predicted = pilot.figure(now);
+    /** @type {[number, Figure][]} */
+    const figures = [];
+    for (const [seat, start] of from.state.figures) {
+      const end = to.state.figures.get(seat) ?? start;
+      const figure = { ...start, x: mix(start.x, end.x, blend), y: mix(start.y, end.y, blend) };
+      if (seat === stage.seat) figures.push([seat, predicted ?? figure]);
+      else figures.unshift([seat, figure]); // under one's own
+    }
+    for (const [seat, figure] of figures) {
+      nameTag(field, figure, RADIUS + 8 * PX, stage.player(seat).name, seat === stage.seat);
+    }
+    pickups.paint(from.state.pickups, predicted, now); // over the names, which must not hide one
+    for (const [seat, figure] of figures) {
+      const own = seat === stage.seat;
+      if (own && field.hinting) beacon(field, figure, RADIUS, now);
+      paintFigure(field, figure, stage.player(seat).colour, own);
+    }
+    effects.paint();
+  }
+
+  return { draw, destroy: () => field.destroy() };
+}
+
+/**
+ * The seat that is ahead of all others, if one is.
+ * @param {State} state
+ */
+function leaderOf({ figures, scores }) {
+  const [first, second] = [...scores]
+    .filter(([seat]) => figures.has(seat))
+    .sort(([, one], [, other]) => other - one);
+  return second && first[1] > second[1] ? first[0] : undefined;
+}

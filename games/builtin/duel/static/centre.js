@@ -1,0 +1,75 @@
+// The middle of the table: each player's last card, and what came of it.
+
+import { element } from "/static/client/dom.js";
+import { gettext } from "/static/client/text.js";
+import { card, fly, isClash } from "./cards.js";
+import { verdict } from "./sentences.js";
+
+/** @import { Stage } from "/static/client/types.js" */
+/** @import { Place } from "./cards.js" */
+/** @import { View } from "./types.js" */
+
+export class Centre {
+  #stage;
+  #piles = [0, 1].map(() => element("div", { class: "duel-pile", role: "img" }));
+  #cause = element("b");
+  #effect = element("span");
+
+  /**
+   * @param {Stage} stage
+   * @param {number} near
+   */
+  constructor(stage, near) {
+    this.#stage = stage;
+    this.element = element(
+      "div",
+      { class: "duel-centre" },
+      this.#piles[near],
+      element("p", { class: "duel-verdict" }, this.#cause, " ", this.#effect),
+      this.#piles[1 - near],
+    );
+    if (isClash(stage)) this.element.append(reminder());
+  }
+
+  /**
+   * @param {View} view
+   * @param {View | null} before
+   * @param {(seat: number, card: number) => Place} inHand
+   */
+  show(view, before, inHand) {
+    [this.#cause.textContent, this.#effect.textContent] = verdict(this.#stage, view);
+    this.#piles.forEach((pile, seat) => {
+      const number = view.played[seat].at(-1);
+      this.#label(pile, seat, number);
+      if (view.last && isClash(this.#stage)) pile.dataset.damage = `−${view.last.damage}`;
+      pile.classList.toggle("struck", view.last?.target === seat);
+      pile.classList.toggle("striking", view.last?.target === 1 - seat);
+      if (number === undefined || number === before?.played[seat].at(-1)) return;
+      const played = card(this.#stage, number);
+      pile.replaceChildren(played);
+      if (before) fly(played, inHand(seat, number));
+    });
+  }
+
+  /**
+   * @param {HTMLElement} pile
+   * @param {number} seat
+   * @param {number | undefined} number
+   */
+  #label(pile, seat, number) {
+    const { name, colour } = this.#stage.player(seat);
+    pile.style.setProperty("--seat", colour);
+    pile.dataset.owner = seat === this.#stage.seat ? gettext("You") : name;
+    pile.setAttribute(
+      "aria-label",
+      number === undefined
+        ? gettext("%(name)s has played no card", { name })
+        : gettext("%(name)s last played %(number)s", { name, number }),
+    );
+  }
+}
+
+function reminder() {
+  const label = gettext("A 1, 2 or 3 turns an 8, 9 or 10 back on its owner.");
+  return element("p", { class: "duel-reminder" }, label);
+}

@@ -1,0 +1,145 @@
+// The board: a grid of buttons with one tab stop, kept in place so that focus outlives a frame.
+
+import { element } from "/static/client/dom.js";
+import { gettext } from "/static/client/text.js";
+import { COLUMNS, destination, distance, ROWS, SQUARES } from "./squares.js";
+
+/** @import { Stage } from "/static/client/types.js" */
+/** @import { View } from "./types.js" */
+
+export class Board {
+  #stage;
+  #buttons = SQUARES.map((square) =>
+    element("button", { class: "reversi-square", tabindex: "-1", "data-square": square }),
+  );
+  #cursor = SQUARES.indexOf("d3");
+  /** @type {number[]} */
+  #legal = [];
+  #drawn = false;
+
+  /**
+   * @param {Stage} stage
+   * @param {AbortSignal} signal
+   */
+  constructor(stage, signal) {
+    this.#stage = stage;
+    this.element = element(
+      "div",
+      { class: "reversi-board", dir: "ltr" },
+      coordinates("reversi-columns", COLUMNS),
+      coordinates("reversi-rows", ROWS),
+      grid(this.#buttons),
+    );
+    this.#buttons.forEach((button, index) => {
+      button.addEventListener("focus", () => this.#moveCursor(index));
+      button.addEventListener("click", (event) => this.#play(index, event.detail > 1));
+    });
+    this.#moveCursor(this.#cursor);
+    // On the stage, so that keys also work while the page has put the focus there.
+    stage.element.addEventListener("keydown", (event) => this.#steer(event), { signal });
+  }
+
+  /**
+   * @param {View} view
+   * @param {string[]} legal
+   */
+  show(view, legal) {
+    this.#legal = legal.map((square) => SQUARES.indexOf(square));
+    const last = SQUARES.indexOf(view.transcript.slice(-2));
+    this.element.dataset.toMove = view.to_move === 0 ? "b" : "w";
+    this.#buttons.forEach((button, index) => {
+      const disc = view.board[index];
+      const playable = this.#legal.includes(index);
+      button.setAttribute("aria-label", describe(SQUARES[index], disc, playable, index === last));
+      button.setAttribute("aria-disabled", String(!playable));
+      button.classList.toggle("last", index === last);
+      button.classList.remove("sent");
+      if (button.dataset.disc !== disc) this.#turn(button, disc, distance(index, last));
+    });
+    this.#drawn = true;
+  }
+
+  /**
+   * @param {HTMLElement} button
+   * @param {string} disc
+   * @param {number} reach from the last move, from which the flips ripple outwards
+   */
+  #turn(button, disc, reach) {
+    button.dataset.disc = disc;
+    button.style.setProperty("--reach", String(reach));
+    if (disc === ".") button.replaceChildren();
+    else if (!button.firstChild) {
+      button.append(element("span", { class: `reversi-disc${this.#drawn ? " placed" : ""}` }));
+    }
+  }
+
+  /**
+   * @param {number} index
+   * @param {boolean} doubleClick
+   */
+  #play(index, doubleClick) {
+    const button = this.#buttons[index];
+    if (!this.#stage.active || !this.#legal.includes(index)) return;
+    if (doubleClick && button.classList.contains("sent")) return;
+    for (const other of this.#buttons) other.classList.toggle("sent", other === button);
+    this.#stage.act(SQUARES[index]);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #steer(event) {
+    const target = /** @type {Node} */ (event.target);
+    if (target !== this.#stage.element && !this.element.contains(target)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const index = destination(event, this.#cursor, this.#legal);
+    if (index === undefined) return;
+    event.preventDefault();
+    this.#buttons[index].focus();
+  }
+
+  /** @param {number} index */
+  #moveCursor(index) {
+    this.#buttons[this.#cursor].tabIndex = -1;
+    this.#buttons[index].tabIndex = 0;
+    this.#cursor = index;
+  }
+}
+
+/** @param {HTMLElement[]} buttons */
+function grid(buttons) {
+  const cells = buttons.map((button) => element("div", { role: "gridcell" }, button));
+  return element(
+    "div",
+    {
+      class: "reversi-grid",
+      role: "grid",
+      "aria-label": gettext("Reversi board"),
+      "aria-description": gettext(
+        "Use the arrow keys or type a square, such as d3. N finds the next legal move. Enter plays.",
+      ),
+    },
+    ...ROWS.map((_, row) => element("div", { role: "row" }, ...cells.slice(row * 8, row * 8 + 8))),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} labels
+ */
+function coordinates(name, labels) {
+  const spans = labels.map((label) => element("span", {}, label));
+  return element("div", { class: name, "aria-hidden": "true" }, ...spans);
+}
+
+/**
+ * @param {string} square
+ * @param {string} disc
+ * @param {boolean} playable
+ * @param {boolean} last
+ */
+function describe(square, disc, playable, last) {
+  if (playable) return gettext("%(square)s, legal move", { square });
+  if (disc === ".") return gettext("%(square)s, empty", { square });
+  const colour = disc === "b" ? gettext("black") : gettext("white");
+  if (last) return gettext("%(square)s, %(colour)s, last move", { square, colour });
+  return gettext("%(square)s, %(colour)s", { square, colour });
+}

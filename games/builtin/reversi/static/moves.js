@@ -1,0 +1,101 @@
+// The list of moves, with the buttons that copy and download their transcript.
+
+import { copy } from "/static/client/clipboard.js";
+import { element } from "/static/client/dom.js";
+import { gettext } from "/static/client/text.js";
+
+/** @import { Stage } from "/static/client/types.js" */
+/** @import { View } from "./types.js" */
+
+export class MoveList {
+  #stage;
+  #list = element("ol", { tabindex: "0", "aria-label": gettext("Moves") });
+  #copy = element("button", tool("reversi-copy", gettext("Copy the transcript")));
+  #download = element("a", tool("reversi-download", gettext("Download the transcript")));
+  /** @type {string | null} */
+  #transcript = null;
+  #listed = "";
+
+  /**
+   * @param {Stage} stage
+   * @param {AbortSignal} signal
+   */
+  constructor(stage, signal) {
+    this.#stage = stage;
+    const resized = new ResizeObserver(() => this.#showLatest());
+    resized.observe(this.#list);
+    signal.addEventListener("abort", () => resized.disconnect());
+    this.#copy.addEventListener("click", () => this.#copyTranscript());
+    this.element = element(
+      "div",
+      { class: "reversi-moves" },
+      element("p", { class: "eyebrow", "aria-hidden": "true" }, gettext("Moves")),
+      this.#list,
+      element("div", { class: "reversi-tools" }, this.#copy, this.#download),
+    );
+  }
+
+  /** @param {View} view */
+  show(view) {
+    if (view.transcript === this.#listed) return;
+    this.#listed = view.transcript;
+    this.#list.replaceChildren(...rounds(view));
+    this.#showLatest();
+  }
+
+  /**
+   * @param {string} transcript to copy or download; in a replay, more than is listed
+   * @param {string} match
+   */
+  offer(transcript, match) {
+    this.#download.download = `reversi-${match}.txt`;
+    if (transcript === this.#transcript) return;
+    this.#transcript = transcript;
+    this.#download.href = `data:text/plain,${transcript}%0A`;
+    this.#copy.classList.remove("done");
+    this.#copy.hidden = this.#download.hidden = !transcript;
+  }
+
+  #showLatest() {
+    const list = this.#list;
+    list.scrollTo(
+      list.matches(":dir(rtl)") ? -list.scrollWidth : list.scrollWidth,
+      list.scrollHeight,
+    );
+  }
+
+  #copyTranscript() {
+    const copied = copy(this.#transcript ?? "", this.#copy);
+    this.#copy.classList.toggle("done", copied);
+    this.#stage.tell(
+      copied
+        ? gettext("The transcript is copied.")
+        : gettext("The browser would not copy. Download the transcript instead."),
+    );
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} label
+ */
+function tool(name, label) {
+  return { class: `button quiet ${name}`, "aria-label": label, title: label };
+}
+
+/**
+ * An item for each of black's turns and white's reply. Passes keep the two in their columns.
+ * @param {View} view
+ */
+function rounds({ transcript, passes }) {
+  const squares = transcript.match(/../g) ?? [];
+  const turns = squares.flatMap((square, index) => {
+    const latest = index === squares.length - 1;
+    const move = element("span", latest ? { "aria-current": "step" } : {}, square);
+    if (!passes.includes(index + 1)) return [move];
+    return [move, element("span", { class: "muted" }, gettext("pass"))];
+  });
+  return turns.flatMap((black, index) =>
+    index % 2 ? [] : [element("li", {}, black, " ", turns[index + 1] ?? "")],
+  );
+}

@@ -1,0 +1,54 @@
+// Tells of joins, leaves and crashes, in the feed and by sound.
+
+import { gettext } from "/static/client/text.js";
+import { HEAD_ON, JOINED, LEFT, RAN_INTO } from "./view.js";
+
+/** @import { Stage } from "/static/client/types.js" */
+/** @import { GameEvent } from "./view.js" */
+
+/**
+ * @param {Stage} stage
+ * @param {GameEvent[]} events
+ */
+export function announce(stage, events) {
+  for (const event of events) {
+    const { kind, seat, other } = event;
+    if (!events.some((earlier) => mirrors(earlier, event))) stage.tell(describe(stage, event));
+    if (kind === JOINED || kind === LEFT) continue;
+    if (seat === stage.seat) stage.play("hit");
+    else if (other === stage.seat && kind === RAN_INTO) stage.play("score");
+  }
+}
+
+/**
+ * Two heads that meet make two events, but one piece of news.
+ * @param {GameEvent} earlier
+ * @param {GameEvent} event
+ */
+function mirrors(earlier, event) {
+  const both = earlier.kind === HEAD_ON && event.kind === HEAD_ON;
+  return (
+    both && earlier.id < event.id && earlier.seat === event.other && earlier.other === event.seat
+  );
+}
+
+/**
+ * @param {Stage} stage
+ * @param {GameEvent} event
+ */
+function describe(stage, { kind, seat, other }) {
+  const names = { name: stage.player(seat).name, other: stage.player(other).name };
+  const [own, met] = [seat === stage.seat, other === stage.seat];
+  if (kind === JOINED) return own ? gettext("You joined.") : gettext("%(name)s joined.", names);
+  if (kind === LEFT) return gettext("%(name)s left.", names);
+  if (kind === HEAD_ON) {
+    if (!own && !met) return gettext("%(name)s and %(other)s crashed head-on.", names);
+    return gettext("You and %(other)s crashed head-on.", { other: own ? names.other : names.name });
+  }
+  if (seat === other) {
+    return own ? gettext("You ran into yourself.") : gettext("%(name)s got in a knot.", names);
+  }
+  if (own) return gettext("You ran into %(other)s.", names);
+  if (met) return gettext("%(name)s ran into you. You score!", names);
+  return gettext("%(name)s ran into %(other)s.", names);
+}
