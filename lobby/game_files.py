@@ -33,7 +33,7 @@ def looks_of(game: Installed | None) -> Looks:
 
     return Looks(
         [*own(*PICTURES), static("images/game.svg")][0],
-        [*own("renderer.js"), static("client/plain.js")][0],
+        [*own("renderer.js"), static("client/shared/default-renderer.js")][0],
         [static("css/kit.css"), *own("styles.css")],
     )
 

@@ -1,6 +1,6 @@
 // The short way to write a renderer: one function from a frame to elements.
 
-import { element, setAttribute } from "./dom.js";
+import { element, setAttribute } from "./shared/dom.js";
 
 /** @import { Frame, Renderer, Stage, Summary, TickFrame, TurnFrame } from "./types.js" */
 

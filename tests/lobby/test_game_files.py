@@ -23,7 +23,7 @@ def files_of_a_room(client, slug):
 def test_rules_alone_get_the_defaults_even_under_a_built_in_slug(client, settings, tmp_path):
     settings.PLAYHALL_GAMES = [write(tmp_path / "a-game", GUESS.replace('"guess"', '"snake"'))]
     files = files_of_a_room(client, "snake")
-    assert {"client/plain.js", "css/kit.css", "images/game.svg"} <= files
+    assert {"client/shared/default-renderer.js", "css/kit.css", "images/game.svg"} <= files
     assert not any("snake" in file for file in files)
     hall = client.get("/").text
     for words in (">Highest card<", 'value="sudden_death" selected>sudden death<', "Random moves"):

@@ -1,6 +1,6 @@
 // A canvas that fills a stage, stays sharp, and is repainted for as long as something moves.
 
-import { element } from "../dom.js";
+import { element } from "../shared/dom.js";
 
 /** @import { Stage } from "../types.js" */
 /** @import { Point } from "./drag.js" */

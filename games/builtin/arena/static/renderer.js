@@ -4,7 +4,7 @@ import { Effects } from "/static/client/realtime/effects.js";
 import { Field } from "/static/client/realtime/field.js";
 import { beacon, nameTag } from "/static/client/realtime/paint.js";
 import { mix, Timeline } from "/static/client/realtime/timeline.js";
-import { gettext } from "/static/client/text.js";
+import { gettext } from "/static/client/shared/text.js";
 import { Pilot } from "./local-player.js";
 import { HEIGHT, PX, RADIUS, TICK_RATE, WIDTH } from "./movement.js";
 import { Pickups } from "./pickups.js";

@@ -1,9 +1,9 @@
 // The heading that the player wants, from keys, a touch stick or a held mouse button.
 
-import { element } from "/static/client/dom.js";
 import { watchDrags } from "/static/client/realtime/drag.js";
 import { heldWays, watchKeys } from "/static/client/realtime/keys.js";
 import { TURN } from "/static/client/realtime/paint.js";
+import { element } from "/static/client/shared/dom.js";
 import { HEADINGS, PX } from "./movement.js";
 
 /** @import { Stage } from "/static/client/types.js" */

@@ -1,6 +1,6 @@
 // Makes cards, and flies them across the table.
 
-import { element } from "/static/client/dom.js";
+import { element } from "/static/client/shared/dom.js";
 
 /** @import { Stage } from "/static/client/types.js" */
 

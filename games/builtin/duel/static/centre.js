@@ -1,7 +1,7 @@
 // The middle of the table: each player's last card, and what came of it.
 
-import { element } from "/static/client/dom.js";
-import { gettext } from "/static/client/text.js";
+import { element } from "/static/client/shared/dom.js";
+import { gettext } from "/static/client/shared/text.js";
 import { card, fly, isClash } from "./cards.js";
 import { verdict } from "./sentences.js";
 

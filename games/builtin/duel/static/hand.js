@@ -1,7 +1,7 @@
 // A hand of cards: buttons for its owner, backs for everybody else.
 
-import { element } from "/static/client/dom.js";
-import { gettext, ngettext } from "/static/client/text.js";
+import { element } from "/static/client/shared/dom.js";
+import { gettext, ngettext } from "/static/client/shared/text.js";
 import { CARDS, card, fly, place } from "./cards.js";
 
 /** @import { Stage } from "/static/client/types.js" */

@@ -1,6 +1,6 @@
 // Draws the card duel: a side for each player, and between them the cards last played.
 
-import { element } from "/static/client/dom.js";
+import { element } from "/static/client/shared/dom.js";
 import { Centre } from "./centre.js";
 import { news, prompt } from "./sentences.js";
 import { Side } from "./side.js";

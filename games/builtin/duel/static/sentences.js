@@ -1,6 +1,6 @@
 // Says what happened in a duel, and whose move it is.
 
-import { gettext, ngettext } from "/static/client/text.js";
+import { gettext, ngettext } from "/static/client/shared/text.js";
 import { isClash } from "./cards.js";
 
 /** @import { Stage } from "/static/client/types.js" */

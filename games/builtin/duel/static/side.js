@@ -1,7 +1,7 @@
 // One player's side of the table: name, health, the cards played so far, hand and deck.
 
-import { element } from "/static/client/dom.js";
-import { gettext, ngettext } from "/static/client/text.js";
+import { element } from "/static/client/shared/dom.js";
+import { gettext, ngettext } from "/static/client/shared/text.js";
 import { CARDS, card, place, suit } from "./cards.js";
 import { Hand } from "./hand.js";
 

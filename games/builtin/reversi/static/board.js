@@ -1,7 +1,7 @@
 // The board: a grid of buttons with one tab stop, kept in place so that focus outlives a frame.
 
-import { element } from "/static/client/dom.js";
-import { gettext } from "/static/client/text.js";
+import { element } from "/static/client/shared/dom.js";
+import { gettext } from "/static/client/shared/text.js";
 import { COLUMNS, destination, distance, ROWS, SQUARES } from "./squares.js";
 
 /** @import { Stage } from "/static/client/types.js" */

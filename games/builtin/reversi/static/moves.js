@@ -1,8 +1,8 @@
 // The list of moves, with the buttons that copy and download their transcript.
 
-import { copy } from "/static/client/clipboard.js";
-import { element } from "/static/client/dom.js";
-import { gettext } from "/static/client/text.js";
+import { copy } from "/static/client/shared/clipboard.js";
+import { element } from "/static/client/shared/dom.js";
+import { gettext } from "/static/client/shared/text.js";
 
 /** @import { Stage } from "/static/client/types.js" */
 /** @import { View } from "./types.js" */

@@ -1,7 +1,7 @@
 // Draws Reversi: the board, the move list, and news of each move.
 
-import { element } from "/static/client/dom.js";
-import { gettext, ngettext } from "/static/client/text.js";
+import { element } from "/static/client/shared/dom.js";
+import { gettext, ngettext } from "/static/client/shared/text.js";
 import { Board } from "./board.js";
 import { MoveList } from "./moves.js";
 import { SQUARES } from "./squares.js";

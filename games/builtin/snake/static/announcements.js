@@ -1,6 +1,6 @@
 // Tells of joins, leaves and crashes, in the feed and by sound.
 
-import { gettext } from "/static/client/text.js";
+import { gettext } from "/static/client/shared/text.js";
 import { HEAD_ON, JOINED, LEFT, RAN_INTO } from "./view.js";
 
 /** @import { Stage } from "/static/client/types.js" */

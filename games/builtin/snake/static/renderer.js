@@ -4,7 +4,7 @@ import { Effects } from "/static/client/realtime/effects.js";
 import { Field } from "/static/client/realtime/field.js";
 import { nameTag } from "/static/client/realtime/paint.js";
 import { Timeline } from "/static/client/realtime/timeline.js";
-import { gettext } from "/static/client/text.js";
+import { gettext } from "/static/client/shared/text.js";
 import { announce } from "./announcements.js";
 import { glide, rewind } from "./interpolation.js";
 import { paintFood, paintSnake, paintWaiting } from "./sprites.js";

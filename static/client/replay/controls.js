@@ -1,13 +1,13 @@
 // A replay's controls, and the page's address, which follows them.
 
-import { copy } from "../clipboard.js";
-import { byId, element, setText } from "../dom.js";
-import { gettext } from "../text.js";
-import { minutesAndSeconds } from "../time.js";
+import { copy } from "../shared/clipboard.js";
+import { byId, element, setText } from "../shared/dom.js";
+import { gettext } from "../shared/text.js";
+import { minutesAndSeconds } from "../shared/time.js";
 import { readMoment, writeMoment } from "./moment.js";
 
 /** @import { Playback } from "./playback.js" */
-/** @import { Screen } from "./screen.js" */
+/** @import { Screen } from "./view.js" */
 /** @import { Replay } from "./types.js" */
 
 const SETTLING_MS = 300; // browsers limit how often an address may change

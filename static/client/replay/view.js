@@ -1,12 +1,12 @@
 // Shows one frame of a replay: the board, the scoreboard, the time left and the feed.
 
-import { Board } from "../board.js";
-import { byId } from "../dom.js";
-import { Match } from "../match.js";
-import { Scoreboard } from "../scoreboard.js";
-import { Sounds } from "../sounds.js";
-import { showTimeLeft } from "../time.js";
-import { Chronicle } from "./chronicle.js";
+import { byId } from "../shared/dom.js";
+import { Match } from "../shared/match.js";
+import { Board } from "../shared/renderer-host.js";
+import { Scoreboard } from "../shared/scoreboard.js";
+import { Sounds } from "../shared/sounds.js";
+import { showTimeLeft } from "../shared/time.js";
+import { Chronicle } from "./feed.js";
 
 /** @import { Frame, Game, GameModule, Line } from "../types.js" */
 /** @import { Replay, Replayed } from "./types.js" */

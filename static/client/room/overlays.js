@@ -1,10 +1,10 @@
 // What appears over the board: passing remarks, the countdown and trouble with the connection.
 
-import { byId, setText } from "./dom.js";
-import { gettext } from "./text.js";
+import { byId, setText } from "../shared/dom.js";
+import { gettext } from "../shared/text.js";
 
-/** @import { Connection } from "./connection.js" */
-/** @import { Sounds } from "./sounds.js" */
+/** @import { Connection } from "../shared/connection.js" */
+/** @import { Sounds } from "../shared/sounds.js" */
 
 const TOAST_MS = 5000;
 let toastTimer = 0;

@@ -1,6 +1,6 @@
 // The running list of what happened, which screen readers read out.
 
-import { element } from "./dom.js";
+import { element } from "../shared/dom.js";
 
 const LINES_KEPT = 100;
 const NEAR_THE_END = 32; // pixels

@@ -1,6 +1,6 @@
 // A socket that comes back by itself, for as long as the server allows.
 
-/** @import { Refusal } from "./types.js" */
+/** @import { Refusal } from "../types.js" */
 
 export const REPLACED = 4001;
 export const FORBIDDEN = 4003;

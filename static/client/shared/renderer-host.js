@@ -1,6 +1,6 @@
 // Lends an element to a game's renderer, and mounts a fresh one whenever the frames break off.
 
-/** @import { Frame, GameModule, Renderer, Stage, Summary } from "./types.js" */
+/** @import { Frame, GameModule, Renderer, Stage, Summary } from "../types.js" */
 /** @import { Match } from "./match.js" */
 
 /** @typedef {Pick<Stage, "active" | "act" | "tell" | "play">} Services what only the page knows */

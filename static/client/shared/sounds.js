@@ -2,7 +2,7 @@
 
 import { storage } from "./storage.js";
 
-/** @import { Sound } from "./types.js" */
+/** @import { Sound } from "../types.js" */
 
 const MUTED = "playhall.muted";
 const VOLUME = 0.12;

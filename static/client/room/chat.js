@@ -1,14 +1,14 @@
 // What people say in a room, and what the reader can do about a speaker.
 
-import { dialog } from "./dialogs.js";
-import { byId, element, setText } from "./dom.js";
+import { dialog } from "../shared/dialogs.js";
+import { byId, element, setText } from "../shared/dom.js";
+import { gettext } from "../shared/text.js";
 import { Feed } from "./feed.js";
 import { mutedPeople, setMuted } from "./mutes.js";
-import { gettext } from "./text.js";
 
-/** @import { Owner } from "./owner.js" */
-/** @import { Said } from "./types.js" */
-/** @import { Visit } from "./visit.js" */
+/** @import { Owner } from "./owner-controls.js" */
+/** @import { Said } from "../types.js" */
+/** @import { Visit } from "./state.js" */
 
 export class Chat {
   #visit;

@@ -4,7 +4,7 @@ import { element, setText } from "./dom.js";
 import { gettext } from "./text.js";
 import { showSeconds } from "./time.js";
 
-/** @import { Line } from "./types.js" */
+/** @import { Line } from "../types.js" */
 
 const CLOCK_STEP_MS = 200;
 

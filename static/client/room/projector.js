@@ -1,6 +1,6 @@
 // The watch page's view for a projector.
 
-import { byId } from "./dom.js";
+import { byId } from "../shared/dom.js";
 
 export function offerProjector() {
   const button = byId("project");

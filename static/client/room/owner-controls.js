@@ -1,12 +1,12 @@
 // What a room's owner does: adds bots, and removes bots and people.
 
-import { dialog } from "./dialogs.js";
-import { byId, setText } from "./dom.js";
-import { waitingLines } from "./lines.js";
-import { Scoreboard } from "./scoreboard.js";
+import { dialog } from "../shared/dialogs.js";
+import { byId, setText } from "../shared/dom.js";
+import { Scoreboard } from "../shared/scoreboard.js";
+import { waitingLines } from "./scoreboard-entries.js";
 
-/** @import { Refusal, Send } from "./types.js" */
-/** @import { Visit } from "./visit.js" */
+/** @import { Refusal, Send } from "../types.js" */
+/** @import { Visit } from "./state.js" */
 
 export class Owner {
   #visit;

@@ -1,9 +1,9 @@
 // Who is on a room's scoreboard, and what it says of them.
 
-import { gettext } from "./text.js";
+import { gettext } from "../shared/text.js";
 
-/** @import { Line, TakenSeat } from "./types.js" */
-/** @import { Visit } from "./visit.js" */
+/** @import { Line, TakenSeat } from "../types.js" */
+/** @import { Visit } from "./state.js" */
 
 /**
  * @param {Visit} visit

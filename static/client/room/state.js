@@ -1,8 +1,8 @@
 // One visitor's stay in a room: what the server has told them, and what follows from it.
 
-import { Match } from "./match.js";
+import { Match } from "../shared/match.js";
 
-/** @import { Frame, Result, Room, RoomSetup } from "./types.js" */
+/** @import { Frame, Result, Room, RoomSetup } from "../types.js" */
 
 export class Visit {
   /** Null for a stranger. @type {string | null} */

@@ -1,10 +1,10 @@
 // The field that chat is written in. It gives back what the server would not take.
 
-import { byId, setText } from "./dom.js";
-import { gettext } from "./text.js";
+import { byId, setText } from "../shared/dom.js";
+import { gettext } from "../shared/text.js";
 
-/** @import { Refusal, Said, Send } from "./types.js" */
-/** @import { Visit } from "./visit.js" */
+/** @import { Refusal, Said, Send } from "../types.js" */
+/** @import { Visit } from "./state.js" */
 
 export class Composer {
   #visit;

@@ -1,6 +1,6 @@
 // The renderer of a game that has none: the view as it is, and a button for each legal action.
 
-import { element, renderer } from "./kit.js";
+import { element, renderer } from "../kit.js";
 import { gettext } from "./text.js";
 
 /** @type {Record<string, string>} */

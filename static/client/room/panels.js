@@ -1,14 +1,14 @@
 // Shows a visit in everything around the board.
 
-import { byId, element, setText } from "./dom.js";
-import { scoreboardLines } from "./lines.js";
-import { Scoreboard } from "./scoreboard.js";
-import { gettext, ngettext } from "./text.js";
-import { showTimeLeft } from "./time.js";
-import { cause, situation, verdict } from "./wording.js";
+import { byId, element, setText } from "../shared/dom.js";
+import { Scoreboard } from "../shared/scoreboard.js";
+import { gettext, ngettext } from "../shared/text.js";
+import { showTimeLeft } from "../shared/time.js";
+import { scoreboardLines } from "./scoreboard-entries.js";
+import { cause, situation, verdict } from "./sentences.js";
 
-/** @import { RatingChange } from "./types.js" */
-/** @import { Visit } from "./visit.js" */
+/** @import { RatingChange } from "../types.js" */
+/** @import { Visit } from "./state.js" */
 
 const scoreboard = new Scoreboard(byId("scoreboard"));
 const plainTitle = document.title;

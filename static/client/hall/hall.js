@@ -1,12 +1,12 @@
 // The hall's live parts: who is online, and the list of rooms.
 
-import { showNotice } from "./banner.js";
-import { Connection } from "./connection.js";
-import { offerDialogs } from "./dialogs.js";
-import { arrange, byId, element, pageData, setText } from "./dom.js";
-import { gettext, ngettext } from "./text.js";
+import { showNotice } from "../shared/banner.js";
+import { Connection } from "../shared/connection.js";
+import { offerDialogs } from "../shared/dialogs.js";
+import { arrange, byId, element, pageData, setText } from "../shared/dom.js";
+import { gettext, ngettext } from "../shared/text.js";
 
-/** @import { Game, Hall, Listing, Notice } from "./types.js" */
+/** @import { Game, Hall, Listing, Notice } from "../types.js" */
 
 /** @type {Record<string, Game>} */
 const games = pageData("games");

@@ -1,26 +1,26 @@
 // The room page: joins the socket to the board, the panels and the controls.
 
-import { showNotice } from "./banner.js";
-import { Board } from "./board.js";
+import { showNotice } from "../shared/banner.js";
+import { Connection } from "../shared/connection.js";
+import { dialog, offerDialogs } from "../shared/dialogs.js";
+import { byId, element, pageData } from "../shared/dom.js";
+import { Board } from "../shared/renderer-host.js";
+import { Sounds } from "../shared/sounds.js";
+import { gettext } from "../shared/text.js";
 import { Chat } from "./chat.js";
-import { Composer } from "./composer.js";
-import { Connection } from "./connection.js";
-import { dialog, offerDialogs } from "./dialogs.js";
-import { byId, element, pageData } from "./dom.js";
+import { Composer } from "./chat-input.js";
 import { showFarewell } from "./farewell.js";
 import { Feed } from "./feed.js";
 import { offerInvitations } from "./invite.js";
 import { countDown, showConnection, toast } from "./overlays.js";
-import { Owner } from "./owner.js";
+import { Owner } from "./owner-controls.js";
 import { controls, showPlay, showRating, showRoom } from "./panels.js";
 import { offerProjector } from "./projector.js";
 import { ratingChange } from "./rating.js";
-import { Sounds } from "./sounds.js";
-import { gettext } from "./text.js";
-import { Visit } from "./visit.js";
-import { cause, roomNews, verdict } from "./wording.js";
+import { cause, roomNews, verdict } from "./sentences.js";
+import { Visit } from "./state.js";
 
-/** @import { Frame, Result, Room, RoomMessage, RoomSetup } from "./types.js" */
+/** @import { Frame, Result, Room, RoomMessage, RoomSetup } from "../types.js" */
 
 /** @type {RoomSetup} */
 const setup = pageData("setup");

@@ -1,6 +1,6 @@
 // The people whose chat this browser hides.
 
-import { storage } from "./storage.js";
+import { storage } from "../shared/storage.js";
 
 const KEY = "playhall.muted-people";
 

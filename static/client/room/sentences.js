@@ -1,9 +1,9 @@
 // The sentences that say how things stand in a room, and how a match ended.
 
-import { gettext, ngettext } from "./text.js";
+import { gettext, ngettext } from "../shared/text.js";
 
-/** @import { Result, Room } from "./types.js" */
-/** @import { Visit } from "./visit.js" */
+/** @import { Result, Room } from "../types.js" */
+/** @import { Visit } from "./state.js" */
 
 const lists = new Intl.ListFormat(document.documentElement.lang);
 

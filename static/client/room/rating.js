@@ -1,6 +1,6 @@
 // What a match did to a player's rating.
 
-/** @import { RatingChange } from "./types.js" */
+/** @import { RatingChange } from "../types.js" */
 
 /**
  * Null for a match that is not rated, and if the server is out of reach: the result stands alone.

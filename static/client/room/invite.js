@@ -1,6 +1,6 @@
 // The buttons that pass a room's links on.
 
-import { gettext } from "./text.js";
+import { gettext } from "../shared/text.js";
 
 const CONFIRMATION_MS = 2000;
 

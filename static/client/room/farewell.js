@@ -1,11 +1,11 @@
 // Says why a room's socket has closed for good.
 
-import { FORBIDDEN, REPLACED } from "./connection.js";
-import { byId, setText } from "./dom.js";
-import { gettext } from "./text.js";
+import { FORBIDDEN, REPLACED } from "../shared/connection.js";
+import { byId, setText } from "../shared/dom.js";
+import { gettext } from "../shared/text.js";
 
-/** @import { Connection } from "./connection.js" */
-/** @import { Visit } from "./visit.js" */
+/** @import { Connection } from "../shared/connection.js" */
+/** @import { Visit } from "./state.js" */
 
 /**
  * @param {Pick<Connection<unknown>, "state" | "stoppedBy" | "farewell">} connection

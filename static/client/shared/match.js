@@ -2,7 +2,7 @@
 
 import { gettext } from "./text.js";
 
-/** @import { Clock, Frame, Game, Options, Player, Result, Summary } from "./types.js" */
+/** @import { Clock, Frame, Game, Options, Player, Result, Summary } from "../types.js" */
 
 export class Match {
   /** Whose side is shown. @type {number | null} */

@@ -1,12 +1,12 @@
 // The queue page: waits for a match, and goes to its room.
 
-import { showNotice } from "./banner.js";
-import { Connection, REPLACED } from "./connection.js";
-import { byId, setText } from "./dom.js";
-import { gettext, ngettext } from "./text.js";
-import { minutesAndSeconds } from "./time.js";
+import { showNotice } from "../shared/banner.js";
+import { Connection, REPLACED } from "../shared/connection.js";
+import { byId, setText } from "../shared/dom.js";
+import { gettext, ngettext } from "../shared/text.js";
+import { minutesAndSeconds } from "../shared/time.js";
 
-/** @import { QueueMessage, Waiting } from "./types.js" */
+/** @import { QueueMessage, Waiting } from "../types.js" */
 
 const TIMER_STEP_MS = 250;
 

@@ -1,6 +1,6 @@
 // A replay's feed: all that was told up to a frame, however that frame was reached.
 
-import { element } from "../dom.js";
+import { element } from "../shared/dom.js";
 
 const LINES_SHOWN = 40;
 const LINES_SPOKEN = 5;

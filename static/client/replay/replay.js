@@ -1,12 +1,12 @@
 // The match page: fetches the replay, and joins its playback to the board and the controls.
 
-import { byId, pageData } from "./dom.js";
-import { Playback } from "./replay/playback.js";
-import { Screen } from "./replay/screen.js";
-import { Transport } from "./replay/transport.js";
-import { gettext } from "./text.js";
+import { byId, pageData } from "../shared/dom.js";
+import { gettext } from "../shared/text.js";
+import { Transport } from "./controls.js";
+import { Playback } from "./playback.js";
+import { Screen } from "./view.js";
 
-/** @import { Replay, ReplaySetup } from "./replay/types.js" */
+/** @import { Replay, ReplaySetup } from "./types.js" */
 
 const FORMAT = 1;
 
