@@ -20,7 +20,8 @@ from games.core.contract import Game
 from games.declarations import mistakes, subclasses_in
 from games.net.consumer import GameConsumer
 
-BUILT_IN = Path(__file__).resolve().parent / "builtin"
+HOME = Path(__file__).resolve().parent
+BUILT_IN = HOME / "builtin"
 PYTHON_FILE = re.compile(r"\.py[ciw]?\b", re.IGNORECASE)
 
 

@@ -1,8 +1,8 @@
 // Shows one frame of a replay: the board, the scoreboard, the time left and the feed.
 
 import { byId } from "../shared/dom.js";
+import { Board } from "../shared/game-view.js";
 import { Match } from "../shared/match.js";
-import { Board } from "../shared/renderer-host.js";
 import { Scoreboard } from "../shared/scoreboard.js";
 import { Sounds } from "../shared/sounds.js";
 import { showTimeLeft } from "../shared/time.js";

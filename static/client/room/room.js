@@ -4,7 +4,7 @@ import { showNotice } from "../shared/banner.js";
 import { Connection } from "../shared/connection.js";
 import { dialog, offerDialogs } from "../shared/dialogs.js";
 import { byId, element, pageData } from "../shared/dom.js";
-import { Board } from "../shared/renderer-host.js";
+import { Board } from "../shared/game-view.js";
 import { Sounds } from "../shared/sounds.js";
 import { gettext } from "../shared/text.js";
 import { Chat } from "./chat.js";
