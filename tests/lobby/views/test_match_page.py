@@ -100,7 +100,7 @@ def test_it_names_its_replay_and_only_files_that_exist(client, game):
     page = client.get(ended(game=game))
     assert setup_of(page)["replay"] == "/api/matches/k3v9x2m7q4tb/replay"
     files = set(re.findall(r'"/static/([^"#]+)', page.text))
-    assert {f"games/{game}.js", f"games/{game}.css"} <= files
+    assert {f"installed/{game}/renderer.js", f"installed/{game}/styles.css"} <= files
     assert [file for file in files if not finders.find(file)] == []
 
 
@@ -122,7 +122,8 @@ def test_a_game_that_is_gone_leaves_the_result_and_a_plain_replay(client, frame,
     page = client.get(address)
     assert re.search("halma ada won .* no longer installed", words(page))
     game = setup_of(page)["game"]
-    assert (game["renderer"], game["tickRate"]) == ("/static/client/plain.js", tick_rate)
+    assert game["renderer"] == "/static/client/shared/default-renderer.js"
+    assert game["tickRate"] == tick_rate
 
 
 def test_it_leads_to_the_room_while_that_is_open(client):

@@ -211,7 +211,8 @@ def test_an_invitation_works_from_another_device_or_says_why_not(
 def test_every_file_that_a_room_names_exists(player, ada, game):
     page = player.get(create_room(ada, game, {}, private=False).get_absolute_url())
     files = set(re.findall(r'"/static/([^"#]+)', page.text))
-    assert {f"games/{game}.{kind}" for kind in ("js", "css", "svg")} <= files
+    own = ("renderer.js", "styles.css", "picture.svg")
+    assert {f"installed/{game}/{name}" for name in own} <= files
     assert [file for file in files if not finders.find(file)] == []
 
 
