@@ -1,4 +1,4 @@
-"""Finds and checks what a game declares, so that a mistake stops the start and not a page."""
+"""Checks a game's class, so that a mistake stops the server from starting, not a match."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -9,9 +9,9 @@ from typing import Any
 from games.core.contract import Game, TickGame, TurnGame
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
-RESERVED_SLUGS = ("hall", "queue")  # the addresses of other sockets begin with these
+RESERVED_SLUGS = ("hall", "queue")  # Other sockets have URLs that begin with these.
 
-Demand = tuple[Callable[[Any], object], str]
+Requirement = tuple[Callable[[Any], object], str]
 
 
 def _is_count(value: object) -> bool:
@@ -41,7 +41,7 @@ def _is_colours(colours: Any) -> bool:
     return _is_list_of(colours, str) and all(re.fullmatch(r"#[0-9a-fA-F]{6}", c) for c in colours)
 
 
-OF_EVERY_GAME: dict[str, Demand] = {
+REQUIRED_OF_ALL: dict[str, Requirement] = {
     "slug": (
         _is_slug,
         'up to 50 of a-z, 0-9, - and _, such as "connect-four", but not "hall" or "queue"',
@@ -54,14 +54,14 @@ OF_EVERY_GAME: dict[str, Demand] = {
     "queue_options": (lambda options: isinstance(options, Mapping), "choices by name"),
     "colours": (_is_colours, 'a list such as ["#d62828", "#fcbf49"]'),
 }
-OF_A_TICKED_GAME: dict[str, Demand] = {
+REQUIRED_IF_TICKED: dict[str, Requirement] = {
     "tick_rate": (_is_count, "the ticks in a second, a whole number from 1"),
     "frame_every": (_is_count, "the ticks from one frame to the next, a whole number from 1"),
 }
 
 
 def subclasses_in(module: str, base: type) -> list[type[Any]]:
-    """Those that the module defines, not counting any that they build on."""
+    """Return the module's own subclasses of `base`, except those that another of them extends."""
     defined = {
         member
         for member in vars(import_module(module)).values()
@@ -71,26 +71,26 @@ def subclasses_in(module: str, base: type) -> list[type[Any]]:
 
 
 def mistakes(rules: type[Game]) -> list[str]:
-    """Each as a sentence. The queue's options can only be judged once the rest is right."""
+    """Describe each mistake. `queue_options` is checked only once everything else is right."""
     if not issubclass(rules, TurnGame | TickGame):
         return [f"{rules.__name__} must extend TurnGame or TickGame."]
-    return [*_in_attributes(rules), *_in_methods(rules)] or [
+    return [*_attribute_mistakes(rules), *_method_mistakes(rules)] or [
         f"{rules.__name__}.queue_options has {name}={value!r}, which is not among its choices."
         for name, value in rules.queue_options.items()
         if value not in rules.choices.get(name, ())
     ]
 
 
-def _in_attributes(rules: type[Game]) -> Iterator[str]:
-    demands = OF_EVERY_GAME | (OF_A_TICKED_GAME if issubclass(rules, TickGame) else {})
-    for name, (is_right, wanted) in demands.items():
+def _attribute_mistakes(rules: type[Game]) -> Iterator[str]:
+    requirements = REQUIRED_OF_ALL | (REQUIRED_IF_TICKED if issubclass(rules, TickGame) else {})
+    for name, (is_right, wanted) in requirements.items():
         if not hasattr(rules, name):
             yield f"{rules.__name__}.{name} is missing. It must be {wanted}."
         elif not is_right(value := getattr(rules, name)):
             yield f"{rules.__name__}.{name} is {value!r}. It must be {wanted}."
 
 
-def _in_methods(rules: type[Game]) -> Iterator[str]:
+def _method_mistakes(rules: type[Game]) -> Iterator[str]:
     for name, model in getmembers(TickGame if issubclass(rules, TickGame) else TurnGame, isroutine):
         if name.startswith("_") and name != "__init__":
             continue

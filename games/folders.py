@@ -6,11 +6,11 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 
-mounted: dict[str, Path] = {}  # by package name, for a new process to mount in its turn
+mounted: dict[str, Path] = {}  # A bot's process has to mount the same folders, by these names.
 
 
 def package_name(folder: Path) -> str:
-    """The folder's own name, so that it can import itself by it, unless that is not to be had."""
+    """Use the folder's own name, so that it can import itself, unless that is taken or invalid."""
     name = folder.name
     usable = name.isidentifier() and name not in sys.stdlib_module_names and name != "__main__"
     if usable and ((spec := find_spec(name)) is None or folder in locations(spec)):

@@ -1,4 +1,4 @@
-"""The installed games, found from PLAYHALL_GAMES."""
+"""Finds and loads the installed games, which are those named in PLAYHALL_GAMES."""
 
 import os
 import re
@@ -29,7 +29,7 @@ class Installed(NamedTuple):
     rules: type[Game]
     consumer: type[GameConsumer]
     bot: type[Bot]
-    folder: Path  # absolute; it holds rules.py
+    folder: Path  # The absolute path of the folder that holds rules.py.
 
     @property
     def static(self) -> Path:
@@ -38,7 +38,7 @@ class Installed(NamedTuple):
 
 
 def installed() -> Mapping[str, Installed]:
-    """The games by slug, in the setting's order."""
+    """Return the games by slug, in the order of the setting."""
     return _load_all(tuple(settings.PLAYHALL_GAMES))
 
 
@@ -47,9 +47,9 @@ def built_in_names() -> list[str]:
 
 
 def load(entry: str | Path) -> Installed:
-    """A built-in game's name, a folder or an importable package, tried in that order.
+    """Load a game by a built-in's name, a folder or an importable package, tried in that order.
 
-    It needs no settings. Whatever is wrong with the game is raised as ImproperlyConfigured.
+    It needs no settings. Any fault in the game is raised as ImproperlyConfigured.
     """
     entry = str(entry).strip()
     try:
@@ -61,7 +61,9 @@ def load(entry: str | Path) -> Installed:
     except ImproperlyConfigured as error:
         raise ImproperlyConfigured(f"Cannot load the game {entry!r}. {error}") from None
     except Exception as error:
-        raise ImproperlyConfigured(f"Cannot load the game {entry!r}.\n{_trace(error)}") from error
+        raise ImproperlyConfigured(
+            f"Cannot load the game {entry!r}.\n{_traceback(error)}"
+        ) from error
 
 
 @cache
@@ -81,14 +83,14 @@ def _load_all(entries: tuple[str, ...]) -> Mapping[str, Installed]:
 
 
 def locate(entry: str) -> tuple[str | None, Path]:
-    """The game's package, unless it is only a folder, and its folder. It runs none of its code."""
+    """Return the game's package (None for a bare folder) and its folder, without importing it."""
     folder = BUILT_IN / entry.lower() if entry.lower() in built_in_names() else folder_named(entry)
     if folder.name == "rules.py":
         folder = folder.parent
     if (folder / "rules.py").is_file():
         # Python can already import a folder in BUILT_IN. A second name would copy its classes.
         return f"games.builtin.{folder.name}" if folder.parent == BUILT_IN else None, folder
-    for place in _places_of_package(entry):
+    for place in _package_folders(entry):
         if (place / "rules.py").is_file():
             return entry, place
     if folder.is_dir():
@@ -103,7 +105,7 @@ def folder_named(typed: str) -> Path:
     return Path(os.path.expanduser(typed)).resolve()  # noqa: PTH111 (Path's raises on ~nobody)
 
 
-def _places_of_package(name: str) -> list[Path]:
+def _package_folders(name: str) -> list[Path]:
     if not all(part.isidentifier() for part in name.split(".")):
         return []
     try:
@@ -123,8 +125,8 @@ def _assemble(package: str, folder: Path) -> Installed:
     rules = _subclass(f"{package}.rules", Game, folder / "rules.py")
     if found := mistakes(rules):
         raise ImproperlyConfigured("\n  ".join([f"In {folder / 'rules.py'}:", *found]))
-    plain = type(f"{rules.__name__}Consumer", (GameConsumer,), {})
-    consumer: type[GameConsumer] = part("consumer", GameConsumer) or plain
+    default = type(f"{rules.__name__}Consumer", (GameConsumer,), {})
+    consumer: type[GameConsumer] = part("consumer", GameConsumer) or default
     consumer.rules = rules
     game = Installed(rules, consumer, part("bot", Bot) or random_bot(rules), folder)
     for file in game.static.rglob("*"):
@@ -145,8 +147,8 @@ def _subclass(module: str, base: type, file: Path) -> type[Any]:
     return found[0]
 
 
-def _trace(error: Exception) -> str:
-    """The traceback, less the frames that only did the importing."""
+def _traceback(error: Exception) -> str:
+    """Format the traceback without the frames that only did the importing."""
     trace = traceback.TracebackException.from_exception(error)
     ours = ("<frozen ", __file__, folders.__file__, import_module.__code__.co_filename)
     trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]

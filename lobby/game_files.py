@@ -1,4 +1,4 @@
-"""The files that show a game in a browser: its own where it has them, or else the defaults."""
+"""Finds and serves a game's picture, renderer and styles, with defaults for those it lacks."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +16,7 @@ PICTURES = ("picture.svg", "picture.webp", "picture.png", "picture.jpg")
 
 
 class Looks(NamedTuple):
-    """Addresses."""
+    """The URLs of the files that show a game in a browser."""
 
     picture: str
     renderer: str
@@ -24,7 +24,7 @@ class Looks(NamedTuple):
 
 
 def looks_of(game: Installed | None) -> Looks:
-    """None stands for a game that is no longer installed."""
+    """Pass None for a game that is no longer installed, which gets the defaults."""
 
     def own(*names: str) -> list[str]:
         if game is None:

@@ -1,4 +1,4 @@
-"""What pages and their scripts know of a game."""
+"""Describes a game to the templates and to the pages' scripts."""
 
 from typing import Any
 
@@ -38,7 +38,7 @@ def describe(game: Installed) -> dict[str, Any]:
 
 
 def describe_removed(match: Match) -> dict[str, Any]:
-    """As much as the page of an ended match needs, when its rules are not there to ask."""
+    """Describe a game that is no longer installed, well enough to show one of its matches."""
     tick_rate = _estimate_tick_rate(match)
     return {
         "title": match.game,
@@ -51,12 +51,12 @@ def describe_removed(match: Match) -> dict[str, Any]:
 
 
 def readable(word: int | str) -> str:
-    """An option's name or choice, translated, and with `board_size` as "board size"."""
+    """Translate an option's name or choice, and show `board_size` as "board size"."""
     return _(str(word)).replace("_", " ")
 
 
 def _estimate_tick_rate(match: Match) -> int | None:
-    """From how long the match took. None if its replay has no ticks."""
+    """Divide the match's ticks by its duration. Return None if its replay has no ticks."""
     replay = Replay.objects.filter(match=match).first()
     frames = read_recording(bytes(replay.data)).frames if replay else []
     ticks: int | None = msgspec.json.decode(frames[-1]).get("tick") if frames else None

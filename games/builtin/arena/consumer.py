@@ -1,4 +1,4 @@
-"""The socket of a room that plays arena."""
+"""The WebSocket consumer for arena rooms."""
 
 from games.net.consumer import GameConsumer
 

@@ -1,22 +1,22 @@
-"""What stands on the arena's field, how it moves, and how it is packed for a view."""
+"""The arena's figures and pickups: how they move, and how they are packed into a view."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-PX = 5  # lengths are in fifths of a pixel, which makes every step a whole number
+PX = 5  # Lengths are in fifths of a pixel, so that every step is a whole number.
 WIDTH = 800 * PX
 HEIGHT = 600 * PX
-RADIUS = 18 * PX  # of a figure, which is how near to a wall its centre can come
+RADIUS = 18 * PX  # A figure's radius. Its centre stays this far from the walls.
 RIGHTMOST = WIDTH - RADIUS
 LOWEST = HEIGHT - RADIUS
-GRID = 10 * PX  # pickups lie on its crossings, so that their numbers are short
+GRID = 10 * PX  # Pickups lie on this grid, so that they pack into small numbers.
 
 HEADINGS = ("stop", "n", "ne", "e", "se", "s", "sw", "w", "nw")
 STEPS = (
     (0, 0), (0, -20), (14, -14), (20, 0), (14, 14), (0, 20), (-14, 14), (-20, 0), (-14, -14),
 )  # fmt: skip
 BOOSTED_STEPS = tuple((x * 3 // 2, y * 3 // 2) for x, y in STEPS)
-LONGEST_STEP = max(x for x, _ in BOOSTED_STEPS)  # no diagonal one is longer
+LONGEST_STEP = max(x for x, _ in BOOSTED_STEPS)  # No diagonal step is longer.
 
 
 @dataclass(slots=True)
@@ -25,10 +25,10 @@ class Figure:
     y: int
     heading: int = 0  # an index into HEADINGS
     boost: int = 0  # ticks left
-    aloof: int = 0  # ticks in which it cannot reach any pickup that lies there now
+    skip_checks: int = 0  # No pickup can come within reach for this many ticks.
 
     def step(self) -> None:
-        """Move for one tick, sliding along any wall. The browser has a twin of this."""
+        """Move for one tick, sliding along any wall. static/movement.js must do the same."""
         if self.boost:
             self.boost -= 1
             across, down = BOOSTED_STEPS[self.heading]
@@ -57,4 +57,4 @@ class Pickup:
 
     def __post_init__(self) -> None:
         packed = self.kind * 10_000 + self.x // GRID * 100 + self.y // GRID
-        object.__setattr__(self, "packed", packed)  # once, as every frame needs it
+        object.__setattr__(self, "packed", packed)  # Computed once, as every frame needs it.

@@ -12,12 +12,12 @@ REACH = 30 * PX
 WORTH = {Kind.PLAIN: 5, Kind.BONUS: 10}
 PICKUPS_AT_START = 10
 FEWEST_PICKUPS = 5
-MARGIN = 3 * GRID  # between a pickup and the walls
+MARGIN = 3 * GRID  # The least distance between a pickup and a wall.
 BOOST_TICKS = 5 * TICK_RATE
 POWER_UP_WAITS = range(12 * TICK_RATE, 18 * TICK_RATE + 1)
-GONE = -1  # in a view, in place of the figure of a seat that left
+GONE = -1  # A view has this instead of the figure of a seat that left.
 
-# A ring round the centre, in pixels. Two or four players get places that mirror each other.
+# The starting places, in pixels, form a ring. Two or four players get symmetrical ones.
 STARTS = (
     (250, 190), (400, 140), (550, 190), (610, 300), (550, 410), (400, 460), (250, 410), (190, 300),
 )  # fmt: skip
@@ -47,8 +47,8 @@ class Arena(TickGame):
         self.scores = [0] * len(seats)
         self.ticks_left = int(options["seconds"]) * TICK_RATE
         self.power_up_in = rng.choice(POWER_UP_WAITS)
-        self.pickups: list[Pickup] = []  # the power-up is among them
-        self.owed = FEWEST_PICKUPS  # how many short of the fewest the field is
+        self.pickups: list[Pickup] = []  # This includes the power-up.
+        self.missing = FEWEST_PICKUPS  # How many must be added to reach the minimum.
         for _ in range(PICKUPS_AT_START):
             self._add_pickup()
 
@@ -71,9 +71,9 @@ class Arena(TickGame):
 
     def tick(self) -> None:
         self.ticks_left -= 1
-        for pickup in self._move():  # all move before any takes, so seat order can't matter
+        for pickup in self._move():  # Everybody moves first, so seat order cannot matter.
             self._award(pickup)
-        if self.owed > 0:
+        if self.missing > 0:
             self._add_pickup()
         self.power_up_in -= 1
         if not self.power_up_in:
@@ -101,15 +101,15 @@ class Arena(TickGame):
         reached: list[Pickup] = []
         for figure in self.figures.values():
             figure.step()
-            if figure.aloof:
-                figure.aloof -= 1
+            if figure.skip_checks:
+                figure.skip_checks -= 1
                 continue
             x, y = figure.x, figure.y
             gaps = [
                 (each.x - x) * (each.x - x) + (each.y - y) * (each.y - y) for each in self.pickups
             ]
             nearest = isqrt(min(gaps, default=0))
-            figure.aloof = max(0, (nearest - REACH) // LONGEST_STEP)
+            figure.skip_checks = max(0, (nearest - REACH) // LONGEST_STEP)
             if nearest < REACH:
                 reached += [
                     each for each in self.pickups if _near(figure, each) and each not in reached
@@ -125,11 +125,11 @@ class Arena(TickGame):
             self.figures[taker].boost = BOOST_TICKS
         else:
             self.scores[taker] += WORTH[pickup.kind]
-            self.owed += 1
+            self.missing += 1
 
     def _add_pickup(self) -> None:
         self._place(Kind.BONUS if self.rng.below(10) < 3 else Kind.PLAIN)
-        self.owed -= 1
+        self.missing -= 1
 
     def _renew_power_up(self) -> None:
         self.pickups = [pickup for pickup in self.pickups if pickup.kind is not Kind.SPEED]
@@ -137,7 +137,7 @@ class Arena(TickGame):
         self.power_up_in = self.rng.choice(POWER_UP_WAITS)
 
     def _place(self, kind: Kind) -> None:
-        """Put a pickup where it hides no other and falls into nobody's lap."""
+        """Put a pickup at a random place that is out of reach of every figure and pickup."""
         others: list[Figure | Pickup] = [*self.figures.values(), *self.pickups]
         while True:
             x = self.rng.choice(range(MARGIN, WIDTH - MARGIN + 1, GRID))
@@ -146,7 +146,7 @@ class Arena(TickGame):
             if not any(_near(other, pickup) for other in others):
                 self.pickups.append(pickup)
                 for figure in self.figures.values():
-                    figure.aloof = 0
+                    figure.skip_checks = 0
                 return
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from games import Action, Bot, Level, Sight
 
 from .cards import CARDS, clash
-from .forecast import SUSPICION, forecast
+from .forecast import GREEDY_PRIOR, forecast
 
-WHIMS: dict[Level, int] = {"easy": 70, "normal": 25, "hard": 0}  # in 100, of playing any card
+RANDOMNESS: dict[Level, int] = {"easy": 70, "normal": 25, "hard": 0}  # Percent of random plays.
 HITS = {(mine, theirs): clash(mine, theirs) for mine in CARDS for theirs in CARDS}
-CUSHION = 2  # added to both healths when comparing them, since few hits are smaller
+SMOOTHING = 2  # This is added to both healths when comparing them, since few hits are smaller.
 
 
 class DuelBot(Bot):
@@ -22,14 +22,14 @@ class DuelBot(Bot):
     def _card(self, sight: Sight, hand: Sequence[int]) -> int:
         rival = 1 - sight.seat
         mine, theirs = sight.view["health"][sight.seat], sight.view["health"][rival]
-        whim = self.rng.below(100) < WHIMS[self.level]
+        at_random = self.rng.below(100) < RANDOMNESS[self.level]
         if sight.options["rules"] == "classic":
-            return self.rng.choice(hand) if whim and max(hand) < theirs else max(hand)
-        if whim:
+            return self.rng.choice(hand) if at_random and max(hand) < theirs else max(hand)
+        if at_random:
             return self.rng.choice(hand)
-        rounds, suspicion = (2, SUSPICION) if self.level == "hard" else (1, 0)
+        rounds, greedy = (2, GREEDY_PRIOR) if self.level == "hard" else (1, 0)
         played = sight.view["played"][rival]
-        chances = _chances(hand, played, mine, theirs, rounds, suspicion)
+        chances = _chances(hand, played, mine, theirs, rounds, greedy)
         return max(hand, key=chances.__getitem__)
 
 
@@ -39,11 +39,11 @@ def _chances(
     mine: int,
     theirs: int,
     rounds: int,
-    suspicion: float,
+    greedy: float,
 ) -> dict[int, float]:
-    """The chance of winning a clash with each card, looking some rounds ahead without draws."""
+    """Return each card's chance of winning, looking `rounds` ahead and ignoring new cards."""
     chances = dict.fromkeys(hand, 0.0)
-    for reply, likelihood in forecast(played, suspicion).items():
+    for reply, likelihood in forecast(played, greedy).items():
         for card in hand:
             target, damage, _ = HITS[card, reply]
             health = mine - damage * (target == 0), theirs - damage * (target == 1)
@@ -51,9 +51,9 @@ def _chances(
             if min(health) <= 0 or not rest:
                 chance = float(health[0] > health[1])
             elif rounds == 1:
-                chance = (health[0] + CUSHION) / (sum(health) + 2 * CUSHION)
+                chance = (health[0] + SMOOTHING) / (sum(health) + 2 * SMOOTHING)
             else:
-                onward = _chances(rest, [*played, reply], *health, rounds - 1, suspicion)
+                onward = _chances(rest, [*played, reply], *health, rounds - 1, greedy)
                 chance = max(onward.values())
             chances[card] += likelihood * chance
     return chances

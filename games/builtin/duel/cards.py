@@ -12,11 +12,11 @@ HIGH = range(8, 11)
 class Hit(NamedTuple):
     target: Seat | None  # None when equal cards meet
     damage: int
-    turned: bool = False  # a low card sent a high one back to its owner
+    turned: bool = False  # True if a low card sent a high one back to its owner.
 
 
 def clash(first: int, second: int) -> Hit:
-    """What comes of seat 0's card meeting seat 1's."""
+    """Return the result of seat 0's card meeting seat 1's."""
     if first == second:
         return Hit(None, 0)
     lower, higher = sorted((first, second))

@@ -1,4 +1,4 @@
-"""The socket of a duel room."""
+"""The WebSocket consumer for duel rooms."""
 
 from games.net.consumer import GameConsumer
 

@@ -1,4 +1,4 @@
-"""Guesses a rival's next card in a clash from the cards that it has shown."""
+"""Predicts a rival's next card in a clash from the cards that the rival has played."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,22 +8,22 @@ from itertools import combinations
 from .cards import CARDS
 from .rules import CLASH_HAND
 
-SUSPICION = 0.1  # the chance, before any card is shown, that a rival always plays its highest
+GREEDY_PRIOR = 0.1  # The initial chance that a rival always plays the highest card.
 
 
-def forecast(played: Sequence[int], suspicion: float = SUSPICION) -> dict[int, float]:
-    """The chance of each card, from a rival that plays either its highest or any."""
+def forecast(played: Sequence[int], greedy: float = GREEDY_PRIOR) -> dict[int, float]:
+    """Return each card's chance, from a rival who plays either the highest card or at random."""
     for turn, card in enumerate(played):
-        if_highest = suspicion * _highest(frozenset(played[:turn])).get(card, 0)
-        suspicion = if_highest / (if_highest + (1 - suspicion) / (len(CARDS) - turn))
+        if_highest = greedy * _highest(frozenset(played[:turn])).get(card, 0)
+        greedy = if_highest / (if_highest + (1 - greedy) / (len(CARDS) - turn))
     highest = _highest(frozenset(played))
     left = [card for card in CARDS if card not in played]
-    return {card: suspicion * highest.get(card, 0) + (1 - suspicion) / len(left) for card in left}
+    return {card: greedy * highest.get(card, 0) + (1 - greedy) / len(left) for card in left}
 
 
 @cache
 def _highest(played: frozenset[int]) -> Mapping[int, float]:
-    """The chance of each card from one who always plays the highest, and so holds lower ones."""
+    """Return each card's chance from a rival who plays the highest, and so kept lower cards."""
     left = [card for card in CARDS if card not in played]
     lower = [card for card in left if all(card < shown for shown in played)]
     plays = Counter(

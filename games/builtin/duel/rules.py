@@ -16,12 +16,12 @@ class Side:
 
     def __init__(self, rng: Rng) -> None:
         self.health = HEALTH
-        self.deck = list(CARDS)  # drawn from the front
+        self.deck = list(CARDS)  # Cards are drawn from the front.
         rng.shuffle(self.deck)
-        self.hand: list[int] = []  # the newest last
-        self.chosen: int | None = None  # face down
+        self.hand: list[int] = []  # The newest card is last.
+        self.chosen: int | None = None  # This card lies face down.
         self.played: list[int] = []
-        self.missed = 0  # moves in a row that the clock made
+        self.missed = 0  # How many moves in a row have timed out.
 
     def draw_to(self, size: int) -> None:
         while self.deck and len(self.hand) < size:
@@ -38,7 +38,7 @@ class Side:
         return self.played[-1]
 
     def deal_again(self, rng: Rng) -> None:
-        """Any card that has not been shown may lie in any place."""
+        """Reshuffle every card that has not been played, keeping the size of the hand."""
         cards = [card for card in CARDS if card not in self.played]
         rng.shuffle(cards)
         if self.chosen is not None:
@@ -54,7 +54,7 @@ class Duel(TurnGame):
     choices = {
         gettext_noop("rules"): (gettext_noop("classic"), gettext_noop("clash")),
     }
-    queue_options = {"rules": "clash"}  # in classic, whoever begins wins seven times in ten
+    queue_options = {"rules": "clash"}  # In classic, the first player wins 7 times in 10.
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)
@@ -64,7 +64,7 @@ class Duel(TurnGame):
         self.last: Hit | None = None
         for side in self.sides:
             side.draw_to(1)
-        self._open(0)
+        self._deal(0)
 
     @classmethod
     def time_control(cls, options: Options) -> TimeControl:
@@ -119,8 +119,8 @@ class Duel(TurnGame):
     def outcome(self) -> Mapping[Seat, Result] | None:
         return None if self.deciding else self.ranked_by_score()
 
-    def _open(self, next_seat: Seat) -> None:
-        """Deal for the next seat's turn or, in a clash, for both seats' round."""
+    def _deal(self, next_seat: Seat) -> None:
+        """Deal cards for the next seat's turn or, in a clash, to both seats."""
         self.deciding = [next_seat] if self.classic else [0, 1]
         for seat in self.deciding:
             self.sides[seat].draw_to(2 if self.classic else CLASH_HAND)
@@ -130,16 +130,16 @@ class Duel(TurnGame):
         self.deciding.remove(seat)
         if self.deciding:
             return
-        self._land(self._reveal(seat))
+        self._apply_hit(self._reveal(seat))
         if all(side.health and (side.hand or side.deck) for side in self.sides):
-            self._open(1 - seat)
+            self._deal(1 - seat)
 
     def _reveal(self, seat: Seat) -> Hit:
         if self.classic:
             return Hit(1 - seat, self.sides[seat].reveal())
         return clash(*(side.reveal() for side in self.sides))
 
-    def _land(self, hit: Hit) -> None:
+    def _apply_hit(self, hit: Hit) -> None:
         self.last = hit
         if hit.target is not None:
             target = self.sides[hit.target]

@@ -7,8 +7,8 @@ BITS = {square: 1 << index for index, square in enumerate(SQUARES)}
 EVERY_SQUARE = (1 << 64) - 1
 _COLUMNS_B_TO_G = 0x7E7E7E7E7E7E7E7E
 
-# Each line's step, and where a disc can be enclosed along it. Leaving out the outer columns is
-# also what keeps a run from wrapping round into the next row.
+# The bit shift for each direction, and the squares on which a disc can be enclosed along it.
+# Leaving out the outer columns also keeps a run from wrapping around into the next row.
 _LINES = ((1, _COLUMNS_B_TO_G), (7, _COLUMNS_B_TO_G), (8, EVERY_SQUARE), (9, _COLUMNS_B_TO_G))
 
 
@@ -16,17 +16,17 @@ def moves(own: int, other: int) -> int:
     """The empty squares from which `own` would enclose some of `other`."""
     reached = 0
     for step, enclosable in _LINES:
-        prey = other & enclosable
-        front = own << step & prey
+        targets = other & enclosable
+        front = own << step & targets
         while front:
             front <<= step
             reached |= front
-            front &= prey
-        front = own >> step & prey
+            front &= targets
+        front = own >> step & targets
         while front:
             front >>= step
             reached |= front
-            front &= prey
+            front &= targets
     return reached & EVERY_SQUARE & ~(own | other)
 
 
@@ -34,15 +34,15 @@ def flips(own: int, other: int, move: int) -> int:
     """The discs of `other` that `own` turns over by playing on the one square in `move`."""
     flipped = 0
     for step, enclosable in _LINES:
-        prey = other & enclosable
+        targets = other & enclosable
         run, front = 0, move << step
-        while front & prey:
+        while front & targets:
             run |= front
             front <<= step
         if front & own:
             flipped |= run
         run, front = 0, move >> step
-        while front & prey:
+        while front & targets:
             run |= front
             front >>= step
         if front & own:
@@ -51,7 +51,7 @@ def flips(own: int, other: int, move: int) -> int:
 
 
 def each(squares: int) -> Iterator[int]:
-    """One square at a time, in reading order."""
+    """Yield one square at a time, in reading order."""
     while squares:
         first = squares & -squares
         yield first
@@ -63,7 +63,7 @@ def names(squares: int) -> list[str]:
 
 
 def to_board(black: int, white: int) -> str:
-    """The 64 characters that a view shows."""
+    """Return the board as a view has it: 64 characters, each "b", "w" or "."."""
     return "".join("b" if bit & black else "w" if bit & white else "." for bit in BITS.values())
 
 

@@ -8,10 +8,10 @@ from .rules import BLACK
 from .search import CORNERS, Search, best_move
 
 HARD_NODES = 24_000
-OPENING_DISCS = 10  # until then hard varies its play, so that one winning line won't beat it twice
-OPENING_BLUR = 2 * DISC
-NORMAL_BLUR = 14 * DISC
-EASY_BLUR = 4  # in flips
+OPENING_DISCS = 10  # Until then the hard bot varies its play, so one line cannot beat it twice.
+OPENING_NOISE = 2 * DISC
+NORMAL_NOISE = 14 * DISC
+EASY_NOISE = 4  # This one is in flipped discs.
 
 
 class ReversiBot(Bot):
@@ -25,23 +25,23 @@ class ReversiBot(Bot):
         if len(legal) == 1:
             move = legal[0]
         elif self.level == "easy":
-            move = self._grab(own, other, legal)
+            move = self._greedy(own, other, legal)
         elif self.level == "normal":
-            move = self._glance(own, other, legal, depth=2, blur=NORMAL_BLUR)
+            move = self._shallow(own, other, legal, depth=2, noise=NORMAL_NOISE)
         elif (own | other).bit_count() < OPENING_DISCS:
-            move = self._glance(own, other, legal, depth=4, blur=OPENING_BLUR)
+            move = self._shallow(own, other, legal, depth=4, noise=OPENING_NOISE)
         else:
             move = best_move(own, other, legal, HARD_NODES)
         return names(move)[0]
 
-    def _grab(self, own: int, other: int, legal: list[int]) -> int:
-        """As a beginner plays: a corner if there is one, or else a move that flips many."""
+    def _greedy(self, own: int, other: int, legal: list[int]) -> int:
+        """Play like a beginner: take a corner if possible, or else a move that flips many."""
         return max(
             [move for move in legal if move & CORNERS] or legal,
-            key=lambda move: flips(own, other, move).bit_count() + self.rng.below(EASY_BLUR),
+            key=lambda move: flips(own, other, move).bit_count() + self.rng.below(EASY_NOISE),
         )
 
-    def _glance(self, own: int, other: int, legal: list[int], depth: int, blur: int) -> int:
-        """The best move of a shallow search that misjudges each by up to `blur`."""
+    def _shallow(self, own: int, other: int, legal: list[int], depth: int, noise: int) -> int:
+        """Return the best move of a shallow search that misjudges each by up to `noise`."""
         search = Search(own, other, legal)
-        return max(legal, key=lambda move: search.value(move, depth) + self.rng.below(blur))
+        return max(legal, key=lambda move: search.value(move, depth) + self.rng.below(noise))

@@ -1,4 +1,4 @@
-"""The socket of a Reversi room."""
+"""The WebSocket consumer for Reversi rooms."""
 
 from games.net.consumer import GameConsumer
 

@@ -24,9 +24,9 @@ class Reversi(TurnGame):
         self.discs = [BITS["d5"] | BITS["e4"], BITS["d4"] | BITS["e5"]]  # by seat
         self.to_move: Seat | None = BLACK
         self.transcript = ""
-        self.flipped = 0  # by the last move
-        self.passed: Seat | None = None  # straight after the last move
-        self.passes: list[int] = []  # for each, how many moves came before it
+        self.flipped = 0  # The discs that the last move flipped.
+        self.passed: Seat | None = None  # The seat that had to pass after the last move.
+        self.passes: list[int] = []  # For each pass, how many moves came before it.
 
     @classmethod
     def time_control(cls, options: Options) -> TimeControl:
@@ -44,7 +44,7 @@ class Reversi(TurnGame):
     def apply(self, seat: Seat, action: Action) -> None:
         self._place(seat, BITS[action])
         self.transcript += action
-        self._hand_over(seat)
+        self._next_turn(seat)
 
     def view(self) -> View:
         return {
@@ -70,7 +70,7 @@ class Reversi(TurnGame):
         self.discs[seat] |= square | self.flipped
         self.discs[1 - seat] ^= self.flipped
 
-    def _hand_over(self, mover: Seat) -> None:
+    def _next_turn(self, mover: Seat) -> None:
         opponent = 1 - mover
         self.to_move = next((seat for seat in (opponent, mover) if self._moves(seat)), None)
         self.passed = opponent if self.to_move == mover else None

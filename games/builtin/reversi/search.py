@@ -1,4 +1,4 @@
-"""Alpha-beta searches, bounded by the positions they visit so that results repeat."""
+"""Alpha-beta search. Its limit is a count of positions, not time, so that results repeat."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,13 +8,13 @@ from math import inf
 from .bitboard import each, flips, moves
 from .evaluation import DISC, evaluate, fitted_weights
 
-PERFECT_EMPTIES = 10  # from here on the search goes to the end, whatever it costs
-PROVABLE_EMPTIES = 14  # from here on it tries to prove a win
-DECIDED = 1000 * DISC  # puts a won game above every estimate
+PERFECT_EMPTIES = 10  # With this few empty squares, the search always solves the game.
+PROVABLE_EMPTIES = 14  # With this few, it tries to prove a win.
+DECIDED = 1000 * DISC  # This scales a finished game's margin above every estimate.
 CORNERS = 0x8100000000000081
 
-Position = tuple[int, int]  # the discs of the side to move, and the other side's
-Scorer = Callable[[int, int, float, float], float]  # of a position, between alpha and beta
+Position = tuple[int, int]  # The discs of the side to move, then the other side's.
+Scorer = Callable[[int, int, float, float], float]  # Scores a position, given alpha and beta.
 
 
 class OutOfNodesError(Exception):
@@ -27,7 +27,7 @@ def after(own: int, other: int, move: int) -> Position:
 
 
 def best_move(own: int, other: int, candidates: Sequence[int], nodes: int) -> int:
-    """The best of the moves that about `nodes` positions can show. Earlier ones win ties."""
+    """Return the best move found in about `nodes` positions. Earlier candidates win ties."""
     search = Search(own, other, candidates)
     empties = 64 - (own | other).bit_count()
     if empties <= PERFECT_EMPTIES:
@@ -36,7 +36,7 @@ def best_move(own: int, other: int, candidates: Sequence[int], nodes: int) -> in
         search.promote_best(search.solve)
     elif empties <= PROVABLE_EMPTIES:
         search.deepen(empties, nodes // 4)
-        search.nodes = nodes * 2  # these cost less, having no estimate
+        search.nodes = nodes * 2  # Solving evaluates less, so its nodes are cheaper.
         with suppress(OutOfNodesError):
             search.promote_best(search.solve, -1, 1)
     else:
@@ -45,28 +45,28 @@ def best_move(own: int, other: int, candidates: Sequence[int], nodes: int) -> in
 
 
 class Search:
-    """One decision. Whenever it stops, the best move so far is the first of `candidates`."""
+    """The search for one move. Whenever it stops, the best so far is first in `candidates`."""
 
     def __init__(self, own: int, other: int, candidates: Sequence[int]) -> None:
         self.candidates = list(candidates)
-        self.nodes = inf  # left to visit
+        self.nodes = inf  # How many more positions may be visited.
         self._children = {move: after(own, other, move) for move in candidates}
         self._weights = fitted_weights()
         self._estimates: dict[Position, float] = {}
-        self._replies: dict[Position, int] = {}  # the best move last time, to try first
-        self._killers = [0] * 64  # by depth: the last move that refuted a line
+        self._replies: dict[Position, int] = {}  # Each position's best move so far, to try first.
+        self._killers = [0] * 64  # For each depth, the last move that caused a cutoff.
 
     def value(self, move: int, depth: int) -> float:
-        """What a move is worth, seen `depth` moves deep."""
-        return -self.look(depth - 1, *self._children[move], -inf, inf)
+        """Return a move's value, searching `depth` moves deep."""
+        return -self.negamax(depth - 1, *self._children[move], -inf, inf)
 
     def deepen(self, deepest: int, nodes: float = inf) -> None:
         self.nodes = nodes
         with suppress(OutOfNodesError):
             self.candidates.sort(key=lambda move: -self.value(move, 1))
             for depth in range(2, deepest + 1):
-                self.promote_best(partial(self.look, depth - 1))
-                if self.nodes < nodes / 2:  # too few are left for the next depth to tell much
+                self.promote_best(partial(self.negamax, depth - 1))
+                if self.nodes < nodes / 2:  # Too few nodes are left for a deeper search to help.
                     break
 
     def promote_best(self, score: Scorer, alpha: float = -inf, beta: float = inf) -> None:
@@ -79,19 +79,19 @@ class Search:
                 if alpha >= beta:
                     break
 
-    def look(self, depth: int, own: int, other: int, alpha: float, beta: float) -> float:
-        """The estimate `depth` moves on, for the side to move."""
+    def negamax(self, depth: int, own: int, other: int, alpha: float, beta: float) -> float:
+        """Return the position's value for the side to move, searching `depth` moves deep."""
         if not depth:
             return self._estimate((own, other))
         self._visit()
         legal = moves(own, other)
         if not legal:
             if moves(other, own):
-                return -self.look(depth, other, own, -beta, -alpha)
+                return -self.negamax(depth, other, own, -beta, -alpha)
             return DECIDED * (own.bit_count() - other.bit_count())
         best = -inf
         for move in self._ordered(own, other, legal, depth):
-            value = -self.look(depth - 1, *after(own, other, move), -beta, -max(alpha, best))
+            value = -self.negamax(depth - 1, *after(own, other, move), -beta, -max(alpha, best))
             if value > best:
                 best = value
                 self._replies[own, other] = move
@@ -101,7 +101,7 @@ class Search:
         return best
 
     def solve(self, own: int, other: int, alpha: float, beta: float) -> float:
-        """The final margin under perfect play, for the side to move."""
+        """Return the final margin under perfect play, for the side to move."""
         self._visit()
         legal = moves(own, other)
         if not legal:
@@ -115,7 +115,7 @@ class Search:
         if empties > 8:
             children.sort(key=self._estimate)
         elif empties > 4:
-            children.sort(key=_freedom)
+            children.sort(key=_mobility)
         for child in children:
             alpha = max(alpha, -self.solve(*child, -beta, -alpha))
             if alpha >= beta:
@@ -123,7 +123,7 @@ class Search:
         return alpha
 
     def _ordered(self, own: int, other: int, legal: int, depth: int) -> list[int]:
-        """The likeliest moves first, since a refutation spares the search all the others."""
+        """Put the most promising moves first, because an early cutoff skips the others."""
         ordered = list(each(legal))
         if depth > 2:
             ordered.sort(key=lambda move: self._estimate(after(own, other, move)))
@@ -148,6 +148,6 @@ class Search:
             raise OutOfNodesError
 
 
-def _freedom(position: Position) -> int:
+def _mobility(position: Position) -> int:
     legal = moves(*position)
     return legal.bit_count() + (legal & CORNERS).bit_count()

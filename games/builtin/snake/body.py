@@ -8,8 +8,8 @@ COLUMNS = 64
 ROWS = 48
 CELLS = COLUMNS * ROWS
 STARTING_LENGTH = 6
-MOST_TURNS = 3  # two in one tick, behind one left over from the last
-TRAIL_DIGITS = 15  # as many as a browser's number holds exactly
+MOST_TURNS = 3  # This allows two turns in one tick, after one left over from the last tick.
+TRAIL_DIGITS = 15  # A JavaScript number holds this many digits exactly.
 
 Cell = int  # row * COLUMNS + column
 Heading = int
@@ -24,15 +24,15 @@ def neighbour(cell: Cell, heading: Heading) -> Cell:
     return (row + down) % ROWS * COLUMNS + (column + across) % COLUMNS
 
 
-# The difference between two neighbours tells the way from one to the other, over the edges too.
-_WAYS = {neighbour(cell, way) - cell: way for cell in (0, CELLS - 1) for way in OFFSETS}
+# The difference between two neighbouring cells gives the heading, even across an edge.
+_HEADING_BY_STEP = {neighbour(cell, way) - cell: way for cell in (0, CELLS - 1) for way in OFFSETS}
 
 
 class Body:
     def __init__(self, cells: Iterable[Cell], heading: Heading = WAITING) -> None:
         self.cells = deque(cells)  # head first
-        self.heading = heading  # the way it last moved
-        self.length = STARTING_LENGTH  # the tail stays put until there are this many cells
+        self.heading = heading  # The direction in which it last moved.
+        self.length = STARTING_LENGTH  # The tail stays put until there are this many cells.
         self.turns: deque[Heading] = deque()
 
     def steer(self, heading: Heading) -> None:
@@ -42,10 +42,10 @@ class Body:
             self.turns.append(heading)
 
     def trail(self) -> list[int]:
-        """The way from each cell to the next, head to tail, as the digits of a few numbers."""
+        """Return the headings from each cell to the next, head first, as digits of numbers."""
         numbers: list[int] = []
         for index, (cell, behind) in enumerate(pairwise(self.cells)):
             if index % TRAIL_DIGITS == 0:
                 numbers.append(0)
-            numbers[-1] = numbers[-1] * 10 + _WAYS[behind - cell]
+            numbers[-1] = numbers[-1] * 10 + _HEADING_BY_STEP[behind - cell]
         return numbers

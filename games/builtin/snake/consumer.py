@@ -1,4 +1,4 @@
-"""The socket of a room that plays snake."""
+"""The WebSocket consumer for snake rooms."""
 
 from games.net.consumer import GameConsumer
 

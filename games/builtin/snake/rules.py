@@ -14,7 +14,7 @@ TICK_RATE = 10
 HEADINGS = {"n": NORTH, "e": EAST, "s": SOUTH, "w": WEST}
 ACTIONS = tuple(HEADINGS)
 FOOD = 12
-EVENT_TICKS = TICK_RATE  # how long an event stays in the view, since frames may be lost
+EVENT_TICKS = TICK_RATE  # An event stays in the view this long, since frames may be lost.
 
 
 class Kind(IntEnum):
@@ -27,7 +27,7 @@ class Kind(IntEnum):
 class Event(NamedTuple):
     kind: Kind
     seat: Seat
-    other: Seat  # whom it met; the seat itself if nobody else had a part
+    other: Seat  # The seat that it hit, or the same seat if no other was involved.
     cell: Cell
 
 
@@ -49,9 +49,9 @@ class Snake(TickGame):
         self.ticks_left = int(options["seconds"]) * TICK_RATE
         self.scores = dict.fromkeys(seats, 0)
         self.bodies: dict[Seat, Body] = {}
-        self.solid: dict[Cell, Seat] = {}  # the cells of every snake that is not waiting
+        self.solid: dict[Cell, Seat] = {}  # The cells of every snake that is moving.
         self.food: list[Cell] = []
-        self._events: deque[tuple[int, int, Event]] = deque()  # ticks left then, id, event
+        self._events: deque[tuple[int, int, Event]] = deque()  # Each is (ticks_left, ID, event).
         self._last_event = 0
         self.carry_on({})
 
@@ -70,7 +70,7 @@ class Snake(TickGame):
     def leave(self, seat: Seat) -> None:
         super().leave(seat)
         self._announce(Event(Kind.LEFT, seat, seat, self.bodies[seat].cells[0]))
-        self._lift(seat)
+        self._clear_body(seat)
         del self.bodies[seat]
 
     def keep(self, seat: Seat) -> Sequence[int]:
@@ -87,18 +87,18 @@ class Snake(TickGame):
         for seat in self.seats:
             if seat not in kept:
                 self._spawn(seat)
-        self._serve_food()
+        self._add_food()
 
     def tick(self) -> None:
         self.ticks_left -= 1
-        waking = [seat for seat, body in self.bodies.items() if body.turns and not body.heading]
+        starting = [seat for seat, body in self.bodies.items() if body.turns and not body.heading]
         moves = self._steer()
-        self._pull_tails(moves)
-        self._wake(waking)
-        crashes = self._find_crashes(moves)  # all before any is applied, so seat order can't matter
+        self._move_tails(moves)
+        self._start(starting)
+        crashes = self._find_crashes(moves)  # All are found first, so seat order cannot matter.
         self._advance(moves, crashes)
-        self._settle(crashes)
-        self._serve_food()
+        self._apply_crashes(crashes)
+        self._add_food()
         while self._events and self._events[0][0] - self.ticks_left > EVENT_TICKS:
             self._events.popleft()
 
@@ -117,7 +117,7 @@ class Snake(TickGame):
         return None if self.ticks_left > 0 else self.ranked_by_score()
 
     def _steer(self) -> dict[Seat, tuple[Cell, Cell]]:
-        """Play one turn each, and return where every moving head is and where it is going."""
+        """Apply one queued turn each. Return every moving head's cell and its next cell."""
         moves = {}
         for seat, body in self.bodies.items():
             if body.turns:
@@ -126,14 +126,14 @@ class Snake(TickGame):
                 moves[seat] = (body.cells[0], neighbour(body.cells[0], body.heading))
         return moves
 
-    def _pull_tails(self, moves: Mapping[Seat, tuple[Cell, Cell]]) -> None:
+    def _move_tails(self, moves: Mapping[Seat, tuple[Cell, Cell]]) -> None:
         for seat in moves:
             body = self.bodies[seat]
             if len(body.cells) == body.length:
                 del self.solid[body.cells.pop()]
 
-    def _wake(self, seats: Sequence[Seat]) -> None:
-        """A snake that sets off from under another leaves that cell to it."""
+    def _start(self, seats: Sequence[Seat]) -> None:
+        """Make new movers solid. One that starts under another snake gives up that cell."""
         for seat in seats:
             cells = self.bodies[seat].cells
             if self.solid.setdefault(cells[0], seat) != seat:
@@ -166,18 +166,17 @@ class Snake(TickGame):
                     self.food.remove(target)
                     self.bodies[seat].length += 1
 
-    def _settle(self, crashes: Mapping[Seat, Event]) -> None:
+    def _apply_crashes(self, crashes: Mapping[Seat, Event]) -> None:
         for seat, crash in crashes.items():
             self._announce(crash)
-            self._lift(seat)
+            self._clear_body(seat)
             if crash.kind is Kind.RAN_INTO and crash.other != seat:
                 self.scores[crash.other] += 1
                 self.bodies[crash.other].length += 1
         for seat in crashes:
             self._spawn(seat)
 
-    def _lift(self, seat: Seat) -> None:
-        """Take a snake's cells off the grid."""
+    def _clear_body(self, seat: Seat) -> None:
         body = self.bodies[seat]
         if body.heading:
             for cell in body.cells:
@@ -187,7 +186,7 @@ class Snake(TickGame):
     def _spawn(self, seat: Seat) -> None:
         self.bodies[seat] = Body([self._free_cell()])
 
-    def _serve_food(self) -> None:
+    def _add_food(self) -> None:
         while self.options["food"] == "on" and len(self.food) < FOOD:
             self.food.append(self._free_cell())
 

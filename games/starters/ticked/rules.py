@@ -10,12 +10,12 @@ CORNERS = [(0, 0), (SIZE - 1, SIZE - 1), (SIZE - 1, 0), (0, SIZE - 1)]
 
 
 class Rules(TickGame):
-    slug = "new-game"  # in addresses and results, so settle it before the game goes online
+    slug = "new-game"  # URLs and results use this, so choose it before the game goes online.
     title = "New game"
     summary = "Race for the coin. Whoever has the most when the time is up wins."
     players = range(2, 5)  # two to four
-    choices = {"seconds": [30, 10, 60]}  # a room's options; the first choice is the default
-    tick_rate = 6  # a second
+    choices = {"seconds": [30, 10, 60]}  # A room's options. The first choice is the default.
+    tick_rate = 6  # Ticks per second.
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)
@@ -29,25 +29,25 @@ class Rules(TickGame):
         return list(STEPS)
 
     def apply(self, seat: Seat, action: Action) -> None:
-        self.headings[seat] = STEPS[action]  # only noted, so that pressing faster gains nothing
+        self.headings[seat] = STEPS[action]  # Only note it, so that pressing faster gains nothing.
 
     def tick(self) -> None:
         self.ticks_left -= 1
-        for seat in self.seats:  # those who are still in the match
+        for seat in self.seats:  # These are the seats that are still in the match.
             (x, y), (dx, dy) = self.places[seat], self.headings[seat]
             self.places[seat] = (min(max(x + dx, 0), SIZE - 1), min(max(y + dy, 0), SIZE - 1))
         finders = [seat for seat in self.seats if self.places[seat] == self.coin]
         for seat in finders:
             self.scores[seat] += 1
         if finders:
-            self.coin = (self.rng.below(SIZE), self.rng.below(SIZE))  # all chance comes from `rng`
+            self.coin = (self.rng.below(SIZE), self.rng.below(SIZE))  # Use only `rng` for chance.
 
     def view(self) -> View:
         return {
             "size": SIZE,
             "coin": list(self.coin),
             "runners": [[seat, *self.places[seat]] for seat in self.seats],
-            "scores": list(self.scores),  # a copy, never the state itself
+            "scores": list(self.scores),  # Return a copy, never the state itself.
             "seconds_left": -(-self.ticks_left // self.tick_rate),
         }
 

@@ -6,16 +6,16 @@ from games import Action, Options, Result, Rng, Seat, TurnGame, View
 
 
 class Rules(TurnGame):
-    slug = "new-game"  # in addresses and results, so settle it before the game goes online
+    slug = "new-game"  # URLs and results use this, so choose it before the game goes online.
     title = "New game"
     summary = "Take one, two or three stones. Whoever takes the last one wins."
     players = range(2, 3)  # exactly two
-    choices = {"stones": [13, 17, 21]}  # a room's options; the first choice is the default
+    choices = {"stones": [13, 17, 21]}  # A room's options. The first choice is the default.
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)
         self.stones = int(options["stones"])
-        self.taken: list[Seat] = []  # by whom, for each stone that has gone
+        self.taken: list[Seat] = []  # The seat that took each stone so far.
         self.mover = 0
 
     def waiting_on(self) -> list[Seat]:
@@ -30,7 +30,8 @@ class Rules(TurnGame):
         self.mover = 1 - seat
 
     def view(self) -> View:
-        return {"stones": self.stones, "taken": list(self.taken)}  # a copy, never the state itself
+        # Copy the list; never share state.
+        return {"stones": self.stones, "taken": list(self.taken)}
 
     def score(self, seat: Seat) -> int:
         return int(len(self.taken) == self.stones and self.taken[-1] == seat)

@@ -23,7 +23,7 @@ def staged(places, pickups=(), seed=0):
     game = arena(len(places), seed)
     game.figures = {seat: Figure(round(x * PX), y * PX) for seat, (x, y) in enumerate(places)}
     game.pickups = [Pickup(x * PX, y * PX, kind) for x, y, kind in pickups]
-    game.owed = -100
+    game.missing = -100
     return game
 
 
@@ -274,6 +274,6 @@ def test_skipping_the_search_for_pickups_changes_nothing(seed):
                 game.figures[seat].boost += 10 * seat
             game.tick()
         for figure in thorough.figures.values():
-            figure.aloof = 0
+            figure.skip_checks = 0
         assert hasty.view() == thorough.view()
     assert sum(hasty.scores) > 0

@@ -4,7 +4,7 @@ import pytest
 
 from games import LEVELS
 from games.builtin.snake.body import COLUMNS, Body, neighbour
-from games.builtin.snake.bot import Seen, SnakeBot
+from games.builtin.snake.bot import SeenSnake, SnakeBot
 from games.builtin.snake.rules import HEADINGS, Snake
 from tests.games.bots import new_game, play, play_frame, seeded, sight
 
@@ -79,4 +79,4 @@ def test_with_no_prey_it_eats():
 
 def test_a_long_body_is_read_from_the_view_without_the_tail_that_is_leaving():
     game = staged(laid(1, 1, "e", "w" * 20 + "n" * 20))
-    assert Seen.of(game.view()["s"][0]).solid() == list(game.bodies[0].cells)[:-1]
+    assert SeenSnake.of(game.view()["s"][0]).solid() == list(game.bodies[0].cells)[:-1]
