@@ -1,4 +1,4 @@
-// The short way to write a renderer: one function from a frame to elements.
+// The kit lets a game write its renderer as one function from a frame to elements.
 
 import { element, setAttribute } from "./shared/dom.js";
 
@@ -36,32 +36,34 @@ export function renderer(build) {
       }
       const focused = document.activeElement;
       patchChildren(root, fresh);
-      if (focused && !focused.isConnected) stage.element.focus(); // not back to the page's top
+      // If the focused element was removed, keep the focus on the board instead of the page's top.
+      if (focused && !focused.isConnected) stage.element.focus();
     }
 
     /** @param {HTMLElement | undefined} control */
-    function use(control) {
+    function activate(control) {
       if (control?.ariaDisabled !== "false") return;
       stage.act(control.dataset.action ?? "");
-      // A second click would be a stale move. The server's answer, whatever it is, draws again.
+      // Disable the controls, because a second click would send a stale move. Any answer from the
+      // server draws the frame again, which enables them.
       if ("turn" in frame) for (const each of controlsIn(root)) each.ariaDisabled = "true";
     }
 
     /** @param {KeyboardEvent} event */
     function pressed(event) {
-      if (event.ctrlKey || event.metaKey || event.altKey || isForThePage(event)) return;
+      if (event.ctrlKey || event.metaKey || event.altKey || isMeantForPage(event)) return;
       const key = event.key === " " ? "space" : event.key.toLowerCase();
       const control = controlsIn(root).find((each) =>
         each.ariaKeyShortcuts?.toLowerCase().split(" ").includes(key),
       );
       if (!control || !stage.active) return;
       event.preventDefault();
-      if (!event.repeat) use(control);
+      if (!event.repeat) activate(control);
     }
 
     root.addEventListener("click", (event) => {
       const path = event.composedPath();
-      use(controlsIn(root).findLast((control) => path.includes(control)));
+      activate(controlsIn(root).findLast((control) => path.includes(control)));
     });
     addEventListener("keydown", pressed, { signal: listening.signal });
     stage.element.append(root);
@@ -69,7 +71,7 @@ export function renderer(build) {
     return {
       draw(next) {
         frame = /** @type {typeof frame} */ (next);
-        // Deferred, as a replay hands over all its frames in one go.
+        // Painting is deferred, because a replay passes in all of its frames at once.
         if (painted) queueMicrotask(paint);
         painted = false;
         return summarise(next);
@@ -85,10 +87,11 @@ function controlsIn(parent) {
 }
 
 /**
- * Whether the key is being typed into the chat or a dialog, or presses whatever has the focus.
+ * True if the key is being typed into the chat or a dialog, or would press a focused link or button
+ * that is not one of the game's controls.
  * @param {KeyboardEvent} event
  */
-function isForThePage({ target, key }) {
+function isMeantForPage({ target, key }) {
   const pressable = key === " " || key === "Enter" ? ", a, button:not([data-action])" : "";
   return target instanceof Element && target.closest(`input, select, textarea, dialog${pressable}`);
 }
@@ -107,16 +110,17 @@ function summarise({ view }) {
 }
 
 /**
- * Changes only what differs. An element that stays keeps the focus, a click that has begun on it,
+ * Updates `shown` to match `fresh`, changing only what differs. An element that stays keeps its
+ * focus, its CSS transitions and any click that has begun on it.
  * and its CSS transitions.
  * @param {Element} shown
  * @param {Element} fresh
  */
 function patchChildren(shown, fresh) {
-  const [olds, wanted] = [[...shown.childNodes], [...fresh.childNodes]];
-  for (const extra of olds.slice(wanted.length)) extra.remove();
+  const [oldNodes, wanted] = [[...shown.childNodes], [...fresh.childNodes]];
+  for (const extra of oldNodes.slice(wanted.length)) extra.remove();
   for (const [place, node] of wanted.entries()) {
-    const old = olds[place];
+    const old = oldNodes[place];
     if (!old) shown.append(node);
     else if (old.nodeName !== node.nodeName || old.nodeName === "CANVAS") old.replaceWith(node);
     else if (old instanceof Element) patch(/** @type {HTMLElement} */ (old), node);
@@ -126,7 +130,7 @@ function patchChildren(shown, fresh) {
 
 /**
  * @param {HTMLElement} shown
- * @param {Node} node an element of the same kind
+ * @param {Node} node an element with the same tag
  */
 function patch(shown, node) {
   const fresh = /** @type {Element} */ (node);

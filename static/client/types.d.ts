@@ -28,7 +28,7 @@ export interface Room {
   spectators: number;
   capacity: number;
   preview: unknown;
-  /** The queue has given out the seats, and not everybody has arrived. */
+  /** True while the seats are reserved for players from the queue who have not all arrived. */
   reserved: boolean;
 }
 
@@ -47,9 +47,11 @@ export interface TickFrame<View = unknown, Secret = unknown> {
   type: "frame";
   tick: number;
   view: View;
-  /** Each seat's last input, and the first tick that it steered. */
+  /** For each seat, the number of its last input and the first tick that the input affected. */
   acks: [seat: number, seq: number, tick: number][];
-  /** These two come only to a seat, and only in a game with own frames. */
+  /**
+   * `legal` and `secret` are sent only to a seated player, and only if the game has `own_frames`.
+   */
   legal?: string[];
   secret?: Secret | null;
 }
@@ -74,16 +76,24 @@ export interface Result {
 
 export type Sound = "move" | "turn" | "score" | "bonus" | "hit" | "count" | "win" | "lose";
 
-/** What a page lends a renderer. One stage lasts for one stretch of frames in rising order. */
+/**
+ * What a page gives a renderer. A renderer gets its frames in rising order; when the order breaks,
+ * the page mounts a new one on a new stage.
+ */
 export interface Stage {
-  /** Empty, and sized by the page. It is a CSS size container, to be filled and not overflowed. */
+  /**
+   * An empty CSS size container, sized by the page. The renderer should fill it but not overflow.
+   */
   readonly element: HTMLElement;
   readonly options: Options;
-  /** Whose side to show; null for a spectator. */
+  /** The seat whose side to show, or null for a spectator. */
   readonly seat: number | null;
-  /** Whether `act` reaches the match now: false when watching, replaying, counting down or cut off. */
+  /**
+   * Whether `act` would reach the match now. It is false for a spectator, in a replay, during the
+   * countdown and while disconnected.
+   */
   readonly active: boolean;
-  /** Anyone who has had a seat in this match. */
+  /** Looks up anyone who has had a seat in this match. */
   player(seat: number): Player;
   /** Sends an action, and returns its `seq` (0 in a turn game, or if it was not sent). */
   act(action: string): number;
@@ -113,9 +123,9 @@ export interface GameModule {
   mount(stage: Stage): Renderer;
 }
 
-// The rest is for the pages alone.
+// The remaining types are used by Playhall's own pages, not by renderers.
 
-export interface Refusal {
+export interface ErrorMessage {
   type: "error";
   code: string;
   message: string;
@@ -126,7 +136,7 @@ export interface Notice {
   text: string;
 }
 
-export interface Said {
+export interface ChatMessage {
   type: "chat";
   name: string;
   text: string;
@@ -140,7 +150,7 @@ export interface Waiting {
   offer_bot: boolean;
 }
 
-export type QueueMessage = Waiting | { type: "matched"; url: string } | Notice | Refusal;
+export type QueueMessage = Waiting | { type: "matched"; url: string } | Notice | ErrorMessage;
 
 /** Returns whether the message was sent. */
 export type Send = (message: object) => boolean;
@@ -154,14 +164,14 @@ export interface RatingChange {
 export type RoomMessage =
   | { type: "welcome"; protocol: number; name: string | null }
   | { type: "outage"; message: string }
-  | Refusal
+  | ErrorMessage
   | Notice
-  | Said
+  | ChatMessage
   | Room
   | Frame
   | Result;
 
-export interface Listing {
+export interface RoomListing {
   code: string;
   game: string;
   phase: Phase;
@@ -175,21 +185,21 @@ export interface Listing {
 export interface Hall {
   type: "hall";
   online: number;
-  rooms: Listing[];
-  /** The address of the next page of rooms. */
+  rooms: RoomListing[];
+  /** The URL of the next page of rooms. */
   next?: string;
 }
 
 /** A game, as the server describes it to a page. */
 export interface Game {
-  /** Its options' names and choices, translated. */
+  /** The translated names and choices of the game's options. */
   words: Record<string, string>;
   title: string;
   fewest: number;
-  /** By seat, where the server has not said otherwise. */
+  /** Each seat's colour, used until the server sends the player's own. */
   colours: string[];
   ticked: boolean;
-  /** Ticks a second; null in a turn game. */
+  /** Ticks per second, or null in a turn game. */
   tickRate: number | null;
   dropIn: boolean;
   picture: string;
@@ -204,23 +214,26 @@ export interface RoomSetup {
   wantsSeat: boolean;
   reserved: boolean;
   chatLimit: number;
-  /** Where those go whose match is called off. */
+  /** The URL that a player is sent to if the match is called off. */
   afterCallOff: string;
-  /** The address of a match's page, with `ID` in place of the match. */
+  /** The URL of a match's page, with `ID` in place of the match's ID. */
   matchPage: string;
 }
 
 export interface Clock {
   left: number;
-  /** The `performance.now()` at which `left` milliseconds were left; null while it stands still. */
+  /**
+   * The value of `performance.now()` when `left` milliseconds remained, or null if the clock is
+   * stopped.
+   */
   since: number | null;
 }
 
-/** A line of the scoreboard. */
-export interface Line extends Player {
+/** What the scoreboard shows for one player. */
+export interface ScoreboardEntry extends Player {
   own: boolean;
   note?: string;
-  /** Has left, or has lost the connection. */
+  /** True if the player has left or has lost the connection. */
   absent?: boolean;
   deciding?: boolean;
   removable?: boolean;

@@ -15,7 +15,7 @@ LAP = ["e", "se", "s", "w", "nw", "n", "stop", "ne", "sw"]
 
 # Plays a list of [time, what, ...details] to a timeline and a prediction of seat 0.
 PLAY = """async (script) => {
-  const { Timeline, mix } = await import("/static/client/realtime/timeline.js");
+  const { Timeline, lerp } = await import("/static/client/realtime/timeline.js");
   const { Prediction } = await import("/static/installed/arena/prediction.js");
   const { unpack } = await import("/static/installed/arena/view.js");
   const timeline = new Timeline(60, 6);
@@ -32,7 +32,7 @@ PLAY = """async (script) => {
       prediction.steer(...details, now);
     } else if (prediction) {
       const { from, to, blend } = timeline.play(now);
-      pictures.push({ now, shown: mix(from.tick, to.tick, blend), ...prediction.at(now) });
+      pictures.push({ now, shown: lerp(from.tick, to.tick, blend), ...prediction.at(now) });
     }
   }
   return { pictures, corrections };

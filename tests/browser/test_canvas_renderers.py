@@ -83,16 +83,16 @@ def test_a_kill_is_told_once_to_the_killer_the_victim_and_spectators(visitor, se
     ],
 )
 def test_half_way_between_frames_a_snake_is_half_way_along(visitor, before, after, ticks, line):
-    glided = visitor.page.evaluate(
+    interpolated = visitor.page.evaluate(
         """async ([before, after, ticks]) => {
-          const { glide } = await import("/static/installed/snake/interpolation.js");
+          const { interpolate } = await import("/static/installed/snake/interpolation.js");
           const { unpack } = await import("/static/installed/snake/view.js");
           const cells = (row) => unpack({ s: [[0, 0, ...row]], f: [], e: [] }).snakes.get(0).cells;
-          return glide(cells(before), cells(after), ticks, 0.5);
+          return interpolate(cells(before), cells(after), ticks, 0.5);
         }""",
         [before, after, ticks],
     )
-    assert glided == (line and [{"x": x, "y": 0.5} for x in line])
+    assert interpolated == (line and [{"x": x, "y": 0.5} for x in line])
 
 
 def test_a_new_round_takes_up_a_snake_where_the_last_one_was_showing_it(visitors):

@@ -1,12 +1,11 @@
-// The hall's live parts: who is online, and the list of rooms.
+// The hall page's script. It keeps the online count and the list of rooms up to date.
 
 import { showNotice } from "../shared/banner.js";
 import { Connection } from "../shared/connection.js";
-import { offerDialogs } from "../shared/dialogs.js";
-import { arrange, byId, element, pageData, setText } from "../shared/dom.js";
+import { arrange, byId, element, pageData, setText, setUpDialogs } from "../shared/dom.js";
 import { gettext, ngettext } from "../shared/text.js";
 
-/** @import { Game, Hall, Listing, Notice } from "../types.js" */
+/** @import { Game, Hall, RoomListing, Notice } from "../types.js" */
 
 /** @type {Record<string, Game>} */
 const games = pageData("games");
@@ -15,7 +14,7 @@ const online = byId("online");
 /** @type {Map<string, ReturnType<typeof makeRow>>} */
 let rows = new Map();
 /** @typedef {Pick<Hall, "rooms" | "next">} Page */
-/** Only this page is live. @type {Page} */
+/** The first page of rooms, which is the only one that the socket updates. @type {Page} */
 let newest = { rooms: [] };
 /** @type {string | undefined} */
 let next;
@@ -28,7 +27,7 @@ const connection = new Connection("/ws/hall/", receive, () => {
   if (connection.state === "stopped") setText(online, gettext("Reload to see who is online"));
 });
 connection.open();
-offerDialogs();
+setUpDialogs();
 byId("older-rooms").addEventListener("click", showOlderRooms);
 byId("newest-rooms").addEventListener("click", showNewestRooms);
 
@@ -60,7 +59,8 @@ function showNewestRooms() {
 
 /** @param {Page} page */
 function showRooms(page) {
-  // Only its query: the API's links name the site's public address, which may not be this one.
+  // Only the link's query is used, because the API's links have the site's public address, and this
+  // browser may have come by another.
   next = page.next && list.dataset.api + new URL(page.next, location.href).search;
   byId("older-rooms").hidden = !next;
   const rooms = page.rooms.filter((room) => room.game in games);
@@ -74,7 +74,7 @@ function showRooms(page) {
   byId("no-rooms").hidden = rooms.length > 0;
 }
 
-/** @param {Listing} listing */
+/** @param {RoomListing} listing */
 function makeRow({ code, game: slug, options }) {
   const game = games[slug];
   const name = element("b", { id: `room-${code}` });
@@ -106,7 +106,7 @@ function makeRow({ code, game: slug, options }) {
     element("div", { class: "ways" }, join, watch),
   );
 
-  /** @param {Listing} room */
+  /** @param {RoomListing} room */
   function update(room) {
     const between = room.phase === "waiting" || room.phase === "finished";
     const open = room.players < room.capacity && (between || game.dropIn);
@@ -124,9 +124,9 @@ function makeRow({ code, game: slug, options }) {
 }
 
 /**
- * @param {Listing} room
- * @param {boolean} between whether no match is on
- * @param {boolean} open whether a seat can be had
+ * @param {RoomListing} room
+ * @param {boolean} between whether the room is between matches
+ * @param {boolean} open whether a newcomer could take a seat
  */
 function describe(room, between, open) {
   if (room.phase === "paused") return gettext("Paused");

@@ -1,4 +1,4 @@
-// The queue page: waits for a match, and goes to its room.
+// The queue page's script. It waits for a match and then goes to its room.
 
 import { showNotice } from "../shared/banner.js";
 import { Connection, REPLACED } from "../shared/connection.js";
@@ -28,12 +28,12 @@ for (const button of byId("offer").querySelectorAll("button")) {
 }
 setInterval(showTimeWaited, TIMER_STEP_MS);
 
-// Only a wish to play joins the queue: the Back and Forward buttons do not.
+// Arriving by the Back or Forward button does not join the queue, as the user did not ask to play.
 addEventListener("pagehide", () => connection.stop());
-const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+const [navigationEntry] = /** @type {PerformanceNavigationTiming[]} */ (
   performance.getEntriesByType("navigation")
 );
-if (arrival.type === "back_forward") connection.stop();
+if (navigationEntry.type === "back_forward") connection.stop();
 else join();
 
 function join() {
@@ -69,7 +69,7 @@ function show() {
     waiting = null;
     showNotice("");
   }
-  const [heading, advice] = standing();
+  const [heading, advice] = statusText();
   setText(byId("queue-heading"), heading);
   setText(byId("queue-advice"), advice);
   byId("full").hidden = !waiting?.full;
@@ -82,19 +82,19 @@ function show() {
   setText(cancel, stopped ? gettext("Back to the hall") : gettext("Cancel"));
 }
 
-function standing() {
-  const { state, stoppedBy, farewell } = connection;
+function statusText() {
+  const { state, stoppedBy, closeError } = connection;
   if (state === "lost") return [gettext("Reconnecting…"), gettext("The connection was lost.")];
   if (stoppedBy === REPLACED) {
     return [gettext("You are waiting in another tab"), gettext("Your match will open there.")];
   }
-  if (state === "stopped") return [gettext("You are not in the queue"), farewell?.message ?? ""];
+  if (state === "stopped") return [gettext("You are not in the queue"), closeError?.message ?? ""];
   if (!waiting) return [gettext("Joining the queue…"), ""];
-  const crowd =
+  const others =
     waiting.players > 1
       ? ngettext("%(count)s person is waiting.", "%(count)s people are waiting.", waiting.players)
       : gettext("Only you are waiting so far.");
-  return [gettext("Looking for a match…"), crowd];
+  return [gettext("Looking for a match…"), others];
 }
 
 function showTimeWaited() {

@@ -1,4 +1,5 @@
-// Sends the page's form at once. Sent while the page loads, it leaves no step for the Back button.
+// Submits the form that the visitor sent before logging in. Because this happens while the page is
+// loading, the page adds no entry to the browser's history.
 
 import { byId } from "../shared/dom.js";
 

@@ -5,14 +5,14 @@
 /**
  * @typedef {object} Drag
  * @property {boolean} mouse
- * @property {Point} origin in the window's pixels; the follower may move it
+ * @property {Point} origin where the drag began, in window pixels; the listener may move it
  * @property {Point} point
  */
 
 /**
  * @param {HTMLElement} surface
  * @param {AbortSignal} signal
- * @param {(drag: Drag | null) => void} changed given the same drag until it ends, and then null
+ * @param {(drag: Drag | null) => void} changed called with one object during a drag, then with null
  */
 export function watchDrags(surface, signal, changed) {
   /** @type {(Drag & { id: number }) | null} */
@@ -22,7 +22,8 @@ export function watchDrags(surface, signal, changed) {
   function follow(event) {
     const point = { x: event.clientX, y: event.clientY };
     const mouse = event.pointerType === "mouse";
-    // A finger that is already down is taken up too: it may have landed on the last stage.
+    // A finger that is already down also starts a drag, as it may have landed before this renderer
+    // was mounted.
     if (!drag && event.buttons === 1 && (event.type === "pointerdown" || !mouse)) {
       drag = { id: event.pointerId, mouse, origin: point, point };
       surface.setPointerCapture(event.pointerId);

@@ -1,6 +1,6 @@
-// Short-lived decoration: bursts of sparks, and numbers that float away.
+// Short visual effects: bursts of sparks, and numbers that float away.
 
-import { calm, DARK, disc, lettering, ring, TURN } from "./paint.js";
+import { DARK, disc, FULL_CIRCLE, paintText, reducedMotion, ring } from "./paint.js";
 
 /** @import { Point } from "./drag.js" */
 /** @import { Field } from "./field.js" */
@@ -23,17 +23,17 @@ export class Effects {
    * @param {string} colour
    */
   burst(centre, radius, colour) {
-    if (calm.matches) return;
-    const { pen } = this.#field;
-    const twist = Math.random() * TURN;
+    if (reducedMotion.matches) return;
+    const { ctx } = this.#field;
+    const twist = Math.random() * FULL_CIRCLE;
     this.#start(450, (progress) => {
       const reach = radius * (1 - (1 - progress) ** 3);
-      pen.globalAlpha = 1 - progress;
-      ring(pen, centre, reach * 0.7, (radius / 12) * (1 - progress), colour);
+      ctx.globalAlpha = 1 - progress;
+      ring(ctx, centre, reach * 0.7, (radius / 12) * (1 - progress), colour);
       for (let spark = 0; spark < SPARKS; spark++) {
-        const angle = twist + (spark * TURN) / SPARKS;
+        const angle = twist + (spark * FULL_CIRCLE) / SPARKS;
         const [x, y] = [centre.x + Math.cos(angle) * reach, centre.y + Math.sin(angle) * reach];
-        disc(pen, x, y, (radius / 10) * (1 - progress / 2), colour);
+        disc(ctx, x, y, (radius / 10) * (1 - progress / 2), colour);
       }
     });
   }
@@ -45,15 +45,15 @@ export class Effects {
    */
   float(centre, text, colour) {
     this.#start(900, (progress) =>
-      lettering(this.#field, centre, 16, (pen) => {
-        const rise = calm.matches ? 0 : -26 * progress;
-        pen.globalAlpha = Math.min(1, 3 * (1 - progress));
-        pen.lineWidth = 3;
-        pen.lineJoin = "round";
-        pen.strokeStyle = DARK;
-        pen.strokeText(text, 0, rise);
-        pen.fillStyle = colour;
-        pen.fillText(text, 0, rise);
+      paintText(this.#field, centre, 16, (ctx) => {
+        const rise = reducedMotion.matches ? 0 : -26 * progress;
+        ctx.globalAlpha = Math.min(1, 3 * (1 - progress));
+        ctx.lineWidth = 3;
+        ctx.lineJoin = "round";
+        ctx.strokeStyle = DARK;
+        ctx.strokeText(text, 0, rise);
+        ctx.fillStyle = colour;
+        ctx.fillText(text, 0, rise);
       }),
     );
   }
@@ -62,7 +62,7 @@ export class Effects {
     const now = performance.now();
     this.#running = this.#running.filter(({ ends }) => ends > now);
     for (const { ends, lasts, paint } of this.#running) paint(1 - (ends - now) / lasts);
-    this.#field.pen.globalAlpha = 1;
+    this.#field.ctx.globalAlpha = 1;
   }
 
   /**

@@ -1,18 +1,20 @@
-// A canvas that fills a stage, stays sharp, and is repainted for as long as something moves.
+// The playing field of a real-time game: a canvas that fills the stage at the screen's resolution,
+// and is repainted for as long as something moves.
 
 import { element } from "../shared/dom.js";
 
 /** @import { Stage } from "../types.js" */
 /** @import { Point } from "./drag.js" */
 
-const AWAKE_MS = 4000; // after the last frame: longer than a countdown, and than any effect
+// How long painting goes on after the last frame. It must outlast a countdown and any effect.
+const PAINT_FOR_MS = 4000;
 
 /**
  * @typedef {object} Layout
- * @property {string} name the class of the surface, for the game's styles
+ * @property {string} name a CSS class for the game's own styles
  * @property {number} width in the game's own units, in which all painting is done
  * @property {number} height
- * @property {string} description for those who cannot see the canvas
+ * @property {string} description the canvas's label for screen readers
  * @property {string} keyHint
  * @property {string} touchHint
  */
@@ -21,14 +23,14 @@ export class Field {
   #canvas;
   #hint;
   #cssWidth = 0;
-  #awakeUntil = 0;
-  #stale = false; // holds until a painting, however long a hidden tab puts that off
-  #life = new AbortController();
+  #paintUntil = 0;
+  #stale = false; // True until the next repaint, however long a hidden tab delays it.
+  #mounted = new AbortController();
 
   /**
    * @param {Stage} stage
    * @param {Layout} layout
-   * @param {(now: number) => void} paint first called after the first `wake`
+   * @param {(now: number) => void} paint first called after the first `requestPaint`
    */
   constructor(stage, layout, paint) {
     this.width = layout.width;
@@ -41,7 +43,7 @@ export class Field {
       element("span", { class: "for-touch" }, layout.touchHint),
     );
     this.surface = element("div", { class: `realtime ${layout.name}` }, this.#canvas, this.#hint);
-    this.pen = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+    this.ctx = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
     this.font = getComputedStyle(stage.element).fontFamily;
     stage.element.append(this.surface);
 
@@ -55,10 +57,10 @@ export class Field {
       request = requestAnimationFrame(repaint);
       const now = performance.now();
       this.surface.classList.toggle("seated", stage.seat !== null);
-      if (!this.#awakeUntil || !this.#cssWidth) return;
+      if (!this.#paintUntil || !this.#cssWidth) return;
       if (this.#fit() || this.#stale) {
-        this.#stale = now < this.#awakeUntil;
-        this.pen.clearRect(0, 0, this.width, this.height);
+        this.#stale = now < this.#paintUntil;
+        this.ctx.clearRect(0, 0, this.width, this.height);
         paint(now);
       }
     };
@@ -71,31 +73,31 @@ export class Field {
 
   /** Aborts when the field is destroyed. */
   get signal() {
-    return this.#life.signal;
+    return this.#mounted.signal;
   }
 
-  /** One CSS pixel, in the game's units. */
+  /** The length of one CSS pixel in the game's units. */
   get pixel() {
     return this.width / this.#cssWidth;
   }
 
-  /** Keeps the picture moving for a while. */
-  wake() {
-    this.#awakeUntil = performance.now() + AWAKE_MS;
+  /** Keeps the canvas repainting for the next PAINT_FOR_MS. */
+  requestPaint() {
+    this.#paintUntil = performance.now() + PAINT_FOR_MS;
     this.#stale = true;
   }
 
-  /** Whether the player is being shown how to steer. */
-  get hinting() {
+  /** Whether the hint that explains the controls is shown. */
+  get hintShown() {
     return !this.#hint.hidden;
   }
 
-  set hinting(shown) {
+  set hintShown(shown) {
     this.#hint.toggleAttribute("hidden", !shown);
   }
 
   /**
-   * A point of the window, in the game's units.
+   * Converts a point from window pixels to the game's units.
    * @param {Point} point
    */
   locate({ x, y }) {
@@ -104,17 +106,17 @@ export class Field {
   }
 
   destroy() {
-    this.#life.abort();
+    this.#mounted.abort();
   }
 
-  /** Gives the canvas one pixel for each of the screen's, and says whether that was a change. */
+  /** Resizes the canvas to match the screen's pixels, and returns whether its size changed. */
   #fit() {
     const width = Math.round(this.#cssWidth * devicePixelRatio);
     const height = Math.round((width * this.height) / this.width);
     if (width === this.#canvas.width && height === this.#canvas.height) return false;
     this.#canvas.width = width;
     this.#canvas.height = height;
-    this.pen.scale(width / this.width, height / this.height);
+    this.ctx.scale(width / this.width, height / this.height);
     return true;
   }
 }

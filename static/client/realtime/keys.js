@@ -1,10 +1,10 @@
-// The arrow keys and WASD, known by their places on the keyboard and not by their letters.
+// Tracks the arrow keys and WASD. Keys are identified by position, so any keyboard layout works.
 
 /** @import { Stage } from "../types.js" */
-/** @typedef {"n" | "e" | "s" | "w"} Way */
+/** @typedef {"n" | "e" | "s" | "w"} Direction */
 
-/** @type {Record<string, Way | undefined>} */
-const WAYS = {
+/** @type {Record<string, Direction | undefined>} */
+const DIRECTIONS = {
   ArrowUp: "n",
   ArrowRight: "e",
   ArrowDown: "s",
@@ -15,44 +15,47 @@ const WAYS = {
   KeyA: "w",
 };
 
-// Kept for the life of the page, because a key may stay down from one stage to the next.
-/** @type {Map<string, Way>} */
+// The held keys are tracked for the whole page, because a key may stay down while one renderer is
+// replaced by the next.
+/** @type {Map<string, Direction>} */
 const held = new Map();
 addEventListener("keydown", (event) => {
-  const way = wayOf(event);
-  if (way) held.set(event.code, way);
-  if (event.key === "Meta") held.clear(); // macOS reports no release while Command is down
+  const direction = directionOf(event);
+  if (direction) held.set(event.code, direction);
+  // macOS does not report key releases while Command is held.
+  if (event.key === "Meta") held.clear();
 });
 addEventListener("keyup", (event) => held.delete(event.code));
 addEventListener("blur", () => held.clear());
 
 /** @param {KeyboardEvent} event */
-function wayOf(event) {
+function directionOf(event) {
   const { target, ctrlKey, altKey, metaKey } = event;
   const typing =
     target instanceof HTMLElement &&
     (target.isContentEditable || target.closest("input, textarea, select, dialog"));
-  return typing || ctrlKey || altKey || metaKey ? undefined : WAYS[event.code];
+  return typing || ctrlKey || altKey || metaKey ? undefined : DIRECTIONS[event.code];
 }
 
-/** The ways whose keys are down, the latest last. */
-export function heldWays() {
+/** Returns the directions whose keys are down, in the order in which they were pressed. */
+export function heldDirections() {
   return [...held.values()];
 }
 
 /**
- * Reports each change of `heldWays` while the viewer has a seat. Others keep their keys to scroll.
+ * Calls `changed` when the held keys change. A spectator's key presses are ignored, so that the
+ * arrow keys still scroll the page.
  * @param {Stage} stage
  * @param {AbortSignal} signal
- * @param {(pressed?: Way) => void} changed
+ * @param {(pressed?: Direction) => void} changed
  */
 export function watchKeys(stage, signal, changed) {
   /** @param {KeyboardEvent} event */
   function press(event) {
-    const way = wayOf(event);
-    if (!way || stage.seat === null) return;
+    const direction = directionOf(event);
+    if (!direction || stage.seat === null) return;
     event.preventDefault();
-    if (!event.repeat) changed(way);
+    if (!event.repeat) changed(direction);
   }
   addEventListener("keydown", press, { signal });
   addEventListener("keyup", () => changed(), { signal });

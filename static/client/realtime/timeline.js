@@ -1,39 +1,42 @@
-// Plays frames back smoothly by their ticks, however unevenly or fast they arrive.
+// A jitter buffer. It plays frames back smoothly by their ticks, however unevenly they arrive.
 
-const MEMORY_MS = 1000; // of arrivals, from which the pace and the clock are worked out
-const SHORTEST_SPAN_MS = 200; // over less, jitter would pass for a change of pace
+// The pace and the clock are estimated from the frames that arrived within this time.
+const WINDOW_MS = 1000;
+// Over a shorter time than this, jitter would look like a change of pace.
+const SHORTEST_SPAN_MS = 200;
 const CATCH_UP_MS = 250;
-const MOST_FRAMES = 100; // a hidden tab receives frames but plays none
+// The buffer needs a limit, because a hidden tab receives frames but plays none.
+const MOST_FRAMES = 100;
 
 /**
  * @template State
- * @typedef {{ tick: number, state: State }} Moment
+ * @typedef {{ tick: number, state: State }} Snapshot
  */
 
 /** @template State */
 export class Timeline {
-  /** @type {Moment<State>[]} */
-  #moments = [];
+  /** @type {Snapshot<State>[]} */
+  #snapshots = [];
   /** @type {{ tick: number, time: number }[]} */
   #arrivals = [];
   #livePace;
   #delay;
-  #pace = 0; // ticks a millisecond
-  #head = 0; // the tick being shown
-  #headTime = 0;
+  #pace = 0; // Ticks per millisecond.
+  #playhead = 0; // The tick being shown.
+  #playheadTime = 0;
 
   /**
-   * @param {number} tickRate ticks a second in live play
-   * @param {number} delay how many ticks behind the server to play, which is what hides jitter
+   * @param {number} tickRate ticks per second in live play
+   * @param {number} delay how many ticks behind the server to play, in order to hide jitter
    */
   constructor(tickRate, delay) {
     this.#livePace = tickRate / 1000;
     this.#delay = delay;
   }
 
-  /** @returns {Moment<State> | undefined} */
+  /** @returns {Snapshot<State> | undefined} */
   get newest() {
-    return this.#moments.at(-1);
+    return this.#snapshots.at(-1);
   }
 
   /**
@@ -42,15 +45,15 @@ export class Timeline {
    * @param {number} now
    */
   add(tick, state, now) {
-    const earlier = this.#moments.filter((moment) => moment.tick < tick).slice(-MOST_FRAMES);
-    this.#moments = [...earlier, { tick, state }];
-    this.#arrivals = this.#arrivals.filter((old) => old.tick < tick && now - old.time < MEMORY_MS);
+    const earlier = this.#snapshots.filter((snapshot) => snapshot.tick < tick).slice(-MOST_FRAMES);
+    this.#snapshots = [...earlier, { tick, state }];
+    this.#arrivals = this.#arrivals.filter((old) => old.tick < tick && now - old.time < WINDOW_MS);
     this.#arrivals.push({ tick, time: now });
     this.#pace = this.#measurePace(tick, now);
   }
 
   /**
-   * The tick that a frame arriving now would carry. It goes by the least delayed of late.
+   * Estimates the tick that a frame arriving now would have, from the least delayed recent frame.
    * @param {number} now
    * @param {number} [pace]
    */
@@ -59,28 +62,37 @@ export class Timeline {
   }
 
   /**
-   * Moves on to `now`, never backwards and never past the newest frame. Needs a frame first.
+   * Advances to `now`, and returns the two frames to interpolate between. It never goes backwards
+   * or past the newest frame. At least one frame must have been added.
    * @param {number} now
-   * @returns {{ from: Moment<State>, to: Moment<State>, blend: number }}
+   * @returns {{ from: Snapshot<State>, to: Snapshot<State>, blend: number }}
    */
   play(now) {
-    const moments = this.#moments;
-    const elapsed = now - this.#headTime;
+    const snapshots = this.#snapshots;
+    const elapsed = now - this.#playheadTime;
     const target = this.clock(now, this.#pace) - this.#delay;
-    const coasted = this.#head + elapsed * this.#pace;
-    const lost = target - coasted > MEMORY_MS * this.#pace;
-    const pull = lost ? 1 : Math.min(1, elapsed / CATCH_UP_MS);
-    const head = Math.max(coasted + (target - coasted) * pull, this.#head, moments[0].tick);
-    this.#head = Math.min(head, moments[moments.length - 1].tick);
-    this.#headTime = now;
+    const extrapolated = this.#playhead + elapsed * this.#pace;
+    const farBehind = target - extrapolated > WINDOW_MS * this.#pace;
+    const correction = farBehind ? 1 : Math.min(1, elapsed / CATCH_UP_MS);
+    const playhead = Math.max(
+      extrapolated + (target - extrapolated) * correction,
+      this.#playhead,
+      snapshots[0].tick,
+    );
+    this.#playhead = Math.min(playhead, snapshots[snapshots.length - 1].tick);
+    this.#playheadTime = now;
 
-    while (moments.length > 1 && moments[1].tick <= this.#head) moments.shift();
-    const [from, to = from] = moments;
-    return { from, to, blend: to === from ? 0 : (this.#head - from.tick) / (to.tick - from.tick) };
+    while (snapshots.length > 1 && snapshots[1].tick <= this.#playhead) snapshots.shift();
+    const [from, to = from] = snapshots;
+    return {
+      from,
+      to,
+      blend: to === from ? 0 : (this.#playhead - from.tick) / (to.tick - from.tick),
+    };
   }
 
   /**
-   * The live pace, unless frames clearly come at another, as they may in a replay.
+   * Returns the live pace, unless frames are clearly arriving at another, as they may in a replay.
    * @param {number} tick
    * @param {number} now
    */
@@ -97,6 +109,6 @@ export class Timeline {
  * @param {number} to
  * @param {number} blend from 0 to 1
  */
-export function mix(from, to, blend) {
+export function lerp(from, to, blend) {
   return from + (to - from) * blend;
 }

@@ -1,60 +1,58 @@
-// A replay's controls, and the page's address, which follows them.
+// A replay's buttons, slider and keys. The page's URL is kept pointing at the frame being shown.
 
-import { copy } from "../shared/clipboard.js";
-import { byId, element, setText } from "../shared/dom.js";
+import { byId, copy, element, setText } from "../shared/dom.js";
 import { gettext } from "../shared/text.js";
 import { minutesAndSeconds } from "../shared/time.js";
-import { readMoment, writeMoment } from "./moment.js";
 
+/** @import { Position, Replay } from "./types.js" */
 /** @import { Playback } from "./playback.js" */
-/** @import { Screen } from "./view.js" */
-/** @import { Replay } from "./types.js" */
+/** @import { ReplayView } from "./view.js" */
 
-const SETTLING_MS = 300; // browsers limit how often an address may change
+const URL_DELAY_MS = 300; // Browsers limit how often a page may change its URL.
 const CONFIRMATION_MS = 2500;
 
-export class Transport {
-  #bar = /** @type {HTMLInputElement} */ (byId("seek"));
+export class ReplayControls {
+  #slider = /** @type {HTMLInputElement} */ (byId("seek"));
   #speed = /** @type {HTMLSelectElement} */ (byId("speed"));
   #seats = /** @type {HTMLSelectElement} */ (byId("seats"));
-  #settling = 0;
-  #confirming = 0;
+  #urlTimer = 0;
+  #confirmationTimer = 0;
   #replay;
   #playback;
-  #screen;
+  #view;
 
   /**
    * @param {Replay} replay
    * @param {Playback} playback
-   * @param {Screen} screen
+   * @param {ReplayView} replayView
    */
-  constructor(replay, playback, screen) {
+  constructor(replay, playback, replayView) {
     this.#replay = replay;
     this.#playback = playback;
-    this.#screen = screen;
-    this.#bar.max = String(playback.last);
+    this.#view = replayView;
+    this.#slider.max = String(playback.last);
     playback.speed = Number(this.#speed.value);
-    if (replay.secrets) this.#offerSeats();
+    if (replay.secrets) this.#listSeats();
 
     this.#on("play", "click", () => (playback.playing ? playback.pause() : playback.play()));
     this.#on("back", "click", () => playback.step(-1));
     this.#on("forward", "click", () => playback.step(1));
-    this.#on("seek", "input", () => this.#seek(this.#bar.valueAsNumber));
-    this.#on("seats", "change", () => this.#takeSeat());
+    this.#on("seek", "input", () => this.#seek(this.#slider.valueAsNumber));
+    this.#on("seats", "change", () => this.#changeSeat());
     this.#on("speed", "change", () => {
       playback.speed = Number(this.#speed.value);
     });
     byId("share").addEventListener("click", () => this.#copyLink());
-    addEventListener("keydown", (event) => this.#press(event));
-    addEventListener("hashchange", () => this.followAddress());
+    addEventListener("keydown", (event) => this.#handleKey(event));
+    addEventListener("hashchange", () => this.seekToUrl());
     for (const control of document.querySelectorAll(".transport :disabled")) {
       control.removeAttribute("disabled");
     }
   }
 
-  followAddress() {
-    const { index, seat } = readMoment(location.hash, this.#replay);
-    this.#screen.seat = seat;
+  seekToUrl() {
+    const { index, seat } = parseFragment(location.hash, this.#replay);
+    this.#view.seat = seat;
     this.#seats.value = String(seat ?? "");
     this.#playback.seek(index);
     this.#playback.pause();
@@ -62,20 +60,21 @@ export class Transport {
 
   show() {
     const { index, last, playing } = this.#playback;
-    const [now, end] = [this.#position(index), this.#position(last)];
-    this.#bar.valueAsNumber = index;
-    this.#bar.ariaValueText = gettext("%(now)s of %(end)s", { now, end });
+    const [now, end] = [this.#timeLabel(index), this.#timeLabel(last)];
+    this.#slider.valueAsNumber = index;
+    this.#slider.ariaValueText = gettext("%(now)s of %(end)s", { now, end });
     setText(byId("position"), `${now} / ${end}`);
-    byId("position").style.minInlineSize = `${2 * end.length + 2}ch`; // or the bar would twitch
+    // A fixed width keeps the slider from changing size as the digits change.
+    byId("position").style.minInlineSize = `${2 * end.length + 2}ch`;
     byId("back").ariaDisabled = String(index === 0);
     byId("forward").ariaDisabled = String(index === last);
     byId("play").classList.toggle("playing", playing);
     setText(byId("play-label"), playing ? gettext("Pause") : gettext("Play"));
-    if (playing && index === last) this.#noteMomentSoon();
+    if (playing && index === last) this.#updateUrlSoon();
   }
 
   /** @param {number} index */
-  #position(index) {
+  #timeLabel(index) {
     const ticked = "tick" in this.#replay.frames[index];
     const seconds = Math.floor(this.#playback.times[index] / 1000);
     return ticked ? minutesAndSeconds(seconds) : String(index);
@@ -89,59 +88,89 @@ export class Transport {
   #on(id, type, act) {
     byId(id).addEventListener(type, () => {
       act();
-      this.#noteMomentSoon();
+      this.#updateUrlSoon();
     });
   }
 
   /** @param {number} index */
   #seek(index) {
-    this.#playback.pause(); // or the thumb would run off from under the finger
+    this.#playback.pause(); // Otherwise playback would move the slider while it is being dragged.
     this.#playback.seek(index);
   }
 
-  #offerSeats() {
+  #listSeats() {
     for (const { seat, name } of this.#replay.players) {
       this.#seats.append(element("option", { value: String(seat) }, name));
     }
     byId("viewpoint").hidden = false;
   }
 
-  #takeSeat() {
-    this.#screen.seat = this.#seats.value ? Number(this.#seats.value) : null;
+  #changeSeat() {
+    this.#view.seat = this.#seats.value ? Number(this.#seats.value) : null;
     this.#playback.seek(this.#playback.index);
   }
 
   /** @param {KeyboardEvent} event */
-  #press(event) {
+  #handleKey(event) {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const [before, after] = document.dir === "rtl" ? ["forward", "back"] : ["back", "forward"];
     const id = { ArrowLeft: before, ArrowRight: after, " ": "play" }[event.key];
-    // Controls and the board's own parts keep the keys that they have a use for.
-    const theirs = id === "play" ? "button, select, #stage *" : "input, select, #stage *";
-    if (!id || target.matches(theirs)) return;
+    // Ignore a key that the focused control, or a part of the board, uses itself.
+    const usesKey = id === "play" ? "button, select, #stage *" : "input, select, #stage *";
+    if (!id || target.matches(usesKey)) return;
     event.preventDefault();
     if (id !== "play" || !event.repeat) byId(id).click();
   }
 
-  #noteMomentSoon() {
-    clearTimeout(this.#settling);
-    this.#settling = setTimeout(() => this.#noteMoment(), SETTLING_MS);
+  #updateUrlSoon() {
+    clearTimeout(this.#urlTimer);
+    this.#urlTimer = setTimeout(() => this.#updateUrl(), URL_DELAY_MS);
   }
 
-  #noteMoment() {
-    const moment = { index: this.#playback.index, seat: this.#screen.seat };
-    history.replaceState(null, "", writeMoment(moment));
+  #updateUrl() {
+    const position = { index: this.#playback.index, seat: this.#view.seat };
+    history.replaceState(null, "", formatFragment(position));
   }
 
   #copyLink() {
     this.#playback.pause();
-    this.#noteMoment();
+    this.#updateUrl();
     const confirmation = byId("shared");
     confirmation.textContent = copy(location.href, byId("share"))
       ? gettext("The link to this moment is copied.")
       : gettext("Copy the link from the address bar.");
-    clearTimeout(this.#confirming);
-    this.#confirming = setTimeout(() => confirmation.replaceChildren(), CONFIRMATION_MS);
+    clearTimeout(this.#confirmationTimer);
+    this.#confirmationTimer = setTimeout(() => confirmation.replaceChildren(), CONFIRMATION_MS);
   }
+}
+
+/**
+ * Parses a URL fragment such as `#frame=120&seat=1`. If the frame or the seat is missing or
+ * invalid, it defaults to the last frame or to a spectator's view.
+ * @param {string} hash
+ * @param {Replay} replay
+ * @returns {Position}
+ */
+function parseFragment(hash, { frames, players, secrets }) {
+  const fields = new URLSearchParams(hash.slice(1).toLowerCase());
+  const [frame, seat] = ["frame", "seat"].map((name) => parseWholeNumber(fields.get(name) ?? ""));
+  return {
+    index: Math.min(frame ?? Infinity, frames.length - 1),
+    seat: secrets && players.some((player) => player.seat === seat) ? seat : null,
+  };
+}
+
+/** @param {Position} position */
+function formatFragment({ index, seat }) {
+  return seat === null ? `#frame=${index}` : `#frame=${index}&seat=${seat}`;
+}
+
+/**
+ * Ignores trailing characters, because a link copied from a sentence may end with a full stop.
+ * @param {string} text
+ */
+function parseWholeNumber(text) {
+  const number = Number.parseInt(text, 10);
+  return number >= 0 ? number : null;
 }

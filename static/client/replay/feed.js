@@ -1,32 +1,32 @@
-// A replay's feed: all that was told up to a frame, however that frame was reached.
+// A replay's event feed. It shows every line up to the current frame, even after a jump.
 
 import { element } from "../shared/dom.js";
 
 const LINES_SHOWN = 40;
 const LINES_SPOKEN = 5;
 
-export class Chronicle {
+export class ReplayFeed {
   recording = false;
   /** @type {HTMLElement[]} */
   #lines = [];
-  /** How many lines there are by each frame. @type {number[]} */
+  /** For each frame, the number of lines up to and including it. @type {number[]} */
   #counts = [];
   #shown = -1;
   #list;
-  #voice;
+  #liveRegion;
 
   /**
-   * @param {HTMLElement} list is rewritten by a jump, so screen readers must not follow it
-   * @param {HTMLElement} voice what they follow instead
+   * @param {HTMLElement} list the visible feed; a jump rewrites it, so it must not be a live region
+   * @param {HTMLElement} liveRegion where new lines go for screen readers
    */
-  constructor(list, voice) {
+  constructor(list, liveRegion) {
     this.#list = list;
-    this.#voice = voice;
+    this.#liveRegion = liveRegion;
     new ResizeObserver(() => this.#showNewest()).observe(list);
   }
 
   /**
-   * Notes what is told while each frame is drawn in turn.
+   * Draws every frame in order, and records the lines that the renderer adds for each.
    * @param {number} frames
    * @param {(index: number) => void} draw
    */
@@ -40,14 +40,15 @@ export class Chronicle {
   }
 
   /** @param {string} text */
-  tell(text) {
+  add(text) {
     const line = element("p", {}, text);
     if (this.recording) this.#lines.push(line);
-    else this.#voice.append(line);
-    if (this.#voice.childElementCount > LINES_SPOKEN) this.#voice.firstElementChild?.remove();
+    else this.#liveRegion.append(line);
+    if (this.#liveRegion.childElementCount > LINES_SPOKEN)
+      this.#liveRegion.firstElementChild?.remove();
   }
 
-  /** @param {number} index of a frame */
+  /** @param {number} index the index of a frame */
   showUpTo(index) {
     const count = this.#counts[index];
     if (count === this.#shown) return;

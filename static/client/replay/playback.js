@@ -1,9 +1,10 @@
-// Moves through a replay's frames: in time, by steps or by jumps.
+// Moves through a replay's frames by playing, stepping or seeking.
 
 /** @import { Frame } from "../types.js" */
 
 const TURN_MS = 1200;
-const LONGEST_STALL_MS = 250; // so that a tab that was hidden goes on from where it was
+// Longer gaps between animation frames are cut to this, so a hidden tab resumes where it was.
+const LONGEST_STALL_MS = 250;
 
 export class Playback {
   index = 0;
@@ -15,7 +16,7 @@ export class Playback {
   /**
    * @param {Frame[]} frames at least one
    * @param {number | null} tickRate
-   * @param {(index: number, jumped: boolean) => void} changed told of each frame, start and stop
+   * @param {(index: number, jumped: boolean) => void} changed called on each frame, start and stop
    */
   constructor(frames, tickRate, changed) {
     /** When each frame is due, in milliseconds at normal speed. */
@@ -30,7 +31,7 @@ export class Playback {
     return this.#request !== 0;
   }
 
-  /** At the end, it starts again. */
+  /** Plays from the current frame, or from the beginning if the replay is at its end. */
   play() {
     if (this.index === this.last) this.seek(0);
     this.#stop();
@@ -51,10 +52,10 @@ export class Playback {
     this.#changed(this.index, this.index !== before + 1);
   }
 
-  /** @param {1 | -1} way */
-  step(way) {
+  /** @param {1 | -1} direction */
+  step(direction) {
     this.pause();
-    if (this.index + way in this.times) this.seek(this.index + way);
+    if (this.index + direction in this.times) this.seek(this.index + direction);
   }
 
   /** @param {number} since */

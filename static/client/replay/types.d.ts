@@ -1,4 +1,4 @@
-// A replay, as the API and the match page hand it to the browser.
+// The types of a replay, as the API and the match page send it to the browser.
 
 import type { Frame, Game, Options, Player } from "../types.js";
 
@@ -8,7 +8,7 @@ export interface Replay {
   options: Options;
   players: Player[];
   frames: Frame[];
-  /** By frame, and then by seat. */
+  /** Each seat's secret, indexed by frame and then by seat. */
   secrets: (unknown[] | null)[] | null;
 }
 
@@ -23,8 +23,8 @@ export interface Replayed<View = unknown> {
   ending?: View;
 }
 
-/** A place in a replay, and whose side is shown there. */
-export interface Moment {
+/** A frame of a replay, and the seat whose side is shown. */
+export interface Position {
   index: number;
   seat: number | null;
 }

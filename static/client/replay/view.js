@@ -1,24 +1,24 @@
 // Shows one frame of a replay: the board, the scoreboard, the time left and the feed.
 
 import { byId } from "../shared/dom.js";
-import { Board } from "../shared/game-view.js";
+import { GameView } from "../shared/game-view.js";
 import { Match } from "../shared/match.js";
 import { Scoreboard } from "../shared/scoreboard.js";
 import { Sounds } from "../shared/sounds.js";
 import { showTimeLeft } from "../shared/time.js";
-import { Chronicle } from "./feed.js";
+import { ReplayFeed } from "./feed.js";
 
-/** @import { Frame, Game, GameModule, Line } from "../types.js" */
+/** @import { Frame, Game, GameModule, ScoreboardEntry } from "../types.js" */
 /** @import { Replay, Replayed } from "./types.js" */
 
-export class Screen {
+export class ReplayView {
   #scoreboard = new Scoreboard(byId("scoreboard"));
-  #chronicle = new Chronicle(byId("feed"), byId("news"));
+  #feed = new ReplayFeed(byId("feed"), byId("news"));
   #sounds = new Sounds(byId("mute"));
   #index = -1;
   #replay;
   #match;
-  #board;
+  #gameView;
 
   /**
    * @param {Game} game
@@ -28,17 +28,17 @@ export class Screen {
   constructor(game, renderer, replay) {
     this.#replay = replay;
     this.#match = new Match(game, replay.match, replay.options);
-    this.#match.meet(replay.players);
-    this.#board = new Board(byId("stage"), renderer, {
+    this.#match.addPlayers(replay.players);
+    this.#gameView = new GameView(byId("stage"), renderer, {
       active: false,
       act: () => 0,
-      tell: (text) => this.#chronicle.tell(text),
-      play: (sound) => this.#chronicle.recording || this.#sounds.play(sound),
+      tell: (text) => this.#feed.add(text),
+      play: (sound) => this.#feed.recording || this.#sounds.play(sound),
     });
-    this.#rehearse();
+    this.#recordFeed();
   }
 
-  /** Whose side is shown, from the next `show` on. */
+  /** The seat whose side is shown. A change takes effect at the next `show`. */
   get seat() {
     return this.#match.seat;
   }
@@ -46,28 +46,31 @@ export class Screen {
   set seat(seat) {
     if (seat === this.#match.seat) return;
     this.#match.seat = seat;
-    this.#rehearse();
+    this.#recordFeed();
   }
 
   /**
    * @param {number} index
-   * @param {boolean} jumped if so, nothing moves or is told on the way there
+   * @param {boolean} jumped if true, the frame is shown without animations or announcements
    */
   show(index, jumped) {
     if (index === this.#index) return;
     this.#index = index;
-    if (jumped) this.#board.clear();
+    if (jumped) this.#gameView.clear();
     this.#draw(index);
-    this.#chronicle.showUpTo(index);
-    this.#scoreboard.show(this.#lines());
+    this.#feed.showUpTo(index);
+    this.#scoreboard.show(this.#entries());
     showTimeLeft(this.#match.summary.secondsLeft);
   }
 
-  /** Only the renderer knows a game's news, so it gets every frame once before any is painted. */
-  #rehearse() {
-    this.#board.clear();
-    this.#chronicle.record(this.#replay.frames.length, (index) => this.#draw(index));
-    this.#board.clear();
+  /**
+   * Runs every frame through the renderer in advance, because only the renderer can word the lines
+   * of the feed, and a jump has to show all the earlier ones.
+   */
+  #recordFeed() {
+    this.#gameView.clear();
+    this.#feed.record(this.#replay.frames.length, (index) => this.#draw(index));
+    this.#gameView.clear();
     this.#index = -1;
   }
 
@@ -80,15 +83,15 @@ export class Screen {
       ending: frames.at(-1)?.view,
       ...(match.seat !== null && { secret: secrets?.[index]?.[match.seat] ?? null }),
     };
-    match.advance(frame);
-    match.summary = this.#board.draw(match, frame);
+    match.setFrame(frame);
+    match.summary = this.#gameView.draw(match, frame);
   }
 
-  /** @returns {Line[]} */
-  #lines() {
+  /** @returns {ScoreboardEntry[]} */
+  #entries() {
     const match = this.#match;
     const { game, summary } = match;
-    const lines = [...match.players.values()]
+    const entries = [...match.players.values()]
       .filter(({ seat }) => !game.dropIn || !summary.scores.size || summary.scores.has(seat))
       .map((player) => ({
         ...player,
@@ -97,6 +100,6 @@ export class Screen {
         deciding: match.deciding.includes(player.seat),
         clock: match.clock(player.seat, false),
       }));
-    return game.ticked ? lines.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)) : lines;
+    return game.ticked ? entries.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)) : entries;
   }
 }

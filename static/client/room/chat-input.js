@@ -1,25 +1,25 @@
-// The field that chat is written in. It gives back what the server would not take.
+// The chat's input field. If the server refuses a message, its text is put back in the field.
 
 import { byId, setText } from "../shared/dom.js";
 import { gettext } from "../shared/text.js";
 
-/** @import { Refusal, Said, Send } from "../types.js" */
-/** @import { Visit } from "./state.js" */
+/** @import { ErrorMessage, ChatMessage, Send } from "../types.js" */
+/** @import { RoomState } from "./state.js" */
 
-export class Composer {
-  #visit;
+export class ChatInput {
+  #state;
   #limit;
   #field = /** @type {HTMLInputElement} */ (byId("chat-text"));
-  /** Sent, and neither heard nor refused yet. @type {string[]} */
+  /** Messages that were sent, but not yet echoed or refused. @type {string[]} */
   #unanswered = [];
 
   /**
-   * @param {Visit} visit
+   * @param {RoomState} state
    * @param {Send} send
    * @param {number} limit in characters
    */
-  constructor(visit, send, limit) {
-    this.#visit = visit;
+  constructor(state, send, limit) {
+    this.#state = state;
     this.#limit = limit;
     this.#field.addEventListener("input", () => this.#show(""));
     this.#field.addEventListener("keydown", (event) => {
@@ -32,16 +32,16 @@ export class Composer {
     this.#show("");
   }
 
-  /** @param {Said} said */
-  hear({ name }) {
-    if (name === this.#visit.name) this.#unanswered.shift();
+  /** @param {ChatMessage} message */
+  receive({ name }) {
+    if (name === this.#state.name) this.#unanswered.shift();
   }
 
   /**
-   * @param {Refusal} refusal
-   * @returns whether it was about the chat
+   * @param {ErrorMessage} refusal
+   * @returns whether the error was about the chat, and so has been shown
    */
-  refused({ code, message }) {
+  showError({ code, message }) {
     /** @type {Record<string, string | undefined>} */
     const reasons = {
       muted: gettext("An administrator has muted you, so nobody saw that."),
@@ -57,17 +57,17 @@ export class Composer {
     return true;
   }
 
-  /** No answer will come to what was sent on a socket that has closed. */
-  cutOff() {
+  /** Called when the socket closes, because messages sent on it will never be answered. */
+  forgetUnanswered() {
     this.#unanswered = [];
   }
 
-  /** As the server will take it, with one space for each run. */
+  /** The typed text with its white space collapsed, as the server would collapse it. */
   get #text() {
     return this.#field.value.trim().replace(/\s+/g, " ");
   }
 
-  /** As the server counts: an emoji is one character. */
+  /** The length in code points, as the server counts it, so an emoji is one character. */
   get #length() {
     return [...this.#text].length;
   }
@@ -86,8 +86,8 @@ export class Composer {
     if (text) this.#unanswered.push(text);
     this.#field.value = "";
     this.#show("");
-    // A game that does not wait gets its keys back.
-    if (this.#visit.active && this.#visit.game.ticked) byId("stage").focus();
+    // A real-time game keeps running, so the focus goes back to it for steering.
+    if (this.#state.active && this.#state.game.ticked) byId("stage").focus();
   }
 
   /** @param {string} refusal */

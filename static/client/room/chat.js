@@ -1,32 +1,33 @@
-// What people say in a room, and what the reader can do about a speaker.
+// Shows a room's chat, and lets the reader mute or remove a speaker.
 
-import { dialog } from "../shared/dialogs.js";
-import { byId, element, setText } from "../shared/dom.js";
+import { byId, dialog, element, setText } from "../shared/dom.js";
+import { storage } from "../shared/storage.js";
 import { gettext } from "../shared/text.js";
 import { Feed } from "./feed.js";
-import { mutedPeople, setMuted } from "./mutes.js";
 
-/** @import { Owner } from "./owner-controls.js" */
-/** @import { Said } from "../types.js" */
-/** @import { Visit } from "./state.js" */
+/** @import { OwnerControls } from "./owner-controls.js" */
+/** @import { ChatMessage } from "../types.js" */
+/** @import { RoomState } from "./state.js" */
+
+const MUTED_PEOPLE_KEY = "playhall.muted-people";
 
 export class Chat {
-  #visit;
+  #state;
   #log = byId("chat-lines");
   #feed = new Feed(this.#log);
   #toggle = byId("chat-toggle");
-  /** Each speaker's name, as the button on their newest line. @type {Map<string, HTMLElement>} */
+  /** The name button on each speaker's newest line. @type {Map<string, HTMLElement>} */
   #speakers = new Map();
-  /** Whom the dialog is about. */
+  /** The name of the speaker whose dialog is open. */
   #chosen = "";
 
   /**
-   * @param {Visit} visit
-   * @param {Owner} owner
+   * @param {RoomState} state
+   * @param {OwnerControls} owner
    */
-  constructor(visit, owner) {
-    this.#visit = visit;
-    // A small screen shows the newest line alone, until the chat is opened.
+  constructor(state, owner) {
+    this.#state = state;
+    // A small screen shows only the newest line until the chat is opened.
     this.#toggle.addEventListener("click", () => {
       this.#toggle.ariaExpanded = String(this.#toggle.ariaExpanded !== "true");
       this.#toggle.classList.remove("unread");
@@ -36,10 +37,10 @@ export class Chat {
     addEventListener("storage", () => this.#hideMuted());
   }
 
-  /** @param {Said} said */
-  hear({ name, text, aside }) {
-    const own = name === this.#visit.name;
-    const line = this.#feed.tell(
+  /** @param {ChatMessage} message */
+  receive({ name, text, aside }) {
+    const own = name === this.#state.name;
+    const line = this.#feed.add(
       own ? element("b", { class: "speaker" }, element("bdi", {}, name)) : this.#speaker(name),
       " ",
       ...(aside ? [asideMark(), " "] : []),
@@ -62,10 +63,11 @@ export class Chat {
     button.addEventListener("click", () => {
       this.#chosen = name;
       setText(byId("speaker-name"), name);
-      byId("speaker-remove").hidden = !this.#visit.mayRemove(name);
+      byId("speaker-remove").hidden = !this.#state.mayRemove(name);
       dialog("speaker").showModal();
     });
-    this.#speakers.get(name)?.setAttribute("tabindex", "-1"); // one stop for the Tab key is enough
+    // Only a speaker's newest button can be reached with Tab, so that a long chat is quick to pass.
+    this.#speakers.get(name)?.setAttribute("tabindex", "-1");
     this.#speakers.set(name, button);
     return button;
   }
@@ -105,4 +107,23 @@ export class Chat {
 function asideMark() {
   const title = gettext("Said by a spectator. The players do not see it.");
   return element("span", { class: "aside-mark", title }, gettext("aside"));
+}
+
+/**
+ * Reads the names from storage each time, because another tab may have changed them. They are
+ * stored one to a line, since no name contains a line break.
+ */
+function mutedPeople() {
+  return new Set(storage()?.getItem(MUTED_PEOPLE_KEY)?.split("\n"));
+}
+
+/**
+ * @param {string} name
+ * @param {boolean} muted
+ */
+function setMuted(name, muted) {
+  const names = mutedPeople();
+  if (muted) names.add(name);
+  else names.delete(name);
+  storage()?.setItem(MUTED_PEOPLE_KEY, [...names].join("\n"));
 }

@@ -1,4 +1,5 @@
-// The running list of what happened, which screen readers read out.
+// A scrolling list of lines, such as a room's events or its chat. Screen readers read new lines
+// out.
 
 import { element } from "../shared/dom.js";
 
@@ -15,10 +16,10 @@ export class Feed {
   }
 
   /**
-   * @param {...(Node | string)} parts of one line
-   * @returns the line
+   * @param {...(Node | string)} parts the contents of the new line
+   * @returns the line's element
    */
-  tell(...parts) {
+  add(...parts) {
     const log = this.#log;
     const following = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END;
     const line = log.appendChild(element("p", {}, ...parts));

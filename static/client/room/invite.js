@@ -1,10 +1,10 @@
-// The buttons that pass a room's links on.
+// The buttons that copy a room's links.
 
 import { gettext } from "../shared/text.js";
 
 const CONFIRMATION_MS = 2000;
 
-export function offerInvitations() {
+export function setUpInvitations() {
   for (const field of document.querySelectorAll(".invite .joined")) {
     const link = /** @type {HTMLInputElement} */ (field.querySelector("input"));
     const button = /** @type {HTMLElement} */ (field.querySelector("button"));
@@ -13,7 +13,7 @@ export function offerInvitations() {
     button.addEventListener("click", () => {
       link.focus();
       link.select();
-      // Over plain http there is no navigator.clipboard. If this fails, the link stays selected.
+      // Plain HTTP has no `navigator.clipboard`. If copying fails, the link stays selected.
       if (!document.execCommand("copy")) return;
       button.focus();
       label.textContent = gettext("Copied");

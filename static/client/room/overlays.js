@@ -1,8 +1,11 @@
-// What appears over the board: passing remarks, the countdown and trouble with the connection.
+// Shows what appears over the board: toasts, the countdown and the state of the connection.
 
+import { FORBIDDEN, REPLACED } from "../shared/connection.js";
 import { byId, setText } from "../shared/dom.js";
 import { gettext } from "../shared/text.js";
 
+/** @import { ErrorMessage } from "../types.js" */
+/** @import { RoomState } from "./state.js" */
 /** @import { Connection } from "../shared/connection.js" */
 /** @import { Sounds } from "../shared/sounds.js" */
 
@@ -12,17 +15,17 @@ let countdownTimer = 0;
 
 /** @param {string} text */
 export function toast(text) {
-  const remark = byId("toast");
-  remark.hidden = false;
-  remark.textContent = text;
+  const box = byId("toast");
+  box.hidden = false;
+  box.textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => {
-    remark.hidden = true;
+    box.hidden = true;
   }, TOAST_MS);
 }
 
 /**
- * @param {number | null} milliseconds from now; null takes the countdown away
+ * @param {number | null} milliseconds until the match starts; null hides the countdown
  * @param {Sounds} sounds
  */
 export function countDown(milliseconds, sounds) {
@@ -43,16 +46,66 @@ export function countDown(milliseconds, sounds) {
 
 /** @param {Pick<Connection<unknown>, "state" | "roundTrip">} connection */
 export function showConnection({ state, roundTrip }) {
-  const signal = byId("connection");
-  signal.dataset.state = state;
-  const words = {
+  const indicator = byId("connection");
+  indicator.dataset.state = state;
+  const labels = {
     connecting: gettext("Connecting…"),
     open: roundTrip === null ? gettext("Connected") : gettext("%(roundTrip)s ms", { roundTrip }),
     lost: gettext("Reconnecting…"),
     stopped: gettext("Disconnected"),
   };
-  setText(signal, words[state]);
-  signal.title = state === "open" ? gettext("Round trip to the server") : "";
+  setText(indicator, labels[state]);
+  indicator.title = state === "open" ? gettext("Round trip to the server") : "";
 
   byId("interruption").hidden = state !== "lost";
+}
+
+/**
+ * Explains why the socket has closed for good, if it has.
+ * @param {Pick<Connection<unknown>, "state" | "stoppedBy" | "closeError">} connection
+ * @param {RoomState} state
+ */
+export function showCloseReason(connection, state) {
+  const { stoppedBy, closeError } = connection;
+  const overlay = byId("stopped");
+  overlay.hidden = connection.state !== "stopped";
+  if (overlay.hidden) return;
+  byId("toast").hidden = true;
+  overlay.classList.toggle("beside", state.match.result !== null && stoppedBy !== REPLACED);
+  const [heading, advice] = explainClose(stoppedBy, closeError);
+  setText(byId("stopped-heading"), heading);
+  setText(byId("stopped-advice"), advice);
+  byId("take-over").hidden = stoppedBy !== REPLACED;
+  byId("log-in-again").hidden = closeError?.code !== "login_ended";
+  byId("stopped-hall").hidden = state.controls.hall;
+}
+
+/**
+ * @param {number} closeCode
+ * @param {ErrorMessage | null} error what the server sent before it closed the socket
+ */
+function explainClose(closeCode, error) {
+  const message = error ? error.message : "";
+  if (closeCode === REPLACED) {
+    return [
+      gettext("This room was opened in another tab"),
+      gettext("You play from there now. Nothing was lost."),
+    ];
+  }
+  switch (error?.code) {
+    case "login_ended":
+      return [
+        gettext("Your login has ended"),
+        gettext("You logged out, your password changed, or your account was closed."),
+      ];
+    case "removed":
+      return [gettext("You can’t stay in this room"), message];
+    case "called_off":
+      return [gettext("The match was called off"), gettext("Not everybody came to play.")];
+    case "room_closed":
+      return [gettext("This room has closed"), message];
+  }
+  return closeCode === FORBIDDEN
+    ? [gettext("You can’t stay in this room"), message]
+    : [gettext("This room has closed"), gettext("Find another in the hall, or open your own.")];
 }

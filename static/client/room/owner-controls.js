@@ -1,72 +1,73 @@
-// What a room's owner does: adds bots, and removes bots and people.
+// The controls with which a room's owner adds bots, and removes bots and people.
 
-import { dialog } from "../shared/dialogs.js";
-import { byId, setText } from "../shared/dom.js";
+import { byId, dialog, setText } from "../shared/dom.js";
 import { Scoreboard } from "../shared/scoreboard.js";
-import { waitingLines } from "./scoreboard-entries.js";
+import { seatEntries } from "./scoreboard-entries.js";
 
-/** @import { Refusal, Send } from "../types.js" */
-/** @import { Visit } from "./state.js" */
+/** @import { ErrorMessage, Send } from "../types.js" */
+/** @import { RoomState } from "./state.js" */
 
-export class Owner {
-  #visit;
+export class OwnerControls {
+  #state;
   #send;
   #seating = dialog("seating");
   #refusal = byId("seating-refusal");
   #inPanel = new Scoreboard(byId("seats"), (name) => this.askToRemove(name));
   #inDialog = new Scoreboard(byId("seating-list"), (name) => this.askToRemove(name));
-  /** Whom the question is about. */
-  #unwanted = "";
+  /** The name of the person whom the confirmation dialog asks about. */
+  #nameToRemove = "";
 
   /**
-   * @param {Visit} visit
+   * @param {RoomState} state
    * @param {Send} send
    */
-  constructor(visit, send) {
-    this.#visit = visit;
+  constructor(state, send) {
+    this.#state = state;
     this.#send = send;
     for (const button of document.querySelectorAll(".add-bot button")) {
       const level = button.getAttribute("value");
       button.addEventListener("click", () => send({ type: "add_bot", level }));
     }
-    byId("remove").addEventListener("click", () => send({ type: "remove", name: this.#unwanted }));
+    byId("remove").addEventListener("click", () =>
+      send({ type: "remove", name: this.#nameToRemove }),
+    );
     this.#seating.addEventListener("click", () => {
       this.#refusal.hidden = true;
     });
   }
 
-  /** Both lists of seats. Others see the panel's too, without its buttons. */
+  /** Updates the seats in the waiting panel, which everybody sees, and in the owner's dialog. */
   showSeats() {
-    const visit = this.#visit;
-    const lines = waitingLines(visit).map((line) => ({
-      ...line,
-      removable: visit.mayRemove(line.name),
+    const state = this.#state;
+    const entries = seatEntries(state).map((entry) => ({
+      ...entry,
+      removable: state.mayRemove(entry.name),
     }));
-    this.#inPanel.show(visit.room.phase === "waiting" ? lines : []);
-    this.#inDialog.show(visit.owns ? lines : []);
-    byId("seating-fixed").hidden = !visit.running || visit.game.dropIn;
+    this.#inPanel.show(state.room.phase === "waiting" ? entries : []);
+    this.#inDialog.show(state.isOwner ? entries : []);
+    byId("seating-fixed").hidden = !state.running || state.game.dropIn;
   }
 
   /**
-   * A bot can be added again, so it goes without a question.
+   * Removes a bot at once, since it can be added again. Removing a person needs confirmation.
    * @param {string} name
    */
   askToRemove(name) {
-    const bot = this.#visit.room.seats.find((seat) => seat.bot && seat.name === name);
+    const bot = this.#state.room.seats.find((seat) => seat.bot && seat.name === name);
     if (bot) {
       this.#send({ type: "remove_bot", seat: bot.seat });
       return;
     }
-    this.#unwanted = name;
+    this.#nameToRemove = name;
     setText(byId("removal-name"), name);
     dialog("removal").showModal();
   }
 
   /**
-   * @param {Refusal} refusal
-   * @returns whether it is shown here, as the dialog would hide a toast
+   * @param {ErrorMessage} refusal
+   * @returns whether the error was shown in the open dialog, which would cover a toast
    */
-  refused({ message }) {
+  showError({ message }) {
     if (!this.#seating.open) return false;
     this.#refusal.hidden = false;
     setText(this.#refusal, message);

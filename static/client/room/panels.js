@@ -1,14 +1,14 @@
-// Shows a visit in everything around the board.
+// Shows the room's state in the panels and buttons around the board.
 
 import { byId, element, setText } from "../shared/dom.js";
 import { Scoreboard } from "../shared/scoreboard.js";
 import { gettext, ngettext } from "../shared/text.js";
 import { showTimeLeft } from "../shared/time.js";
-import { scoreboardLines } from "./scoreboard-entries.js";
-import { cause, situation, verdict } from "./sentences.js";
+import { scoreboardEntries } from "./scoreboard-entries.js";
+import { resultHeading, resultReason, statusText } from "./sentences.js";
 
 /** @import { RatingChange } from "../types.js" */
-/** @import { Visit } from "./state.js" */
+/** @import { RoomState } from "./state.js" */
 
 const scoreboard = new Scoreboard(byId("scoreboard"));
 const plainTitle = document.title;
@@ -21,35 +21,35 @@ export function controls(name) {
 }
 
 /**
- * The parts that a frame can change.
- * @param {Visit} visit
+ * Updates the parts that a frame can change: the scoreboard, status, title and time left.
+ * @param {RoomState} state
  */
-export function showPlay(visit) {
-  const { ownTurn, match } = visit;
-  scoreboard.show(scoreboardLines(visit));
-  setText(byId("status"), situation(visit));
+export function showFrame(state) {
+  const { ownTurn, match } = state;
+  scoreboard.show(scoreboardEntries(state));
+  setText(byId("status"), statusText(state));
   byId("status").classList.toggle("own-turn", ownTurn);
-  const starting = visit.own && visit.room.phase === "countdown";
-  const call = ownTurn ? gettext("Your turn") : starting ? gettext("Get ready") : "";
-  const title = call ? `● ${call} · ${plainTitle}` : plainTitle;
+  const starting = state.ownSeat && state.room.phase === "countdown";
+  const prefix = ownTurn ? gettext("Your turn") : starting ? gettext("Get ready") : "";
+  const title = prefix ? `● ${prefix} · ${plainTitle}` : plainTitle;
   if (document.title !== title) document.title = title;
-  showTimeLeft(visit.running ? match.summary.secondsLeft : undefined);
+  showTimeLeft(state.running ? match.summary.secondsLeft : undefined);
 }
 
 /**
- * @param {Visit} visit
- * @param {string} matchPage the address of the page of the visit's match
+ * @param {RoomState} state
+ * @param {string} matchPage the URL of the current match's page
  */
-export function showRoom(visit, matchPage) {
-  byId("room").dataset.phase = visit.room.phase;
-  byId("room").classList.toggle("ended", visit.ended);
-  setText(byId("spectators"), String(visit.room.spectators));
-  byId("outage").hidden = !visit.outage;
-  setText(byId("outage"), visit.outage);
-  showWaiting(visit);
-  showResult(visit, matchPage);
-  showControls(visit);
-  showPlay(visit);
+export function showRoom(state, matchPage) {
+  byId("room").dataset.phase = state.room.phase;
+  byId("room").classList.toggle("ended", state.ended);
+  setText(byId("spectators"), String(state.room.spectators));
+  byId("outage").hidden = !state.outage;
+  setText(byId("outage"), state.outage);
+  showWaiting(state);
+  showResult(state, matchPage);
+  showControls(state);
+  showFrame(state);
 }
 
 /** @param {RatingChange | null} change */
@@ -66,9 +66,10 @@ export function showRating(change) {
   );
 }
 
-/** @param {Visit} visit */
+/** @param {RoomState} state */
 function showWaiting({ room }) {
-  byId("waiting").hidden = room.phase !== "waiting" || room.capacity === 0; // no `room` yet
+  // The capacity is 0 until the first `room` message arrives.
+  byId("waiting").hidden = room.phase !== "waiting" || room.capacity === 0;
   byId("waiting").classList.toggle("reserved", room.reserved);
   const free = room.capacity - room.seats.length;
   byId("vacancies").hidden = free <= 0 || room.reserved;
@@ -76,27 +77,27 @@ function showWaiting({ room }) {
 }
 
 /**
- * @param {Visit} visit
+ * @param {RoomState} state
  * @param {string} matchPage
  */
 function showResult({ room, match }, matchPage) {
   const panel = byId("result");
   panel.hidden = !match.result || room.phase !== "finished";
   if (!match.result) return;
-  const { heading, won } = verdict(match.result, match.seat);
+  const { heading, won } = resultHeading(match.result, match.seat);
   panel.classList.toggle("won", won);
   setText(byId("result-heading"), heading);
-  setText(byId("result-reason"), cause(match.result));
+  setText(byId("result-reason"), resultReason(match.result));
   byId("result-link").setAttribute("href", matchPage);
 }
 
-/** @param {Visit} visit */
-function showControls(visit) {
-  for (const [name, applies] of Object.entries(visit.controls)) {
+/** @param {RoomState} state */
+function showControls(state) {
+  for (const [name, applies] of Object.entries(state.controls)) {
     for (const control of controls(name)) control.hidden = !applies;
   }
-  const ready = Boolean(visit.own?.ready);
-  const again = visit.room.phase === "finished" && visit.room.seats.length >= visit.game.fewest;
+  const ready = Boolean(state.ownSeat?.ready);
+  const again = state.room.phase === "finished" && state.room.seats.length >= state.game.fewest;
   const [offer, done] = again
     ? [gettext("Rematch"), gettext("Rematch offered")]
     : [gettext("Ready"), gettext("You are ready")];
@@ -104,4 +105,18 @@ function showControls(visit) {
     button.setAttribute("aria-disabled", String(ready));
     setText(button, ready ? done : offer);
   }
+}
+
+/**
+ * Fetches how a match changed a seat's rating. Returns null if the match is not rated or the server
+ * cannot be reached, and the result is then shown without it.
+ * @param {string} match
+ * @param {number} seat
+ */
+export async function fetchRatingChange(match, seat) {
+  const response = await fetch(`/api/matches/${match}`).catch(() => null);
+  if (!response?.ok) return null;
+  /** @type {{ ratings: RatingChange[] }} */
+  const { ratings } = await response.json();
+  return ratings.find((change) => change.seat === seat) ?? null;
 }

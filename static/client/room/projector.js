@@ -1,8 +1,8 @@
-// The watch page's view for a projector.
+// The button that switches the watch page to its projector view.
 
 import { byId } from "../shared/dom.js";
 
-export function offerProjector() {
+export function setUpProjector() {
   const button = byId("project");
   /** @param {boolean} on */
   function project(on) {
@@ -13,7 +13,7 @@ export function offerProjector() {
   button.addEventListener("click", () => {
     const on = button.ariaPressed !== "true";
     project(on);
-    // Where the whole screen cannot be had, the view fills the window.
+    // If the browser does not allow full screen, the view fills the window instead.
     if (on && document.fullscreenEnabled) document.documentElement.requestFullscreen();
     else if (document.fullscreenElement) document.exitFullscreen();
   });

@@ -1,58 +1,56 @@
-// The room page: joins the socket to the board, the panels and the controls.
+// The room page's script. It connects the socket to the board, the panels and the controls.
 
 import { showNotice } from "../shared/banner.js";
 import { Connection } from "../shared/connection.js";
-import { dialog, offerDialogs } from "../shared/dialogs.js";
-import { byId, element, pageData } from "../shared/dom.js";
-import { Board } from "../shared/game-view.js";
+import { byId, dialog, element, pageData, setUpDialogs } from "../shared/dom.js";
+import { GameView } from "../shared/game-view.js";
 import { Sounds } from "../shared/sounds.js";
 import { gettext } from "../shared/text.js";
 import { Chat } from "./chat.js";
-import { Composer } from "./chat-input.js";
-import { showFarewell } from "./farewell.js";
+import { ChatInput } from "./chat-input.js";
 import { Feed } from "./feed.js";
-import { offerInvitations } from "./invite.js";
-import { countDown, showConnection, toast } from "./overlays.js";
-import { Owner } from "./owner-controls.js";
-import { controls, showPlay, showRating, showRoom } from "./panels.js";
-import { offerProjector } from "./projector.js";
-import { ratingChange } from "./rating.js";
-import { cause, roomNews, verdict } from "./sentences.js";
-import { Visit } from "./state.js";
+import { setUpInvitations } from "./invite.js";
+import { countDown, showCloseReason, showConnection, toast } from "./overlays.js";
+import { OwnerControls } from "./owner-controls.js";
+import { controls, fetchRatingChange, showFrame, showRating, showRoom } from "./panels.js";
+import { setUpProjector } from "./projector.js";
+import { resultHeading, resultReason, roomChanges } from "./sentences.js";
+import { RoomState } from "./state.js";
 
 /** @import { Frame, Result, Room, RoomMessage, RoomSetup } from "../types.js" */
 
 /** @type {RoomSetup} */
 const setup = pageData("setup");
-const visit = new Visit(setup);
+const state = new RoomState(setup);
 const feed = new Feed(byId("feed"));
 const sounds = new Sounds(byId("mute"));
 const resignation = dialog("resignation");
-const owner = new Owner(visit, send);
-const chat = new Chat(visit, owner);
-const composer = setup.watching ? null : new Composer(visit, send, setup.chatLimit);
-const board = new Board(byId("stage"), await import(setup.game.renderer), {
+const owner = new OwnerControls(state, send);
+const chat = new Chat(state, owner);
+const chatInput = setup.watching ? null : new ChatInput(state, send, setup.chatLimit);
+const gameView = new GameView(byId("stage"), await import(setup.game.renderer), {
   get active() {
-    return visit.active;
+    return state.active;
   },
   act,
-  tell: (text) => feed.tell(text),
+  tell: (text) => feed.add(text),
   play: (sound) => sounds.play(sound),
 });
 /** @type {Connection<RoomMessage>} */
 const connection = new Connection(setup.socket, receive, connectionChanged);
 
 let seq = 0;
-let arriving = setup.wantsSeat; // until the page has had a seat, or has been told there is none
-/** Where to go once the seat is given up. @type {(() => void) | null} */
-let goOn = null;
+// True until the page has had a seat, or has learnt that it cannot have one.
+let seekingSeat = setup.wantsSeat;
+/** The navigation to carry out once the seat is given up. @type {(() => void) | null} */
+let afterLeaving = null;
 
-offerDialogs();
-offerInvitations();
-if (setup.watching) offerProjector();
+setUpDialogs();
+setUpInvitations();
+if (setup.watching) setUpProjector();
 for (const link of [...controls("again"), ...controls("hall")]) {
   link.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // it opens in another tab
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // The link opens in another tab.
     event.preventDefault();
     leave(() => location.replace(link.getAttribute("href") ?? ""));
   });
@@ -74,8 +72,9 @@ byId("take-over").addEventListener("click", () => {
   connection.open();
   byId("stage").focus();
 });
-// A page that was left by a button has stopped its socket, so the Back button starts it afresh.
-addEventListener("pageshow", (event) => event.persisted && goOn && location.reload());
+// A page that was left through `leave` has stopped its socket, so it reloads if the Back button
+// returns to it.
+addEventListener("pageshow", (event) => event.persisted && afterLeaving && location.reload());
 connection.open();
 
 /** @param {object} message */
@@ -84,18 +83,18 @@ function send(message) {
 }
 
 /**
- * Gives the seat up first, or the others would wait a minute for a rematch.
+ * Gives up the seat before navigating, so that the others do not wait a minute for a rematch.
  * @param {() => void} next
  */
 function leave(next) {
-  if (visit.own && visit.heard && send({ type: "stand" })) goOn = next;
+  if (state.ownSeat && state.reachable && send({ type: "stand" })) afterLeaving = next;
   else next();
 }
 
 /** @param {string} action */
 function act(action) {
-  const { frame } = visit.match;
-  if (!visit.active || !frame) return 0;
+  const { frame } = state.match;
+  if (!state.active || !frame) return 0;
   if ("tick" in frame) return connection.send({ type: "act", action, seq: seq + 1 }) ? ++seq : 0;
   connection.send({ type: "act", action, turn: frame.turn, match: frame.match });
   return 0;
@@ -105,35 +104,35 @@ function act(action) {
 function receive(message) {
   switch (message.type) {
     case "welcome":
-      visit.name = message.name;
+      state.name = message.name;
       break;
     case "room":
       roomChanged(message);
       break;
     case "frame":
-      frameCame(message);
+      frameReceived(message);
       break;
     case "result":
       matchEnded(message);
       break;
     case "chat":
-      chat.hear(message);
-      composer?.hear(message);
+      chat.receive(message);
+      chatInput?.receive(message);
       break;
     case "notice":
       showNotice(message.text);
       break;
     case "outage":
-      visit.takeOutage(message.message);
+      state.applyOutage(message.message);
       countDown(null, sounds);
       draw();
       show();
       break;
     case "error":
-      if (composer?.refused(message) || owner.refused(message)) break;
-      arriving = false;
+      if (chatInput?.showError(message) || owner.showError(message)) break;
+      seekingSeat = false;
       toast(message.message);
-      draw(); // a renderer may be waiting for the answer to a move
+      draw(); // Drawing again resets a renderer that is waiting for the answer to a move.
       break;
   }
 }
@@ -141,19 +140,20 @@ function receive(message) {
 function connectionChanged() {
   showConnection(connection);
   if (connection.state === "open") return;
-  const why = connection.farewell?.code;
-  if (goOn) return goOn();
-  if (why === "called_off" && visit.own) return location.replace(setup.afterCallOff);
-  // It closed while this page was loading or cut off. The server knows who goes back to the queue.
-  if (why === "no_such_room" && visit.room.reserved && !setup.watching) return location.reload();
+  const why = connection.closeError?.code;
+  if (afterLeaving) return afterLeaving();
+  if (why === "called_off" && state.ownSeat) return location.replace(setup.afterCallOff);
+  // The reserved room closed while this page was loading or disconnected. A reload lets the server
+  // decide whether this player goes back to the queue.
+  if (why === "no_such_room" && state.room.reserved && !setup.watching) return location.reload();
 
   seq = 0;
-  composer?.cutOff();
+  chatInput?.forgetUnanswered();
   showNotice("");
-  if (connection.state === "stopped") visit.end();
-  else visit.ended = false;
-  visit.current = false;
-  visit.outage = "";
+  if (connection.state === "stopped") state.end();
+  else state.ended = false;
+  state.synced = false;
+  state.outage = "";
   countDown(null, sounds);
   draw();
   show();
@@ -161,100 +161,104 @@ function connectionChanged() {
 
 /** @param {Room} room */
 function roomChanged(room) {
-  const { room: before, current, match, active } = visit;
+  const { room: before, synced, match, active } = state;
   const { seat } = match;
-  visit.takeRoom(room);
-  if (goOn && !visit.own) return connection.stop(); // before a room of bots says that it closes
-  if (match !== visit.match) showRating(null);
-  if (current) for (const news of roomNews(before, room, setup.game.dropIn)) feed.tell(news);
-  else if (arriving) arrive();
-  if (visit.own) arriving = false;
+  state.applyRoom(room);
+  // Stop now, so that a room with only bots left cannot show this page its closing message.
+  if (afterLeaving && !state.ownSeat) return connection.stop();
+  if (match !== state.match) showRating(null);
+  if (synced) for (const change of roomChanges(before, room, setup.game.dropIn)) feed.add(change);
+  else if (seekingSeat) sitOrWatch();
+  if (state.ownSeat) seekingSeat = false;
 
-  if (match !== visit.match || seat !== match.seat || active !== visit.active || room.preview) {
+  if (match !== state.match || seat !== match.seat || active !== state.active || room.preview) {
     draw();
   }
   countDown(room.starts_in, sounds);
   show();
-  if (visit.own && visit.running && (room.phase !== before.phase || !current)) bringToTheBoard();
+  if (state.ownSeat && state.running && (room.phase !== before.phase || !synced)) focusBoard();
 }
 
-/** A match is starting or going on, and its clock will not wait. */
-function bringToTheBoard() {
+/** Closes dialogs and focuses the board, because the player's clock is about to run. */
+function focusBoard() {
   if (!setup.game.dropIn) for (const name of ["invitation", "seating"]) dialog(name).close();
   if (document.activeElement === document.body) byId("stage").focus();
 }
 
-function arrive() {
-  if (visit.controls.sit) {
+function sitOrWatch() {
+  if (state.controls.sit) {
     connection.send({ type: "sit" });
     return;
   }
-  arriving = false;
-  if (visit.own || visit.name === null) return;
+  seekingSeat = false;
+  if (state.ownSeat || state.name === null) return;
   toast(
-    visit.full
+    state.full
       ? gettext("This room is full, so you are watching.")
       : gettext("A match is on, so you are watching until it ends."),
   );
 }
 
 /** @param {Frame} frame */
-function frameCame(frame) {
-  const { ownTurn } = visit;
-  if (!visit.takeFrame(frame)) return;
+function frameReceived(frame) {
+  const { ownTurn } = state;
+  if (!state.applyFrame(frame)) return;
   draw();
-  showPlay(visit);
-  if (visit.ownTurn && !ownTurn) sounds.play("turn");
+  showFrame(state);
+  if (state.ownTurn && !ownTurn) sounds.play("turn");
 }
 
 /** @param {Result} result */
 function matchEnded(result) {
-  const { match } = visit;
-  const witnessed = match.frame !== null;
-  if (!visit.takeResult(result)) return;
+  const { match } = state;
+  const sawPlay = match.frame !== null;
+  if (!state.applyResult(result)) return;
   draw();
   show();
-  if (visit.room.owner === null && !setup.game.dropIn) rate(); // only the queue's matches count
-  if (!witnessed) return;
+  // Only matches made by the queue are rated, and their rooms have no owner.
+  if (state.room.owner === null && !setup.game.dropIn) loadRating();
+  if (!sawPlay) return;
 
-  const { heading, won } = verdict(result, match.seat);
+  const { heading, won } = resultHeading(result, match.seat);
   const lost = result.standings.some(({ seat, rank }) => seat === match.seat && rank > 1);
   if (match.seat !== null) sounds.play(won ? "win" : lost ? "lose" : "turn");
   if (setup.game.dropIn) {
-    // The next round starts at once, so the result has no panel to stay in.
+    // The next round starts at once, so the result panel is never shown.
     toast(heading);
   }
-  // In another tab, which keeps the seat. In the feed, as a newcomer's arrival clears the panel.
+  // The link opens in another tab, so that the player keeps the seat. It goes in the feed because
+  // the result panel is cleared when a newcomer sits down.
   const link = element("a", { href: matchPage(), target: "_blank" }, gettext("Standings"));
-  const why = setup.game.dropIn ? [] : [cause(result), " "];
-  feed.tell(element("b", {}, heading), " ", ...why, link);
+  const why = setup.game.dropIn ? [] : [resultReason(result), " "];
+  feed.add(element("b", {}, heading), " ", ...why, link);
 }
 
-async function rate() {
-  const { match } = visit;
+async function loadRating() {
+  const { match } = state;
   if (match.id === null || match.seat === null) return;
-  const change = await ratingChange(match.id, match.seat);
-  if (match === visit.match) showRating(change);
+  const change = await fetchRatingChange(match.id, match.seat);
+  if (match === state.match) showRating(change);
 }
 
 function draw() {
-  const { match } = visit;
-  if (match.frame) match.summary = board.draw(match, match.frame);
-  else if (!visit.running) board.clear();
+  const { match } = state;
+  if (match.frame) match.summary = gameView.draw(match, match.frame);
+  else if (!state.running) gameView.clear();
 }
 
 function show() {
   const focused = document.activeElement;
-  showRoom(visit, matchPage());
+  showRoom(state, matchPage());
   owner.showSeats();
-  showFarewell(connection, visit);
-  // A keyboard's user would be sent back to the top of the page by a button that vanished.
+  showCloseReason(connection, state);
+  // If the focused button has just disappeared, a keyboard user would be sent to the top of the
+  // page.
   if (focused && (!focused.isConnected || focused.closest("[hidden]"))) byId("stage").focus();
-  // Left open, the question would come to be about the next match.
-  if (!visit.controls.resign) resignation.close();
-  if (!visit.owns) dialog("seating").close();
+  // If the dialog stayed open after the match, confirming it would resign the next one.
+  if (!state.controls.resign) resignation.close();
+  if (!state.isOwner) dialog("seating").close();
 }
 
 function matchPage() {
-  return setup.matchPage.replace("ID", visit.match.id ?? "");
+  return setup.matchPage.replace("ID", state.match.id ?? "");
 }

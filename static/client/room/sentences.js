@@ -1,9 +1,9 @@
-// The sentences that say how things stand in a room, and how a match ended.
+// The sentences that describe a room's status, its changes and a match's result.
 
 import { gettext, ngettext } from "../shared/text.js";
 
 /** @import { Result, Room } from "../types.js" */
-/** @import { Visit } from "./state.js" */
+/** @import { RoomState } from "./state.js" */
 
 const lists = new Intl.ListFormat(document.documentElement.lang);
 
@@ -13,17 +13,17 @@ function names(players) {
   return ngettext("%(count)s player", "%(count)s players", players.length);
 }
 
-/** @param {Visit} visit */
-export function situation(visit) {
-  const { room, match, own } = visit;
-  if (visit.outage) return gettext("Waiting for the server");
-  if (!visit.current) return gettext("Not connected");
+/** @param {RoomState} state */
+export function statusText(state) {
+  const { room, match, ownSeat } = state;
+  if (state.outage) return gettext("Waiting for the server");
+  if (!state.synced) return gettext("Not connected");
   if (room.phase === "paused") return gettext("Paused until the players are back");
   if (room.phase === "countdown") return gettext("Get ready…");
-  if (!visit.running) return gathering(visit);
-  if (visit.ownTurn) return gettext("Your turn");
+  if (!state.running) return waitingText(state);
+  if (state.ownTurn) return gettext("Your turn");
   const deciding = names(match.deciding.map((seat) => match.player(seat)));
-  if (own?.playing) {
+  if (ownSeat?.playing) {
     return deciding ? gettext("Waiting for %(names)s", { names: deciding }) : gettext("Playing");
   }
   return deciding
@@ -31,35 +31,38 @@ export function situation(visit) {
     : gettext("You are watching");
 }
 
-/** @param {Visit} visit */
-function gathering({ room, game, own, full, watching }) {
+/** @param {RoomState} state */
+function waitingText({ room, game, ownSeat, full, watching }) {
   if (room.reserved) {
     const awaited = room.seats.filter((seat) => !seat.connected);
     return gettext("Waiting for %(names)s to arrive", { names: names(awaited) });
   }
-  if (!own && !full) return gettext("Watching: a seat is free");
-  if (!own) return watching ? gettext("You are watching") : gettext("Watching: the room is full");
+  if (!ownSeat && !full) return gettext("Watching: a seat is free");
+  if (!ownSeat)
+    return watching ? gettext("You are watching") : gettext("Watching: the room is full");
   const missing = game.fewest - room.seats.length;
   if (missing > 0) {
     return ngettext("Waiting for another player", "Waiting for %(count)s more players", missing);
   }
-  const others = room.seats.filter((seat) => seat !== own && !seat.ready);
-  if (own.ready && others.length) return gettext("Waiting for %(names)s", { names: names(others) });
+  const others = room.seats.filter((seat) => seat !== ownSeat && !seat.ready);
+  if (ownSeat.ready && others.length)
+    return gettext("Waiting for %(names)s", { names: names(others) });
   if (room.phase === "waiting") return gettext("Ready when you are");
-  const keen = room.seats.filter((seat) => seat !== own && seat.ready);
-  if (!keen.length) return gettext("Another match?");
-  return ngettext("%(names)s wants a rematch", "%(names)s want a rematch", keen.length, {
-    names: names(keen),
+  const wantRematch = room.seats.filter((seat) => seat !== ownSeat && seat.ready);
+  if (!wantRematch.length) return gettext("Another match?");
+  return ngettext("%(names)s wants a rematch", "%(names)s want a rematch", wantRematch.length, {
+    names: names(wantRematch),
   });
 }
 
 /**
- * What changed in the room. A drop-in game's renderer tells of its own comings and goings.
+ * Yields a sentence for each change in the room. Joins and leaves are left out in a drop-in game,
+ * whose renderer announces them itself.
  * @param {Room} before
  * @param {Room} after
  * @param {boolean} dropIn
  */
-export function* roomNews(before, after, dropIn) {
+export function* roomChanges(before, after, dropIn) {
   for (const { name, connected, ready, playing } of after.seats) {
     const was = before.seats.find((seat) => seat.name === name);
     if (!was) {
@@ -85,9 +88,9 @@ export function* roomNews(before, after, dropIn) {
 
 /**
  * @param {Result} result
- * @param {number | null} seat from whose side to tell it
+ * @param {number | null} seat the reader's seat, or null for a spectator
  */
-export function verdict({ reason, standings }, seat) {
+export function resultHeading({ reason, standings }, seat) {
   const winners = standings.filter(({ rank }) => rank === 1);
   if (reason === "aborted") return { heading: gettext("Match stopped"), won: false };
   if (standings.length === 1) return { heading: gettext("Round over"), won: false };
@@ -102,7 +105,7 @@ export function verdict({ reason, standings }, seat) {
 }
 
 /** @param {Result} result */
-export function cause({ reason, detail }) {
+export function resultReason({ reason, detail }) {
   return {
     finished: gettext("Played to the end."),
     resigned: gettext("By resignation."),

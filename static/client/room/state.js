@@ -1,15 +1,15 @@
-// One visitor's stay in a room: what the server has told them, and what follows from it.
+// The room page's state: what the server has said about the room, and what follows from that.
 
 import { Match } from "../shared/match.js";
 
 /** @import { Frame, Result, Room, RoomSetup } from "../types.js" */
 
-export class Visit {
-  /** Null for a stranger. @type {string | null} */
+export class RoomState {
+  /** The user's name, or null if nobody is logged in. @type {string | null} */
   name = null;
   /** Whether `room` came from the socket that is open now. */
-  current = false;
-  /** The server's words, for as long as the room does not answer. */
+  synced = false;
+  /** The text of the server's `outage` message, for as long as the room is not answering. */
   outage = "";
   /** Whether the socket has closed for good. */
   ended = false;
@@ -37,37 +37,38 @@ export class Visit {
   }
 
   /** @param {Room} room */
-  takeRoom(room) {
-    const wasCountingDown = this.current && this.room.preview !== null;
+  applyRoom(room) {
+    const wasCountingDown = this.synced && this.room.preview !== null;
     this.room = room;
-    this.current = true;
+    this.synced = true;
     this.outage = "";
-    // A match gets its ID as it starts. Keeping its renderer keeps the keys that are held by then.
+    // A match gets its ID only when the countdown ends. Keeping the same `Match` keeps its
+    // renderer, which knows the keys that the player is already holding.
     if (wasCountingDown && this.running) this.match.id = room.match;
     else if (room.match === null || room.match !== this.match.id) {
       this.match = new Match(this.game, room.match, room.options);
     }
     if (this.match.result) return;
-    this.match.meet(room.seats);
-    this.match.seat = this.own?.seat ?? null;
-    if (room.preview) this.match.pose(room.preview);
+    this.match.addPlayers(room.seats);
+    this.match.seat = this.ownSeat?.seat ?? null;
+    if (room.preview) this.match.setView(room.preview);
   }
 
   /**
    * @param {Frame} frame
-   * @returns whether it belongs to the match that is on
+   * @returns whether the frame belongs to the current match
    */
-  takeFrame(frame) {
+  applyFrame(frame) {
     if (this.match.result || ("match" in frame && frame.match !== this.match.id)) return false;
-    this.match.advance(frame);
+    this.match.setFrame(frame);
     return true;
   }
 
   /**
    * @param {Result} result
-   * @returns whether it is news
+   * @returns whether the result is for the current match, and was not known before
    */
-  takeResult(result) {
+  applyResult(result) {
     const { match } = this;
     if (result.match !== match.id || match.result) return false;
     match.end(result);
@@ -75,35 +76,38 @@ export class Visit {
   }
 
   /** @param {string} message */
-  takeOutage(message) {
+  applyOutage(message) {
     if (this.live) this.match.stopClocks();
     this.outage = message;
   }
 
-  /** A room that closes sends its last result with no `room` after it. */
+  /**
+   * Marks the socket as closed for good. A closing room sends no `room` message after its last
+   * result, so the phase is updated here.
+   */
   end() {
     if (this.live) this.match.stopClocks();
     this.ended = true;
     if (this.match.result) this.room = { ...this.room, phase: "finished" };
   }
 
-  /** Whether what the visitor asks for reaches the room. */
-  get heard() {
-    return this.current && !this.outage;
+  /** Whether a message sent now would reach the room. */
+  get reachable() {
+    return this.synced && !this.outage;
   }
 
-  get owns() {
-    return this.current && this.name !== null && this.name === this.room.owner;
+  get isOwner() {
+    return this.synced && this.name !== null && this.name === this.room.owner;
   }
 
-  /** @param {string} name of a person or a bot */
+  /** @param {string} name the name of a person or a bot */
   mayRemove(name) {
     const inMatch = this.room.seats.some((seat) => seat.name === name && seat.playing);
-    return this.owns && name !== this.name && (this.game.dropIn || !inMatch);
+    return this.isOwner && name !== this.name && (this.game.dropIn || !inMatch);
   }
 
-  /** The visitor's own seat. A page that watches has none, even if the same person plays elsewhere. */
-  get own() {
+  /** The user's seat. A watch page has none, even if the same user is playing in another tab. */
+  get ownSeat() {
     if (this.watching) return undefined;
     return this.room.seats.find((seat) => !seat.bot && seat.name === this.name);
   }
@@ -117,8 +121,9 @@ export class Visit {
     return this.room.phase === "playing" && !this.match.result && !this.outage && !this.ended;
   }
 
+  /** Whether the user can act in the match now. */
   get active() {
-    return this.current && this.live && Boolean(this.own?.playing);
+    return this.synced && this.live && Boolean(this.ownSeat?.playing);
   }
 
   get ownTurn() {
@@ -129,27 +134,28 @@ export class Visit {
     return this.room.seats.length >= this.room.capacity;
   }
 
-  /** Which of the page's controls apply. */
+  /** Which buttons to show, by the value of their `data-control` attribute. */
   get controls() {
-    const { own, running, heard, room, match } = this;
+    const { ownSeat, running, reachable, room, match } = this;
     const { dropIn } = this.game;
-    const vacancy = heard && !this.full && !room.reserved && (dropIn || !running);
+    const vacancy = reachable && !this.full && !room.reserved && (dropIn || !running);
     const maySit = !this.watching && this.name !== null;
-    const seated = heard && own !== undefined;
-    const committed = seated && own.playing && !dropIn;
+    const seated = reachable && ownSeat !== undefined;
+    const committed = seated && ownSeat.playing && !dropIn;
     const played = room.phase === "finished" && match.result !== null && match.seat !== null;
     return {
-      sit: vacancy && !own && maySit,
-      enter: vacancy && !own && !maySit,
+      sit: vacancy && !ownSeat && maySit,
+      enter: vacancy && !ownSeat && !maySit,
       ready: seated && !running && !dropIn && !room.reserved,
       stand: seated && !committed && room.phase !== "countdown",
       resign: committed,
       again: played,
       hall: played,
-      // The queue's room has no owner to add bots, and one player alone has little to do.
+      // A room made by the queue has no owner to add bots, so a lone player is offered a new room
+      // with the computer instead.
       computer: seated && dropIn && room.owner === null && room.seats.length === 1,
-      manage: this.owns,
-      addBot: this.owns && vacancy && room.seats.some((seat) => !seat.bot),
+      manage: this.isOwner,
+      addBot: this.isOwner && vacancy && room.seats.some((seat) => !seat.bot),
     };
   }
 }

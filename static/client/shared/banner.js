@@ -1,4 +1,4 @@
-// An administrator's notice, at the top of the page.
+// Shows an administrator's notice at the top of the page.
 
 import { byId, setText } from "./dom.js";
 
@@ -11,7 +11,8 @@ byId("banner-dismiss").addEventListener("click", () => {
 });
 
 /**
- * A new socket is not told of a notice that has come down, so a page that loses one shows "".
+ * An empty text hides the notice. Pages pass "" when they lose their socket, because the server
+ * does not tell a new socket about a notice that was removed in the meantime.
  * @param {string} text
  */
 export function showNotice(text) {

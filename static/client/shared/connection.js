@@ -1,14 +1,15 @@
-// A socket that comes back by itself, for as long as the server allows.
+// A WebSocket that reconnects by itself, unless the server closes it with a final code.
 
-/** @import { Refusal } from "../types.js" */
+/** @import { ErrorMessage } from "../types.js" */
 
 export const REPLACED = 4001;
 export const FORBIDDEN = 4003;
 const NO_SUCH_ROOM = 4004;
 
-const FAREWELLS = ["login_ended", "removed", "no_such_room", "room_closed", "called_off"];
+const CLOSING_ERRORS = ["login_ended", "removed", "no_such_room", "room_closed", "called_off"];
 const PING_MS = 5000;
-const FIRST_PING_MS = 500; // any sooner, and it would time the drawing of the page too
+// An earlier ping would also measure the time that the page takes to draw.
+const FIRST_PING_MS = 500;
 const PINGS_TO_MISS = 2;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8000;
@@ -17,14 +18,17 @@ const LONGEST_RETRY_MS = 8000;
 
 /** @template Message */
 export class Connection {
-  /** It is open from the server's first message, not from the handshake. @type {State} */
+  /**
+   * The state becomes "open" with the server's first message, not with the handshake.
+   * @type {State}
+   */
   state = "connecting";
-  /** In milliseconds. @type {number | null} */
+  /** The last ping's round trip, in milliseconds. @type {number | null} */
   roundTrip = null;
-  /** The close code that told it to stay away; 0 if the page stopped it. */
+  /** The close code that stopped the connection, or 0 if the page stopped it. */
   stoppedBy = 0;
-  /** The error in which the server said why it would close. @type {Refusal | null} */
-  farewell = null;
+  /** The error that the server sent to explain why it is closing. @type {ErrorMessage | null} */
+  closeError = null;
 
   #url;
   #onMessage;
@@ -33,47 +37,49 @@ export class Connection {
   #socket = null;
   #failures = 0;
   #unanswered = 0;
-  /** Until the next ping or, without a socket, the next try. */
+  /** The timer for the next ping or, if there is no socket, for the next attempt to connect. */
   #timer = 0;
 
   /**
    * @param {string} path
    * @param {(message: Message) => void} onMessage
-   * @param {() => void} onChange of the state or the round trip
+   * @param {() => void} onChange called when `state` or `roundTrip` changes
    */
   constructor(path, onMessage, onChange) {
     this.#url = location.origin.replace(/^http/, "ws") + path;
     this.#onMessage = onMessage;
     this.#onChange = onChange;
 
-    // A hidden tab's timers may be a minute late, and the network may be back before they are due.
-    const hurry = () => {
+    // Reconnect as soon as the network or the tab is back, since a hidden tab's timers can be a
+    // minute late.
+    const retryNow = () => {
       if (this.state === "lost" && !this.#socket && !document.hidden) this.open();
     };
-    addEventListener("online", hurry);
-    document.addEventListener("visibilitychange", hurry);
-    // A page frozen in the back/forward cache must not seem to be in the room.
-    addEventListener("pagehide", () => this.#release());
+    addEventListener("online", retryNow);
+    document.addEventListener("visibilitychange", retryNow);
+    // Close the socket when the page is left, or a page in the back/forward cache would still look
+    // connected.
+    addEventListener("pagehide", () => this.#closeSocket());
     addEventListener("pageshow", (event) => {
       if (event.persisted && this.state !== "stopped") this.open();
     });
   }
 
   open() {
-    this.#release();
+    this.#closeSocket();
     this.#socket = new WebSocket(this.#url);
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    this.#socket.onclose = (event) => this.#lose(event.code);
+    this.#socket.onclose = (event) => this.#handleClose(event.code);
     this.#unanswered = this.stoppedBy = 0;
-    this.farewell = null;
-    this.#after(PING_MS, () => this.#ping());
-    if (this.state !== "lost") this.#become("connecting");
+    this.closeError = null;
+    this.#schedule(PING_MS, () => this.#ping());
+    if (this.state !== "lost") this.#setState("connecting");
   }
 
-  /** Until the next `open`. */
+  /** Closes the socket, and does not reconnect until `open` is called. */
   stop() {
-    this.#release();
-    this.#become("stopped");
+    this.#closeSocket();
+    this.#setState("stopped");
   }
 
   /**
@@ -86,44 +92,45 @@ export class Connection {
     return true;
   }
 
-  /** @param {Message & (Refusal | { type: "pong", t: number })} message */
+  /** @param {Message & (ErrorMessage | { type: "pong", t: number })} message */
   #receive(message) {
     if (this.state !== "open") {
       this.#unanswered = 0;
-      this.#after(FIRST_PING_MS, () => this.#ping());
-      this.#become("open");
+      this.#schedule(FIRST_PING_MS, () => this.#ping());
+      this.#setState("open");
     }
     if (message.type === "pong") {
       this.#failures = this.#unanswered = 0;
       this.roundTrip = Math.round(performance.now() - message.t);
       this.#onChange();
-    } else if (message.type === "error" && FAREWELLS.includes(message.code)) {
-      this.farewell = message;
+    } else if (message.type === "error" && CLOSING_ERRORS.includes(message.code)) {
+      this.closeError = message;
     } else this.#onMessage(message);
   }
 
-  // Counts pings rather than time, so a throttled or sleeping tab does not blame the server.
+  // This counts unanswered pings instead of time, so that a throttled or sleeping tab does not
+  // conclude that the server is gone.
   #ping() {
-    if (this.#unanswered++ === PINGS_TO_MISS) return this.#lose(0);
+    if (this.#unanswered++ === PINGS_TO_MISS) return this.#handleClose(0);
     this.send({ type: "ping", t: performance.now() });
-    this.#after(PING_MS, () => this.#ping());
+    this.#schedule(PING_MS, () => this.#ping());
   }
 
   /** @param {number} code */
-  #lose(code) {
-    this.#release();
+  #handleClose(code) {
+    this.#closeSocket();
     if ([REPLACED, FORBIDDEN, NO_SUCH_ROOM].includes(code)) {
       this.stoppedBy = code;
-      this.#become("stopped");
+      this.#setState("stopped");
       return;
     }
     const longest = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
-    this.#after((longest * (1 + Math.random())) / 2, () => this.open());
-    this.#become("lost");
+    this.#schedule((longest * (1 + Math.random())) / 2, () => this.open());
+    this.#setState("lost");
   }
 
-  // On a dead link the closing handshake never ends, so nothing waits for it.
-  #release() {
+  // This does not wait for the closing handshake, which never finishes on a dead network.
+  #closeSocket() {
     clearTimeout(this.#timer);
     if (!this.#socket) return;
     this.#socket.onmessage = this.#socket.onclose = null;
@@ -135,13 +142,13 @@ export class Connection {
    * @param {number} milliseconds
    * @param {() => void} next
    */
-  #after(milliseconds, next) {
+  #schedule(milliseconds, next) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(next, milliseconds);
   }
 
   /** @param {State} state */
-  #become(state) {
+  #setState(state) {
     this.state = state;
     this.#onChange();
   }

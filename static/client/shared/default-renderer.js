@@ -1,11 +1,13 @@
-// The renderer of a game that has none: the view as it is, and a button for each legal action.
+// The renderer for a game that has none. It shows the view as data, with a button for each legal
+// action.
 
 import { element, renderer } from "../kit.js";
 import { gettext } from "./text.js";
 
 /** @type {Record<string, string>} */
 const KEYS = { up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight" };
-const MARKS = /^[^a-np-wyz]{3,}$/; // no small letters but o and x, so that words are not a board
+// A row of a board has no lower-case letters except o and x, so words are not mistaken for one.
+const BOARD_ROW = /^[^a-np-wyz]{3,}$/;
 
 export const mount = renderer(({ view, secret, legal = [] }, { seat }) => {
   const facts = element("div", { class: "facts", tabindex: "0" }, show(view));
@@ -14,7 +16,7 @@ export const mount = renderer(({ view, secret, legal = [] }, { seat }) => {
     facts.append(element("section", { class: "secret" }, heading, show(secret)));
   }
   if (seat !== null) {
-    // Views speak of players by number.
+    // Views refer to players by seat number, so the player needs to know theirs.
     facts.append(
       element("p", { class: "muted" }, gettext("Your seat is number %(seat)s.", { seat })),
     );
@@ -26,7 +28,7 @@ export const mount = renderer(({ view, secret, legal = [] }, { seat }) => {
 /** @param {string} action */
 function button(action) {
   const key = Object.hasOwn(KEYS, action) && { "aria-keyshortcuts": KEYS[action] };
-  return element("button", { class: "button", "data-action": action, ...key }, words(action));
+  return element("button", { class: "button", "data-action": action, ...key }, readable(action));
 }
 
 /**
@@ -40,7 +42,7 @@ function show(value) {
     return element(lines ? "pre" : "span", { class: "value" }, text(value));
   }
   const rows = Object.entries(/** @type {object} */ (value)).flatMap(([name, each]) => [
-    element("dt", {}, words(name)),
+    element("dt", {}, readable(name)),
     element("dd", {}, show(each)),
   ]);
   return rows.length ? element("dl", {}, ...rows) : show(null);
@@ -59,14 +61,14 @@ function showList(items) {
 }
 
 /**
- * Rows of one length: lists of simple values, or text such as "X.O".
+ * True if the rows have equal lengths, and each is a list of simple values or text like "X.O".
  * @param {any[]} rows
  * @returns {rows is Iterable<unknown>[]}
  */
 function isGrid(rows) {
   const isRow = (/** @type {unknown} */ row) =>
-    Array.isArray(row) ? row.every(isSimple) : typeof row === "string" && MARKS.test(row);
-  // Spread, as the `length` of a text counts an emoji twice.
+    Array.isArray(row) ? row.every(isSimple) : typeof row === "string" && BOARD_ROW.test(row);
+  // Rows are spread before they are measured, because a string's `length` counts an emoji twice.
   return (
     rows.length > 1 && rows.every(isRow) && new Set(rows.map((row) => [...row].length)).size === 1
   );
@@ -84,6 +86,6 @@ function text(value) {
 }
 
 /** @param {string} name */
-function words(name) {
+function readable(name) {
   return name.replaceAll("_", " ");
 }

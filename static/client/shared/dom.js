@@ -1,4 +1,4 @@
-// Builds elements. Text always goes in as text, never as markup.
+// Helpers for the DOM. They always insert text as text, never as markup.
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -14,7 +14,7 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 /**
- * The site's Content-Security-Policy refuses styles as an attribute, but not as a property.
+ * Sets `style` as a property, because the site's Content-Security-Policy blocks the attribute.
  * @param {Element & ElementCSSInlineStyle} node
  * @param {string} name
  * @param {string} value
@@ -25,7 +25,7 @@ export function setAttribute(node, name, value) {
 }
 
 /**
- * An element that the page's template is known to hold.
+ * Finds an element that the page's template is known to have.
  * @param {string} id
  */
 export function byId(id) {
@@ -33,7 +33,7 @@ export function byId(id) {
 }
 
 /**
- * What the template passed on with `json_script`.
+ * Reads data that the template embedded with `json_script`.
  * @param {string} id
  */
 export function pageData(id) {
@@ -41,7 +41,7 @@ export function pageData(id) {
 }
 
 /**
- * Leaves equal text alone, so that a screen reader does not say it again.
+ * Leaves unchanged text alone, so that a screen reader does not read it out again.
  * @param {Element} node
  * @param {string} text
  */
@@ -50,7 +50,8 @@ export function setText(node, text) {
 }
 
 /**
- * Like `replaceChildren`, but a child that is in place already stays there, and so keeps the focus.
+ * Works like `replaceChildren`, but does not move a child that is already in the right place, so
+ * that the child keeps the focus.
  * @param {Element} parent
  * @param {Element[]} children
  */
@@ -60,4 +61,34 @@ export function arrange(parent, children) {
     const present = parent.children.item(place);
     if (present !== child) parent.insertBefore(child, present);
   }
+}
+
+/** @param {string} id */
+export function dialog(id) {
+  return /** @type {HTMLDialogElement} */ (byId(id));
+}
+
+/** Makes each button with `data-opens` open the dialog that has that ID. */
+export function setUpDialogs() {
+  for (const button of document.querySelectorAll("[data-opens]")) {
+    const opened = dialog(button.getAttribute("data-opens") ?? "");
+    button.addEventListener("click", () => opened.showModal());
+    // Otherwise the dialog would still be open when the Back button returns to this page.
+    addEventListener("pagehide", () => opened.close());
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {HTMLElement} button the button that was pressed, which gets the focus back
+ * @returns whether the browser copied the text
+ */
+export function copy(text, button) {
+  const field = element("textarea", { class: "unseen", readonly: "" }, text);
+  button.after(field);
+  field.select();
+  const copied = document.execCommand("copy");
+  field.remove();
+  button.focus();
+  return copied;
 }

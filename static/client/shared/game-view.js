@@ -1,11 +1,12 @@
-// Lends an element to a game's renderer, and mounts a fresh one whenever the frames break off.
+// Runs a game's renderer in an element. It mounts a new renderer when the match or the seat
+// changes, or when a frame is older than the last one, so a renderer only ever moves forwards.
 
 /** @import { Frame, GameModule, Renderer, Stage, Summary } from "../types.js" */
 /** @import { Match } from "./match.js" */
 
-/** @typedef {Pick<Stage, "active" | "act" | "tell" | "play">} Services what only the page knows */
+/** @typedef {Pick<Stage, "active" | "act" | "tell" | "play">} Services from the page */
 
-export class Board {
+export class GameView {
   #element;
   #game;
   #services;

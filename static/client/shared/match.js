@@ -1,17 +1,17 @@
-// What a page knows of one match: who has played in it, its newest frame and its result.
+// What a page knows about one match: its players, its newest frame and its result.
 
 import { gettext } from "./text.js";
 
 /** @import { Clock, Frame, Game, Options, Player, Result, Summary } from "../types.js" */
 
 export class Match {
-  /** Whose side is shown. @type {number | null} */
+  /** The seat whose side is shown, or null for a spectator. @type {number | null} */
   seat = null;
   /** @type {Map<number, Player>} */
   players = new Map();
   /** @type {Frame | null} */
   frame = null;
-  /** The `performance.now()` at which the frame came. */
+  /** The value of `performance.now()` when the frame arrived. */
   frameAt = 0;
   /** @type {Summary} */
   summary = { scores: new Map() };
@@ -20,7 +20,7 @@ export class Match {
 
   /**
    * @param {Game} game
-   * @param {string | null} id null until its countdown is over
+   * @param {string | null} id null until the match's countdown is over
    * @param {Options} options
    */
   constructor(game, id, options) {
@@ -41,23 +41,23 @@ export class Match {
   }
 
   /** @param {Player[]} players */
-  meet(players) {
+  addPlayers(players) {
     for (const { seat, name, colour } of players) this.players.set(seat, { seat, name, colour });
   }
 
   /** @param {Frame} frame */
-  advance(frame) {
+  setFrame(frame) {
     this.frame = frame;
     this.frameAt = performance.now();
   }
 
   /**
-   * Stands on a position that came without a frame: the opening or the final one.
+   * Makes a frame for a view that came without one: the opening or the final position.
    * @param {unknown} view
    */
-  pose(view) {
+  setView(view) {
     const match = this.id ?? "";
-    this.advance(
+    this.setFrame(
       this.game.ticked
         ? { type: "frame", tick: 0, view, acks: [] }
         : { type: "frame", match, turn: 0, view, waiting_on: [], clocks: null },
@@ -67,25 +67,28 @@ export class Match {
   /** @param {Result} result */
   end(result) {
     this.result = result;
-    this.meet(result.standings.map(({ seat, name }) => ({ ...this.player(seat), name })));
-    // The newest frame is not the last one, if the match ended while this page was cut off.
+    this.addPlayers(result.standings.map(({ seat, name }) => ({ ...this.player(seat), name })));
+    // If the match ended while this page was disconnected, only the result has the final view.
     if (result.view && JSON.stringify(result.view) !== JSON.stringify(this.frame?.view)) {
-      this.pose(result.view);
+      this.setView(result.view);
     } else if (this.frame && "turn" in this.frame) {
       this.frame = { ...this.frame, waiting_on: [], legal: [] };
     }
   }
 
-  /** Takes the time since the newest frame off the running clocks, so that they can stand still. */
+  /**
+   * Subtracts the time since the newest frame from the running clocks, so that they show the right
+   * time while they are stopped.
+   */
   stopClocks() {
     const { frame, deciding } = this;
     if (!frame || !("turn" in frame) || !frame.clocks) return;
     const used = performance.now() - this.frameAt;
     const clocks = frame.clocks.map((left, seat) => (deciding.includes(seat) ? left - used : left));
-    this.advance({ ...frame, clocks });
+    this.setFrame({ ...frame, clocks });
   }
 
-  /** The seats whose decision is awaited. */
+  /** The seats that must move now. */
   get deciding() {
     return this.frame && "turn" in this.frame ? this.frame.waiting_on : [];
   }

@@ -4,7 +4,7 @@ import { element, setText } from "./dom.js";
 import { gettext } from "./text.js";
 import { showSeconds } from "./time.js";
 
-/** @import { Line } from "../types.js" */
+/** @import { ScoreboardEntry } from "../types.js" */
 
 const CLOCK_STEP_MS = 200;
 
@@ -16,7 +16,7 @@ export class Scoreboard {
 
   /**
    * @param {HTMLElement} list
-   * @param {(name: string) => void} [remove] what the button on a removable line does
+   * @param {(name: string) => void} [remove] called by the button of a removable entry
    */
   constructor(list, remove) {
     this.#list = list;
@@ -26,19 +26,19 @@ export class Scoreboard {
     }, CLOCK_STEP_MS);
   }
 
-  /** @param {Line[]} lines */
-  show(lines) {
-    for (const row of this.#rows.splice(lines.length)) row.item.remove();
-    for (const [place, line] of lines.entries()) {
+  /** @param {ScoreboardEntry[]} entries */
+  show(entries) {
+    for (const row of this.#rows.splice(entries.length)) row.item.remove();
+    for (const [place, entry] of entries.entries()) {
       this.#rows[place] ??= new Row(this.#list, this.#remove);
-      this.#rows[place].show(line);
+      this.#rows[place].show(entry);
     }
   }
 }
 
 class Row {
-  /** @type {Line | undefined} */
-  #line;
+  /** @type {ScoreboardEntry | undefined} */
+  #entry;
   #rank = element("span", { class: "rank" });
   #name = element("bdi", { class: "name" });
   #note = element("span", { class: "note" });
@@ -58,32 +58,32 @@ class Row {
     list.append(this.item);
     if (!remove) return;
     this.item.append(this.#remove);
-    this.#remove.addEventListener("click", () => remove(this.#line?.name ?? ""));
+    this.#remove.addEventListener("click", () => remove(this.#entry?.name ?? ""));
   }
 
-  /** @param {Line} line */
-  show(line) {
-    // Frames come many times a second, and most change nothing here.
-    if (JSON.stringify(line) === JSON.stringify(this.#line)) return;
-    this.#line = line;
-    this.item.style.setProperty("--colour", line.colour);
-    this.item.classList.toggle("own", line.own);
-    this.item.classList.toggle("absent", Boolean(line.absent));
-    this.item.classList.toggle("noted", Boolean(line.note));
-    this.item.classList.toggle("deciding", Boolean(line.deciding));
-    this.item.classList.toggle("first", line.rank === 1);
-    setText(this.#rank, String(line.rank ?? ""));
-    setText(this.#name, line.name);
-    setText(this.#note, [line.own && gettext("you"), line.note].filter(Boolean).join(" · "));
-    setText(this.#turn, line.deciding ? gettext("to move") : "");
-    setText(this.#score, String(line.score ?? ""));
-    this.#remove.hidden = !line.removable;
-    this.#remove.ariaLabel = this.#remove.title = gettext("Remove %(name)s", { name: line.name });
+  /** @param {ScoreboardEntry} entry */
+  show(entry) {
+    // Frames arrive many times a second, and most of them do not change this row.
+    if (JSON.stringify(entry) === JSON.stringify(this.#entry)) return;
+    this.#entry = entry;
+    this.item.style.setProperty("--colour", entry.colour);
+    this.item.classList.toggle("own", entry.own);
+    this.item.classList.toggle("absent", Boolean(entry.absent));
+    this.item.classList.toggle("noted", Boolean(entry.note));
+    this.item.classList.toggle("deciding", Boolean(entry.deciding));
+    this.item.classList.toggle("first", entry.rank === 1);
+    setText(this.#rank, String(entry.rank ?? ""));
+    setText(this.#name, entry.name);
+    setText(this.#note, [entry.own && gettext("you"), entry.note].filter(Boolean).join(" · "));
+    setText(this.#turn, entry.deciding ? gettext("to move") : "");
+    setText(this.#score, String(entry.score ?? ""));
+    this.#remove.hidden = !entry.removable;
+    this.#remove.ariaLabel = this.#remove.title = gettext("Remove %(name)s", { name: entry.name });
     this.showClock();
   }
 
   showClock() {
-    const clock = this.#line?.clock;
+    const clock = this.#entry?.clock;
     if (!clock) return setText(this.#clock, "");
     const used = clock.since === null ? 0 : performance.now() - clock.since;
     showSeconds(this.#clock, (clock.left - used) / 1000);

@@ -33,17 +33,18 @@ export class Sounds {
       muteButton.setAttribute("aria-pressed", String(this.#muted));
       this.play("turn");
     });
-    // Browsers let audio start only after a gesture. Some count the one that led here.
-    if (document.referrer.startsWith(location.origin)) this.#wake();
+    // Browsers allow audio only after a user's gesture. Some also count the click on the previous
+    // page of the same site.
+    if (document.referrer.startsWith(location.origin)) this.#startAudio();
     for (const gesture of ["pointerup", "keydown"]) {
-      addEventListener(gesture, () => this.#wake(), { capture: true });
+      addEventListener(gesture, () => this.#startAudio(), { capture: true });
     }
   }
 
   /** @param {Sound} sound */
   play(sound) {
     const audio = this.#audio;
-    // A suspended context would save its sounds up, and play them all at once.
+    // A suspended context would queue its sounds, and play them all at once when it resumed.
     if (this.#muted || audio?.state !== "running") return;
     const { wave, seconds, hertz } = TUNES[sound];
     for (const [place, frequency] of hertz.entries()) {
@@ -60,7 +61,7 @@ export class Sounds {
     }
   }
 
-  #wake() {
+  #startAudio() {
     this.#audio ??= new AudioContext();
     this.#audio.resume();
   }

@@ -1,6 +1,6 @@
-// What this browser remembers.
+// Access to the browser's local storage.
 
-/** A browser that refuses cookies refuses this too, and may still watch. */
+/** Returns null in a browser that blocks cookies and storage, which can still watch a game. */
 export function storage() {
   try {
     return localStorage;

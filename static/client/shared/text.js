@@ -1,4 +1,4 @@
-// Translation, through the catalogue that Django puts on the window.
+// Translates text with the catalogue that Django's /catalogue.js puts on the window.
 
 const catalogue = /** @type {{ django: Catalogue }} */ (/** @type {unknown} */ (window)).django;
 

@@ -1,4 +1,4 @@
-// Shows lengths of time, and when little is left.
+// Formats lengths of time, and highlights a clock that is running low.
 
 import { byId, setText } from "./dom.js";
 
@@ -12,14 +12,14 @@ export function minutesAndSeconds(seconds) {
 
 /**
  * @param {HTMLElement} clock
- * @param {number} seconds that it has left
+ * @param {number} seconds the time left on the clock
  */
 export function showSeconds(clock, seconds) {
   setText(clock, minutesAndSeconds(seconds));
   clock.classList.toggle("low", seconds <= LOW_SECONDS);
 }
 
-/** @param {number | undefined} seconds of the match, if it has a set length */
+/** @param {number | undefined} seconds left in the match, if it has a fixed length */
 export function showTimeLeft(seconds) {
   const clock = byId("time-left");
   clock.hidden = seconds === undefined;

@@ -1,4 +1,5 @@
-// Drives one's own figure: sends what the player wants, and shows it without waiting.
+// Controls the player's own figure. It sends inputs, and shows their effect without waiting for the
+// server.
 
 import { HEADINGS, TICK_RATE } from "./movement.js";
 import { Prediction } from "./prediction.js";
@@ -8,7 +9,7 @@ import { Steering } from "./steering.js";
 /** @import { Field } from "/static/client/realtime/field.js" */
 /** @import { Figure } from "./movement.js" */
 
-export class Pilot {
+export class LocalPlayer {
   hasMoved = false;
   /** @type {{ frame: TickFrame, figure: Figure, clock: number, time: number } | null} */
   #latest = null;
@@ -28,7 +29,7 @@ export class Pilot {
 
   /**
    * @param {TickFrame} frame
-   * @param {Figure | undefined} figure one's own in that frame, if any
+   * @param {Figure | undefined} figure the player's figure in that frame, if it has one
    * @param {number} clock
    * @param {number} now
    */
@@ -41,19 +42,19 @@ export class Pilot {
   }
 
   /**
-   * The figure to draw, or nothing if it is not being steered from here.
+   * Returns the figure to draw, or undefined if this page is not steering one.
    * @param {number} now
    */
   figure(now) {
     this.#steer(now);
     if (this.#prediction) return this.#prediction.at(now);
-    // When play stops, falling back to the others' delay would look like a jump backwards.
+    // When play stops, use the newest frame. The delayed position would look like a jump backwards.
     return this.hasMoved ? this.#latest?.figure : undefined;
   }
 
   /**
-   * Sends an input whenever the server's heading is not the wanted one. That also covers a key held
-   * through a countdown or a reconnect, and an input that got lost.
+   * Sends an input whenever the server's heading differs from the wanted one. This also handles a
+   * key that was held through a countdown or a reconnect, and an input that was lost.
    * @param {number} now
    */
   #steer(now) {
@@ -63,7 +64,8 @@ export class Pilot {
     }
     const { frame, figure, clock, time } = this.#latest;
     const lastTick = Number(this.#stage.options.seconds) * TICK_RATE;
-    const first = !this.#prediction; // sent even if it is `stop`, to time the round trip
+    // The first input is sent even if it is `stop`, so that the round trip can be measured.
+    const first = !this.#prediction;
     this.#prediction ??= new Prediction(frame.tick, figure, clock, time, lastTick);
     const heading = this.#steering.heading(this.#prediction.at(now), now);
     if (first || heading !== this.#prediction.heading) {

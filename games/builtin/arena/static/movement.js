@@ -1,7 +1,7 @@
-// How a figure moves: the twin of `Figure.step` in games/arena/pieces.py.
+// How a figure moves. This must give the same results as `Figure.step` in ../pieces.py.
 
 export const TICK_RATE = 60;
-export const PX = 5; // lengths are in fifths of a pixel
+export const PX = 5; // Lengths are in fifths of a pixel.
 export const WIDTH = 800 * PX;
 export const HEIGHT = 600 * PX;
 export const RADIUS = 18 * PX;
@@ -28,7 +28,7 @@ export const STEPS = [
 
 /**
  * @param {Figure} figure
- * @param {number} ticks may have a fraction, since screens do not keep the server's beat
+ * @param {number} ticks may be fractional, because the screen refreshes between ticks
  * @returns {Figure}
  */
 export function advance({ x, y, heading, boost }, ticks) {

@@ -1,7 +1,7 @@
-// Shows pickups coming and going.
+// Paints the pickups, with an effect when one appears or is taken.
 
 import { PX } from "./movement.js";
-import { paintPickup, TINTS } from "./sprites.js";
+import { PICKUP_COLOURS, paintPickup } from "./sprites.js";
 
 /** @import { Point } from "/static/client/realtime/drag.js" */
 /** @import { Effects } from "/static/client/realtime/effects.js" */
@@ -9,10 +9,12 @@ import { paintPickup, TINTS } from "./sprites.js";
 /** @import { Pickup } from "./view.js" */
 
 const REACH = 30 * PX;
-const TRUSTED_MS = 700; // a pickup that was touched but that the server still shows then comes back
+// A pickup is hidden as soon as the player touches it. If the server still shows it after this
+// long, it reappears.
+const HIDDEN_MS = 700;
 
 export class Pickups {
-  /** @type {Map<number, { pickup: Pickup, born: number }> | null} */
+  /** @type {Map<number, { pickup: Pickup, shownAt: number }> | null} */
   #shown = null;
   #field;
   #effects;
@@ -28,28 +30,28 @@ export class Pickups {
 
   /**
    * @param {Pickup[]} pickups
-   * @param {Point | undefined} own a predicted figure, which is there before the server knows it
+   * @param {Point | undefined} own the player's predicted position, which is ahead of the server's
    * @param {number} now
    */
   paint(pickups, own, now) {
     const before = this.#shown;
     this.#shown = new Map();
     for (const pickup of pickups) {
-      let born = before ? (before.get(pickup.id)?.born ?? now) : -Infinity;
-      if (born <= now && own && Math.hypot(own.x - pickup.x, own.y - pickup.y) < REACH) {
+      let shownAt = before ? (before.get(pickup.id)?.shownAt ?? now) : -Infinity;
+      if (shownAt <= now && own && Math.hypot(own.x - pickup.x, own.y - pickup.y) < REACH) {
         this.#burst(pickup);
-        born = now + TRUSTED_MS;
+        shownAt = now + HIDDEN_MS;
       }
-      this.#shown.set(pickup.id, { pickup, born });
-      if (born <= now) paintPickup(this.#field, pickup, now - born, now);
+      this.#shown.set(pickup.id, { pickup, shownAt });
+      if (shownAt <= now) paintPickup(this.#field, pickup, now - shownAt, now);
     }
-    for (const [id, { pickup, born }] of before ?? []) {
-      if (!this.#shown.has(id) && born <= now) this.#burst(pickup);
+    for (const [id, { pickup, shownAt }] of before ?? []) {
+      if (!this.#shown.has(id) && shownAt <= now) this.#burst(pickup);
     }
   }
 
   /** @param {Pickup} pickup */
   #burst(pickup) {
-    this.#effects.burst(pickup, REACH * 1.2, TINTS[pickup.kind]);
+    this.#effects.burst(pickup, REACH * 1.2, PICKUP_COLOURS[pickup.kind]);
   }
 }

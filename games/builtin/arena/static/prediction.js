@@ -1,13 +1,15 @@
-// Where one's own figure will be once the server has had every input sent so far.
+// Predicts where the player's figure will be once the server has applied every input sent so far.
 
 import { advance, PX, TICK_RATE } from "./movement.js";
 
 /** @import { Figure } from "./movement.js" */
 
 const PACE = TICK_RATE / 1000;
-const HEAD_START_MS = 8; // an input counts from just before it is made, so the next picture shows it
-const LOST_MS = 1000; // beyond the usual round trip, an unanswered input is given up
-const TRIPS = 9;
+// An input is backdated by this much, so that the very next repaint shows its effect.
+const BACKDATE_MS = 8;
+// An input is taken as lost if it is unacknowledged this long after the usual round trip.
+const LOST_MS = 1000;
+const ROUND_TRIPS_KEPT = 9;
 const EASING_MS = 120;
 const FURTHEST_EASED = 120 * PX;
 
@@ -15,9 +17,9 @@ export class Prediction {
   /** @type {{ seq: number, heading: number, time: number, after: number }[]} */
   #unanswered = [];
   /** @type {number[]} */
-  #trips = [];
-  #lead = 2; // ticks from the frame arriving now to the effect of an input sent now
-  #epoch = 0; // the frames' clock at time 0
+  #roundTrips = [];
+  #lead = 2; // How many ticks ahead of a frame arriving now an input sent now will take effect.
+  #epoch = 0; // The tick that a frame arriving at time 0 would have had.
   #error = { x: 0, y: 0, time: 0 };
   #tick;
   #figure;
@@ -28,7 +30,7 @@ export class Prediction {
    * @param {Figure} figure
    * @param {number} clock the tick that a frame arriving now would carry
    * @param {number} now
-   * @param {number} lastTick of the match
+   * @param {number} lastTick the tick at which the match ends
    */
   constructor(tick, figure, clock, now, lastTick) {
     this.#tick = tick;
@@ -48,14 +50,14 @@ export class Prediction {
    * @param {number} now
    */
   steer(seq, heading, now) {
-    this.#unanswered.push({ seq, heading, time: now - HEAD_START_MS, after: this.#tick });
+    this.#unanswered.push({ seq, heading, time: now - BACKDATE_MS, after: this.#tick });
   }
 
   /**
-   * Takes the server's word, and eases the picture over to it.
+   * Restarts the prediction from the server's figure. The drawn figure moves there gradually.
    * @param {number} tick
    * @param {Figure} figure
-   * @param {number[] | undefined} ack the seat's, as in the frame
+   * @param {number[] | undefined} ack this seat's entry in the frame's `acks`
    * @param {number} clock
    * @param {number} now
    * @returns {number} by how many pixels the prediction moved
@@ -76,7 +78,7 @@ export class Prediction {
   }
 
   /**
-   * The figure to draw.
+   * Returns the figure to draw: the prediction, plus what is left of the last correction.
    * @param {number} now
    * @returns {Figure}
    */
@@ -88,12 +90,13 @@ export class Prediction {
 
   /** @param {number[]} ack */
   #acknowledge([, seq, steered]) {
-    // The tick tells this socket's input from one with the same number before a reconnect.
+    // Numbers restart after a reconnect, so the tick is compared too, to ignore an older socket's
+    // input.
     const index = this.#unanswered.findIndex((sent) => sent.seq === seq && sent.after < steered);
     if (index < 0) return;
-    const trip = steered - 1 - (this.#epoch + this.#unanswered[index].time * PACE);
-    this.#trips = [...this.#trips, trip].slice(-TRIPS);
-    this.#lead = this.#trips.toSorted((a, b) => a - b)[(this.#trips.length - 1) >> 1];
+    const roundTrip = steered - 1 - (this.#epoch + this.#unanswered[index].time * PACE);
+    this.#roundTrips = [...this.#roundTrips, roundTrip].slice(-ROUND_TRIPS_KEPT);
+    this.#lead = this.#roundTrips.toSorted((a, b) => a - b)[(this.#roundTrips.length - 1) >> 1];
     this.#unanswered.splice(0, index + 1);
   }
 

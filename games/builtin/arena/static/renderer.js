@@ -1,14 +1,15 @@
-// The arena's renderer: one's own figure ahead of the server, and the others just behind it.
+// The arena's renderer. To hide network delay, it predicts the player's own figure, and shows the
+// other figures slightly in the past so that they move smoothly.
 
 import { Effects } from "/static/client/realtime/effects.js";
 import { Field } from "/static/client/realtime/field.js";
-import { beacon, nameTag } from "/static/client/realtime/paint.js";
-import { mix, Timeline } from "/static/client/realtime/timeline.js";
+import { paintLocator, paintName } from "/static/client/realtime/paint.js";
+import { lerp, Timeline } from "/static/client/realtime/timeline.js";
 import { gettext } from "/static/client/shared/text.js";
-import { Pilot } from "./local-player.js";
+import { LocalPlayer } from "./local-player.js";
 import { HEIGHT, PX, RADIUS, TICK_RATE, WIDTH } from "./movement.js";
 import { Pickups } from "./pickups.js";
-import { paintFigure, TINTS } from "./sprites.js";
+import { PICKUP_COLOURS, paintFigure } from "./sprites.js";
 import { BONUS, PLAIN, SPEED, unpack } from "./view.js";
 
 /** @import { Renderer, Stage, TickFrame } from "/static/client/types.js" */
@@ -34,7 +35,7 @@ export function mount(stage) {
   const field = new Field(stage, layout, paint);
   const effects = new Effects(field);
   const pickups = new Pickups(field, effects);
-  const pilot = new Pilot(stage, field);
+  const localPlayer = new LocalPlayer(stage, field);
   /** @type {Timeline<State>} */
   const timeline = new Timeline(TICK_RATE, DELAY_TICKS);
   /** @type {number | undefined} */
@@ -45,12 +46,12 @@ export function mount(stage) {
     const [now, state, before] = [performance.now(), unpack(frame.view), timeline.newest?.state];
     timeline.add(frame.tick, state, now);
     const own = state.figures.get(stage.seat ?? -1);
-    pilot.receive(frame, own, timeline.clock(now), now);
+    localPlayer.receive(frame, own, timeline.clock(now), now);
     if (before) announce(before, state);
     else leader = leaderOf(state);
     const opening = frame.tick === 0 && frame.view.t === Number(stage.options.seconds);
-    field.hinting = Boolean(own) && !pilot.hasMoved && (stage.active || opening);
-    field.wake();
+    field.hintShown = Boolean(own) && !localPlayer.hasMoved && (stage.active || opening);
+    field.requestPaint();
     return { scores: state.scores, secondsLeft: frame.view.t };
   }
 
@@ -64,7 +65,7 @@ export function mount(stage) {
       const gain = (state.scores.get(seat) ?? 0) - (before.scores.get(seat) ?? 0);
       if (gain > 0) {
         const bonus = gain >= BONUS_WORTH;
-        effects.float(figure, `+${gain}`, TINTS[bonus ? BONUS : PLAIN]);
+        effects.float(figure, `+${gain}`, PICKUP_COLOURS[bonus ? BONUS : PLAIN]);
         if (own) stage.play(bonus ? "bonus" : "score");
       }
       if (figure.boost > (before.figures.get(seat)?.boost ?? 0)) {
@@ -88,22 +89,24 @@ export function mount(stage) {
   /** @param {number} now */
   function paint(now) {
     const { from, to, blend } = timeline.play(now);
-    const predicted = pilot.figure(now);
+    const predicted = localPlayer.figure(now);
     /** @type {[number, Figure][]} */
     const figures = [];
     for (const [seat, start] of from.state.figures) {
       const end = to.state.figures.get(seat) ?? start;
-      const figure = { ...start, x: mix(start.x, end.x, blend), y: mix(start.y, end.y, blend) };
+      const figure = { ...start, x: lerp(start.x, end.x, blend), y: lerp(start.y, end.y, blend) };
       if (seat === stage.seat) figures.push([seat, predicted ?? figure]);
-      else figures.unshift([seat, figure]); // under one's own
+      // Other figures are painted first, so that the player's own is on top.
+      else figures.unshift([seat, figure]);
     }
     for (const [seat, figure] of figures) {
-      nameTag(field, figure, RADIUS + 8 * PX, stage.player(seat).name, seat === stage.seat);
+      paintName(field, figure, RADIUS + 8 * PX, stage.player(seat).name, seat === stage.seat);
     }
-    pickups.paint(from.state.pickups, predicted, now); // over the names, which must not hide one
+    // Pickups are painted after the names, so that a name never hides one.
+    pickups.paint(from.state.pickups, predicted, now);
     for (const [seat, figure] of figures) {
       const own = seat === stage.seat;
-      if (own && field.hinting) beacon(field, figure, RADIUS, now);
+      if (own && field.hintShown) paintLocator(field, figure, RADIUS, now);
       paintFigure(field, figure, stage.player(seat).colour, own);
     }
     effects.paint();
@@ -113,7 +116,7 @@ export function mount(stage) {
 }
 
 /**
- * The seat that is ahead of all others, if one is.
+ * Returns the seat with the highest score, or undefined if the lead is shared.
  * @param {State} state
  */
 function leaderOf({ figures, scores }) {

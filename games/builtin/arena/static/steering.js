@@ -1,8 +1,8 @@
-// The heading that the player wants, from keys, a touch stick or a held mouse button.
+// Works out the heading that the player wants from keys, a touch joystick or a held mouse button.
 
 import { watchDrags } from "/static/client/realtime/drag.js";
-import { heldWays, watchKeys } from "/static/client/realtime/keys.js";
-import { TURN } from "/static/client/realtime/paint.js";
+import { heldDirections, watchKeys } from "/static/client/realtime/keys.js";
+import { FULL_CIRCLE } from "/static/client/realtime/paint.js";
 import { element } from "/static/client/shared/dom.js";
 import { HEADINGS, PX } from "./movement.js";
 
@@ -11,10 +11,13 @@ import { HEADINGS, PX } from "./movement.js";
 /** @import { Field } from "/static/client/realtime/field.js" */
 
 const STICK_REACH = 40; // in CSS pixels
-const STICK_SLACK = 10;
-const ARRIVED = 16 * PX; // this near to the mouse, the figure stops
-const STICKINESS = 0.65; // in eighths of a turn; over a half, so that a border does not flutter
-const POINTER_PAUSE_MS = 60; // between turns, which bounds how many inputs a pointer sends
+const STICK_DEAD_ZONE = 10;
+const ARRIVED = 16 * PX; // The figure stops when it is this near to the mouse.
+// How far the pointer must swing, in eighths of a turn, to change the heading. It is more than a
+// half, so that the heading does not flicker between two neighbours.
+const HYSTERESIS = 0.65;
+// The least time between two turns, which limits how many inputs a pointer sends.
+const POINTER_PAUSE_MS = 60;
 
 export class Steering {
   /** @type {Drag | null} */
@@ -51,14 +54,14 @@ export class Steering {
     const last = this.#pointed;
     const heading = mouse
       ? headingOf(figure, this.#field.locate(point), ARRIVED * (last.heading ? 1 : 2), last.heading)
-      : headingOf(origin, point, STICK_SLACK, last.heading);
+      : headingOf(origin, point, STICK_DEAD_ZONE, last.heading);
     if (heading !== last.heading && now - last.time > POINTER_PAUSE_MS) {
       this.#pointed = { heading, time: now };
     }
     return this.#pointed.heading;
   }
 
-  /** The stick appears under the thumb and trails it, so that turning back is always quick. */
+  /** The joystick appears under the thumb and follows it, so that turning back is always quick. */
   #moveStick() {
     const drag = this.#drag;
     this.#stick.hidden = !drag || drag.mouse;
@@ -73,24 +76,24 @@ export class Steering {
   }
 }
 
-/** Of two opposite keys, the later counts. */
+/** If two opposite keys are held, the one pressed later counts. */
 function keyedHeading() {
-  const ways = heldWays();
-  const down = ways.findLast((way) => way === "n" || way === "s") ?? "";
-  const across = ways.findLast((way) => way === "e" || way === "w") ?? "";
+  const directions = heldDirections();
+  const down = directions.findLast((direction) => direction === "n" || direction === "s") ?? "";
+  const across = directions.findLast((direction) => direction === "e" || direction === "w") ?? "";
   return HEADINGS.indexOf(down + across || "stop");
 }
 
 /**
  * @param {Point} from
  * @param {Point} to
- * @param {number} slack the distance under which the heading is `stop`
- * @param {number} present
+ * @param {number} deadZone the distance under which the heading is `stop`
+ * @param {number} current the heading that the figure has now
  */
-function headingOf(from, to, slack, present) {
+function headingOf(from, to, deadZone, current) {
   const [x, y] = [to.x - from.x, to.y - from.y];
-  if (Math.hypot(x, y) < slack) return 0;
-  const eighths = (Math.atan2(x, -y) / TURN) * 8 + 8; // clockwise from north
-  const swerve = Math.abs(((eighths - (present - 1) + 12) % 8) - 4);
-  return present && swerve < STICKINESS ? present : (Math.round(eighths) % 8) + 1;
+  if (Math.hypot(x, y) < deadZone) return 0;
+  const eighths = (Math.atan2(x, -y) / FULL_CIRCLE) * 8 + 8; // clockwise from north
+  const swerve = Math.abs(((eighths - (current - 1) + 12) % 8) - 4);
+  return current && swerve < HYSTERESIS ? current : (Math.round(eighths) % 8) + 1;
 }

@@ -1,4 +1,4 @@
-// Makes cards, and flies them across the table.
+// Builds cards, and animates them across the table.
 
 import { element } from "/static/client/shared/dom.js";
 
@@ -16,7 +16,7 @@ export const CARDS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
 export const isClash = (stage) => stage.options.rules === "clash";
 
 /**
- * In a clash, the shields turn the flames back.
+ * Picks a card's emblem. In a clash, the low cards (shields) turn the high ones (flames) back.
  * @param {Stage} stage
  * @param {number} number
  */
@@ -47,12 +47,12 @@ export function place(card) {
 }
 
 /**
- * Shows a card, which is already where it belongs, arriving there.
+ * Animates a card from `from` to the place where it already is in the page.
  * @param {Element} card
  * @param {Place} from
  * @param {number} [delay] in milliseconds
  */
-export function fly(card, from, delay = 0) {
+export function animateFrom(card, from, delay = 0) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   const to = place(card);
   const x = from.box.x + from.box.width / 2 - to.box.x - to.box.width / 2;

@@ -1,9 +1,9 @@
-// The middle of the table: each player's last card, and what came of it.
+// The middle of the table, which shows each player's last card and its effect.
 
 import { element } from "/static/client/shared/dom.js";
 import { gettext } from "/static/client/shared/text.js";
-import { card, fly, isClash } from "./cards.js";
-import { verdict } from "./sentences.js";
+import { animateFrom, card, isClash } from "./cards.js";
+import { lastPlayText } from "./sentences.js";
 
 /** @import { Stage } from "/static/client/types.js" */
 /** @import { Place } from "./cards.js" */
@@ -28,7 +28,7 @@ export class Centre {
       element("p", { class: "duel-verdict" }, this.#cause, " ", this.#effect),
       this.#piles[1 - near],
     );
-    if (isClash(stage)) this.element.append(reminder());
+    if (isClash(stage)) this.element.append(ruleReminder());
   }
 
   /**
@@ -37,7 +37,7 @@ export class Centre {
    * @param {(seat: number, card: number) => Place} inHand
    */
   show(view, before, inHand) {
-    [this.#cause.textContent, this.#effect.textContent] = verdict(this.#stage, view);
+    [this.#cause.textContent, this.#effect.textContent] = lastPlayText(this.#stage, view);
     this.#piles.forEach((pile, seat) => {
       const number = view.played[seat].at(-1);
       this.#label(pile, seat, number);
@@ -47,7 +47,7 @@ export class Centre {
       if (number === undefined || number === before?.played[seat].at(-1)) return;
       const played = card(this.#stage, number);
       pile.replaceChildren(played);
-      if (before) fly(played, inHand(seat, number));
+      if (before) animateFrom(played, inHand(seat, number));
     });
   }
 
@@ -69,7 +69,7 @@ export class Centre {
   }
 }
 
-function reminder() {
+function ruleReminder() {
   const label = gettext("A 1, 2 or 3 turns an 8, 9 or 10 back on its owner.");
   return element("p", { class: "duel-reminder" }, label);
 }

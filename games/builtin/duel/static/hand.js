@@ -1,8 +1,8 @@
-// A hand of cards: buttons for its owner, backs for everybody else.
+// A hand of cards. Its owner sees buttons, and everybody else sees the cards' backs.
 
 import { element } from "/static/client/shared/dom.js";
 import { gettext, ngettext } from "/static/client/shared/text.js";
-import { CARDS, card, fly, place } from "./cards.js";
+import { animateFrom, CARDS, card, place } from "./cards.js";
 
 /** @import { Stage } from "/static/client/types.js" */
 /** @import { Place } from "./cards.js" */
@@ -10,7 +10,7 @@ import { CARDS, card, fly, place } from "./cards.js";
 
 /**
  * @typedef {object} Held
- * @property {string} key names the same card from one frame to the next
+ * @property {string} key identifies the same card from one frame to the next
  * @property {number | null} number
  * @property {boolean} chosen
  */
@@ -30,15 +30,15 @@ export class Hand {
   constructor(stage, seat, signal) {
     this.#stage = stage;
     this.#seat = seat;
-    // On the stage, so that keys also work while the page has put the focus there.
-    stage.element.addEventListener("keydown", (event) => this.#steer(event), { signal });
+    // The listener is on the stage, so that keys also work when the page has focused the stage.
+    stage.element.addEventListener("keydown", (event) => this.#handleKey(event), { signal });
   }
 
   /**
-   * Where a card that is about to be played lies. Of hidden ones, it is always the first.
+   * Finds where a card is before it is played. In a hidden hand, the first card is the one played.
    * @param {number} number
    */
-  whereabouts(number) {
+  placeOf(number) {
     const slot = this.#slots.get(`play:${number}`) ?? this.element.firstElementChild;
     return place(slot?.firstElementChild ?? this.element);
   }
@@ -154,7 +154,7 @@ export class Hand {
     for (const card of this.element.querySelectorAll(".duel-card")) {
       const from = before.get(card);
       for (const animation of card.getAnimations()) animation.cancel();
-      fly(card, from ?? deck, from ? 0 : ++dealt * 120);
+      animateFrom(card, from ?? deck, from ? 0 : ++dealt * 120);
     }
   }
 
@@ -164,7 +164,8 @@ export class Hand {
    * @param {PointerEvent} event
    */
   #play(action, slot, event) {
-    // The second half of a double click would land on whichever card slid under the pointer.
+    // Ignore the second click of a double click, which would play the card that slid under the
+    // pointer.
     if (event.detail > 1 && event.pointerType === "mouse") return;
     if (!this.#stage.active || slot.ariaDisabled === "true") return;
     for (const other of this.#slots.values()) other.classList.toggle("sent", other === slot);
@@ -188,12 +189,13 @@ export class Hand {
   }
 
   /** @param {KeyboardEvent} event */
-  #steer(event) {
+  #handleKey(event) {
     const buttons = this.#buttons;
     const at = buttons.indexOf(/** @type {HTMLButtonElement} */ (event.target));
     if (at < 0 && event.target !== this.#stage.element) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.repeat && event.key === "Enter") event.preventDefault(); // held, it plays every card
+    // Holding Enter down would otherwise play one card after another.
+    if (event.repeat && event.key === "Enter") event.preventDefault();
     const digit = /^\d$/.test(event.key) ? event.key : event.code.match(/^Digit(\d)$/)?.[1];
     const next = digit
       ? this.#slots.get(`play:${Number(digit) || 10}`)

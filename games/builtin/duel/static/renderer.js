@@ -2,7 +2,7 @@
 
 import { element } from "/static/client/shared/dom.js";
 import { Centre } from "./centre.js";
-import { news, prompt } from "./sentences.js";
+import { feedLines, prompt } from "./sentences.js";
 import { Side } from "./side.js";
 
 /** @import { Renderer, Stage } from "/static/client/types.js" */
@@ -26,8 +26,8 @@ export function mount(stage) {
   return {
     draw(frame) {
       const { view } = frame;
-      // Played cards set off from the hands, so the centre goes first, while those still hold them.
-      centre.show(view, shown, (seat, card) => sides[seat].hand.whereabouts(card));
+      // The centre is updated first, because a played card is animated from its place in the hand.
+      centre.show(view, shown, (seat, card) => sides[seat].hand.placeOf(card));
       for (const side of sides) side.show(frame, shown);
       status.textContent = prompt(stage, frame);
       status.classList.toggle("yours", Boolean(frame.legal?.length));
@@ -45,7 +45,7 @@ export function mount(stage) {
  * @param {View} before
  */
 function announce(stage, view, before) {
-  const lines = news(stage, view, before);
+  const lines = feedLines(stage, view, before);
   for (const line of lines) stage.tell(line);
   const hurt = view.health.findIndex((health, seat) => health < before.health[seat]);
   if (hurt >= 0) stage.play(stage.seat === null || hurt === stage.seat ? "hit" : "score");

@@ -1,4 +1,4 @@
-// Says what happened in a duel, and whose move it is.
+// The sentences that say what happened in a duel, and whose move it is.
 
 import { gettext, ngettext } from "/static/client/shared/text.js";
 import { isClash } from "./cards.js";
@@ -20,12 +20,12 @@ export function prompt(stage, { waiting_on, legal }) {
 }
 
 /**
- * The last play's cause and its effect or, before the first, the rule.
+ * Returns the cause and the effect of the last play. Before the first play, it returns the rule.
  * @param {Stage} stage
  * @param {View} view
  * @returns {[string, string]}
  */
-export function verdict(stage, { last, played }) {
+export function lastPlayText(stage, { last, played }) {
   if (last) return [cause(stage, last, played), effect(stage, last)];
   return isClash(stage)
     ? [gettext("Choose in secret"), gettext("The higher card hits for its number.")]
@@ -33,15 +33,15 @@ export function verdict(stage, { last, played }) {
 }
 
 /**
- * Lines for the feed, about what changed between two views.
+ * Returns lines for the feed that describe what changed between two views.
  * @param {Stage} stage
  * @param {View} view
  * @param {View} before
  */
-export function news(stage, view, before) {
+export function feedLines(stage, view, before) {
   const lines = [0, 1]
     .filter((seat) => view.missed[seat] > before.missed[seat])
-    .map((seat) => lateness(stage, seat, MISSES_TO_FORFEIT - view.missed[seat]))
+    .map((seat) => timeoutText(stage, seat, MISSES_TO_FORFEIT - view.missed[seat]))
     .filter(Boolean);
   if (view.last && view.played.flat().length > before.played.flat().length) {
     return [...lines, report(stage, view.last, view)];
@@ -98,8 +98,8 @@ function report(stage, hit, { played, health }) {
  * @param {number} seat
  * @param {number} spare how many more misses forfeit the duel
  */
-function lateness(stage, seat, spare) {
-  if (!spare) return ""; // the result says so
+function timeoutText(stage, seat, spare) {
+  if (!spare) return ""; // The result will say that the duel was forfeited.
   if (seat !== stage.seat) {
     return gettext("Time ran out, so %(name)s’s newest card was played.", {
       name: stage.player(seat).name,

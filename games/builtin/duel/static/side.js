@@ -65,7 +65,7 @@ export class Side {
     this.#showHealth(view.health[this.#seat]);
     this.#showPlayed(view.played[this.#seat]);
     this.#showDeck(view.decks[this.#seat]);
-    // Whoever arrives in the middle of a duel finds the cards already dealt.
+    // Somebody who arrives in the middle of a duel sees the cards in place, without the deal.
     this.hand.show(frame, before || !view.last ? place(this.#topCard) : null);
   }
 

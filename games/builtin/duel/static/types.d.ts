@@ -1,4 +1,4 @@
-// What the rules of the duel put in a frame. Lists are by seat.
+// The types of what the duel's rules put in a frame. Lists are indexed by seat.
 
 import type { TurnFrame } from "/static/client/types.js";
 

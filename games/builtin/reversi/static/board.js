@@ -1,4 +1,5 @@
-// The board: a grid of buttons with one tab stop, kept in place so that focus outlives a frame.
+// The board is a grid of buttons with one tab stop. The buttons are updated in place, so that the
+// focus survives a new frame.
 
 import { element } from "/static/client/shared/dom.js";
 import { gettext } from "/static/client/shared/text.js";
@@ -35,8 +36,8 @@ export class Board {
       button.addEventListener("click", (event) => this.#play(index, event.detail > 1));
     });
     this.#moveCursor(this.#cursor);
-    // On the stage, so that keys also work while the page has put the focus there.
-    stage.element.addEventListener("keydown", (event) => this.#steer(event), { signal });
+    // The listener is on the stage, so that keys also work when the page has focused the stage.
+    stage.element.addEventListener("keydown", (event) => this.#handleKey(event), { signal });
   }
 
   /**
@@ -54,7 +55,7 @@ export class Board {
       button.setAttribute("aria-disabled", String(!playable));
       button.classList.toggle("last", index === last);
       button.classList.remove("sent");
-      if (button.dataset.disc !== disc) this.#turn(button, disc, distance(index, last));
+      if (button.dataset.disc !== disc) this.#setDisc(button, disc, distance(index, last));
     });
     this.#drawn = true;
   }
@@ -62,9 +63,9 @@ export class Board {
   /**
    * @param {HTMLElement} button
    * @param {string} disc
-   * @param {number} reach from the last move, from which the flips ripple outwards
+   * @param {number} reach the distance from the last move; more distant discs flip later
    */
-  #turn(button, disc, reach) {
+  #setDisc(button, disc, reach) {
     button.dataset.disc = disc;
     button.style.setProperty("--reach", String(reach));
     if (disc === ".") button.replaceChildren();
@@ -86,7 +87,7 @@ export class Board {
   }
 
   /** @param {KeyboardEvent} event */
-  #steer(event) {
+  #handleKey(event) {
     const target = /** @type {Node} */ (event.target);
     if (target !== this.#stage.element && !this.element.contains(target)) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;

@@ -1,7 +1,6 @@
 // The list of moves, with the buttons that copy and download their transcript.
 
-import { copy } from "/static/client/shared/clipboard.js";
-import { element } from "/static/client/shared/dom.js";
+import { copy, element } from "/static/client/shared/dom.js";
 import { gettext } from "/static/client/shared/text.js";
 
 /** @import { Stage } from "/static/client/types.js" */
@@ -44,10 +43,10 @@ export class MoveList {
   }
 
   /**
-   * @param {string} transcript to copy or download; in a replay, more than is listed
+   * @param {string} transcript what to copy or download; in a replay, this is the whole match
    * @param {string} match
    */
-  offer(transcript, match) {
+  setTranscript(transcript, match) {
     this.#download.download = `reversi-${match}.txt`;
     if (transcript === this.#transcript) return;
     this.#transcript = transcript;
@@ -84,7 +83,8 @@ function tool(name, label) {
 }
 
 /**
- * An item for each of black's turns and white's reply. Passes keep the two in their columns.
+ * Makes a list item for each of black's moves and white's reply. A pass is listed like a move, so
+ * that each colour stays in its column.
  * @param {View} view
  */
 function rounds({ transcript, passes }) {

@@ -1,4 +1,4 @@
-// Draws Reversi: the board, the move list, and news of each move.
+// Reversi's renderer. It draws the board and the move list, and announces each move.
 
 import { element } from "/static/client/shared/dom.js";
 import { gettext, ngettext } from "/static/client/shared/text.js";
@@ -18,15 +18,15 @@ export function mount(stage) {
   const board = new Board(stage, mounted.signal);
   const moves = new MoveList(stage, mounted.signal);
   const pass = element("p", { class: "reversi-pass" });
-  const surround = element("div", { class: "reversi-surround" }, board.element, pass);
-  stage.element.append(element("div", { class: "reversi" }, surround, moves.element));
+  const boardArea = element("div", { class: "reversi-surround" }, board.element, pass);
+  stage.element.append(element("div", { class: "reversi" }, boardArea, moves.element));
   /** @type {View | null} */
   let shown = null;
 
   return {
     draw({ view, ending = view, legal = [], match, waiting_on }) {
       board.show(view, legal);
-      moves.offer(ending.transcript, match);
+      moves.setTranscript(ending.transcript, match);
       moves.show(view);
       pass.textContent = waiting_on.length ? describePass(stage, view) : "";
       if (shown && shown.transcript !== view.transcript) announce(stage, view);

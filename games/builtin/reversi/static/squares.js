@@ -1,11 +1,11 @@
-// The squares of the board, and which one a key leads to.
+// The squares of the board, and keyboard navigation between them.
 
 export const COLUMNS = [..."abcdefgh"];
 export const ROWS = [..."12345678"];
 export const SQUARES = ROWS.flatMap((row) => COLUMNS.map((column) => column + row));
 
 /**
- * How many steps a king would take between two squares.
+ * Returns how many steps a chess king would take between two squares.
  * @param {number} one
  * @param {number} other
  */
@@ -17,7 +17,7 @@ export function distance(one, other) {
  * @param {KeyboardEvent} event
  * @param {number} from
  * @param {number[]} legal in rising order
- * @returns {number | undefined} nothing if the key is not the board's
+ * @returns {number | undefined} the square that the key moves to, if the board uses that key
  */
 export function destination(event, from, legal) {
   const column = from % 8;
@@ -39,7 +39,8 @@ export function destination(event, from, legal) {
 }
 
 /**
- * The Latin letter or digit typed or, on a layout that has none there, the one on a US keyboard.
+ * Returns the Latin letter or digit that was typed. On a layout without one on that key, it returns
+ * what the key would type on a US keyboard.
  * @param {KeyboardEvent} event
  */
 function typed({ key, code }) {

@@ -1,4 +1,4 @@
-// What the rules of Reversi put in a frame.
+// The types of what Reversi's rules put in a frame.
 
 import type { Replayed } from "/static/client/replay/types.js";
 import type { TurnFrame } from "/static/client/types.js";

@@ -1,4 +1,4 @@
-// Tells of joins, leaves and crashes, in the feed and by sound.
+// Announces joins, leaves and crashes, in the feed and with sounds.
 
 import { gettext } from "/static/client/shared/text.js";
 import { HEAD_ON, JOINED, LEFT, RAN_INTO } from "./view.js";
@@ -13,7 +13,7 @@ import { HEAD_ON, JOINED, LEFT, RAN_INTO } from "./view.js";
 export function announce(stage, events) {
   for (const event of events) {
     const { kind, seat, other } = event;
-    if (!events.some((earlier) => mirrors(earlier, event))) stage.tell(describe(stage, event));
+    if (!events.some((earlier) => isSameCrash(earlier, event))) stage.tell(describe(stage, event));
     if (kind === JOINED || kind === LEFT) continue;
     if (seat === stage.seat) stage.play("hit");
     else if (other === stage.seat && kind === RAN_INTO) stage.play("score");
@@ -21,11 +21,12 @@ export function announce(stage, events) {
 }
 
 /**
- * Two heads that meet make two events, but one piece of news.
+ * A head-on crash makes an event for each snake. This finds the second, so that it is announced
+ * once.
  * @param {GameEvent} earlier
  * @param {GameEvent} event
  */
-function mirrors(earlier, event) {
+function isSameCrash(earlier, event) {
   const both = earlier.kind === HEAD_ON && event.kind === HEAD_ON;
   return (
     both && earlier.id < event.id && earlier.seat === event.other && earlier.other === event.seat

@@ -1,12 +1,13 @@
-// Snake's renderer: the snakes glide from one frame's cells to the next.
+// Snake's renderer. It moves the snakes smoothly from their cells in one frame to those in the
+// next.
 
 import { Effects } from "/static/client/realtime/effects.js";
 import { Field } from "/static/client/realtime/field.js";
-import { nameTag } from "/static/client/realtime/paint.js";
+import { paintName } from "/static/client/realtime/paint.js";
 import { Timeline } from "/static/client/realtime/timeline.js";
 import { gettext } from "/static/client/shared/text.js";
 import { announce } from "./announcements.js";
-import { glide, rewind } from "./interpolation.js";
+import { interpolate, rewind } from "./interpolation.js";
 import { paintFood, paintSnake, paintWaiting } from "./sprites.js";
 import { Steering } from "./steering.js";
 import { COLUMNS, JOINED, LEFT, RAN_INTO, ROWS, SOUTH, unpack, wrap } from "./view.js";
@@ -15,7 +16,8 @@ import { COLUMNS, JOINED, LEFT, RAN_INTO, ROWS, SOUTH, unpack, wrap } from "./vi
 /** @import { GameEvent, State, View } from "./view.js" */
 
 const TICK_RATE = 10;
-const DELAY_TICKS = 1.25; // one to glide in, and a little for jitter; more would make turns feel late
+// One tick is needed for interpolation, and a little for jitter. More would make turns feel late.
+const DELAY_TICKS = 1.25;
 const LEAD_IN = Math.ceil(DELAY_TICKS);
 
 /**
@@ -42,24 +44,25 @@ export function mount(stage) {
   function draw(frame) {
     const state = unpack(frame.view);
     const own = state.snakes.get(stage.seat ?? -1);
-    const news = state.events.filter(({ id }) => id > lastEvent);
-    lastEvent = news.at(-1)?.id ?? lastEvent;
-    // The first frame's events are from before this stage, and may have been told on the last.
+    const newEvents = state.events.filter(({ id }) => id > lastEvent);
+    lastEvent = newEvents.at(-1)?.id ?? lastEvent;
+    // The first frame's events are skipped, because the previous renderer may have announced them.
     if (timeline.newest) {
-      announce(stage, news);
-      news.forEach(decorate);
+      announce(stage, newEvents);
+      newEvents.forEach(showCrash);
     } else if (frame.tick === 0) leadIn(state);
     timeline.add(frame.tick + LEAD_IN, state, performance.now());
     steering.follow(own);
-    field.hinting = own?.heading === 0 && stage.active;
+    field.hintShown = own?.heading === 0 && stage.active;
     field.surface.classList.toggle("low", (own?.cells[0].y ?? 0) > ROWS / 2);
-    field.wake();
+    field.requestPaint();
     const scores = new Map(Array.from(state.snakes, ([seat, { score }]) => [seat, score]));
     return { scores, secondsLeft: frame.view.t };
   }
 
   /**
-   * The last round's picture was still behind its last frame, so this one starts as far behind.
+   * Adds a frame from just before the round began. The previous round was being shown with a delay,
+   * so without this the snakes would jump forwards when a new round starts.
    * @param {State} state
    */
   function leadIn(state) {
@@ -71,7 +74,7 @@ export function mount(stage) {
   }
 
   /** @param {GameEvent} event */
-  function decorate({ kind, seat, other, place }) {
+  function showCrash({ kind, seat, other, place }) {
     if (kind === JOINED || kind === LEFT) return;
     effects.burst(place, seat === stage.seat ? 5 : 3, stage.player(seat).colour);
     if (kind === RAN_INTO && other !== seat) effects.float(place, "+1", "#ffffff");
@@ -85,21 +88,22 @@ export function mount(stage) {
     );
     const poses = ownLast.map(([seat, before]) => {
       const after = to.state.snakes.get(seat);
-      const line = after && glide(before.cells, after.cells, to.tick - from.tick, blend);
+      const line = after && interpolate(before.cells, after.cells, to.tick - from.tick, blend);
       const pose = line
         ? { line, heading: after.heading, opacity: 1 }
-        : { line: before.cells, heading: before.heading, opacity: 1 - blend }; // it died, or left
+        : // The snake died or left.
+          { line: before.cells, heading: before.heading, opacity: 1 - blend };
       return { ...pose, ...stage.player(seat), own: seat === stage.seat };
     });
-    // Names go underneath, since a body that one of them hid would be a trap.
+    // Names are painted first, so that a name never hides a snake that the player could run into.
     for (const { line, heading, name, own, opacity } of poses) {
-      field.pen.globalAlpha = opacity;
-      nameTag(field, wrap(line[0]), heading === SOUTH ? -1 : 1, name, own);
+      field.ctx.globalAlpha = opacity;
+      paintName(field, wrap(line[0]), heading === SOUTH ? -1 : 1, name, own);
     }
-    field.pen.globalAlpha = 1;
+    field.ctx.globalAlpha = 1;
     for (const place of from.state.food) paintFood(field, place);
     for (const { line, heading, colour, own, opacity } of poses) {
-      field.pen.globalAlpha = opacity;
+      field.ctx.globalAlpha = opacity;
       if (heading) paintSnake(field, line, heading, colour, own);
       else paintWaiting(field, line[0], colour, own, now);
     }

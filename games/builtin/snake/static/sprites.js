@@ -1,12 +1,12 @@
-// How snakes and food look. Lengths are in cells.
+// Paints snakes and food. Lengths are in cells.
 
-import { beacon, DARK, disc, ring } from "/static/client/realtime/paint.js";
+import { DARK, disc, paintLocator, ring } from "/static/client/realtime/paint.js";
 import { COLUMNS, OFFSETS, ROWS } from "./view.js";
 
 /** @import { Point } from "/static/client/realtime/drag.js" */
 /** @import { Field } from "/static/client/realtime/field.js" */
 
-const GIRTH = 0.82;
+const BODY_WIDTH = 0.82;
 const HEAD = 0.58;
 
 /**
@@ -16,7 +16,7 @@ const HEAD = 0.58;
  * @param {string} colour
  * @param {boolean} own
  */
-export function paintSnake({ pen, pixel }, line, heading, colour, own) {
+export function paintSnake({ ctx, pixel }, line, heading, colour, own) {
   const [head] = line;
   const rim = own ? Math.max(0.12, 1.25 * pixel) : 0.07;
   const rimColour = own ? "#ffffff" : "rgb(4 14 12 / 0.7)";
@@ -28,32 +28,32 @@ export function paintSnake({ pen, pixel }, line, heading, colour, own) {
    * @param {string} style
    */
   function stroke(width, style) {
-    pen.lineWidth = width;
-    pen.strokeStyle = style;
-    pen.stroke(body);
+    ctx.lineWidth = width;
+    ctx.strokeStyle = style;
+    ctx.stroke(body);
   }
 
-  // What hangs over one edge comes in at the other, so the snake is drawn once for each lap.
-  for (const x of laps(line, "x", COLUMNS)) {
-    for (const y of laps(line, "y", ROWS)) {
-      pen.save();
-      pen.translate(x, y);
-      pen.lineCap = "round";
-      pen.lineJoin = "round";
-      stroke(GIRTH + 2 * rim, rimColour);
-      disc(pen, head.x, head.y, HEAD + rim, rimColour);
-      stroke(GIRTH, colour);
-      pen.setLineDash([0.08, 0.67]);
+  // The grid wraps around, so a snake that crosses an edge is drawn again on the opposite side.
+  for (const x of wrapOffsets(line, "x", COLUMNS)) {
+    for (const y of wrapOffsets(line, "y", ROWS)) {
+      ctx.save();
+      ctx.translate(x, y);
+      ctx.lineCap = "round";
+      ctx.lineJoin = "round";
+      stroke(BODY_WIDTH + 2 * rim, rimColour);
+      disc(ctx, head.x, head.y, HEAD + rim, rimColour);
+      stroke(BODY_WIDTH, colour);
+      ctx.setLineDash([0.08, 0.67]);
       stroke(0.32, "rgb(255 255 255 / 0.4)");
-      disc(pen, head.x, head.y, HEAD, colour);
-      paintEyes(pen, head, heading);
-      pen.restore();
+      disc(ctx, head.x, head.y, HEAD, colour);
+      paintEyes(ctx, head, heading);
+      ctx.restore();
     }
   }
 }
 
 /**
- * A snake that has not been steered yet: faint, because nothing can hit it.
+ * Paints a snake that has not started moving. A rival's is faint, because nothing can hit it yet.
  * @param {Field} field
  * @param {Point} head
  * @param {string} colour
@@ -61,59 +61,59 @@ export function paintSnake({ pen, pixel }, line, heading, colour, own) {
  * @param {number} now
  */
 export function paintWaiting(field, head, colour, own, now) {
-  const { pen, pixel } = field;
-  pen.save();
+  const { ctx, pixel } = field;
+  ctx.save();
   if (own) {
-    pen.fillStyle = "rgb(255 255 255 / 0.07)";
-    pen.fillRect(0, head.y - 0.5, COLUMNS, 1);
-    pen.fillRect(head.x - 0.5, 0, 1, ROWS);
-    beacon(field, head, 1, now);
+    ctx.fillStyle = "rgb(255 255 255 / 0.07)";
+    ctx.fillRect(0, head.y - 0.5, COLUMNS, 1);
+    ctx.fillRect(head.x - 0.5, 0, 1, ROWS);
+    paintLocator(field, head, 1, now);
   } else {
-    pen.globalAlpha *= 0.6;
+    ctx.globalAlpha *= 0.6;
   }
-  disc(pen, head.x, head.y, HEAD, colour);
-  paintEyes(pen, head, 0);
-  pen.setLineDash([0.35, 0.28]);
-  ring(pen, head, 0.9, Math.max(0.1, pixel), own ? "#ffffff" : colour);
-  pen.restore();
+  disc(ctx, head.x, head.y, HEAD, colour);
+  paintEyes(ctx, head, 0);
+  ctx.setLineDash([0.35, 0.28]);
+  ring(ctx, head, 0.9, Math.max(0.1, pixel), own ? "#ffffff" : colour);
+  ctx.restore();
 }
 
 /**
  * @param {Field} field
  * @param {Point} place
  */
-export function paintFood({ pen }, { x, y }) {
-  disc(pen, x, y, 0.8, "rgb(255 120 90 / 0.14)");
-  disc(pen, x, y + 0.04, 0.42, "#ff6b57");
-  disc(pen, x - 0.14, y - 0.08, 0.1, "rgb(255 255 255 / 0.6)");
-  disc(pen, x + 0.17, y - 0.4, 0.16, "#8be06a");
+export function paintFood({ ctx }, { x, y }) {
+  disc(ctx, x, y, 0.8, "rgb(255 120 90 / 0.14)");
+  disc(ctx, x, y + 0.04, 0.42, "#ff6b57");
+  disc(ctx, x - 0.14, y - 0.08, 0.1, "rgb(255 255 255 / 0.6)");
+  disc(ctx, x + 0.17, y - 0.4, 0.16, "#8be06a");
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Point} head
  * @param {number} heading
  */
-function paintEyes(pen, head, heading) {
+function paintEyes(ctx, head, heading) {
   const ahead = OFFSETS[heading];
   const beside = heading ? { x: ahead.y, y: ahead.x } : { x: 1, y: 0 };
   for (const side of [-0.27, 0.27]) {
     const x = head.x + ahead.x * 0.14 + beside.x * side;
     const y = head.y + ahead.y * 0.14 + beside.y * side;
-    disc(pen, x, y, 0.23, "#ffffff");
-    disc(pen, x + ahead.x * 0.08, y + ahead.y * 0.08, 0.12, DARK);
+    disc(ctx, x, y, 0.23, "#ffffff");
+    disc(ctx, x + ahead.x * 0.08, y + ahead.y * 0.08, 0.12, DARK);
   }
 }
 
 /**
- * The shifts along one axis at which some of a line is on the grid.
+ * Returns the offsets along one axis at which part of the line falls on the wrapping grid.
  * @param {Point[]} line
  * @param {"x" | "y"} axis
  * @param {number} size
  */
-function laps(line, axis, size) {
+function wrapOffsets(line, axis, size) {
   const values = line.map((point) => point[axis]);
-  const first = Math.floor((Math.min(...values) - GIRTH / 2) / size);
-  const last = Math.floor((Math.max(...values) + GIRTH / 2) / size);
+  const first = Math.floor((Math.min(...values) - BODY_WIDTH / 2) / size);
+  const last = Math.floor((Math.max(...values) + BODY_WIDTH / 2) / size);
   return Array.from({ length: last - first + 1 }, (_, lap) => -(first + lap) * size);
 }

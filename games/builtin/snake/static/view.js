@@ -6,7 +6,7 @@ export const COLUMNS = 64;
 export const ROWS = 48;
 export const [JOINED, LEFT, RAN_INTO, HEAD_ON] = [0, 1, 2, 3];
 export const SOUTH = 3;
-/** By heading: waiting, north, east, south, west. */
+/** The step for each heading: waiting, north, east, south and west. */
 export const OFFSETS = [
   { x: 0, y: 0 },
   { x: 0, y: -1 },
@@ -21,7 +21,7 @@ export const OFFSETS = [
  * @typedef {object} Snake
  * @property {number} score
  * @property {number} heading
- * @property {Point[]} cells their centres, head first; they run on past the edges, without a jump
+ * @property {Point[]} cells the cells' centres, head first; they continue past the edges unwrapped
  * @typedef {object} State
  * @property {Map<number, Snake>} snakes by seat
  * @property {Point[]} food
@@ -43,7 +43,7 @@ export function unpack(view) {
 }
 
 /**
- * The same place, brought back onto the grid.
+ * Wraps a point that is beyond an edge back onto the grid.
  * @param {Point} point
  */
 export function wrap({ x, y }) {
@@ -54,8 +54,8 @@ export function wrap({ x, y }) {
 function unpackSnake([, score, head, heading, , ...trail]) {
   const cells = [centre(head)];
   for (const digit of trail.join("")) {
-    const [last, way] = [cells[cells.length - 1], OFFSETS[Number(digit)]];
-    cells.push({ x: last.x + way.x, y: last.y + way.y });
+    const [last, direction] = [cells[cells.length - 1], OFFSETS[Number(digit)]];
+    cells.push({ x: last.x + direction.x, y: last.y + direction.y });
   }
   return { score, heading, cells };
 }

@@ -1,4 +1,4 @@
-// Draws a frame, for players, spectators and replays. Without this file, the view is shown as it is.
+// Draws a frame for players, spectators and replays. Without this file, the view is shown as data.
 
 import { element, renderer } from "/static/client/kit.js";
 
@@ -13,7 +13,7 @@ export const mount = renderer(({ view }, stage) => {
     const style = `--x: ${x}; --y: ${y}; background: ${stage.player(seat).colour}`;
     field.append(element("i", { class: seat === stage.seat ? "runner own" : "runner", style }));
   }
-  // A click, or the key, sends the `data-action`.
+  // A click, or the key in `aria-keyshortcuts`, sends the button's `data-action`.
   const buttons = Object.entries(ARROWS).map(([action, arrow]) => {
     const uses = { "data-action": action, "aria-keyshortcuts": `Arrow${action}` };
     return element("button", { class: "button", "aria-label": action, ...uses }, arrow);

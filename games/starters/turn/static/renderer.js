@@ -1,4 +1,4 @@
-// Draws a frame, for players, spectators and replays. Without this file, the view is shown as it is.
+// Draws a frame for players, spectators and replays. Without this file, the view is shown as data.
 
 import { element, renderer } from "/static/client/kit.js";
 
