@@ -70,7 +70,10 @@ export interface Result {
   match: string;
   reason: Reason;
   standings: Standing[];
+  /** Why the match was aborted, in English. */
   detail: string;
+  /** The key under which the translation catalogue has `detail`. */
+  detail_key?: string;
   view: unknown;
 }
 
@@ -125,10 +128,23 @@ export interface GameModule {
 
 // The remaining types are used by Playhall's own pages, not by renderers.
 
-export interface ErrorMessage {
+/** A sentence from the server. Pages show it through `messageText` in shared/text.js. */
+interface Translatable {
+  /** The sentence in English. */
+  message: string;
+  /** The key under which the translation catalogue has the sentence. */
+  key?: string;
+  /** The values for the translated sentence's placeholders. */
+  facts?: Record<string, string | number>;
+}
+
+export interface ErrorMessage extends Translatable {
   type: "error";
   code: string;
-  message: string;
+}
+
+export interface Outage extends Translatable {
+  type: "outage";
 }
 
 export interface Notice {
@@ -163,7 +179,7 @@ export interface RatingChange {
 
 export type RoomMessage =
   | { type: "welcome"; protocol: number; name: string | null }
-  | { type: "outage"; message: string }
+  | Outage
   | ErrorMessage
   | Notice
   | ChatMessage

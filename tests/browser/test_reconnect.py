@@ -156,6 +156,31 @@ def test_a_page_that_is_sent_away_says_why_and_stays_away(visitors):
     assert link.tries == 1
 
 
+def test_the_servers_sentences_are_translated_by_key_or_else_shown_in_english(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    link = Link(ada)
+    visitors.start_match("reversi", ada, bo)
+    catalogue = {"message:wait": "Attendez %(seconds)s s.", "message:fault": "Une panne."}
+    ada.page.evaluate("(entries) => void Object.assign(django.catalog, entries)", catalogue)
+    wait = {"message": "Wait.", "key": "wait", "facts": {"seconds": 5}}
+    for fields, shown in [
+        (wait, "Attendez 5 s."),
+        (wait | {"key": "unknown"}, "Wait."),
+        ({"message": "No key."}, "No key."),
+    ]:
+        link.deliver({"type": "error", "code": "illegal"} | fields)
+        expect(ada.page.locator("#toast")).to_have_text(shown)
+
+    link.deliver({"type": "outage"} | wait)
+    expect(ada.page.locator("#outage")).to_have_text("Attendez 5 s.")
+    result = {"type": "result", "match": ada.last("room")["match"], "reason": "aborted"}
+    link.deliver(result | {"standings": [], "detail": "A fault.", "detail_key": "fault"})
+    expect(ada.feed).to_contain_text("Une panne. It counts for nobody.")
+    link.deliver({"type": "error", "code": "room_closed"} | wait)
+    link.cut(4004)
+    expect(ada.farewell).to_contain_text("This room has closed Attendez 5 s.")
+
+
 def test_matches_and_the_hall_go_on_unaided_after_the_server_is_killed(own_site, visitors):
     ada, bo = visitors.player(), visitors.player()
     runner, rival, hall = (visitors.second_tab(each) for each in (ada, bo, ada))

@@ -3,7 +3,7 @@
 import { showNotice } from "../shared/banner.js";
 import { Connection, REPLACED } from "../shared/connection.js";
 import { byId, setText } from "../shared/dom.js";
-import { gettext, ngettext } from "../shared/text.js";
+import { gettext, messageText, ngettext } from "../shared/text.js";
 import { minutesAndSeconds } from "../shared/time.js";
 
 /** @import { QueueMessage, Waiting } from "../types.js" */
@@ -58,7 +58,7 @@ function receive(message) {
       break;
     case "error":
       byId("refusal").hidden = false;
-      setText(byId("refusal"), message.message);
+      setText(byId("refusal"), messageText(message));
       break;
   }
 }
@@ -88,7 +88,9 @@ function statusText() {
   if (stoppedBy === REPLACED) {
     return [gettext("You are waiting in another tab"), gettext("Your match will open there.")];
   }
-  if (state === "stopped") return [gettext("You are not in the queue"), closeError?.message ?? ""];
+  if (state === "stopped") {
+    return [gettext("You are not in the queue"), closeError ? messageText(closeError) : ""];
+  }
   if (!waiting) return [gettext("Joining the queue…"), ""];
   const others =
     waiting.players > 1

@@ -1,7 +1,7 @@
 // The chat's input field. If the server refuses a message, its text is put back in the field.
 
 import { byId, setText } from "../shared/dom.js";
-import { gettext } from "../shared/text.js";
+import { gettext, messageText } from "../shared/text.js";
 
 /** @import { ErrorMessage, ChatMessage, Send } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
@@ -38,18 +38,18 @@ export class ChatInput {
   }
 
   /**
-   * @param {ErrorMessage} refusal
+   * @param {ErrorMessage} error
    * @returns whether the error was about the chat, and so has been shown
    */
-  showError({ code, message }) {
+  showError(error) {
     /** @type {Record<string, string | undefined>} */
     const reasons = {
       muted: gettext("An administrator has muted you, so nobody saw that."),
       chat_off: gettext("Chat is turned off on this site."),
       rate_limited: gettext("You are writing too fast. Wait a few seconds and send it again."),
-      bad_message: message,
+      bad_message: messageText(error),
     };
-    const reason = reasons[code];
+    const reason = reasons[error.code];
     if (!reason || !this.#unanswered.length) return false;
     const text = this.#unanswered.shift() ?? "";
     this.#field.value ||= text;

@@ -2,7 +2,7 @@
 
 import { FORBIDDEN, REPLACED } from "../shared/connection.js";
 import { byId, setText } from "../shared/dom.js";
-import { gettext } from "../shared/text.js";
+import { gettext, messageText } from "../shared/text.js";
 
 /** @import { ErrorMessage } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
@@ -85,7 +85,7 @@ export function showCloseReason(connection, state) {
  * @param {ErrorMessage | null} error what the server sent before it closed the socket
  */
 function explainClose(closeCode, error) {
-  const message = error ? error.message : "";
+  const message = error ? messageText(error) : "";
   if (closeCode === REPLACED) {
     return [
       gettext("This room was opened in another tab"),

@@ -2,6 +2,7 @@
 
 import { byId, dialog, setText } from "../shared/dom.js";
 import { Scoreboard } from "../shared/scoreboard.js";
+import { messageText } from "../shared/text.js";
 import { seatEntries } from "./scoreboard-entries.js";
 
 /** @import { ErrorMessage, Send } from "../types.js" */
@@ -64,13 +65,13 @@ export class OwnerControls {
   }
 
   /**
-   * @param {ErrorMessage} refusal
+   * @param {ErrorMessage} error
    * @returns whether the error was shown in the open dialog, which would cover a toast
    */
-  showError({ message }) {
+  showError(error) {
     if (!this.#seating.open) return false;
     this.#refusal.hidden = false;
-    setText(this.#refusal, message);
+    setText(this.#refusal, messageText(error));
     return true;
   }
 }

@@ -5,7 +5,7 @@ import { Connection } from "../shared/connection.js";
 import { byId, dialog, element, pageData, setUpDialogs } from "../shared/dom.js";
 import { GameView } from "../shared/game-view.js";
 import { Sounds } from "../shared/sounds.js";
-import { gettext } from "../shared/text.js";
+import { gettext, messageText } from "../shared/text.js";
 import { Chat } from "./chat.js";
 import { ChatInput } from "./chat-input.js";
 import { Feed } from "./feed.js";
@@ -123,7 +123,7 @@ function receive(message) {
       showNotice(message.text);
       break;
     case "outage":
-      state.applyOutage(message.message);
+      state.applyOutage(messageText(message));
       countDown(null, sounds);
       draw();
       show();
@@ -131,7 +131,7 @@ function receive(message) {
     case "error":
       if (chatInput?.showError(message) || owner.showError(message)) break;
       seekingSeat = false;
-      toast(message.message);
+      toast(messageText(message));
       draw(); // Drawing again resets a renderer that is waiting for the answer to a move.
       break;
   }

@@ -1,6 +1,6 @@
 // The sentences that describe a room's status, its changes and a match's result.
 
-import { gettext, ngettext } from "../shared/text.js";
+import { gettext, messageText, ngettext } from "../shared/text.js";
 
 /** @import { Result, Room } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
@@ -105,12 +105,12 @@ export function resultHeading({ reason, standings }, seat) {
 }
 
 /** @param {Result} result */
-export function resultReason({ reason, detail }) {
+export function resultReason(result) {
   return {
     finished: gettext("Played to the end."),
     resigned: gettext("By resignation."),
     timeout: gettext("A clock ran out."),
     abandoned: gettext("A player left and did not come back."),
-    aborted: `${detail} ${gettext("It counts for nobody.")}`.trim(),
-  }[reason];
+    aborted: `${messageText(result)} ${gettext("It counts for nobody.")}`.trim(),
+  }[result.reason];
 }
