@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from games import registry
 from tests.browser.axe import assert_accessible
 from tests.conftest import quiet_site
+from tests.games.builtin.copies import copy_built_in
 from tests.games.outside import TUG, connect_four, write
 
 
@@ -13,6 +14,7 @@ from tests.games.outside import TUG, connect_four, write
 def own_site(tmp_path_factory, backing):
     folder = tmp_path_factory.mktemp("outside")
     games = [write(folder / "guess"), write(folder / "tug", TUG), connect_four(folder / "four")]
+    games += [str(copy_built_in(name, folder)) for name in registry.built_in_names()]
     games.append(str(registry.HOME / "starters" / "ticked"))
     yield from quiet_site(folder, PLAYHALL_GAMES=",".join(games), **backing())
 
@@ -41,7 +43,11 @@ def test_a_ticked_game_with_rules_alone_has_buttons_keys_and_scores(visitors, pa
     ada, bo = pair
     visitors.start_match("tug", ada, bo)
     expect(ada.stage.get_by_role("button")).to_have_text(["up"])
-    ada.button("up").click(delay=200)  # frames come between the press and the release
+    ada.button("up").hover()
+    ada.page.mouse.down()
+    pressed_at = ada.last("frame")["tick"]
+    ada.wait_for("frame", lambda frame: frame["tick"] > pressed_at + 5)  # the click must survive
+    ada.page.mouse.up()
     expect(ada.stage.get_by_role("button")).to_have_text(["up", "down"])
     ada.page.get_by_label("Message", exact=True).press("ArrowDown")
     ada.stage.press("ArrowUp")
@@ -49,6 +55,20 @@ def test_a_ticked_game_with_rules_alone_has_buttons_keys_and_scores(visitors, pa
     assert [each["action"] for each in ada.sent if each["type"] == "act"] == ["up", "up"]
     expect(bo.line(ada.name).locator(".score")).to_have_text("2")
     expect(bo.stage).to_contain_text("word1")
+
+
+@pytest.mark.parametrize(
+    ("name", "board"),
+    [("arena", "canvas"), ("duel", ".duel"), ("reversi", ".reversi-board"), ("snake", "canvas")],
+)
+def test_a_copy_of_a_built_in_game_is_played_on_a_site_without_the_original(
+    own_site, visitors, name, board
+):
+    ada = visitors.player()
+    ada.card(f"my-{name}").get_by_role("button", name="Play the computer").click()
+    ada.press("Easy")
+    ada.wait_for("frame")
+    expect(ada.stage.locator(board)).to_be_visible()
 
 
 def test_the_ticked_starter_is_steered_with_the_arrows(own_site, visitors):
