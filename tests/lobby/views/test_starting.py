@@ -17,7 +17,7 @@ def player(client):
 
 
 def send_form(client, page):
-    form = re.search(r'<form id="wish".*?</form>', page.text, re.S)[0]
+    form = re.search(r'<form id="resumed-form".*?</form>', page.text, re.S)[0]
     fields = re.findall(r'name="([^"]*)" value="([^"]*)"', form)
     action = re.search(r'action="([^"]*)"', form)[1]
     return client.post(action, {name: html.unescape(value) for name, value in fields})
