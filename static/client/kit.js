@@ -112,7 +112,6 @@ function summarise({ view }) {
 /**
  * Updates `shown` to match `fresh`, changing only what differs. An element that stays keeps its
  * focus, its CSS transitions and any click that has begun on it.
- * and its CSS transitions.
  * @param {Element} shown
  * @param {Element} fresh
  */

@@ -24,7 +24,7 @@ def test_two_taps_after_logging_in_start_a_match_against_the_computer(visitors):
 
     ada.resign()
     ada.press("Invite")
-    ada.page.evaluate("document.querySelector('.onward [data-control=ready]').click()")
+    ada.page.evaluate("document.querySelector('.next-steps [data-control=ready]').click()")
     expect(ada.dialog).to_be_hidden()  # a match must not start behind it
     ada.wait_for("frame", lambda frame: frame["match"] != ada.last("result")["match"])
     ada.resign()

@@ -93,7 +93,7 @@ def test_a_round_of_clash_says_what_happened_and_why(visitor, clash, cards, verd
 
     clash.apply(1, "auto")  # the next choice leaves the last round on the table
     screen.draw()
-    expect(screen.stage.locator(".duel-verdict")).to_have_text(verdict.replace(". ", " "))
+    expect(screen.stage.locator(".duel-last-play")).to_have_text(verdict.replace(". ", " "))
     expect(screen.stage.locator(".duel-pile")).to_have_text([str(card) for card in cards])
 
 
@@ -173,7 +173,7 @@ def test_cards_fly_unless_motion_is_reduced(visitor, clash, motion):
 def test_the_table_fits_its_stage_with_long_names(visitor, clash, size):
     screen = Screen(visitor, clash, names=("W" * 30, "<b>" + "W" * 27), size=size)
     screen.play(9, 6, 4)
-    parts = ".duel-plate, .duel-hand, .duel-deck, .duel-centre > :visible, .duel-prompt"
+    parts = ".duel-player, .duel-hand, .duel-deck, .duel-centre > :visible, .duel-prompt"
     boxes = screen.stage.locator(parts).evaluate_all(
         "(parts) => parts.map((part) => [part.className, part.getBoundingClientRect().toJSON()])"
     )

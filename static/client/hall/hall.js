@@ -103,7 +103,7 @@ function makeRow({ code, game: slug, options }) {
       element("span", { class: "muted" }, chosen.join(" · ")),
     ),
     element("div", { class: "state" }, state, counts),
-    element("div", { class: "ways" }, join, watch),
+    element("div", { class: "entry-buttons" }, join, watch),
   );
 
   /** @param {RoomListing} room */

@@ -3,4 +3,4 @@
 
 import { byId } from "../shared/dom.js";
 
-/** @type {HTMLFormElement} */ (byId("wish")).submit();
+/** @type {HTMLFormElement} */ (byId("resumed-form")).submit();

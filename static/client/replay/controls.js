@@ -45,7 +45,7 @@ export class ReplayControls {
     byId("share").addEventListener("click", () => this.#copyLink());
     addEventListener("keydown", (event) => this.#handleKey(event));
     addEventListener("hashchange", () => this.seekToUrl());
-    for (const control of document.querySelectorAll(".transport :disabled")) {
+    for (const control of document.querySelectorAll(".replay-controls :disabled")) {
       control.removeAttribute("disabled");
     }
   }
@@ -136,7 +136,7 @@ export class ReplayControls {
   #copyLink() {
     this.#playback.pause();
     this.#updateUrl();
-    const confirmation = byId("shared");
+    const confirmation = byId("copy-confirmation");
     confirmation.textContent = copy(location.href, byId("share"))
       ? gettext("The link to this moment is copied.")
       : gettext("Copy the link from the address bar.");

@@ -13,7 +13,7 @@ import { ReplayFeed } from "./feed.js";
 
 export class ReplayView {
   #scoreboard = new Scoreboard(byId("scoreboard"));
-  #feed = new ReplayFeed(byId("feed"), byId("news"));
+  #feed = new ReplayFeed(byId("feed"), byId("announcements"));
   #sounds = new Sounds(byId("mute"));
   #index = -1;
   #replay;

@@ -5,7 +5,7 @@ import { gettext } from "../shared/text.js";
 const CONFIRMATION_MS = 2000;
 
 export function setUpInvitations() {
-  for (const field of document.querySelectorAll(".invite .joined")) {
+  for (const field of document.querySelectorAll(".invite .input-group")) {
     const link = /** @type {HTMLInputElement} */ (field.querySelector("input"));
     const button = /** @type {HTMLElement} */ (field.querySelector("button"));
     const label = /** @type {HTMLElement} */ (button.querySelector("span"));

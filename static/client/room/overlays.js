@@ -57,7 +57,7 @@ export function showConnection({ state, roundTrip }) {
   setText(indicator, labels[state]);
   indicator.title = state === "open" ? gettext("Round trip to the server") : "";
 
-  byId("interruption").hidden = state !== "lost";
+  byId("connection-lost").hidden = state !== "lost";
 }
 
 /**

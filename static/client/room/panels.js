@@ -72,8 +72,8 @@ function showWaiting({ room }) {
   byId("waiting").hidden = room.phase !== "waiting" || room.capacity === 0;
   byId("waiting").classList.toggle("reserved", room.reserved);
   const free = room.capacity - room.seats.length;
-  byId("vacancies").hidden = free <= 0 || room.reserved;
-  setText(byId("vacancies"), ngettext("%(count)s free seat", "%(count)s free seats", free));
+  byId("free-seats").hidden = free <= 0 || room.reserved;
+  setText(byId("free-seats"), ngettext("%(count)s free seat", "%(count)s free seats", free));
 }
 
 /**

@@ -3,7 +3,7 @@
 import { byId } from "../shared/dom.js";
 
 export function setUpProjector() {
-  const button = byId("project");
+  const button = byId("projector-toggle");
   /** @param {boolean} on */
   function project(on) {
     document.body.classList.toggle("projecting", on);

@@ -22,7 +22,12 @@ export const mount = renderer(({ view, secret, legal = [] }, { seat }) => {
     );
   }
   const group = { class: "actions", role: "group", "aria-label": gettext("Actions") };
-  return element("div", { class: "plain" }, facts, element("div", group, ...legal.map(button)));
+  return element(
+    "div",
+    { class: "default-renderer" },
+    facts,
+    element("div", group, ...legal.map(button)),
+  );
 });
 
 /** @param {string} action */

@@ -84,7 +84,7 @@ export function setUpDialogs() {
  * @returns whether the browser copied the text
  */
 export function copy(text, button) {
-  const field = element("textarea", { class: "unseen", readonly: "" }, text);
+  const field = element("textarea", { class: "visually-hidden", readonly: "" }, text);
   button.after(field);
   field.select();
   const copied = document.execCommand("copy");

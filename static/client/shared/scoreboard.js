@@ -42,7 +42,7 @@ class Row {
   #rank = element("span", { class: "rank" });
   #name = element("bdi", { class: "name" });
   #note = element("span", { class: "note" });
-  #turn = element("span", { class: "unseen" });
+  #turn = element("span", { class: "visually-hidden" });
   #clock = element("span", { class: "clock" });
   #score = element("b", { class: "score" });
   #remove = element("button", { class: "remove" }, "×");

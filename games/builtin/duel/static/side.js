@@ -45,7 +45,14 @@ export class Side {
     this.element = element(
       "div",
       { class: `duel-side ${near ? "near" : "far"}`, role: "group" },
-      element("div", { class: "duel-plate" }, this.#name, this.#points, this.#health, this.#played),
+      element(
+        "div",
+        { class: "duel-player" },
+        this.#name,
+        this.#points,
+        this.#health,
+        this.#played,
+      ),
       this.hand.element,
       this.#deck,
     );

@@ -18,7 +18,7 @@ export function mount(stage) {
   const board = new Board(stage, mounted.signal);
   const moves = new MoveList(stage, mounted.signal);
   const pass = element("p", { class: "reversi-pass" });
-  const boardArea = element("div", { class: "reversi-surround" }, board.element, pass);
+  const boardArea = element("div", { class: "reversi-board-area" }, board.element, pass);
   stage.element.append(element("div", { class: "reversi" }, boardArea, moves.element));
   /** @type {View | null} */
   let shown = null;
