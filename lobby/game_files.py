@@ -15,7 +15,7 @@ from games.registry import Installed
 PICTURES = ("picture.svg", "picture.webp", "picture.png", "picture.jpg")
 
 
-class Looks(NamedTuple):
+class AssetUrls(NamedTuple):
     """The URLs of the files that show a game in a browser."""
 
     picture: str
@@ -23,7 +23,7 @@ class Looks(NamedTuple):
     styles: list[str]
 
 
-def looks_of(game: Installed | None) -> Looks:
+def asset_urls(game: Installed | None) -> AssetUrls:
     """Pass None for a game that is no longer installed, which gets the defaults."""
 
     def own(*names: str) -> list[str]:
@@ -31,7 +31,7 @@ def looks_of(game: Installed | None) -> Looks:
             return []
         return [static(f"{_prefix(game)}/{n}") for n in names if (game.static / n).is_file()]
 
-    return Looks(
+    return AssetUrls(
         [*own(*PICTURES), static("images/game.svg")][0],
         [*own("renderer.js"), static("client/shared/default-renderer.js")][0],
         [static("css/kit.css"), *own("styles.css")],

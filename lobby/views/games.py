@@ -10,7 +10,7 @@ from games.core.bot import RandomBot
 from games.core.colours import PALETTE
 from games.core.match.replay import read_recording
 from games.registry import Installed
-from lobby.game_files import looks_of
+from lobby.game_files import asset_urls
 from lobby.models import Match, Replay
 
 
@@ -33,7 +33,7 @@ def describe(game: Installed) -> dict[str, Any]:
         "ticked": issubclass(rules, TickGame),
         "tickRate": rules.tick_rate if issubclass(rules, TickGame) else None,
         "dropIn": issubclass(rules, TickGame) and rules.drop_in,
-        **looks_of(game)._asdict(),
+        **asset_urls(game)._asdict(),
     }
 
 
@@ -46,7 +46,7 @@ def describe_removed(match: Match) -> dict[str, Any]:
         "ticked": tick_rate is not None,
         "tickRate": tick_rate,
         "dropIn": False,
-        **looks_of(None)._asdict(),
+        **asset_urls(None)._asdict(),
     }
 
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from games import TickGame, registry
 from games.core.protocol import RefusedError
 from games.declarations import SLUG
-from lobby.game_files import looks_of
+from lobby.game_files import asset_urls
 from lobby.models import Match, PlayerStats, Result, User
 from lobby.results import history
 from lobby.results.plot import Plot, plot
@@ -103,7 +103,7 @@ def _labels() -> dict[str, GameLabel]:
         slug: GameLabel(
             slug,
             _(game.rules.title),
-            looks_of(game).picture,
+            asset_urls(game).picture,
             rated=not (issubclass(game.rules, TickGame) and game.rules.drop_in),
         )
         for slug, game in registry.installed().items()
@@ -111,7 +111,7 @@ def _labels() -> dict[str, GameLabel]:
 
 
 def _label(slug: str, labels: dict[str, GameLabel]) -> GameLabel:
-    return labels.get(slug) or GameLabel(slug, slug, looks_of(None).picture)
+    return labels.get(slug) or GameLabel(slug, slug, asset_urls(None).picture)
 
 
 def _records(player: User) -> list[Record]:
