@@ -13,7 +13,7 @@ STOP = HEADINGS.index("stop")
 BOOST_GAIN = max(BOOSTED_STEPS)[0] - max(STEPS)[0]
 VALUE = {**WORTH, Kind.SPEED: 15}  # A boost earns about this many points in its five seconds.
 # This is added to every trip, or any pickup nearby would outweigh a better one further off.
-TRIP_OVERHEAD = 40 * PX
+OVERHEAD = 40 * PX
 LOST_RACE = 0.15  # A pickup's value is multiplied by this if a rival will reach it first.
 SHORTLIST = 4  # Only this many of the best pickups are tried as the start of a route.
 
@@ -56,9 +56,7 @@ class ArenaBot(Bot):
         if self.level == "easy":
             return min(pickups, key=lambda pickup: _trip(me, pickup))
         if self.level == "normal":
-            return max(
-                pickups, key=lambda each: VALUE[each.kind] / (_trip(me, each) + TRIP_OVERHEAD)
-            )
+            return max(pickups, key=lambda each: VALUE[each.kind] / (_trip(me, each) + OVERHEAD))
         return _plan(me, rivals, pickups)
 
 
@@ -77,7 +75,7 @@ def _plan(me: Figure, rivals: Sequence[Figure], pickups: Sequence[Pickup]) -> Pi
         return VALUE[pickups[index].kind] * (1 if trip <= rival_trips[index] else LOST_RACE)
 
     def rate(first: int) -> float:
-        gained, spent = gain(first, trips[first]), trips[first] + TRIP_OVERHEAD
+        gained, spent = gain(first, trips[first]), trips[first] + OVERHEAD
         best = gained / spent
         for second, pickup in enumerate(pickups):
             if second != first:
@@ -87,9 +85,7 @@ def _plan(me: Figure, rivals: Sequence[Figure], pickups: Sequence[Pickup]) -> Pi
         # The first pickup counts twice, since the field may change before the second is reached.
         return best + gained / spent
 
-    order = sorted(
-        range(len(pickups)), key=lambda i: -gain(i, trips[i]) / (trips[i] + TRIP_OVERHEAD)
-    )
+    order = sorted(range(len(pickups)), key=lambda i: -gain(i, trips[i]) / (trips[i] + OVERHEAD))
     return pickups[max(order[:SHORTLIST], key=rate)]
 
 

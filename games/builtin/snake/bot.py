@@ -94,10 +94,8 @@ class SnakeBot(Bot):
         near = [rival for gap, rival in rivals if gap <= len(rival.trail) + 4]
         food = [cell for cell in sight.view["f"] if _distance(me.head, cell) <= skill.radius]
         # All snakes are equally fast, so prey that goes straight can only be met around the grid.
-        circles = (sight.moment + sight.seat * CIRCLE_TICKS) % (
-            CHASE_TICKS + CIRCLE_TICKS
-        ) >= CHASE_TICKS
-        goals = [_intercept(me, rival, COLUMNS if circles else LEAD) for rival in prey]
+        phase = (sight.moment + sight.seat * CIRCLE_TICKS) % (CHASE_TICKS + CIRCLE_TICKS)
+        goals = [_intercept(me, rival, COLUMNS if phase >= CHASE_TICKS else LEAD) for rival in prey]
         goals += [Goal(2 * _distance(me.head, cell), cell) for cell in food]  # Food scores nothing.
         heading = _safest(me, self._rank(me, min(goals, default=None)), near, skill.space)
         return None if heading == me.heading else NAMES[heading]

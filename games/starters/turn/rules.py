@@ -30,7 +30,7 @@ class Rules(TurnGame):
         self.mover = 1 - seat
 
     def view(self) -> View:
-        # Copy the list; never share state.
+        # Return a copy of the list, never the state itself.
         return {"stones": self.stones, "taken": list(self.taken)}
 
     def score(self, seat: Seat) -> int:
