@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 
 from games.core.messages import Message
 from games.core.protocol import Reason, Standing
+from lobby.models.base import InternalModel
 from lobby.models.rooms import Room
 
 DELETED_NAME = "(deleted)"  # No account can have this name, as it holds brackets.
@@ -58,58 +59,34 @@ class Match(models.Model):
         return [Standing(r.seat, r.name, r.rank, r.score) for r in results if r.rank is not None]
 
 
-class JournalPage(models.Model):
+class JournalPage(InternalModel):
     """The entries of one commit. A match's pages, in order, are its journal."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="journal")
     entries = models.BinaryField()  # They hold hidden moves, so they are never shown or logged.
 
-    class Meta:
-        default_permissions = ()
 
-    def __str__(self) -> str:
-        return f"page of {self.match_id}"
-
-
-class ReplayChunk(models.Model):
+class ReplayChunk(InternalModel):
     """A part of a live match's replay. The chunks are joined in order when the match ends."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="replay_chunks")
     frames = models.PositiveIntegerField()
     data = models.BinaryField()  # It holds secrets, so it is never shown or logged.
 
-    class Meta:
-        default_permissions = ()
 
-    def __str__(self) -> str:
-        return f"replay chunk of {self.match_id}"
-
-
-class Replay(models.Model):
+class Replay(InternalModel):
     """It holds no names, so that a rename or a deletion needs to change only the results."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="replay")
     format = models.PositiveSmallIntegerField()
     data = models.BinaryField()
 
-    class Meta:
-        default_permissions = ()
 
-    def __str__(self) -> str:
-        return f"replay of {self.match_id}"
-
-
-class MissedEnding(models.Model):
+class MissedEnding(InternalModel):
     """A listener failed when it was told of this match's end, and has to be told again."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="+")
     listener = models.CharField(max_length=50)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.listener} missed {self.match_id}"
 
 
 class Result(models.Model):

@@ -12,6 +12,7 @@ from games import registry
 from games.core.protocol import Phase
 from games.core.room.commands import AnyRoomCommand
 from games.core.room.policy import RoomPolicy
+from lobby.models.base import InternalModel
 from lobby.models.users import User
 
 
@@ -109,7 +110,7 @@ class Room(models.Model):
         return rules.capacity(rules.with_defaults(self.options))
 
 
-class Seat(models.Model):
+class Seat(InternalModel):
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
     number = models.PositiveIntegerField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
@@ -118,8 +119,7 @@ class Seat(models.Model):
     colour = models.CharField(max_length=30)
     ready = models.BooleanField(default=False)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["room", "number"], name="one_to_a_seat")]
 
@@ -127,17 +127,11 @@ class Seat(models.Model):
         return f"seat {self.number}: {self.name}"
 
 
-class RoomCommand(models.Model):
+class RoomCommand(InternalModel):
     """A command that waits for its room's worker, which deletes it once it is carried out."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="commands")
     data = models.JSONField(default=dict)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"command to {self.room_id}"
 
     @property
     def command(self) -> AnyRoomCommand | None:
@@ -150,7 +144,7 @@ class RoomCommand(models.Model):
             return None
 
 
-class Ticket(models.Model):
+class Ticket(InternalModel):
     """A user's place in a queue. It is kept until the match begins, in case that is called off."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="ticket")
@@ -161,9 +155,3 @@ class Ticket(models.Model):
     seen_at = models.DateTimeField()
     room = models.ForeignKey(Room, models.CASCADE, null=True, related_name="tickets")
     matched_at = models.DateTimeField(null=True)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"ticket for {self.game}"

@@ -4,6 +4,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from lobby.models.base import InternalModel
+
 
 class SiteSettings(models.Model):
     """What an administrator may change while the site runs. There is at most one row."""
@@ -41,22 +43,18 @@ class Notice(models.Model):
         return self.text
 
 
-class RateLimitHit(models.Model):
+class RateLimitHit(InternalModel):
     """One use of something that an address may do only so often."""
 
     kind = models.CharField(max_length=20)
     address = models.CharField(max_length=50)
     expires_at = models.DateTimeField()
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         indexes = [models.Index(fields=["kind", "address", "expires_at"], name="strikes")]
 
-    def __str__(self) -> str:
-        return self.kind
 
-
-class Process(models.Model):
+class Process(InternalModel):
     """The heartbeat of a running process, with the people who have a socket on it."""
 
     name = models.CharField(max_length=100, primary_key=True)
@@ -65,9 +63,3 @@ class Process(models.Model):
     users = models.JSONField(default=list)
     strangers = models.PositiveIntegerField(default=0)
     seen_at = models.DateTimeField()
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.name

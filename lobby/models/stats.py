@@ -3,10 +3,12 @@
 from django.conf import settings
 from django.db import models
 
+from lobby.models.base import InternalModel
+
 FIRST_RATING = 1500
 
 
-class PlayerStats(models.Model):
+class PlayerStats(InternalModel):
     """It sums up a user's results in one game, so that no page has to count them."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="stats")
@@ -21,8 +23,7 @@ class PlayerStats(models.Model):
     mu = models.FloatField(null=True)  # Both are None until the first rated match.
     sigma = models.FloatField(null=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(fields=["user", "game"], name="one_career_a_game")]
         indexes = [
             models.Index(
@@ -31,6 +32,3 @@ class PlayerStats(models.Model):
                 name="leaderboard",
             )
         ]
-
-    def __str__(self) -> str:
-        return f"stats in {self.game}"

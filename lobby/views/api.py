@@ -1,6 +1,5 @@
-"""The HTTP API's requests."""
+"""The HTTP API's requests. docs/api.md describes each answer."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 import msgspec
@@ -9,39 +8,20 @@ from django.urls import re_path
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.gzip import gzip_page
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from games import registry
 from games.core.match.replay import read_recording
 from games.core.messages import Message
-from games.core.protocol import RefusedError, Standing
+from games.core.protocol import RefusedError
 from lobby.models import Match, User
+from lobby.rate_limits import address_of
 from lobby.results import history
 from lobby.rooms.creating import create_room
-from lobby.rooms.finding import Listing, public_rooms
+from lobby.rooms.finding import public_rooms
+from lobby.rooms.links import shareable
 from lobby.sockets.schema import schema
 from lobby.views.endpoints import Endpoint, answer, cursor_of
-
-
-class Players(Struct):
-    min: int
-    max: int
-
-
-class GameEntry(Struct):
-    slug: str
-    title: str
-    players: Players
-    options: Mapping[str, Sequence[int | str]]
-
-
-class GameList(Struct):
-    games: list[GameEntry]
-
-
-class RoomList(Struct):
-    rooms: list[Listing]
-    next: str | None
 
 
 class RoomRequest(Struct, forbid_unknown_fields=True):  # A misspelt "private" must not pass.
@@ -50,94 +30,46 @@ class RoomRequest(Struct, forbid_unknown_fields=True):  # A misspelt "private" m
     private: bool = False
 
 
-class NewRoom(Struct):
-    code: str
-    url: str
-    socket: str
-
-
-class EndedMatch(Struct):
-    match: str
-    game: str
-    reason: str
-    standings: list[Standing]
-
-
-class RatingChange(Struct):
-    seat: int
-    before: int
-    after: int
-
-
-class RatedMatch(EndedMatch):
-    ratings: list[RatingChange]
-
-
-class Participant(Struct):
-    seat: int
-    name: str
-    colour: str
-    bot: bool
-
-
-class MatchReplay(EndedMatch):
-    format: int
-    options: Mapping[str, int | str]
-    players: list[Participant]
-    frames: list[Raw]
-    secrets: list[Raw] | None
-
-
-class Rating(Struct):
-    rating: int
-    matches: int
-
-
-class Profile(Struct):
-    name: str
-    ratings: dict[str, Rating]
-    matches: list[str]
-    next: str | None
-
-
 class GamesEndpoint(Endpoint):
     def get(self, request: HttpRequest) -> HttpResponse:
         games = [
-            GameEntry(
-                slug=rules.slug,
-                title=_(rules.title),
-                players=Players(rules.players[0], rules.players[-1]),
-                options={name: list(choices) for name, choices in rules.choices.items()},
-            )
+            {
+                "slug": rules.slug,
+                "title": _(rules.title),
+                "players": {"min": rules.players[0], "max": rules.players[-1]},
+                "options": {name: list(choices) for name, choices in rules.choices.items()},
+            }
             for rules in (game.rules for game in registry.installed().values())
         ]
-        return answer(GameList(games))
+        return answer(games=games)
 
 
 class RoomsEndpoint(Endpoint):
     def get(self, request: HttpRequest) -> HttpResponse:
         page = public_rooms(cursor_of(request))
-        return answer(RoomList(page.rooms, self.next_page(page.before)))
+        return answer(rooms=page.rooms, next=self.next_page(page.before))
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        owner = self.user()
-        asked = self.body(RoomRequest)
+        owner, asked = self.user(), self.body(RoomRequest)
         room = create_room(
-            owner, asked.game, asked.options or {}, private=asked.private, address=self.address
+            owner,
+            asked.game,
+            asked.options or {},
+            private=asked.private,
+            address=address_of(request),
         )
-        url = self.absolute(room.get_absolute_url())
-        return answer(NewRoom(room.code, url, room.socket_path), 201)
+        url = shareable(request, room.get_absolute_url())
+        return answer(201, code=room.code, url=url, socket=room.socket_path)
 
 
 class MatchEndpoint(Endpoint):
     def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
         match = _ended_match(match_id)
         ratings = [
-            RatingChange(result.seat, result.rating_before, result.rating_after)
-            for result in match.results.order_by("seat")
-            if result.rating_before is not None and result.rating_after is not None
+            {"seat": result.seat, "before": result.rating_before, "after": result.rating_after}
+            for result in match.results.exclude(rating_after=None).order_by("seat")
         ]
-        return answer(RatedMatch(match.id, match.game, match.reason, match.standings(), ratings))
+        return _answer_about(match, ratings=ratings)
 
 
 @method_decorator(gzip_page, name="get")
@@ -146,20 +78,14 @@ class ReplayEndpoint(Endpoint):
         match = _ended_match(match_id)
         if not hasattr(match, "replay"):
             raise RefusedError(Message.REPLAY_DELETED)
-        recording = read_recording(bytes(match.replay.data))
-        results = match.results.order_by("seat")
-        replay = MatchReplay(
-            match=match.id,
-            game=match.game,
-            reason=match.reason,
-            standings=match.standings(),
-            format=match.replay.format,
-            options=match.options,
-            players=[Participant(r.seat, r.name, r.colour, bool(r.bot)) for r in results],
-            frames=recording.frames,
-            secrets=recording.secrets,
+        players = [
+            {"seat": each.seat, "name": each.name, "colour": each.colour, "bot": bool(each.bot)}
+            for each in match.results.order_by("seat")
+        ]
+        recording = read_recording(bytes(match.replay.data))._asdict()
+        return _answer_about(
+            match, format=match.replay.format, options=match.options, players=players, **recording
         )
-        return answer(replay)
 
 
 class PlayerEndpoint(Endpoint):
@@ -168,11 +94,12 @@ class PlayerEndpoint(Endpoint):
         if player is None:
             raise RefusedError(Message.NO_SUCH_PLAYER)
         ratings = {
-            stats.game: Rating(stats.rating, stats.rated_matches)
+            stats.game: {"rating": stats.rating, "matches": stats.rated_matches}
             for stats in player.stats.filter(rated_matches__gt=0).order_by("game")
         }
         page = history.matches_of(player, cursor_of(request))
-        return answer(Profile(player.username, ratings, page.matches, self.next_page(page.before)))
+        more = self.next_page(page.before)
+        return answer(name=player.username, ratings=ratings, matches=page.matches, next=more)
 
 
 class SchemaEndpoint(Endpoint):
@@ -188,6 +115,11 @@ class UnknownEndpoint(Endpoint):
 
     def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> NoReturn:
         raise RefusedError(Message.NO_SUCH_ENDPOINT)
+
+
+def _answer_about(match: Match, **more: Any) -> HttpResponse:
+    standings = match.standings()
+    return answer(match=match.id, game=match.game, reason=match.reason, standings=standings, **more)
 
 
 def _ended_match(match_id: str) -> Match:

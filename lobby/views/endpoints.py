@@ -15,7 +15,6 @@ from msgspec import Struct
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.models import Token, User
-from lobby.rate_limits import address_of
 from lobby.rooms.links import shareable
 from lobby.views.wording import translated
 
@@ -34,13 +33,8 @@ STATUSES = {  # Every other refusal is a 400.
 }
 
 
-class ErrorBody(Struct):
-    code: str
-    message: str
-
-
-def answer(body: Struct, status: int = 200) -> HttpResponse:
-    return HttpResponse(msgspec.json.encode(body), "application/json", status)
+def answer(status: int = 200, /, **fields: object) -> HttpResponse:
+    return HttpResponse(msgspec.json.encode(fields), "application/json", status)
 
 
 def cursor_of(request: HttpRequest) -> int | None:
@@ -98,16 +92,9 @@ class Endpoint(View):
         except msgspec.DecodeError as error:
             raise RefusedError(Message.BODY_NOT_VALID, reason=str(error)) from None
 
-    @property
-    def address(self) -> str:
-        return address_of(self.request)
-
-    def absolute(self, path: str) -> str:
-        return shareable(self.request, path)
-
     def next_page(self, before: int | None) -> str | None:
         path = escape_uri_path(self.request.path)
-        return self.absolute(f"{path}?before={before}") if before else None
+        return shareable(self.request, f"{path}?before={before}") if before else None
 
     def _check_token(self) -> User | None:
         authorization = self.request.headers.get("Authorization", "")
@@ -126,7 +113,7 @@ def _is_forged(request: HttpRequest) -> bool:
 
 def _refuse(refusal: RefusedError) -> HttpResponse:
     code = refusal.reply.code
-    response = answer(ErrorBody(code, translated(refusal)), STATUSES.get(code, 400))
+    response = answer(STATUSES.get(code, 400), code=code, message=translated(refusal))
     if response.status_code == 401:
         response["WWW-Authenticate"] = "Bearer"
     return response

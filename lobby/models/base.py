@@ -1,0 +1,11 @@
+"""The base of the models that only Playhall's own code reads and writes."""
+
+from django.db import models
+
+
+class InternalModel(models.Model):
+    """It has no page in the admin site, so it has no permissions to grant."""
+
+    class Meta:
+        abstract = True
+        default_permissions = ()
