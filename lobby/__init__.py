@@ -1,1 +1,1 @@
-"""People, rooms and results: the only code that uses the ORM."""
+"""People, rooms and results: the site's models, and the code that works on them."""

@@ -95,7 +95,7 @@ class Playout(ABC, Generic[M]):
         seats = range(players)
         colours = [rules.colours[seat % len(rules.colours)] for seat in seats]
         self._do(lambda: match.start([_player(seat) for seat in seats], colours, kept))
-        match.run(0)
+        match.start_clock(0)
         while not (match.result or self.at_limit or perf_counter() > self._deadline):
             self._step()
 

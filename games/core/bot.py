@@ -38,9 +38,9 @@ class Bot(ABC):
 
 
 class RandomBot(Bot):
-    """It plays the games that bring no bot of their own."""
+    """The bot for games that bring none of their own."""
 
-    act_every: ClassVar[int] = 1  # It acts on one in so many of the frames that it sees.
+    act_every: ClassVar[int] = 1  # With 3, it acts on one frame in three, on average.
 
     def choose(self, sight: Sight) -> Action | None:
         if not sight.legal or (self.act_every > 1 and self.rng.below(self.act_every)):

@@ -76,7 +76,7 @@ class Game(ABC):
 
     @abstractmethod
     def apply(self, seat: Seat, action: Action) -> None:
-        """RoomState an action, which is always a legal one."""
+        """Play an action. The server passes only legal ones."""
 
     @abstractmethod
     def view(self) -> View:

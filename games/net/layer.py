@@ -9,7 +9,7 @@ from channels.layers import BaseChannelLayer, channel_layers
 
 from games.net.metrics import DROPS
 
-CAPACITY = 10_000  # So many messages may wait in one channel.
+CAPACITY = 10_000  # This limits the messages that wait in one channel.
 
 Outgoing = tuple[str, bool, dict[str, Any]]  # The flag is true if the address is a group's.
 
@@ -17,7 +17,7 @@ Outgoing = tuple[str, bool, dict[str, Any]]  # The flag is true if the address i
 class Layer(Protocol):
     """What relays and workers need of a channel layer: Channels' own methods, and `send_all`."""
 
-    send_interval: float  # A relay waits so many seconds between sends, which batches commands.
+    send_interval: float  # A relay waits these seconds between sends, which batches commands.
 
     async def new_channel(self) -> str: ...
     async def receive(self, channel: str) -> dict[str, Any]: ...
@@ -38,9 +38,8 @@ class Mailbox:
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._messages: list[
-            Any
-        ] = []  # It is mostly short, and even an empty deque takes 760 bytes.
+        # It is mostly short, and even an empty deque takes 760 bytes.
+        self._messages: list[Any] = []
         self._reader: asyncio.Future[None] | None = None
 
     def __len__(self) -> int:
@@ -65,7 +64,7 @@ class Mailbox:
 
 
 class LocalChannelLayer(BaseChannelLayer):
-    """It behaves like Redis pub/sub: a message is lost if nobody listens or there is no space.
+    """Behaves like Redis pub/sub: a message is lost if nobody listens or there is no space.
 
     Channels' own in-memory layer scans every channel on each receive and copies every message.
     """

@@ -71,7 +71,7 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
 
 
 class BatchReadingPubSub(PubSub):
-    """It reads all that has already arrived, without a timer and a retry for each message."""
+    """Reads all that has already arrived, without a timer and a retry for each message."""
 
     def __init__(self, shard: Any) -> None:
         super().__init__(shard._redis.connection_pool)

@@ -28,7 +28,7 @@ class Socket(Protocol):
 
 
 class Relay:
-    """It sends sockets' commands to their rooms' workers, and hands the answers to the sockets."""
+    """Sends sockets' commands to their rooms' workers, and hands the answers to the sockets."""
 
     def __init__(self, layer: Layer) -> None:
         self._layer = layer

@@ -9,7 +9,7 @@ from games.core.protocol import CloseCode
 from games.net.metrics import DROPS
 
 EXTENSION = "playhall.writer"  # A server with its own writer puts it in the scope under this.
-MAX_BACKLOG = 768 * 1024  # A client may leave so many bytes unread.
+MAX_BACKLOG = 768 * 1024  # This limits the bytes that a client may leave unread.
 
 
 class SocketWriter(Protocol):
@@ -21,7 +21,7 @@ class SocketWriter(Protocol):
 
 
 class AsgiSocketWriter:
-    """It works under any ASGI server, whose `send` may wait for the client to read."""
+    """A writer for any ASGI server, whose `send` may wait for the client to read."""
 
     on_text: Callable[[str], None] | None = None
 

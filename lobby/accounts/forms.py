@@ -105,7 +105,7 @@ class TokenForm(forms.Form):
 
 
 class DeletionForm(forms.Form):
-    """It asks for the password, or for the name if there is none."""
+    """Asks for the password, or for the name if there is none."""
 
     password = forms.CharField(
         label=_("Password"),
@@ -130,7 +130,7 @@ class DeletionForm(forms.Form):
 
 
 def _own_password(request: HttpRequest, password: str) -> str:
-    """It is checked like a login, so that guessing at somebody's open browser is throttled too."""
+    """Check it like a login, so that guessing at somebody's open browser is throttled too."""
     if not authenticate(request, username=request.user.get_username(), password=password):
         raise forms.ValidationError(_("That is not your password."))
     return password

@@ -55,9 +55,8 @@ def name_key(typed: str) -> str:
     text = _UNSTORABLE.sub("\ufffd", typed[:READ_LENGTH])
     text = unicodedata.normalize("NFKD", _IGNORABLE.sub("", text))
     text = unicodedata.normalize("NFKD", text.casefold()).translate(_KEYBOARD_VARIANTS)
-    text = regex.sub(
-        r"(?<=i\p{Mn}*)\u0307", "", text
-    )  # A Turkish capital İ leaves this dot behind.
+    # A Turkish capital İ leaves this dot behind.
+    text = regex.sub(r"(?<=i\p{Mn}*)\u0307", "", text)
     return tidy_name(text)
 
 

@@ -13,7 +13,7 @@ from lobby.models.matches import DELETED_NAME
 
 @receiver(pre_save, sender=User)
 def follow_change(instance: User, update_fields: frozenset[str] | None, **rest: Any) -> None:
-    """`User.save()` is one transaction, so a save that fails takes all this back."""
+    """`User.save()` is one transaction, so a save that fails also undoes these changes."""
     stored = User.objects.filter(pk=instance.pk).first() if instance.pk else None
 
     def changed(field: str) -> bool:

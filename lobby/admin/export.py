@@ -51,7 +51,7 @@ def export_results(request: HttpRequest, results: QuerySet[Result]) -> Streaming
 
 
 async def _file(results: QuerySet[Result], first: int, last: int) -> AsyncIterator[bytes]:
-    """It is asynchronous, as under ASGI Django reads any other iterator whole before it sends."""
+    """Under ASGI, Django streams only an asynchronous iterator, and reads any other whole."""
     yield codecs.BOM_UTF8 + _lines([COLUMNS])  # Without the mark, Excel assumes a local encoding.
     rows = results.order_by("pk").values_list(*COLUMNS.values())
     # Each range of keys has its own query, so that a broken download leaves no cursor open.
@@ -70,9 +70,8 @@ def _cell(value: object) -> object:
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S}"  # A spreadsheet would take a time with a zone for text.
     if isinstance(value, str):
-        start = unicodedata.normalize(
-            "NFKC", value[:1]
-        )  # A full-width sign may start a formula too.
+        # A full-width sign may start a formula too.
+        start = unicodedata.normalize("NFKC", value[:1])
         if start in FORMULA_SIGNS or start.isspace():
             return f"'{value}"
     return value

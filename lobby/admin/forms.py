@@ -42,7 +42,7 @@ class ChangeForm(auth_forms.UserChangeForm[User]):
 
 
 class RenameForm(forms.ModelForm[User]):
-    username = name_field(_("They log in with the new name from now on, so report them."))
+    username = name_field(_("They log in with the new name from now on, so tell them."))
 
     class Meta:
         model = User

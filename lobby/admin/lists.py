@@ -18,7 +18,7 @@ COMPARISONS = ("exact", "gte", "lt", "isnull")  # Django's filters put these in 
 
 
 class UncountedList(ChangeList):
-    """It looks only a few pages ahead. Django's own list would count every row."""
+    """Looks only a few pages ahead. Django's own list would count every row."""
 
     has_more = False
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from lobby.cluster import heartbeats
 from lobby.models import Notice, Room, Seat, SiteSettings, User, Worker
 
-SHOWN = 50  # The page shows so many rooms and people. Their own lists have the rest.
+SHOWN = 50  # This limits the rooms and the people shown. Their own lists have the rest.
 
 
 def front_page(request: HttpRequest) -> HttpResponse:

@@ -51,7 +51,7 @@ class StateFilter(admin.SimpleListFilter):
 
 
 class GameFilter(admin.SimpleListFilter):
-    """It offers the installed games. Django's own filter would read every row for its choices."""
+    """Offers the installed games. Django's own filter would read every row for its choices."""
 
     title = _("game")
     parameter_name = "game"

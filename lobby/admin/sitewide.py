@@ -59,7 +59,7 @@ class NoticeAdmin(ActionAdmin[Notice]):
 
 
 class SiteSettingsAdmin(admin.ModelAdmin[SiteSettings]):
-    """It has one page in place of a list. The row is made when it is first saved."""
+    """Has one page in place of a list. The row is made when it is first saved."""
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("lobby.view_switches") or self.has_change_permission(request)

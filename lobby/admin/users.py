@@ -41,7 +41,7 @@ class OnlineFilter(admin.SimpleListFilter):
 
 
 class TokenInline(admin.TabularInline[Token, User]):
-    """It lists the tokens only so that they can be revoked."""
+    """Lists the tokens only so that they can be revoked."""
 
     model = Token
     readonly_fields = ["label", "created_at"]
@@ -77,14 +77,14 @@ class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
 
     @admin.display(description=_("standing"))
     def standing(self, user: User) -> str:
-        marks = [
+        statuses = [
             (not user.is_active, _("banned")),
             (user.is_muted, _("muted")),
             (user.is_guest, _("guest")),
             (user.is_staff, _("staff")),
             (user.is_superuser, _("superuser")),
         ]
-        return ", ".join(str(word) for applies, word in marks if applies)
+        return ", ".join(str(word) for applies, word in statuses if applies)
 
     def matching(self, typed: str) -> Q:
         return name_holds(typed)

@@ -71,7 +71,7 @@ def online(*, elsewhere: bool = False) -> Online:
 
 
 def key_fingerprint() -> str:
-    """It tells secret keys apart without giving them away."""
+    """A fingerprint tells secret keys apart without giving them away."""
     return salted_hmac("playhall.process", "", algorithm="sha256").hexdigest()[:32]
 
 

@@ -1,4 +1,4 @@
-"""The site's periodic jobs. They delete what has expired, which is never anybody's history."""
+"""The jobs that each worker runs once a minute. None of them deletes anybody's history."""
 
 from datetime import timedelta
 

@@ -22,7 +22,7 @@ KEPT_FOR = timedelta(days=1)
 
 
 def close_overdue() -> None:
-    """It also closes a room at an administrator's command, which no worker will carry out."""
+    """Close the rooms that have waited for a day, or that an administrator wants stopped."""
     rooms = Room.objects.open().filter(worker=None).exclude(game__in=registry.installed())
     now, new = timezone.now(), rooms.filter(game_missing_since=None)
     if games := sorted(set(new.values_list("game", flat=True))):
@@ -43,7 +43,7 @@ def close_overdue() -> None:
 
 
 def _close(room: Room) -> None:
-    """It takes a new epoch as a worker would, so a worker that claims the room first keeps it."""
+    """Take a new epoch as a worker would, so that a worker which claims the room first wins."""
     lease = Lease(room.pk, room.code, room.game, room.epoch + 1)
     if Room.objects.filter(pk=room.pk, epoch=room.epoch, worker=None).update(epoch=lease.epoch):
         store.close(lease, Message.GAME_REMOVED)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 FIRST_REACH = 100  # Two whose ratings are this close are matched at once.
 REACH_PER_SECOND = 50
-ALONE_AFTER = 1  # When nobody else is there, people wait so many seconds for a closer rival.
-SMALL_FIELD_AFTER = 10  # After so many seconds, a match starts with fewer than a full field.
+ALONE_AFTER = 1  # Seconds that people wait for a closer rival when nobody else is there.
+SMALL_FIELD_AFTER = 10  # Seconds until a match starts with fewer players than preferred.
 
 
 class Entrant(NamedTuple):

@@ -23,7 +23,7 @@ from lobby.models.stats import FIRST_RATING
 from lobby.rooms import creating, limits, policies
 from lobby.rooms.signals import rooms_changed
 
-HELD_FOR = timedelta(seconds=6)  # A ticket waits for so long after its socket's last heartbeat.
+HELD_FOR = timedelta(seconds=6)  # A ticket waits this long after its socket's last heartbeat.
 KEPT_FOR = timedelta(seconds=60)  # A place outlasts a restart, or a match that was called off.
 ROOMS_AT_A_TIME = 25  # A longer transaction would hold up the matches in play.
 
@@ -38,7 +38,7 @@ def check_may_queue(user: User) -> None:
         raise RefusedError(Message.USER_MATCH_LIMIT)
 
 
-def admit(user: User, room: Room) -> bool:
+def seats_on_entry(user: User, room: Room) -> bool:
     """Return True if the queue sent the user to this room, which should then seat them."""
     tickets = room.tickets.filter(user=user)
     if not tickets.exists():
@@ -100,7 +100,7 @@ def match_up(game: str) -> bool:
             return False
         now, by_user = timezone.now(), {ticket.user_id: ticket for ticket in tickets}
         queue = [Entrant(t.user_id, t.rating, (now - t.since).total_seconds()) for t in tickets]
-        full = creating.full_field(rules, rules.with_defaults(rules.queue_options))
+        full = creating.preferred_player_count(rules, rules.with_defaults(rules.queue_options))
         for group in islice(pair(queue, max(2, rules.players[0]), full), ROOMS_AT_A_TIME):
             if not _open_room(rules, [by_user[entrant.user] for entrant in group]):
                 return False
@@ -118,7 +118,7 @@ def take_a_bot(socket: str, level: Level, address: str) -> None:
 def follow_rooms(
     playing: Mapping[int, Collection[int]], closed: Mapping[int, Collection[int]], **rest: object
 ) -> None:
-    """A ticket is used up when its user plays or its room closes, unless the user was let down."""
+    """A ticket is used up when its user plays or its room closes, unless the user is blameless."""
     tickets = Ticket.objects.filter(room__in=[*playing, *closed]).order_by("pk").select_for_update()
     used, returned = [], []
     for pk, room, user in tickets.values_list("pk", "room", "user"):

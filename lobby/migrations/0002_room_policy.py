@@ -30,10 +30,12 @@ def convert_rows(apps: Any, editor: Any) -> None:
     rooms, matches = (apps.get_model("lobby", name).objects for name in ("Room", "Match"))
     rooms.filter(pk__in=matches.values("room")).update(started=True)
     # A room whose owner was deleted has no owner either, but it is private or has an address.
-    # Whether the queue's room is of a drop-in game is not stored, so all get that kind's wait.
+    # Unless it had a rated match, a room of the queue's may be a drop-in room, and gets its wait.
     queue = {"origin": "queue", "reserved": False, "empty_ms": 40_000}
     rooms.filter(owner=None, private=False, address="").update(stored_policy=queue)
     reserved = {"origin": "queue", "reserved": True, "start": "arrival", "empty_ms": 0}
+    were_rated = rooms.filter(pk__in=matches.filter(rated=True).values("room"))
+    were_rated.update(stored_policy=reserved | {"rated": True})
     for room in rooms.filter(reserved=True):
         rated = room.seats.count() > 1 and not room.seats.exclude(user__is_guest=False).exists()
         rooms.filter(pk=room.pk).update(stored_policy=reserved | {"rated": rated})

@@ -4,7 +4,7 @@ from django.db import models
 
 
 class InternalModel(models.Model):
-    """It has no page in the admin site, so it has no permissions to grant."""
+    """A model that has no page in the admin site, and so no permissions to grant."""
 
     class Meta:
         abstract = True

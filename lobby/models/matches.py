@@ -75,7 +75,7 @@ class ReplayChunk(InternalModel):
 
 
 class Replay(InternalModel):
-    """It holds no names, so that a rename or a deletion needs to change only the results."""
+    """A replay holds no names, so that a rename or a deletion changes only the results."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="replay")
     format = models.PositiveSmallIntegerField()

@@ -1,4 +1,4 @@
-"""Rooms, who sits in them, and the workers that hold them."""
+"""Rooms, with their workers, seats and commands, and the queue's tickets that lead to them."""
 
 from typing import cast, get_args
 
@@ -135,7 +135,7 @@ class RoomCommand(InternalModel):
 
     @property
     def command(self) -> AnyRoomCommand | None:
-        """It is None if a newer version of Playhall wrote a command that this one does not know."""
+        """Return None for a command that a newer version of Playhall has written."""
         try:
             return cast(
                 AnyRoomCommand, msgspec.convert(self.data | {"id": self.pk}, AnyRoomCommand)

@@ -9,7 +9,7 @@ FIRST_RATING = 1500
 
 
 class PlayerStats(InternalModel):
-    """It sums up a user's results in one game, so that no page has to count them."""
+    """Sums up a user's results in one game, so that no page has to count them."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="stats")
     game = models.CharField(max_length=50)
@@ -17,9 +17,8 @@ class PlayerStats(InternalModel):
     draws = models.PositiveIntegerField(default=0)
     losses = models.PositiveIntegerField(default=0)
     rated_matches = models.PositiveIntegerField(default=0)
-    rating = models.IntegerField(
-        default=FIRST_RATING
-    )  # This is `mu`, on the scale that people see.
+    # This is `mu`, on the scale that people see.
+    rating = models.IntegerField(default=FIRST_RATING)
     mu = models.FloatField(null=True)  # Both are None until the first rated match.
     sigma = models.FloatField(null=True)
 

@@ -27,7 +27,7 @@ class NameField(models.CharField[str, str]):
 
 @NameField.register_lookup
 class SameName(Exact[Any]):
-    """It compares keys, so that Django's logins, forms and commands all agree on who is meant."""
+    """Compares keys, so that Django's logins, forms and commands all agree on who is meant."""
 
     def __init__(self, column: Col, typed: object) -> None:
         if isinstance(typed, str):

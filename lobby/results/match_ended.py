@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 RETRIES_AT_A_TIME = 200
 
 # A listener gets the IDs of stored matches, aborted ones too. `MissedEnding` stores its name.
-LISTENERS: dict[str, Callable[[Sequence[str]], None]] = {"ratings": ratings.count_matches}
+LISTENERS: dict[str, Callable[[Sequence[str]], None]] = {"ratings": ratings.update_ratings}
 
 
 def announce(matches: Sequence[str]) -> None:

@@ -28,7 +28,7 @@ class Plot(NamedTuple):
 
 
 def plot(ratings: Sequence[int]) -> Plot:
-    """It needs two ratings or more."""
+    """Lay out two or more ratings."""
     bottom, top = (min(ratings) - 1) // GRID * GRID, (max(ratings) // GRID + 1) * GRID
     points = [
         f"{100 * index / (len(ratings) - 1):.1f},{100 * (top - rating) / (top - bottom):.1f}"

@@ -16,7 +16,7 @@ Outcome = Literal["won", "drawn", "lost", "alone", "aborted"]
 _model = BradleyTerryFull()
 
 
-def count_matches(match_ids: Sequence[str]) -> None:
+def update_ratings(match_ids: Sequence[str]) -> None:
     ranked = Result.objects.filter(match__in=match_ids).exclude(rank=None).select_related("match")
     matches: defaultdict[Match, list[Result]] = defaultdict(list)
     for result in ranked.order_by("pk"):

@@ -52,13 +52,13 @@ def play_the_computer(user: User, game: str, level: Level, address: str = "") ->
             user, game, rules.queue_options, private=True, address=address, policy=policies.COMPUTER
         )
         players = [Player(user.username, user.pk)]
-        while len(players) < full_field(rules, room.options):
+        while len(players) < preferred_player_count(rules, room.options):
             players.append(bot_player(level, players))
         seat_in_advance(room, players)
     return room
 
 
-def full_field(rules: type[Game], options: Options) -> int:
+def preferred_player_count(rules: type[Game], options: Options) -> int:
     """A good match has four players, or the nearest number that the game allows."""
     return max(rules.players[0], min(4, rules.capacity(options)))
 

@@ -9,7 +9,7 @@ from games import registry
 from games.core.match.journal import Player
 from games.core.messages import Message
 from games.core.protocol import CloseCode, Error, RefusedError
-from games.net.socket import SocketConsumer
+from games.net.consumer import SocketConsumer
 from games.net.tasks import per_loop
 from lobby.matchmaking import tickets
 from lobby.models import Room, SiteSettings, User
@@ -37,8 +37,8 @@ CLOSE_CODES = {  # Every other refusal closes with FORBIDDEN.
 _admission_lock = per_loop(asyncio.Lock)
 
 
-class Refusal(SocketConsumer):
-    """It accepts the socket only to say why it is refused, which a failed handshake cannot."""
+class RefusingConsumer(SocketConsumer):
+    """Accepts the socket only to say why it is refused, which a failed handshake cannot."""
 
     def __init__(self, why: Error) -> None:
         super().__init__()
@@ -61,10 +61,10 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
             identity, consumer = await _look_up(scope, headers, address)
         sockets.check_space(identity, address)
     except RefusedError as refusal:
-        await Refusal(refusal.reply)(scope, receive, send)
+        await RefusingConsumer(refusal.reply)(scope, receive, send)
     except OUTAGES:
         logger.exception("A socket could not be admitted")
-        await Refusal(Error.of(Message.UNAVAILABLE))(scope, receive, send)
+        await RefusingConsumer(Error.of(Message.UNAVAILABLE))(scope, receive, send)
     else:
         headers.clear()  # They hold credentials, and would otherwise live as long as the socket.
         scope["headers"].clear()
@@ -95,7 +95,7 @@ def _room_consumer(room: Room, user: User | None, *, watching: bool) -> SocketCo
         raise RefusedError(Message.REMOVED)
     if user is None or watching:
         return consumer_class(room.code, None)
-    sent_by_queue = tickets.admit(user, room)
+    sent_by_queue = tickets.seats_on_entry(user, room)
     consumer = consumer_class(room.code, Player(user.username, user.pk), sit=sent_by_queue)
     consumer.chat_refusal = chat_refusal(SiteSettings.current().chat, muted=user.is_muted)
     return consumer

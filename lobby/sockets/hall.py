@@ -7,14 +7,14 @@ from django.urls import reverse
 from msgspec import Struct
 
 from games.core.protocol import encode
-from games.net.socket import SocketConsumer
+from games.net.consumer import SocketConsumer
 from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
 from lobby.rooms.finding import Listing, public_rooms
 from lobby.sockets.database import in_database
 from lobby.sockets.socket_registry import local_sockets
 
 REFRESH_EVERY_MS = 1000
-SHORTEST_PAUSE = 0.2  # Newcomers within so many seconds share one extra refresh.
+MIN_PAUSE_SECONDS = 0.2  # Those who arrive during the pause share one extra refresh.
 
 
 class HallMessage(Struct, tag="hall", omit_defaults=True):
@@ -52,7 +52,7 @@ class Hall:
             if self._shown.get(socket, text) != text:
                 self._shown[socket] = text
                 socket.deliver(text)
-        await asyncio.sleep(SHORTEST_PAUSE)
+        await asyncio.sleep(MIN_PAUSE_SECONDS)
 
 
 class HallConsumer(SocketConsumer):

@@ -12,7 +12,7 @@ from msgspec import Struct
 from games import Level
 from games.core.messages import Message
 from games.core.protocol import AddBot, CloseCode, Error, RefusedError, Request, encode
-from games.net.socket import SocketConsumer
+from games.net.consumer import SocketConsumer
 from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
 from lobby.matchmaking import tickets
 from lobby.models import Ticket
@@ -38,7 +38,7 @@ class Queues(NamedTuple):
     """What one round of matching found. The counts and `moving` are by game."""
 
     tickets: Mapping[int, Ticket]  # by user
-    before: Mapping[str, int]  # So many were waiting before this round's matches.
+    before: Mapping[str, int]  # This counts those who waited before this round's matches.
     waiting: Mapping[str, int]
     moving: Mapping[str, bool]
     refusals: Mapping[str, Error]  # These sockets asked for a bot in vain.
@@ -130,9 +130,8 @@ def _serve_round(
 ) -> Queues:
     with transaction.atomic():
         ours = Q(user__in=[socket.user for socket in sockets]) | Q(socket__in=gone)
-        list(
-            Ticket.objects.filter(ours).order_by("pk").select_for_update()
-        )  # Always lock in one order.
+        # Always lock in one order.
+        list(Ticket.objects.filter(ours).order_by("pk").select_for_update())
         for socket in sockets:
             if not socket.has_ticket:
                 tickets.enter(socket.user, socket.game, socket.id)

@@ -15,8 +15,8 @@ from django.conf import settings
 from games.core import protocol
 from games.core.messages import Message
 from games.core.protocol import CloseCode, Error, RefusedError, encode
+from games.net.consumer import SocketConsumer
 from games.net.metrics import SOCKETS
-from games.net.socket import SocketConsumer
 from games.net.tasks import keep_running, now_ms, per_loop
 from lobby.cluster import heartbeats
 from lobby.cluster.heartbeats import Online

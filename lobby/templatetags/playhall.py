@@ -30,7 +30,7 @@ def in_order(choices: Sequence[int | str]) -> Sequence[int | str]:
 
 @register.filter
 def qr_code(link: str) -> SafeString:
-    """It is black on white in dark mode too, as not every camera reads it the other way round."""
+    """The code is black on white in dark mode too, as some cameras cannot read the reverse."""
     code = segno.make_qr(link)
     return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
 

@@ -29,7 +29,7 @@ def _guest(request: HttpRequest) -> User | None:
 
 @method_decorator([sensitive_post_parameters(), never_cache], name="dispatch")
 class NewUserView(auth_views.RedirectURLMixin, FormView[Any]):
-    """It saves the user that its form describes, and logs them in."""
+    """Saves the user that its form describes, and logs them in."""
 
     name_field: str
     next_page = settings.LOGIN_REDIRECT_URL
@@ -101,9 +101,8 @@ class LogoutView(auth_views.LogoutView):
             if "for_good" not in request.POST:
                 context = {"next": self.get_redirect_url()}
                 return render(request, "accounts/guest_logout.html", context)
-            operations.guests_who_never_played().filter(
-                pk=guest.pk
-            ).delete()  # This frees the name.
+            # This frees the name.
+            operations.guests_who_never_played().filter(pk=guest.pk).delete()
         return super().post(request, *args, **kwargs)
 
 

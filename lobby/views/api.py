@@ -104,9 +104,8 @@ class PlayerEndpoint(Endpoint):
 
 class SchemaEndpoint(Endpoint):
     def get(self, request: HttpRequest) -> HttpResponse:
-        text = msgspec.json.format(
-            msgspec.json.encode(schema())
-        )  # People read it, so it is indented.
+        # People read it, so it is indented.
+        text = msgspec.json.format(msgspec.json.encode(schema()))
         return HttpResponse(text, "application/json")
 
 

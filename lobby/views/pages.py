@@ -64,7 +64,8 @@ def enter(request: HttpRequest, code: str, *, watching: bool) -> HttpResponse:
             "reserved": room.reserved,
             "chatLimit": chat.MAX_LENGTH,
             "matchPage": reverse("match", args=["ID"]),
-            "afterCallOff": _back_to_queue(room),
+            "rated": room.policy.rated,
+            "afterCallOff": _after_call_off(room),
         },
     }
     return TemplateResponse(request, "room.html", context)
@@ -78,17 +79,17 @@ def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
             return room
     except RefusedError as refusal:
         return render(request, "too_many_codes.html", {"reason": translated(refusal)}, status=429)
-    room = Room.objects.filter(
-        code=clean_code(typed)
-    ).first()  # It may have closed, or lack its game.
+    # It may have closed, or lack its game.
+    room = Room.objects.filter(code=clean_code(typed)).first()
     tickets = Ticket.objects.filter(user=user, room=None, game__in=registry.installed())
     if room and room.reserved and tickets.filter(game=room.game).exists():
-        return redirect(_back_to_queue(room))  # The match was called off, and their place is kept.
+        return redirect(_after_call_off(room))  # The match was called off, and their place is kept.
     return render(request, "no_room.html", {"typed": typed, "room": room}, status=404)
 
 
-def _back_to_queue(room: Room) -> str:
-    return f"{reverse('queue', args=[room.game])}?called-off"
+def _after_call_off(room: Room) -> str:
+    queue = f"{reverse('queue', args=[room.game])}?called-off"
+    return queue if room.policy.origin == "queue" else reverse("hall")
 
 
 urlpatterns = [

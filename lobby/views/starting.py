@@ -23,7 +23,7 @@ from lobby.views.games import describe
 from lobby.views.wording import translated
 
 OPTION_FIELD = "option-"  # With this prefix, no option's name can clash with the field `game`.
-KEPT_FORM_COOKIE = "wish"  # It keeps the form that a visitor sent while they log in.
+KEPT_FORM_COOKIE = "kept_form"  # It keeps the form that a visitor sent while they log in.
 FORM_KEPT_FOR = timedelta(minutes=30)
 
 

@@ -12,7 +12,7 @@ def translated(refusal: RefusedError) -> str:
 
 
 class Catalogue(JavaScriptCatalog):
-    """It adds each message's sentence under its key, which is what a socket sends to a page."""
+    """Adds each message's sentence under its key, which is what a socket sends to a page."""
 
     packages = ["lobby"]
 

@@ -25,7 +25,7 @@ class Rebuilder:
     def __init__(self, database: Database, has_space_for_bots: Callable[[], bool]) -> None:
         self._database = database
         self._has_space_for_bots = has_space_for_bots
-        self._failures: Counter[str] = Counter()  # Each room has failed so often in this match.
+        self._failures: Counter[str] = Counter()  # This counts each room's failures in its match.
         # A try is stored before it is made, in case it kills the process. If the process lives,
         # these counts replace it, as an outage or a clean stop must not count against a match.
         self._corrected_tries: dict[str, int] = {}

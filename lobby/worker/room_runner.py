@@ -16,7 +16,7 @@ from lobby.worker.outbox import Outbox
 
 logger = logging.getLogger(__name__)
 
-BACKGROUND_LIMIT_MS = 500  # After so long, even a background record holds the messages back.
+BACKGROUND_LIMIT_MS = 500  # A background record that is older holds the messages back too.
 
 
 @dataclass(slots=True)
@@ -57,7 +57,7 @@ class RoomRunner:
         self._outbox = outbox
         self._group = room_group(lease.code)
         self._ask_bot = ask_bot
-        self._obeyed: set[int] = set()
+        self._commands_handled: set[int] = set()
         self._must_store_offsets = False
 
     def run(self, step: Callable[[int], None] | None, now: int) -> None:
@@ -85,9 +85,10 @@ class RoomRunner:
         for session in heard:
             self._confirm(session, session.taken)
 
-    def obey(self, command: AnyRoomCommand, now: int) -> None:
-        if command.id not in self._obeyed:  # The worker reads it again until it has been deleted.
-            self._obeyed.add(command.id)
+    def handle_room_command(self, command: AnyRoomCommand, now: int) -> None:
+        # The worker reads it again until it has been deleted.
+        if command.id not in self._commands_handled:
+            self._commands_handled.add(command.id)
             self.table.handle(command, now)
 
     def end_silent_sessions(self, now: int) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from games.net.metrics import TICK_LATENESS
 from games.net.tasks import now_ms
 
-MAX_STALE_TIMES = 1000  # With so many more stale times than rooms, the heap is built anew.
+MAX_STALE_TIMES = 1000  # The heap is built anew once its stale times outnumber the rooms by this.
 
 
 class Scheduler:

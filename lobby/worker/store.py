@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.core.match import replay
-from games.core.match.journal import Player, cast_of, read_pages
+from games.core.match.journal import Player, players_and_colours, read_pages
 from games.core.messages import Message
 from games.core.protocol import MatchResult
 from games.core.room import records
@@ -45,7 +45,7 @@ def close(lease: Lease, why: Message) -> None:
     endings = [
         MatchEnded(
             MatchResult.aborted(match.setup.id, why),
-            *cast_of(read_pages(match.pages)),
+            *players_and_colours(read_pages(match.pages)),
             replay.Recorder().finish(),
         )
         for match in loading.live_matches([lease.room]).values()
@@ -58,7 +58,7 @@ def set_tries(tries: Mapping[str, int]) -> None:
 
 
 class _Rows:
-    """It collects the rows of one transaction, so that all of one kind share a query."""
+    """Collects the rows of one transaction, so that all of one kind share a query."""
 
     def __init__(self) -> None:
         self._room_fields: defaultdict[int, dict[str, Any]] = defaultdict(dict)
@@ -119,7 +119,7 @@ class _Rows:
                     closed_at=timezone.now(), worker=None, address="", players=0, spectators=0
                 )
                 self._seats[room] = []
-                self._closed[room] = [player.user for player in record.let_down]
+                self._closed[room] = [player.user for player in record.blameless]
                 RoomCommand.objects.filter(room=room).delete()
             case _:
                 raise TypeError(f"{type(record).__name__} is not a record that can be stored.")

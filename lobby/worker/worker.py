@@ -31,9 +31,9 @@ logger = logging.getLogger(__name__)
 POLL_EVERY_SECONDS = 1
 READ_COMMANDS_EVERY_SECONDS = 0.5
 MAX_SILENT_POLLS = 3  # Counting polls, not seconds, keeps a stall here from looking like silence.
-CLAIM_AT_A_TIME = 16  # So many rooms share their queries, and a new room may wait for so many.
+CLAIM_AT_A_TIME = 16  # A batch of rooms shares its queries, but a new room waits for it.
 MAX_COMMAND_WAIT_MS = 50  # A command waits for its room's next wake, if that comes within this.
-BACKGROUND_DELAY_MS = 60  # A commit that nobody waits for collects other rooms' pages for so long.
+BACKGROUND_DELAY_MS = 60  # A commit that nobody waits for first collects other rooms' records.
 COMMIT_SPACING_MS = 50  # Rooms that start or end together share a few commits, this far apart.
 # A database that is nearly full grants leases and refuses pages. If rooms came straight back each
 # time, they would never be silent for long enough that their players are told of an outage. So
@@ -50,14 +50,14 @@ class Worker:
         self._scheduler = Scheduler(self._wake)
         self._bots = BotPool()
         self._bot_tasks: set[asyncio.Task[None]] = set()  # The loop holds tasks only weakly.
-        # Rooms pause when any query fails, as play that went on unstored would cost people time.
-        self._database = Database(partial(self.pause, "the database failed"))
+        # Rooms stop at the first sign of an outage, as play that is not stored would be lost.
+        self._database = Database(partial(self.drop_all_rooms, "the database failed"))
         self._rebuilder = Rebuilder(self._database, self._has_space_for_bots)
         self._rooms_with_bots: set[str] = set()  # The last poll found these on the whole site.
 
         self._poll_due = asyncio.Event()
         self._silent_polls = MAX_SILENT_POLLS
-        self._leases_end = self._rest_until = self._pauses = 0
+        self._leases_end = self._rest_until = self._times_dropped = 0
         self._claim_due = asyncio.Event()
         self._wanted: dict[str, dict[str, Batch]] = {}  # Relays have asked for these rooms.
         self._unclaimed: set[str] = set()
@@ -105,9 +105,9 @@ class Worker:
             logger.exception("The rooms will be taken over once their leases run out")
         await self._database.close()
 
-    def pause(self, why: str) -> None:
+    def drop_all_rooms(self, why: str) -> None:
         """Forget every room. Rebuilding it from its journal gives its players their time back."""
-        self._pauses += 1
+        self._times_dropped += 1
         if self._rooms:
             logger.warning("The worker has paused its rooms (%d): %s", len(self._rooms), why)
             DROPS.labels("room").inc(len(self._rooms))
@@ -144,7 +144,7 @@ class Worker:
         commands = await self._database.run(loading.commands_for, self.name) if self._rooms else []
         for code, command in commands:
             if runner := self._rooms.get(code):
-                self._run(runner, partial(runner.obey, command))
+                self._run(runner, partial(runner.handle_room_command, command))
 
     def _wake(self, code: str) -> None:
         if runner := self._rooms.get(code):
@@ -168,7 +168,7 @@ class Worker:
         """Run the room once, and then plan its next wake and the commit of its records."""
         code, now = runner.lease.code, now_ms()
         if now > self._leases_end:
-            self.pause("its leases ran out")
+            self.drop_all_rooms("its leases ran out")
         if self._rooms.get(code) is not runner:
             return
         try:
@@ -250,12 +250,12 @@ class Worker:
             self._silent_polls += 1
         if self._silent_polls >= MAX_SILENT_POLLS:
             # Nobody can reach these rooms here, so their leases are left to run out.
-            self.pause("it hears no web process")
+            self.drop_all_rooms("it hears no web process")
             self._leases_end = 0
             return
         asked_at = now_ms()
         if not await self._database.run(leases.renew, self.name) or asked_at > self._leases_end:
-            self.pause("its leases ran out")
+            self.drop_all_rooms("its leases ran out")
         self._leases_end = asked_at + leases.LEASE_MS
         running = dict(self._rooms)
         ours_or_free = await self._database.run(leases.claimable_rooms, self.name)
@@ -285,14 +285,15 @@ class Worker:
                     self._end_claim(code)
 
     async def _claim(self, codes: Sequence[str]) -> None:
-        pauses = self._pauses
+        times_dropped = self._times_dropped
         claimed, closed = await self._database.run(leases.claim, self.name, codes)
         for code in closed:
             for relay in self._wanted.get(code, ()):
                 self._outbox.add(relay, envelopes.NoSuchRoom(code))
         async with aclosing(self._rebuilder.rebuild(claimed)) as rebuilt:
             async for (lease, _saved, offsets), table in rebuilt:
-                if self._pauses != pauses:  # Another worker may have taken the leases meanwhile.
+                # Another worker may have taken the leases meanwhile.
+                if self._times_dropped != times_dropped:
                     return
                 runner = RoomRunner(lease, table, offsets, self._outbox, self._ask_bot)
                 self._rooms[lease.code] = runner

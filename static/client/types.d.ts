@@ -229,6 +229,8 @@ export interface RoomSetup {
   /** Whether to sit down on arriving. */
   wantsSeat: boolean;
   reserved: boolean;
+  /** Whether the room's first match is rated. */
+  rated: boolean;
   chatLimit: number;
   /** The URL that a player is sent to if the match is called off. */
   afterCallOff: string;

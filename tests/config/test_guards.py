@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from config.server.guards import MAX_BODY, MAX_MESSAGE
-from games.net.socket import BURST, PER_SECOND, Throttle
+from games.net.consumer import BURST, PER_SECOND, Throttle
 from tests.client import Scripts
 from tests.services import free_port
 from tests.site import PATIENCE, Site, eventually

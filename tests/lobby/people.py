@@ -46,5 +46,5 @@ def play(*players, ranks=None, game="reversi", **fields):
     ]
     Result.objects.bulk_create(results)
     if match.reason != "aborted":
-        ratings.count_matches([match.id])
+        ratings.update_ratings([match.id])
     return match

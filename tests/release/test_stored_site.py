@@ -268,19 +268,19 @@ def test_a_room_whose_owner_was_deleted_hosts_an_unrated_match(upgraded):
     assert upgraded.json(f"/api/matches/{match}")["ratings"] == []
 
 
-def test_a_pending_order_closes_its_room(upgraded):
+def test_a_pending_command_closes_its_room(upgraded):
     assert upgraded.result("close")["reason"] == "aborted"
     assert upgraded.refusal("close", "close0")[1] == 4004
 
 
-def test_a_pending_order_aborts_its_match_and_leaves_the_room_open(upgraded):
+def test_a_pending_command_aborts_its_match_and_leaves_the_room_open(upgraded):
     assert upgraded.result("abort")["reason"] == "aborted"
     socket = upgraded.open(ROOMS["abort"]["socket"])
     assert socket.until("room")["phase"] == "finished"
 
 
 @pytest.mark.parametrize("order", ["remove", "withdraw"])
-def test_a_pending_order_takes_a_player_out_of_their_match(upgraded, order):
+def test_a_pending_command_takes_a_player_out_of_their_match(upgraded, order):
     result = upgraded.result(order)
     assert result["reason"] == "resigned"  # Mere absence would end it as "abandoned".
     assert [each["name"] for each in result["standings"]] == ROOMS[order]["players"]
@@ -288,7 +288,7 @@ def test_a_pending_order_takes_a_player_out_of_their_match(upgraded, order):
     assert upgraded.refusal(order, f"{order}1") == (why, 4003)
 
 
-def test_a_pending_order_excuses_a_player_without_barring_them(upgraded):
+def test_a_pending_command_unseats_a_player_without_barring_them(upgraded):
     [excused] = upgraded.sockets("excuse")
     rooms = [each for each in excused.received if each["type"] == "room"]
     assert [excused.name in seated(room) for room in rooms[-2:]] == [False, True]

@@ -80,7 +80,7 @@ def _check_unused(models: list[type[Model]]) -> None:
 
 
 def _copy_table(model: type[Model]) -> int:
-    """It bypasses the models, which would send signals and stamp rows with the present time."""
+    """Copy without the models, which would send signals and stamp rows with the present time."""
     fields, quote = model._meta.concrete_fields, connection.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
     rows = model._base_manager.using(OLD).values_list(*(field.attname for field in fields))

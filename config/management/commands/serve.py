@@ -58,17 +58,17 @@ class Command(BaseCommand):
         host = host.strip().strip("[]")
         with listen(host, port) as listener, process.joined():
             serve_metrics(options["metrics_host"], options["metrics_port"])
-            greeting = self.prepare(_allow_hosts(host, *listener.getsockname()[:2]))
+            startup_message = self.prepare(_allow_hosts(host, *listener.getsockname()[:2]))
             connections.close_all()
             # This import is late because loading Daphne installs its event loop.
             from config.server.run import run
 
             application = import_string(settings.ASGI_APPLICATION)
-            run(application, listener, self._lifespan(process), partial(self._say, greeting))
+            run(application, listener, self._lifespan(process), partial(self._say, startup_message))
 
     def prepare(self, urls: list[str]) -> str:
-        """Runs just before the site opens, and returns the greeting. `--dev` overrides it."""
-        return _greeting(urls)
+        """Runs just before the site opens, and returns the startup_message. `--dev` overrides it."""
+        return _startup_message(urls)
 
     def _say(self, text: str) -> None:
         self.stdout.write(text)
@@ -97,7 +97,7 @@ def _allow_hosts(host: str, address: str, port: int) -> list[str]:
     return [own, *urls]
 
 
-def _greeting(urls: list[str]) -> str:
+def _startup_message(urls: list[str]) -> str:
     own, *network = urls
     lines = [f"Playhall is open at {own}/ (Ctrl+C stops it)"]
     if settings.PLAYHALL_URL:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games import Game, TickGame, registry
-from games.core.match.journal import Acted, Player, Setup, cast_of, read_pages
+from games.core.match.journal import Acted, Player, Setup, players_and_colours, read_pages
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom
@@ -56,7 +56,7 @@ def players_in(room: Room) -> int:
 
 
 @transaction.atomic
-def follow_the_rules() -> None:
+def replay_under_edited_rules() -> None:
     """Before the worker starts, let each rehearsal go on under the edited rules or begin afresh."""
     for room in Room.objects.playable():
         if not _file(room).exists():
@@ -83,7 +83,7 @@ def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
     pages = match.journal.order_by("pk").values_list("entries", flat=True)
     journal = read_pages(map(bytes, pages))
     again = new_match(rules, Setup(match.id, bytes(match.seed), match.options))
-    players, _colours = cast_of(journal)
+    players, _colours = players_and_colours(journal)
     if match.options != rules.with_defaults(match.options):
         return _("the options changed")
     if seated != len(players) or seated not in rules.players:

@@ -53,13 +53,21 @@ class Match(ABC, Generic[G]):
     ) -> None:
         self._play(Started(0, players, colours, kept))
 
-    def rebuild(self, journal: Iterable[Entry]) -> None:
+    def rebuild(self, journal: Iterable[Entry], frames_stored: int = 0) -> None:
+        self.recorder.to_skip = frames_stored
         for entry in journal:
             self._reach(entry.at)
             self._apply(entry)
 
     def leave(self, seats: Sequence[Seat], reason: Reason) -> None:
         self._play(Left(self.at, seats, reason))
+
+    def abort(self, why: Message) -> None:
+        self.result = MatchResult.aborted(self.setup.id, why)
+
+    def take_frames(self) -> list[Frame]:
+        frames, self.new_frames = self.new_frames, []
+        return frames
 
     def take_entries(self) -> list[Entry]:
         """Hand over the entries that are not stored yet, which end at the match's present time."""
@@ -81,7 +89,7 @@ class Match(ABC, Generic[G]):
         """The seat's socket has gone, or been replaced."""
 
     @abstractmethod
-    def run(self, now: int) -> None:
+    def start_clock(self, now: int) -> None:
         """Start the match's time, from where it stood."""
 
     @abstractmethod
@@ -148,9 +156,8 @@ class Match(ABC, Generic[G]):
 
     def _last_view(self) -> View:
         view = self.game.view()
-        msgspec.json.encode(
-            view
-        )  # A view that is not JSON must fail here, as a fault of the rules.
+        # A view that is not JSON must fail here, as a fault of the rules.
+        msgspec.json.encode(view)
         return view
 
     def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:

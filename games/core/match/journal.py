@@ -79,7 +79,7 @@ def read_pages(pages: Iterable[bytes]) -> list[Entry]:
     return [entry for page in pages for entry in _decoder.decode(page)]
 
 
-def cast_of(journal: Iterable[Entry]) -> tuple[list[Player], list[str]]:
+def players_and_colours(journal: Iterable[Entry]) -> tuple[list[Player], list[str]]:
     """Return everybody who has had a seat, and their colours, by seat."""
     players: list[Player] = []
     colours: list[str] = []

@@ -16,8 +16,8 @@ from msgspec import Raw
 from games.core.contract import View
 
 FORMAT = 1
-MEMBER_BYTES = 8192  # So many bytes of lines are compressed into one gzip member.
-CHUNK_BYTES = 6000  # So many bytes of members are stored as one chunk.
+MEMBER_BYTES = 8192  # Lines are compressed into a gzip member once they reach this size.
+CHUNK_BYTES = 6000  # Members are stored as a chunk once they reach this size.
 GZIP = 16 + 13  # This asks zlib for gzip, with a window as large as one member.
 
 _lines = msgspec.json.Decoder(tuple[Raw, Raw])
@@ -31,10 +31,10 @@ class Chunk(NamedTuple):
 
 
 class Recorder:
-    """It compresses frames and hands them out in chunks, so that memory does not grow with time."""
+    """Compresses frames and hands them out in chunks, so that memory does not grow with time."""
 
     def __init__(self) -> None:
-        self.to_skip = 0  # A rebuilt match has so many frames in its stored chunks already.
+        self.to_skip = 0  # This counts a rebuilt match's frames that are in stored chunks.
         self._lines = bytearray()
         self._members = bytearray()
         self._frames = self._packed_frames = 0  # Both count from the last chunk.

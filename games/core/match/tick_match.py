@@ -20,7 +20,7 @@ class TickMatch(Match[TickGame]):
         self._origin = 0
         self._acks: dict[Seat, tuple[Seat, int, int]] = {}
 
-    def run(self, now: int) -> None:
+    def start_clock(self, now: int) -> None:
         self._origin = (now - self._time_of(self.at)) // ALIGN_MS * ALIGN_MS
 
     def advance(self, now: int) -> None:
@@ -60,9 +60,8 @@ class TickMatch(Match[TickGame]):
             self.at += 1
             self._end_if_over()
             if self.result or self.at % self.rules.frame_every == 0:
-                if (
-                    self.recorder.to_skip > 1
-                ):  # This frame is stored already, and nobody will see it.
+                # This frame is stored already, and nobody will see it.
+                if self.recorder.to_skip > 1:
                     self.recorder.to_skip -= 1
                 else:
                     self._make_frame()

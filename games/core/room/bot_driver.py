@@ -4,7 +4,7 @@ from games.core.contract import Seat
 from games.core.room.effects import BotRequest
 from games.core.room.state import RoomState
 
-PAUSE_MS = 500  # A bot waits so long before its turn, so that people can follow the last move.
+PAUSE_MS = 500  # A bot waits this long before its turn, so that people can follow the last move.
 
 
 class BotDriver:

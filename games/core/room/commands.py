@@ -11,10 +11,10 @@ from games.core.room.effects import BotRequest, Packed, SocketId
 
 
 class SocketCommand(Packed):
-    """It reaches the table through a relay, which repeats it until it is confirmed."""
+    """A command that reaches the table through a relay, which repeats it until it is confirmed."""
 
     socket: SocketId
-    # When the room moves to another table, the relay sends it the unconfirmed commands that say so.
+    # If true, the relay sends the command again after the room has moved to another worker.
     survives_takeover: ClassVar[bool] = True
 
 
@@ -47,7 +47,7 @@ def command_for(socket: SocketId, request: Request, *, ticked: bool) -> Ask:
 
 
 class RoomCommand(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """It comes from the rest of the site through the database, so it cannot be lost.
+    """A command from the rest of the site. It comes through the database, so it cannot be lost.
 
     It is stored as JSON under its tag, so a change of a tag or a field needs a migration.
     """

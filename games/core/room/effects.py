@@ -17,7 +17,7 @@ class Packed(Struct, tag=True, array_like=True, gc=False):
 
 
 class Broadcast(Packed):
-    """It goes to every socket in the room, so it holds only what a stranger may see."""
+    """A broadcast goes to every socket in the room, so it holds only what a stranger may see."""
 
     text: str
     skip: Sequence[SocketId] = ()  # These sockets are sent a frame of their own.

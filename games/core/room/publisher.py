@@ -26,7 +26,7 @@ class EndedRound(NamedTuple):
 
 
 class Publisher:
-    """It reads the room's state, and remembers what the room's sockets have been sent."""
+    """Takes the match's new frames, and remembers what the room's sockets have been sent."""
 
     def __init__(self, state: RoomState, connections: Connections, effects: Effects) -> None:
         self.recount_at: int | None = None
@@ -56,7 +56,7 @@ class Publisher:
             self._changed = True
 
     def publish(self, now: int) -> bool:
-        """Send `room` if it has changed, then new frames, then snapshots. True if it had."""
+        """Send `room`, new frames and snapshots, as needed. Return True if the room had changed."""
         changed = self._changed or (self.recount_at is not None and self.recount_at <= now)
         if changed:
             self._changed, self.recount_at = False, None
@@ -64,12 +64,12 @@ class Publisher:
             self.broadcast(self._published)
         deliveries, match, ticked = self._effects.deliveries, self._state.match, self._state.ticked
         if match:
-            for frame in match.new_frames[-LATE_FRAMES:] if ticked else match.new_frames:
+            frames = match.take_frames()
+            for frame in frames[-LATE_FRAMES:] if ticked else frames:
                 own = self._own_frames(frame) if frame.own else None
                 deliveries.append(Broadcast(frame.public, list(own) if own else (), ticked))
                 if own:
                     deliveries += [Send(socket, text) for socket, text in own.items()]
-            match.new_frames.clear()
         while self._needing_snapshots:
             deliveries.append(self._snapshot(self._needing_snapshots.pop(), now))
         return changed

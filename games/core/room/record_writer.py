@@ -13,7 +13,7 @@ PAGE_EVERY_MS = 1000  # A crash costs a ticked game at most this much play.
 
 
 class RecordWriter:
-    """It reads the room's state, and remembers what it has already written of it."""
+    """Takes the match's new journal entries, and remembers what has been written of the room."""
 
     def __init__(self, state: RoomState, effects: Effects, saved: SavedRoom) -> None:
         self._state = state

@@ -101,7 +101,7 @@ class OffsetsChanged(Record):
 
 
 class RoomClosed(Record):
-    let_down: Sequence[Player] = ()  # They were not to blame for a match that was called off.
+    blameless: Sequence[Player] = ()  # They were not to blame for a match that was called off.
 
 
 class SavedMatch(Struct):
@@ -109,7 +109,7 @@ class SavedMatch(Struct):
     version: int
     pages: Sequence[bytes]
     rated: bool
-    tries: int  # So many rebuilds of the match have begun since the last one succeeded.
+    tries: int  # This counts the rebuilds that have begun since the last one succeeded.
     frames_in_chunks: int
 
 

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 from games.core.bot import Level
 from games.core.contract import Game, Seat, TickGame, TurnGame
 from games.core.match.base import Match
-from games.core.match.journal import Player, Setup, cast_of, read_pages
+from games.core.match.journal import Player, Setup, players_and_colours, read_pages
 from games.core.match.tick_match import TickMatch
 from games.core.match.turn_match import TurnMatch
 from games.core.messages import Message
-from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError
+from games.core.protocol import Act, Phase, Reason, RefusedError
 from games.core.room.records import SavedMatch, SavedRoom
 from games.core.room.seating import Occupant, Seating, bot_player
 
 COUNTDOWN_MS = 3000
-RETURN_MS = 15_000  # Clocks wait so long after a restart, as a browser may retry only every 8 s.
+RETURN_MS = 15_000  # Clocks wait this long after a restart, as a browser may retry only every 8 s.
 MAX_JOINS_A_ROUND = 10  # Each join takes a new seat, and every seat is in the standings.
 MAX_REBUILD_TRIES = 3
 MAX_BOTS = 7
@@ -39,7 +39,7 @@ class Reservation(NamedTuple):
 
 
 class RoomState:
-    """It knows nothing of sockets or storage, and only the table changes it."""
+    """The seats, the phase and the match of a room, which know nothing of sockets or storage."""
 
     def __init__(self, rules: type[Game], saved: SavedRoom, random_bytes: RandomBytes) -> None:
         self.rules = rules
@@ -59,7 +59,7 @@ class RoomState:
         self._started = saved.started
         self._clocks_wait_until: int | None = None
         self._random_bytes = random_bytes
-        self._departures = 0  # The seating knows of so many who have left the match.
+        self._departures = 0  # This counts those in `game.left` who are marked as not playing.
         for seat in saved.seats:
             self.seating.add(seat.player, seat.seat, seat.colour).ready = seat.ready
 
@@ -68,15 +68,14 @@ class RoomState:
         self.phase, self.last_result = "paused" if self.ticked else "playing", None
         journal = read_pages(saved.pages)
         # The result needs the players even if the rules fail at once.
-        self.match.players, self.match.colours = cast_of(journal)
+        self.match.players, self.match.colours = players_and_colours(journal)
         if saved.version != self.rules.version:
             self.abort(Message.RULES_CHANGED)
         elif saved.tries >= MAX_REBUILD_TRIES:
             self.abort(Message.MATCH_NOT_REBUILT)
         else:
-            self.match.recorder.to_skip = saved.frames_in_chunks
-            self.match.rebuild(journal)
-            self.match.new_frames.clear()
+            self.match.rebuild(journal, saved.frames_in_chunks)
+            self.match.take_frames()  # Nobody is sent these again.
             for occupant in self.seating:
                 occupant.playing = True
             self._note_departures(self.match)
@@ -88,7 +87,7 @@ class RoomState:
         if self.policy.reserved and not self._started:
             self.reservation = Reservation(len(self.seating), now + self.policy.arrival_ms)
         if self.match and not self.match.result:
-            self.match.run(now)
+            self.match.start_clock(now)
             self._clocks_wait_until = None if self.ticked else now + RETURN_MS
             for occupant in self.seating.playing():
                 self.match.let_go(occupant.seat)
@@ -176,7 +175,7 @@ class RoomState:
     def advance(self, now: int) -> None:
         if self.match and self.phase == "playing":
             if self._clocks_wait_until is not None:
-                self.match.run(min(now, self._clocks_wait_until))
+                self.match.start_clock(min(now, self._clocks_wait_until))
             self.match.advance(now)
 
     def step(self, now: int) -> bool:
@@ -210,11 +209,11 @@ class RoomState:
             times.append(self._clocks_wait_until or self.match.due())
         return [*times, self.starts_at, self.reservation.deadline if self.reservation else None]
 
-    def let_down_players(self, now: int) -> list[Player] | None:
+    def blameless_if_called_off(self, now: int) -> list[Player] | None:
         """If the reserved match cannot take place, the players who are not to blame for that."""
         if self.reservation is None:
             return None
-        if len(self.seating) < self.reservation.players:  # The absent had not used up their time.
+        if len(self.seating) < self.reservation.players:  # One stood up before the time was over.
             return [each.player for each in self.seating]
         if self.reservation.deadline is not None and self.reservation.deadline <= now:
             return [each.player for each in self.seating if each.connected]
@@ -225,7 +224,7 @@ class RoomState:
     def abort(self, why: Message) -> None:
         self._begin_upcoming()
         assert self.match
-        self.match.result = MatchResult.aborted(self.match.setup.id, why)
+        self.match.abort(why)
 
     def finish(self, now: int) -> None:
         """Put away the match, which has a result. A drop-in game goes on to its next round."""
@@ -288,7 +287,7 @@ class RoomState:
         self._begin_upcoming()
         assert self.match
         self.phase, self.starts_at = "playing", None
-        self.match.run(now)
+        self.match.start_clock(now)
 
     def _begin_upcoming(self) -> None:
         if self.upcoming:

@@ -27,7 +27,7 @@ NEVER = 2**62
 
 
 class Table:
-    """It checks who may ask for what, changes the room's state, and has it stored and published.
+    """Checks who may ask for what, changes the room's state, and has it stored and published.
 
     Times are milliseconds on any steady clock. Making a table plays its live match's journal again,
     which may be slow, so the room's time starts only with `open`.
@@ -64,20 +64,20 @@ class Table:
     def open(self, now: int) -> None:
         self._now = self._last_activity = now
         self._guarded(self._state.open, now)
-        self._settle()
+        self._update_and_publish()
 
     def handle(self, command: Command, now: int) -> None:
         self.advance(now)  # This comes first, as a move that is made after a timeout is too late.
         if not self._closed:
             if type(command) is not Input:
                 self._next_deadline = now
-            self._guarded(self._carry_out, command)
-            self._settle()
+            self._guarded(self._dispatch, command)
+            self._update_and_publish()
 
     def advance(self, now: int) -> None:
         self._now = now
         self._guarded(self._state.advance, now)
-        self._settle()
+        self._update_and_publish()
 
     def suspend(self, now: int) -> None:
         """Write the whole journal, so that the table which takes over loses nothing."""
@@ -96,12 +96,12 @@ class Table:
 
     # Carrying out commands
 
-    def _carry_out(self, command: Command) -> None:
+    def _dispatch(self, command: Command) -> None:
         match command:
             case Ask():
                 try:
                     if command.socket in self._connections:
-                        self._answer(command.socket, command.request)
+                        self._handle_request(command.socket, command.request)
                         self._last_activity = self._now
                 except RefusedError as refusal:
                     self._publisher.send(command.socket, refusal.reply)
@@ -114,9 +114,9 @@ class Table:
                 self._play_for_bot(command)
             case commands.RoomCommand():
                 self._records.write(RoomCommandDone(command.id))
-                self._obey(command)
+                self._handle_room_command(command)
 
-    def _answer(self, socket: SocketId, request: Request) -> None:
+    def _handle_request(self, socket: SocketId, request: Request) -> None:
         state, player = self._state, self._connections.player_at(socket)
         match request:
             case Act():
@@ -148,7 +148,7 @@ class Table:
                 assert_never(request)
         return self._publisher.confirm_request(socket, self._now)
 
-    def _obey(self, command: commands.AnyRoomCommand) -> None:
+    def _handle_room_command(self, command: commands.AnyRoomCommand) -> None:
         state = self._state
         match command:
             case commands.CloseRoom():
@@ -230,7 +230,9 @@ class Table:
     # What follows from a command, or from the passing of time
 
     def _guarded(self, action: Callable[[Any], object], argument: object) -> object:
-        """Run something that calls the rules. If they fail, abort their match and return True."""
+        """Return the result of an action that calls the rules. If they raise, abort their match
+        and return True, which tells `_update_room` that the room has changed.
+        """
         try:
             return action(argument)
         except Exception as fault:
@@ -238,7 +240,7 @@ class Table:
             self._state.abort(Message.RULES_FAILED)
             return True
 
-    def _settle(self) -> None:
+    def _update_and_publish(self) -> None:
         """Most ticks and inputs change nothing but the next frame, so they skip `_update_room`."""
         if self._closed:
             return
@@ -300,14 +302,14 @@ class Table:
 
     def _close_if_unwanted(self) -> None:
         state = self._state
-        if (let_down := state.let_down_players(self._now)) is not None:
-            self._close(Message.CALLED_OFF, *let_down)
+        if (blameless := state.blameless_if_called_off(self._now)) is not None:
+            self._close(Message.CALLED_OFF, *blameless)
         elif state.seating and not state.seating.people():
             self._close(Message.CLOSED_ONLY_BOTS)
         elif (idle_at := self._idle_at()) is not None and idle_at <= self._now:
             self._close(Message.CLOSED_IDLE)
 
-    def _close(self, why: Message, *let_down: Player) -> None:
+    def _close(self, why: Message, *blameless: Player) -> None:
         self._closed = True
         if self._state.match:
             self._state.abort(why)
@@ -315,7 +317,7 @@ class Table:
         self._publisher.broadcast(Error.of(why))
         for socket in self._connections:
             self._publisher.close(socket, CloseCode.NO_SUCH_ROOM)
-        self._records.write(RoomClosed(let_down))
+        self._records.write(RoomClosed(blameless))
 
 
 def _folded(name: str) -> list[str]:

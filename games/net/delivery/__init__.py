@@ -12,8 +12,8 @@ ends, `RelaySession` and `WorkerSessions`, make up for that by these rules:
    has the room answers with an `Ack`, which starts a new session unless it knows this relay.
 5. In a new session the relay enters all its sockets afresh, and then sends those unconfirmed
    commands that say `survives_takeover`.
-6. The worker stores its sessions' offsets with any request that is not `idempotent`. The first
-   `Ack` of the next session gives the offset back, so that the relay does not repeat that request.
+6. When the worker commits the effects of a request that is not `idempotent`, it stores how many
+   commands it has taken. The next session's first `Ack` has that offset, so the relay skips them.
 7. A quiet relay sends an empty `Batch` as a heartbeat. A worker that hears nothing for
    `SILENCE_MS` takes the relay's sockets for closed. A relay that gets no `Ack` for
    `OUTAGE_AFTER_MS` tells its sockets of an outage.

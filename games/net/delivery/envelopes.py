@@ -50,7 +50,7 @@ class GroupMessage(Packed):
 
 
 class DirectMessage(Packed):
-    """It goes to one relay, and holds deliveries for single sockets."""
+    """An envelope for one relay, with deliveries for single sockets."""
 
     room: str
     epoch: int
@@ -59,7 +59,7 @@ class DirectMessage(Packed):
 
 
 class Ack(Packed):
-    """It tells a relay how many of its commands are confirmed, and how many messages were sent."""
+    """Tells a relay how many of its commands are confirmed, and how many messages were sent."""
 
     room: str
     epoch: int

@@ -11,7 +11,7 @@ from games.net.delivery.envelopes import Ack, Batch, DirectMessage, GroupMessage
 
 HEARTBEAT_MS = 2000
 REPEAT_AFTER_MS = 350
-SEARCH_AFTER_MS = 1000  # After so long without an answer, the room may have another worker.
+SEARCH_AFTER_MS = 1000  # After this long without an answer, the room may have another worker.
 OUTAGE_AFTER_MS = 3000
 MAX_UNCONFIRMED = 256  # This limits the requests of each socket.
 
@@ -28,7 +28,7 @@ class RelaySession:
         self._epoch = self._id = self._group_messages = self._direct_messages = 0
         self._unconfirmed: list[RelayedCommand] = []
         self._first = 0  # This is the number of the first unconfirmed command.
-        self._sent = 0  # So many of the unconfirmed commands have been sent.
+        self._sent = 0  # This counts the unconfirmed commands that have been sent.
         self._backlogs: Counter[SocketId] | None = None  # It is kept only while the queue is long.
         self._answered = False  # True if an `Ack` has come since commands were last repeated.
         self._in_outage = False

@@ -28,12 +28,12 @@ class WorkerSession:
 
 
 class WorkerSessions:
-    """It has a session for each relay that has sockets in the room."""
+    """The room's sessions: one for each relay that has sockets in the room."""
 
     def __init__(self, room: str, epoch: int, offsets: dict[str, CommandOffset]) -> None:
         self._room = room
         self._epoch = epoch
-        self._ended = offsets  # These are of sessions that have ended, until their relays return.
+        self._ended = offsets  # An ended session's offset is kept until its relay returns.
         self._sessions: dict[str, WorkerSession] = {}
         self._session_of: dict[SocketId, WorkerSession] = {}
         self._ids = count(1)

@@ -215,8 +215,7 @@ function matchEnded(result) {
   if (!state.applyResult(result)) return;
   draw();
   show();
-  // Only matches made by the queue are rated, and their rooms have no owner.
-  if (state.room.owner === null && !setup.game.dropIn) loadRating();
+  if (setup.rated) loadRating();
   if (!sawPlay) return;
 
   const { heading, won } = resultHeading(result, match.seat);

@@ -105,7 +105,7 @@ def test_an_action_takes_its_permission_and_is_logged_and_reported(
     assert everything()[:-1] != before[:-1]
 
 
-def test_orders_name_the_room_the_match_and_the_user(admin_client, match, bo):
+def test_commands_name_the_room_the_match_and_the_user(admin_client, match, bo):
     elsewhere = play("DEF456", "Di", over=False).room
     elsewhere.seats.create(number=1, user=bo, name="Bo")
     play("GHJ456", "Ed", over=False)

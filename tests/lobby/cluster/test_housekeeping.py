@@ -40,7 +40,7 @@ def test_a_crowd_of_guests_goes_a_few_at_a_time(monkeypatch):
         assert User.objects.count() == left
 
 
-def test_strikes_go_when_they_no_longer_count():
+def test_rate_limit_hits_go_when_they_no_longer_count():
     rate_limits.SIGNUPS.spend("old")
     RateLimitHit.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     rate_limits.SIGNUPS.spend("new")

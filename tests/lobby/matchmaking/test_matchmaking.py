@@ -36,8 +36,8 @@ def player(name):
     return Player(name, User.objects.get(username=name).pk)
 
 
-def call_off(room, let_down):
-    rooms_changed.send(None, playing={}, closed={room.pk: [player(let_down).user]})
+def call_off(room, blameless):
+    rooms_changed.send(None, playing={}, closed={room.pk: [player(blameless).user]})
 
 
 def age(**time):
@@ -148,7 +148,7 @@ def test_one_user_cannot_be_in_any_number_of_the_queues_matches(settings):
     Room.objects.update(started=True, phase="playing")
     with pytest.raises(RefusedError, match="too many matches"):
         tickets.check_may_queue(ada)
-    assert not tickets.admit(ada, Room.objects.get())
+    assert not tickets.seats_on_entry(ada, Room.objects.get())
     Room.objects.update(phase="finished")
     tickets.check_may_queue(ada)
 

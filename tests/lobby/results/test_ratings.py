@@ -171,7 +171,7 @@ def test_a_listeners_fault_costs_nothing_and_it_hears_again_until_it_succeeds(
     sound = Table(*(User.objects.create_user(name) for name in ("cy", "di")))
 
     def count_and_fail(matches):
-        ratings.count_matches(matches)
+        ratings.update_ratings(matches)
         if faulty.match in matches:
             User.objects.create_user("ada")  # An error of the database spoils its transaction.
 

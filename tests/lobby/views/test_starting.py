@@ -62,7 +62,7 @@ def test_a_stranger_gets_the_room_they_asked_for_after_picking_a_name(client):
 
 
 def test_no_link_makes_anything(player):
-    player.cookies["wish"] = "/rooms/?game=duel"  # not signed
+    player.cookies["kept_form"] = "/rooms/?game=duel"  # not signed
     assert player.get("/resume/?game=duel").url == "/"
     for way in ("/rooms/", "/computer/"):
         assert player.get(way, {"game": "duel"}).status_code == 405

@@ -137,7 +137,7 @@ async def test_a_table_that_was_rebuilt_across_a_pause_is_never_run(rig, monkeyp
         paused = await rig.add_worker()
         await rebuilding
         epoch = (await Room.objects.aget()).epoch
-        paused.pause("its leases ran out")
+        paused.drop_all_rooms("its leases ran out")
     await black.until("frame")
     assert (await Room.objects.aget()).epoch > epoch
 

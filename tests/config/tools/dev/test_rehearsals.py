@@ -27,7 +27,7 @@ def play(room, *moves, **fields):
 
 
 def restart(room):
-    rehearsals.follow_the_rules()
+    rehearsals.replay_under_edited_rules()
     room.refresh_from_db()
     return rehearsals.notes.pop(room.code, None)
 

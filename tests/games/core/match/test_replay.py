@@ -54,7 +54,7 @@ def test_two_minutes_of_four_busy_arena_players_take_under_100_kb():
 
 
 @pytest.mark.parametrize("seconds", [1, 14, 29])
-def test_a_replay_that_was_stored_in_reels_has_each_frame_once_after_a_crash(seconds):
+def test_a_replay_that_was_stored_in_chunks_has_each_frame_once_after_a_crash(seconds):
     room = Room(Arena, seconds=30).start("ada", "bo", "cy", "di")
     dice = random.Random(0)
     for seq in range(1, seconds * 10):

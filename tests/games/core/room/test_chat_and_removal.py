@@ -1,4 +1,4 @@
-"""Chat, removal, administrators' orders, and the wait for those whom the queue has matched."""
+"""Chat, removal, administrators' commands, and the wait for those whom the queue has matched."""
 
 import pytest
 
@@ -89,7 +89,7 @@ def test_a_withdrawn_player_loses_the_seat_but_may_come_back():
     assert room.send("bo", "sit") is None
 
 
-def test_an_order_to_abort_spares_a_later_match():
+def test_a_command_to_abort_spares_a_later_match():
     room = Room(Reversi).start("ada", "bo")
     room.handle(AbortMatch(match="an earlier one"))
     assert room.last("ada", "result") is None
@@ -150,7 +150,7 @@ def test_when_somebody_is_missing_the_others_go_back_to_the_queue(absence):
         room.enter("cy")
         room.send("cy", "stand")
     expected = ["ada"] if absence == "never comes" else ["ada", "bo"]
-    assert [player.name for player in room.store.closed.let_down] == expected
+    assert [player.name for player in room.store.closed.blameless] == expected
     assert room.last("ada", "error")["code"] == "called_off"
     assert room.store.opened == {}
 
