@@ -67,7 +67,7 @@ class Command(BaseCommand):
             run(application, listener, self._lifespan(process), partial(self._say, startup_message))
 
     def prepare(self, urls: list[str]) -> str:
-        """Runs just before the site opens, and returns the startup_message. `--dev` overrides it."""
+        """Runs just before the site opens, and returns what to print. `--dev` overrides it."""
         return _startup_message(urls)
 
     def _say(self, text: str) -> None:
