@@ -1,6 +1,7 @@
 """A script's view of a site: the HTTP API and sockets, with a token."""
 
 import json
+import ssl
 from contextlib import ExitStack
 from itertools import count
 
@@ -10,6 +11,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.site import PATIENCE
+
+# Sites speak plain HTTP. Without a context, httpx would load its certificates for every request.
+NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class Socket:
@@ -25,7 +29,7 @@ class Socket:
         return self.received[-1]
 
     def until(self, kind, check=lambda message: True, **fields):
-        """The next such message. An error on the way fails the test."""
+        """Returns the next such message. An error on the way fails the test."""
         while True:
             message = self.next()
             if message["type"] == kind and fields.items() <= message.items() and check(message):
@@ -51,11 +55,16 @@ class Scripts(ExitStack):
         self.site = site
 
     def tokens(self, number):
-        names = [f"script{next(self.serials)}" for _ in range(number)]
-        return self.site.command("token", "--create", *names).split()
+        """Returns the tokens of accounts that no test has used yet."""
+        spare = self.site.spare_tokens
+        if len(spare) < number:
+            batch = max(number, self.site.accounts_at_a_time)
+            names = [f"script{next(self.serials)}" for _ in range(batch)]
+            spare += self.site.command("token", "--create", *names).split()
+        return [spare.pop(0) for _ in range(number)]
 
     def get(self, path):
-        return httpx.get(self.site.url + path, timeout=PATIENCE)
+        return httpx.get(self.site.url + path, timeout=PATIENCE, verify=NO_CERTIFICATES)
 
     def room(self, token, game, private=False, **options):
         response = httpx.post(
@@ -63,6 +72,7 @@ class Scripts(ExitStack):
             json={"game": game, "options": options, "private": private},
             headers={"Authorization": f"Bearer {token}"},
             timeout=PATIENCE,
+            verify=NO_CERTIFICATES,
         )
         assert response.status_code == 201, response.text
         return response.json()
@@ -84,7 +94,7 @@ class Scripts(ExitStack):
         return socket
 
     def start_match(self, game, tokens, **options):
-        """The room and its players' sockets, by seat, with the first frames still unread."""
+        """Returns the room and its players' sockets by seat. The first frames are still unread."""
         room = self.room(tokens[0], game, **options)
         players = []
         for token in tokens:

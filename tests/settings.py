@@ -1,4 +1,4 @@
-"""The real settings, kept away from the developer's own site."""
+"""The real settings, with a temporary data folder and without the costs that slow tests down."""
 
 import atexit
 import os
@@ -12,6 +12,8 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403
 
-# A file, as in use: threads share an in-memory database under other locking rules.
+# The database is a file, as in real use, because one in memory has other locking rules.
 DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+_static = MIDDLEWARE.index("servestatic.middleware.ServeStaticMiddleware")  # noqa: F405
+MIDDLEWARE[_static] = "tests.lazy_static.middleware"  # noqa: F405

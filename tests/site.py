@@ -1,22 +1,26 @@
-"""A real `playhall serve` process on a free loopback port, with a data folder of its own."""
+"""Real `playhall serve` processes, each on a free loopback port with its own data folder."""
 
 import os
 import re
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import psycopg
 
 ROOT = Path(__file__).parent.parent
-PATIENCE = 60  # seconds: only ever used up by a failure
+PATIENCE = 60  # The seconds that a test waits for anything. Only a failing test waits so long.
+STOCK_PROGRAM = (sys.executable, str(ROOT / "manage.py"))
+QUICK_PROGRAM = (sys.executable, "-m", "tests.quick_playhall")
 
 
 def eventually(check, what="the condition"):
-    """The first true result of `check`."""
+    """Calls `check` until its result is true, and returns that result."""
     deadline = time.monotonic() + PATIENCE
     while not (result := check()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
@@ -25,7 +29,9 @@ def eventually(check, what="the condition"):
 
 
 class Site:
-    def __init__(self, folder, program=(sys.executable, str(ROOT / "manage.py")), **variables):
+    """The server exactly as a host runs it."""
+
+    def __init__(self, folder, program=STOCK_PROGRAM, **variables):
         self.folder = folder
         self.data = folder / "data"
         self.program = list(program)
@@ -33,6 +39,8 @@ class Site:
         self.variables = {**outside, "PLAYHALL_DATA_DIR": str(self.data), **variables}
         self.port = 0
         self.process = None
+        self.accounts_at_a_time = 1  # `Scripts.tokens` makes at least so many with one command.
+        self.spare_tokens = []
         self._log = folder / "server.log"
         self._log.touch()
 
@@ -41,7 +49,7 @@ class Site:
         return f"http://127.0.0.1:{self.port}"
 
     def start(self, *arguments):
-        """Returns once it is open. A second start takes the same port."""
+        """Returns once the server is open. A second start uses the same port."""
         before = len(self.log())
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
@@ -98,3 +106,28 @@ class Site:
 
     def __exit__(self, *error):
         self.stop()
+
+
+class QuickSite(Site):
+    """The real server, with the cheap hashes and short waits of tests/quick_playhall.py.
+
+    Its SQLite database starts as a copy of a migrated one. Use `Site` to measure anything, or to
+    test a first start or a real wait.
+    """
+
+    def __init__(self, folder, **variables):
+        super().__init__(folder, QUICK_PROGRAM, **{"PYTHONPATH": str(ROOT), **variables})
+        if "PLAYHALL_DATABASE_URL" not in variables and not self.data.exists():
+            self.data.mkdir(mode=0o700)
+            database = self.data / "playhall.sqlite3"
+            database.touch(mode=0o600)
+            database.write_bytes(_migrated_database())
+
+
+@cache
+def _migrated_database():
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Path(folder))
+        site.command("migrate")
+        site.query("pragma wal_checkpoint(truncate)")
+        return (site.data / "playhall.sqlite3").read_bytes()

@@ -15,6 +15,8 @@ from tests.browser.visitor import Visitors
 from tests.client import Scripts
 from tests.site import ROOT, Site
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command):
     done = subprocess.run(command, capture_output=True, text=True)
@@ -26,7 +28,7 @@ def install(source, folder):
     beside_python = Path(sys.executable).with_name("uv")
     uv = needs.program("uv", beside_python, advice="run `make test`, or `pip install uv`")
     if source == "wheel":
-        run(uv, "build", "--out-dir", folder, ROOT)  # by way of the source archive
+        run(uv, "build", "--out-dir", folder, ROOT)  # This builds it from the source archive.
         (package,) = folder.glob("*.whl")
     else:
         needs.program("git", advice="install it with `apt-get install git`")
@@ -116,7 +118,7 @@ def test_a_new_game_is_checked_played_recovered_and_replayed(from_wheel, tmp_pat
 
 
 def next_turn(visitor, after):
-    """The frame in which the visitor may move again, or None once the match is over."""
+    """Returns the frame in which the visitor may move again, or None once the match is over."""
 
     def frame():
         newest = visitor.last("frame")

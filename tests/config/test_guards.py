@@ -11,7 +11,7 @@ from config.server.guards import MAX_BODY, MAX_MESSAGE
 from games.net.consumer import BURST, PER_SECOND, Throttle
 from tests.client import Scripts
 from tests.services import free_port
-from tests.site import PATIENCE, Site, eventually
+from tests.site import PATIENCE, QuickSite, eventually
 
 
 def test_a_steady_sender_is_never_refused_and_a_burst_is_forgiven():
@@ -71,7 +71,9 @@ def masked(opcode, payload):
 
 def test_a_client_that_never_reads_is_dropped_and_metrics_count_it(tmp_path):
     port = free_port()
-    site = Site(tmp_path, PLAYHALL_MAX_STRANGERS_PER_ADDRESS="2").start("--metrics-port", str(port))
+    site = QuickSite(tmp_path, PLAYHALL_MAX_STRANGERS_PER_ADDRESS="2").start(
+        "--metrics-port", str(port)
+    )
 
     def metric(name):
         lines = httpx.get(f"http://127.0.0.1:{port}/metrics", timeout=PATIENCE).text.splitlines()

@@ -24,6 +24,7 @@ def running(site, *command):
         process.wait(PATIENCE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("server", ["daphne", "uvicorn"])
 def test_matches_are_played_under(server, tmp_path, redis):
     site = Site(tmp_path, PLAYHALL_REDIS_URL=redis.url, DJANGO_SETTINGS_MODULE="config.settings")

@@ -9,13 +9,25 @@ import pytest
 
 from lobby.rooms.links import lan_addresses
 from tests.client import Scripts
-from tests.site import Site
+from tests.conftest import quiet_site
+from tests.site import QuickSite, Site
 
 
 def one_line(done):
     assert done.returncode != 0
     (line,) = done.stderr.splitlines()
     return line
+
+
+@pytest.fixture
+def site(stock_site):
+    """The subject here is the stock command, started on an empty data folder."""
+    return stock_site
+
+
+@pytest.fixture
+def new_site(tmp_path, backing):
+    yield from quiet_site(tmp_path, kind=Site, **backing())
 
 
 def test_a_fresh_site_is_healthy_and_safe(site, scripts):
@@ -30,7 +42,7 @@ def test_a_fresh_site_is_healthy_and_safe(site, scripts):
 
 
 def test_it_listens_on_the_loopback_address_alone(site):
-    with socket.socket() as other:  # this would clash with a server on every address
+    with socket.socket() as other:  # This would clash with a server on every address.
         other.bind(("127.0.0.2", site.port))
         assert other.getsockname()[1] == site.port
 
@@ -41,15 +53,15 @@ def test_only_the_owner_can_read_the_data(site):
     assert [path for path in private if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
 
 
-def test_each_site_makes_its_own_key_once_and_says_how_to_make_an_administrator(site, own_site):
-    key = (own_site.data / "secret-key").read_text()
+def test_each_site_makes_its_own_key_once_and_says_how_to_make_an_administrator(site, new_site):
+    key = (new_site.data / "secret-key").read_text()
     assert key != (site.data / "secret-key").read_text()
-    assert own_site.query("select * from lobby_user") == []
-    own_site.command("createsuperuser", "--noinput", "--username", "root")
-    assert own_site.stop() == 0
-    own_site.start()
-    assert own_site.log().count("createsuperuser") == 1
-    assert (own_site.data / "secret-key").read_text() == key
+    assert new_site.query("select * from lobby_user") == []
+    new_site.command("createsuperuser", "--noinput", "--username", "root")
+    assert new_site.stop() == 0
+    new_site.start()
+    assert new_site.log().count("createsuperuser") == 1
+    assert (new_site.data / "secret-key").read_text() == key
 
 
 def test_a_port_in_use_gets_one_clear_line(site, tmp_path):
@@ -79,7 +91,7 @@ def test_a_wrong_setting_stops_the_start_with_its_name(tmp_path, name, value):
 
 def test_settings_may_be_typed_loosely(tmp_path):
     loose = {"PLAYHALL_GAMES": " Duel , reversi,", "PLAYHALL_SIGNUP": "Closed "}
-    with Site(tmp_path, **loose) as site:
+    with QuickSite(tmp_path, **loose) as site:
         games = Scripts(site).get("/api/games").json()["games"]
     assert [game["slug"] for game in games] == ["duel", "reversi"]
 

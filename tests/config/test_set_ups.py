@@ -2,14 +2,13 @@
 
 import socket
 import sqlite3
-import sys
 from contextlib import closing
 
 import httpx
 import pytest
 
 from tests.services import Redis
-from tests.site import ROOT, Site
+from tests.site import QuickSite, Site
 
 
 def refusal(folder, *arguments, **variables):
@@ -28,7 +27,12 @@ def test_a_worker_apart_needs_redis(tmp_path, command):
     ("name", "url", "words"),
     [
         ("PLAYHALL_REDIS_URL", "redis://:hunter2@127.0.0.1:{}", "Redis does not answer"),
-        ("PLAYHALL_DATABASE_URL", "postgres://a:hunter2@127.0.0.1:{}/b", "does not answer"),
+        pytest.param(
+            "PLAYHALL_DATABASE_URL",
+            "postgres://a:hunter2@127.0.0.1:{}/b",
+            "does not answer",
+            marks=pytest.mark.slow,  # The connection pool keeps trying for five seconds.
+        ),
         ("PLAYHALL_DATABASE_URL", "mysql://a:hunter2@127.0.0.1:{}/b", "PLAYHALL_DATABASE_URL"),
     ],
 )
@@ -41,6 +45,7 @@ def test_a_service_that_is_not_there_gets_one_line_without_its_password(tmp_path
     assert "hunter2" not in line
 
 
+@pytest.mark.slow
 def test_a_process_that_does_not_fit_the_running_site_is_refused(tmp_path, postgresql, redis):
     database = {"PLAYHALL_DATABASE_URL": postgresql.new_database()}
     (other := tmp_path / "other").mkdir()
@@ -63,19 +68,8 @@ def test_behind_an_https_address_the_deployment_check_is_clean(tmp_path):
     assert plain.headers["Location"] == "https://play.example:8443/"
 
 
-HASTY = """
-import os, django
-os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-django.setup()
-from config import cli
-from config import process
-process.LONGEST_STOP = 0.5
-cli.main()
-"""
-
-
 def test_a_stop_does_not_wait_for_ever_for_a_database_that_hangs(tmp_path):
-    site = Site(tmp_path, [sys.executable, "-c", HASTY], PYTHONPATH=str(ROOT)).start()
+    site = QuickSite(tmp_path, TESTS_SHORT_STOP="1").start()
     with closing(sqlite3.connect(site.data / "playhall.sqlite3", 60)) as database:
         database.execute("begin immediate")
         assert site.stop() == 1

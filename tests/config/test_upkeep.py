@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 
 from tests.client import Scripts
 from tests.deploy.manual import documented, shell
-from tests.site import PATIENCE, Site
+from tests.site import PATIENCE, QuickSite
 
 PEOPLE = """
 from django.contrib.admin.models import CHANGE
@@ -54,11 +54,11 @@ def as_documented(site, start):
     return shell(script, site.folder, site.variables)
 
 
-class Played:
+class KilledSite:
     """A killed site, with staff, a guest, a rated match, and a match that is a move old."""
 
     def __init__(self, folder):
-        site = Site(folder)
+        site = QuickSite(folder)
         with site, Scripts(site) as scripts:
             self.login = python(site, PEOPLE).strip()
             self.tokens = scripts.tokens(3)
@@ -79,12 +79,12 @@ class Played:
         self._data = site.data
 
     def copy(self, folder):
-        site = Site(folder)
-        shutil.copytree(self._data, site.data)
-        return site
+        shutil.copytree(self._data, folder / "data")
+        return QuickSite(folder)
 
     @contextmanager
-    def going_on(self, site):
+    def resumed(self, site):
+        """Starts a copy of the site, checks that nothing is missing, and ends its live match."""
         with site, Scripts(site) as scripts:
             assert scripts.get(f"{self.ended}/replay").json() == self.replay
             assert scripts.get(f"/api/players/{self.profile['name']}").json() == self.profile
@@ -100,27 +100,28 @@ class Played:
             yield scripts
             bo.send("resign")
             bo.until("result")
-            site.kill()  # which leaves SQLite's side files behind
+            site.kill()  # This leaves SQLite's side files behind.
         assert "Traceback" not in site.log()
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    return Played(tmp_path_factory.mktemp("played"))
+def killed_site(tmp_path_factory):
+    return KilledSite(tmp_path_factory.mktemp("killed"))
 
 
-def test_a_backup_of_a_running_site_restores_with_its_live_match(tmp_path, played):
+@pytest.mark.slow
+def test_a_backup_of_a_running_site_restores_with_its_live_match(tmp_path, killed_site):
     (folder := tmp_path / "an odd? name").mkdir()
-    site = played.copy(folder)
-    with played.going_on(site) as scripts:
+    site = killed_site.copy(folder)
+    with killed_site.resumed(site) as scripts:
         assert as_documented(site, "playhall backup").returncode == 0
         assert "exists" in as_documented(site, "playhall backup").stderr
         assert "Another server" in as_documented(site, "playhall restore").stderr
-        scripts.room(played.tokens[2], "snake")
+        scripts.room(killed_site.tokens[2], "snake")
     assert (folder / "site.sqlite3").stat().st_mode & 0o077 == 0
 
     assert as_documented(site, "playhall restore").returncode == 0
-    with played.going_on(site):
+    with killed_site.resumed(site):
         assert site.query("select id from lobby_room where game = 'snake'") == []
     assert len(list(site.data.glob("replaced-*.sqlite3"))) == 1
 
@@ -134,11 +135,13 @@ def test_what_is_no_backup_is_not_restored(tmp_path, settings, content):
         call_command("restore", tmp_path / "file")
 
 
+@pytest.mark.slow
 def test_a_site_moves_to_postgresql_whole_and_is_dumped_and_restored_there(
-    tmp_path, played, postgresql
+    tmp_path, killed_site, postgresql
 ):
-    site = played.copy(tmp_path)
-    site.query("update sqlite_sequence set seq = 99 where name = 'lobby_user'")  # deleted accounts
+    site = killed_site.copy(tmp_path)
+    # Deleted accounts leave the sequence ahead of the highest id, as here.
+    site.query("update sqlite_sequence set seq = 99 where name = 'lobby_user'")
     before = python(site, EVERY_ROW)
     assert "axes_accessattempt" in before
 
@@ -148,7 +151,7 @@ def test_a_site_moves_to_postgresql_whole_and_is_dumped_and_restored_there(
     assert moved.returncode == 0, moved.stderr
     assert python(site, EVERY_ROW) == before
     assert [file.name[:6] for file in site.data.glob("*.sqlite3")] == ["moved-"]
-    with played.going_on(site) as scripts:
+    with killed_site.resumed(site) as scripts:
         assert as_documented(site, "(umask 077; pg_dump").returncode == 0
         scripts.room(scripts.tokens(1)[0], "snake")
     assert site.query("select owner_id from lobby_room where game = 'snake'") == [(100,)]
@@ -158,15 +161,16 @@ def test_a_site_moves_to_postgresql_whole_and_is_dumped_and_restored_there(
     assert len(site.query("select id from lobby_room where game = 'snake'")) == 1
     site.variables["PLAYHALL_DATABASE_URL"] = postgresql.new_database()
     assert as_documented(site, "pg_restore").returncode == 0
-    with played.going_on(site):
+    with killed_site.resumed(site):
         assert site.query("select id from lobby_room where game = 'snake'") == []
 
 
-def test_a_move_that_would_lose_or_mix_data_changes_nothing(tmp_path, played, postgresql):
-    old = played.copy(tmp_path)
+@pytest.mark.slow
+def test_a_move_that_would_lose_or_mix_data_changes_nothing(tmp_path, killed_site, postgresql):
+    old = killed_site.copy(tmp_path)
     (tmp_path / "new").mkdir()
     url = postgresql.new_database()
-    new = Site(tmp_path / "new", PLAYHALL_DATABASE_URL=url)
+    new = QuickSite(tmp_path / "new", PLAYHALL_DATABASE_URL=url)
 
     def refusal():
         done = old.run("move", PLAYHALL_DATABASE_URL=url)
@@ -199,18 +203,21 @@ def test_pruning_has_to_be_told_what_is_old(arguments):
         call_command("prune", *arguments)
 
 
-def test_pruning_keeps_results_ratings_and_live_matches(tmp_path, played, backing):
-    site = played.copy(tmp_path)
+@pytest.mark.slow
+def test_pruning_keeps_results_ratings_and_live_matches(tmp_path, killed_site, backing):
+    site = killed_site.copy(tmp_path)
     if variables := backing():
         site.variables.update(variables)
         site.command("move")
     assert "Replays deleted: 0" in as_documented(site, "playhall prune").stdout
     assert "Replays to delete: 1" in site.command("prune", "--days", "0", "--dry-run")
-    with played.going_on(site) as scripts:
+    with killed_site.resumed(site) as scripts:
         assert "Replays deleted: 1" in site.command("prune", "--days", "0")
-        assert scripts.get(f"{played.ended}/replay").status_code == 404
-        assert scripts.get(played.ended).json()["standings"] == played.replay["standings"]
-        assert scripts.get(played.ended.removeprefix("/api") + "/").status_code == 200
-        assert scripts.get(f"/api/players/{played.profile['name']}").json() == played.profile
+        assert scripts.get(f"{killed_site.ended}/replay").status_code == 404
+        assert scripts.get(killed_site.ended).json()["standings"] == killed_site.replay["standings"]
+        assert scripts.get(killed_site.ended.removeprefix("/api") + "/").status_code == 200
+        assert (
+            scripts.get(f"/api/players/{killed_site.profile['name']}").json() == killed_site.profile
+        )
         journals = site.query("select distinct match_id from lobby_journalpage")
-        assert journals == [(played.frame["match"],)]
+        assert journals == [(killed_site.frame["match"],)]

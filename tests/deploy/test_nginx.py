@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 from tests import needs
 from tests.client import Socket
 from tests.services import Service, free_port
-from tests.site import PATIENCE, ROOT, Site, eventually
+from tests.site import PATIENCE, ROOT, QuickSite, eventually
 
 NAME = "play.example.org"  # never looked up: every connection is made to 127.0.0.1
 ORIGIN = f"https://{NAME}"
@@ -127,8 +127,8 @@ def webs(tmp_path_factory, postgresql, redis):
         "PLAYHALL_MAX_SIGNUPS": "1",
     }
     with (
-        Site(tmp_path_factory.mktemp("web"), **variables) as first,
-        Site(tmp_path_factory.mktemp("web"), **variables) as second,
+        QuickSite(tmp_path_factory.mktemp("web"), **variables) as first,
+        QuickSite(tmp_path_factory.mktemp("web"), **variables) as second,
     ):
         yield first, second
     assert "Traceback" not in first.log() + second.log()

@@ -8,15 +8,13 @@ from contextlib import suppress
 import pytest
 
 from tests.client import Scripts
-from tests.site import Site
+from tests.conftest import quiet_site
 
 
 @pytest.fixture(scope="module")
 def queue_site(tmp_path_factory, backing):
-    """Apart from the shared site, whose snake rooms would take people in."""
-    with Site(tmp_path_factory.mktemp("queues"), **backing()) as site:
-        yield site
-    assert "Traceback" not in site.log()
+    """The queues need a site of their own, as the shared one's snake rooms would take people in."""
+    yield from quiet_site(tmp_path_factory.mktemp("queues"), accounts_at_a_time=15, **backing())
 
 
 @pytest.fixture
@@ -94,11 +92,12 @@ def test_a_match_that_is_called_off_puts_the_other_back_in_the_queue(scripts):
     assert fickle.close_code() == 1000
 
 
+@pytest.mark.slow
 def test_a_crowd_that_enters_and_cancels_at_random_leaves_nobody_lost_or_doubled(own_site):
     """Whoever cancels as they are matched keeps another waiting 20 s, so this takes a while."""
 
     def visit(number, token):
-        """The match that the user ends up in, or None for one who gives up."""
+        """Returns the match that the user ends up in, or None if the user gives up."""
         dice = random.Random(number)
         for _ in range(dice.randrange(3)):
             socket = scripts.open("/ws/queue/reversi/", token)

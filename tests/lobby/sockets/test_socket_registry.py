@@ -3,7 +3,7 @@
 import pytest
 
 from tests.client import Scripts
-from tests.site import Site
+from tests.site import QuickSite
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_somebody_whom_the_owner_removed_stays_out(scripts, seated):
 
 def test_sockets_and_wrong_codes_are_limited(tmp_path):
     limits = {"PLAYHALL_MAX_SOCKETS_PER_USER": "2", "PLAYHALL_MAX_WRONG_CODES": "2"}
-    with Site(tmp_path, **limits) as site, Scripts(site) as scripts:
+    with QuickSite(tmp_path, **limits) as site, Scripts(site) as scripts:
         ada, bo = scripts.tokens(2)
         answers = [scripts.open("/ws/hall/", bo).next() for _ in range(3)]
         assert [each.get("code") for each in answers] == [None, None, "too_many_sockets"]

@@ -1,0 +1,38 @@
+"""The `playhall` command with cheap password hashes and short waits, which `QuickSite` runs.
+
+This is the only place where the tests change a constant of a real server.
+"""
+
+import os
+from pkgutil import resolve_name
+
+CHANGES = {
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations": 1,
+    "games.core.room.state.COUNTDOWN_MS": 100,
+    "games.core.room.bot_driver.PAUSE_MS": 50,
+    "lobby.sockets.hall.REFRESH_EVERY": 0.25,
+    "lobby.sockets.socket_registry.CHECK_EVERY": 0.2,
+}
+# These apply only with TESTS_SHORT_STOP=1, as a busy machine may need longer for a normal stop.
+SHORT_STOP = {"config.process.LONGEST_STOP": 0.5}
+
+
+def main():
+    # The processes in which bots think import this module too, and they have no use for Django.
+    import django
+
+    from config import cli
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    django.setup()
+    changes = CHANGES | (SHORT_STOP if os.environ.get("TESTS_SHORT_STOP") else {})
+    for path, value in changes.items():
+        owner_name, _, name = path.rpartition(".")
+        owner = resolve_name(owner_name)
+        assert hasattr(owner, name), f"{path} no longer exists"
+        setattr(owner, name, value)
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()
