@@ -4,18 +4,36 @@ BIN := .venv/bin
 SYNC := $(BIN)/uv sync --frozen --inexact --quiet
 
 RIVALS := tests/bench/speed/rivals
+# Three processes keep two cores busy, because many tests spend their time waiting for ticks.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
 
-.PHONY: run test check bench
+# The tests start many Python processes, which should not each compile Django again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-slow test-scaled test-all check bench
 
 # make run ARGS="--host 0.0.0.0 --port 9000"
 run: $(BIN)/uv
 	$(SYNC) --no-dev
 	$(BIN)/playhall serve $(ARGS)
 
-# make test ARGS="-k reversi"
+# The quick tests: make test ARGS="-k reversi"
+# A file or folder that is named runs whole, slow or not: make test ARGS="tests/browser/test_room.py"
 test: $(BIN)/uv
 	$(SYNC)
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(PYTEST) --quick $(ARGS)
+
+test-all: test test-slow test-scaled
+
+# The tests marked `slow`. Those in the browser need axe-core, from node_modules.
+test-slow: $(BIN)/uv node_modules
+	$(SYNC)
+	$(PYTEST) -m slow $(ARGS)
+
+# The lobby's tests again, on PostgreSQL and Redis.
+test-scaled: $(BIN)/uv
+	$(SYNC)
+	$(PYTEST) --scaled tests/lobby $(ARGS)
 
 # The linters and type checkers. Those for the browser's code need Node.js.
 check: $(BIN)/uv node_modules
