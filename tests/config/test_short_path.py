@@ -21,6 +21,7 @@ from twisted.python.failure import Failure
 from config.server import pacing
 from config.server.guards import MAX_MESSAGE
 from config.server.short_path import ShortPathSocket
+from tests.site import PATIENCE
 
 HANDSHAKE = (
     b"GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -33,9 +34,9 @@ TEXT, BINARY, CLOSE, PING, PONG, FINAL = 0x1, 0x2, 0x8, 0x9, 0xA, 0x80
 class Connection:
     """Twisted's own transport, on a socket that takes only so many bytes at each write."""
 
-    def __init__(self, protocol_class, appetites):
+    def __init__(self, protocol_class, write_sizes):
         self.written, self.messages = bytearray(), []
-        self.appetites, self.closed_by_us = cycle(appetites), False
+        self.write_sizes, self.closed_by_us = cycle(write_sizes), False
         self.queue, self.reactor = asyncio.Queue(), MemoryReactorClock()
         self.incoming, self.failure = bytearray(), None
         self.reactor._readOrWrite = lambda transport, reading: self.read()
@@ -74,14 +75,14 @@ class Connection:
         return patch.object(txaio.config, "loop", self.reactor)
 
     def take(self, data):
-        if not (appetite := next(self.appetites)):
+        if not (write_size := next(self.write_sizes)):
             raise BlockingIOError(tcp.EWOULDBLOCK, "")
-        self.written += data[:appetite]
-        return min(appetite, len(data))
+        self.written += data[:write_size]
+        return min(write_size, len(data))
 
     def give(self, most):
         if failure := self.failure:
-            self.failure = None  # the system reports it once, and then the end
+            self.failure = None  # The system reports a failure once, and then the end of data.
             raise failure
         data, self.incoming = bytes(self.incoming[:most]), self.incoming[most:]
         return data
@@ -124,10 +125,10 @@ class Connection:
             self.transport.connectionLost(Failure(why))
 
     def flush(self):
-        appetites, self.appetites = self.appetites, cycle([2**20])
+        write_sizes, self.write_sizes = self.write_sizes, cycle([2**20])
         while self.transport in self.reactor.writers:
             self.write_some()
-        self.appetites = appetites
+        self.write_sizes = write_sizes
 
     def wait(self, seconds):
         self.flush()
@@ -170,7 +171,7 @@ fragmented = st.tuples(
     st.builds(frame, st.just(FINAL), payloads, masks),
 ).map(list)
 faulty = st.one_of(
-    st.builds(frame, st.just(FINAL | TEXT), st.binary(max_size=9), masks),  # seldom UTF-8
+    st.builds(frame, st.just(FINAL | TEXT), st.binary(max_size=9), masks),  # This is seldom UTF-8.
     st.builds(frame, st.integers(0, 255), payloads, masks | st.just(b"")),
     st.builds(frame, st.just(FINAL | CLOSE), st.sampled_from([b"", b"\x03\xe8", b"\0\0\xff"])),
     st.binary(min_size=1, max_size=12),
@@ -183,7 +184,7 @@ def fed(*chunks):
 
 @st.composite
 def split(draw, frames):
-    """Often where a header ends, so that a payload can pass for a frame."""
+    """Cuts frames into chunks, often where a header ends, so that a payload looks like a frame."""
     data = b"".join(draw(st.lists(frames, min_size=1, max_size=3)))
     cuts = draw(st.lists(st.integers(0, len(data)) | st.sampled_from([1, 2, 6]), max_size=3))
     return fed(*(data[start:end] for start, end in pairwise([0, *sorted(cuts), None])))
@@ -224,13 +225,13 @@ HELLO = frame(FINAL | TEXT, b"hello")
 @example([*fed(HELLO), ("hang_up", True), ("send", "late")], [2**20])
 @example(fed(frame(FINAL | TEXT, b"\xc3")), [2**20])
 @example([("send", "first"), ("write_some",), ("send", "second")], [1])
-def test_the_short_path_behaves_like_stock_daphne(steps, appetites):
-    stock = Connection(WebSocketProtocol, appetites).play(steps)
-    short = Connection(ShortPathSocket, appetites).play(steps)
+def test_the_short_path_behaves_like_stock_daphne(steps, write_sizes):
+    stock = Connection(WebSocketProtocol, write_sizes).play(steps)
+    short = Connection(ShortPathSocket, write_sizes).play(steps)
     assert short.messages == stock.messages
     assert short.protocol.state == stock.protocol.state
     assert short.transport._aborting == stock.transport._aborting
-    if stock.transport._aborting:  # which throws away what had not been written yet
+    if stock.transport._aborting:  # An abort throws away what had not been written yet.
         shorter, longer = sorted([stock.written, short.written], key=len)
         assert longer.startswith(shorter)
     else:
@@ -245,17 +246,30 @@ def test_a_small_frame_takes_the_short_path_both_ways():
     assert connection.written == b"\x81\x02hi"
 
 
+async def batch_sizes(count_done, total):
+    """Returns how much of a crowd's work was done at a time, with other tasks let in between."""
+    counts = [0]
+    async with asyncio.timeout(PATIENCE):
+        while counts[-1] < total:
+            counts.append(count_done())
+            await asyncio.sleep(0)
+    return [after - before for before, after in pairwise(counts) if after > before]
+
+
 async def test_a_crowd_is_pinged_a_few_at_a_time():
     crowd = [Connection(ShortPathSocket, [2**20]) for _ in range(pacing.AT_A_TIME + 1)]
-    for connection in crowd:
-        connection.protocol.last_ping = 0
-        connection.protocol.check_timeouts()
-    pinged = []
+
+    def count_pinged():
+        for connection in crowd:
+            connection.flush()
+        return sum(each.written.startswith(bytes([FINAL | PING])) for each in crowd)
+
     with crowd[0].clock():
-        for _ in range(3):
-            await asyncio.sleep(0)
-            pinged.append(sum(bool(each.protocol.autoPingPending) for each in crowd))
-    assert pinged == [0, pacing.AT_A_TIME, len(crowd)]
+        for connection in crowd:
+            connection.protocol.last_ping = 0
+            connection.protocol.check_timeouts()
+        assert count_pinged() == 0
+        assert await batch_sizes(count_pinged, len(crowd)) == [pacing.AT_A_TIME, 1]
 
 
 def test_a_closed_socket_is_freed_without_the_garbage_collector():
@@ -266,7 +280,7 @@ def test_a_closed_socket_is_freed_without_the_garbage_collector():
         with connection.clock():
             connection.transport.connectionLost(Failure(ConnectionDone()))
         for mock in connection.protocol.server, connection.reactor._asyncioEventloop:
-            mock.reset_mock()  # they remember their arguments
+            mock.reset_mock()  # A mock keeps references to its arguments.
         del connection.protocol, connection.writer
         assert socket() is None
     finally:
@@ -279,11 +293,12 @@ async def test_the_first_requests_of_a_crowd_are_read_a_few_at_a_time():
     socket = Mock(recv=lambda most: HANDSHAKE)
     for _ in range(pacing.AT_A_TIME + 1):
         pacing.PacedConnection(socket, protocol, ("127.0.0.1", 1), port, 0, reactor)
-    read = []
-    for _ in range(4):
+
+    def count_read():
         for connection in reactor.getReaders():
             connection.doRead()
-            connection.stopReading()  # it has said all that it will
-        read.append(protocol.dataReceived.call_count)
-        await asyncio.sleep(0)
-    assert read == [0, 0, pacing.AT_A_TIME, pacing.AT_A_TIME + 1]
+            connection.stopReading()  # The client has nothing more to send.
+        return protocol.dataReceived.call_count
+
+    assert count_read() == 0
+    assert await batch_sizes(count_read, pacing.AT_A_TIME + 1) == [pacing.AT_A_TIME, 1]

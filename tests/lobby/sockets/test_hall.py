@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from asgiref.sync import sync_to_async
 from django.db import connections
 
+from games.net.tasks import cancel_all_tasks
 from lobby.sockets import hall as halls
 from tests.client import Scripts
 from tests.site import eventually
@@ -63,7 +64,7 @@ async def test_newcomers_do_not_hurry_the_halls_news_for_everybody(transactional
     clock[0] += halls.REFRESH_EVERY_MS
     await arrive()
     assert list(map(len, people)) == [2, 2, 2, 1]
-    place._task.cancel()
+    await cancel_all_tasks()
     await sync_to_async(connections.close_all)()
 
 
