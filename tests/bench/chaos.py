@@ -19,7 +19,7 @@ from tests.bench.speed.processes import cores_kept_awake, watch_for_theft
 from tests.client import Scripts
 from tests.faults.audit import RULES, audit, match_ids
 from tests.faults.cluster import several_processes
-from tests.faults.crowd import FIELDS, Crowd, accounts
+from tests.faults.crowd import ROOM_SIZES, Crowd, accounts
 
 LAST_FAULT_BY = 12 * 60  # seconds; every wait after it gives up within a minute
 MIX = ["reversi", "duel", "arena", "snake", "reversi", "duel", "arena", "snake", "reversi", "duel"]
@@ -57,8 +57,8 @@ class Chaos:
         )
         self.count[kind] += 1
         # Whoever had just finished may be off to the queue, whose wait is no part of a recovery.
-        greetings = ((self._next_room(player, since), code) for player, code in hit.items())
-        if back := [at for (at, room), code in greetings if room == code]:
+        room_messages = ((self._next_room(player, since), code) for player, code in hit.items())
+        if back := [at for (at, room), code in room_messages if room == code]:
             self.resumed_in[kind].append(max(back) - since)
         if self._to_wake:
             self._to_wake.signal(signal.SIGCONT)
@@ -142,20 +142,20 @@ class Chaos:
         return {player: player.code for player in self.crowd if player.frame and chosen(player)}
 
     def _next_room(self, player, since):
-        return next((each for each in list(player.greetings) if each[0] > since), None)
+        return next((each for each in list(player.room_messages) if each[0] > since), None)
 
     def _take_setbacks(self):
         worst = 0
         for player in self.crowd:
-            while player.setbacks:
-                worst = max(worst, player.setbacks.pop() * 1000 // RULES[player.game].tick_rate)
+            while player.rewinds:
+                worst = max(worst, player.rewinds.pop() * 1000 // RULES[player.game].tick_rate)
         return worst
 
 
 def gather(cluster, rooms, seed):
     """The queue puts all snakes in one room, so the others have rooms of their own."""
     games = list(islice(cycle(MIX), rooms))
-    people = accounts(cluster, sum(FIELDS[game] for game in games))
+    people = accounts(cluster, sum(ROOM_SIZES[game] for game in games))
     crowd = Crowd(cluster, people, games, seed, PACE)
     tokens, snakes = dict(people), crowd.of("snake")
     for owner, guest in zip(snakes[2::2], snakes[3::2], strict=True):

@@ -27,7 +27,7 @@ class Audit:
     wrong_ratings: list = field(default_factory=list)
     wrong_journals: list = field(default_factory=list)  # they do not play out as the replay
     aborted: list = field(default_factory=list)
-    surprises: list = field(default_factory=list)
+    unexpected: list = field(default_factory=list)
 
     @property
     def losses(self):
@@ -39,7 +39,7 @@ def match_ids(cluster):
 
 
 def audit(cluster, players, matches):
-    report = Audit(surprises=[each for player in players for each in player.surprises])
+    report = Audit(unexpected=[each for player in players for each in player.unexpected])
     replays = {
         match: read_recording(bytes(data))
         for match, data in cluster.query("select match_id, data from lobby_replay")

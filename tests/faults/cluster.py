@@ -6,11 +6,11 @@ import sys
 from contextlib import ExitStack, contextmanager
 
 from tests.services import PostgreSQL, Redis, free_port
-from tests.site import PATIENCE, ROOT, Site, eventually
+from tests.site import PATIENCE, ROOT, STOCK_PROGRAM, Site, eventually
 
-PROGRAM = (sys.executable, "-m", "tests.faults.playhall")
+FAULTS_PROGRAM = (sys.executable, "-m", "tests.faults.playhall")
 SECRET_KEY = "the-key-that-all-processes-share"
-PASSWORD = "correct-horse"  # the servers take any, but no log may show it
+PASSWORD = "correct-horse"  # The services accept any password, but no log may show it.
 
 
 class Process:
@@ -67,10 +67,10 @@ class Process:
 
 
 class Cluster(Site):
-    """Its `webs` and `workers` are the same one process, unless it has Redis and PostgreSQL."""
+    """A site of four processes on Redis and PostgreSQL, or of one that does everything."""
 
-    def __init__(self, folder, postgresql=None, redis=None):
-        super().__init__(folder, PROGRAM, PLAYHALL_SECRET_KEY=SECRET_KEY, PYTHONPATH=str(ROOT))
+    def __init__(self, folder, program, postgresql=None, redis=None):
+        super().__init__(folder, program, PLAYHALL_SECRET_KEY=SECRET_KEY, PYTHONPATH=str(ROOT))
         self.postgresql, self.redis = postgresql, redis
         if redis:
             self.variables |= {
@@ -88,7 +88,7 @@ class Cluster(Site):
         self.port = self.webs[0].port
 
     def start(self):
-        """Starts those that are not running, all at once."""
+        """Starts all the processes that are not running, at the same time."""
         launched = [process for process in self.processes if not process.running]
         for process in launched:
             process.launch()
@@ -108,7 +108,7 @@ class Cluster(Site):
         return {code for (code,) in self.query(held, f"%-{worker.pid}-______")}
 
     def close_rooms(self, condition="true"):
-        """As an administrator would."""
+        """Orders the rooms to close, as the admin site does."""
         self.query(
             """insert into lobby_roomcommand (room_id, data) select id, '{"type": "close_room"}' """
             f"from lobby_room where closed_at is null and {condition}"
@@ -116,16 +116,16 @@ class Cluster(Site):
 
 
 @contextmanager
-def single_server(folder):
+def single_server(folder, program=STOCK_PROGRAM):
     with ExitStack() as stack:
-        stack.callback((cluster := Cluster(folder)).stop)
+        stack.callback((cluster := Cluster(folder, program)).stop)
         yield cluster.start()
 
 
 @contextmanager
-def several_processes(folder):
+def several_processes(folder, program=STOCK_PROGRAM):
     """Two web processes and two workers, which start together on an empty database."""
     with ExitStack() as stack:
         services = stack.enter_context(PostgreSQL()), stack.enter_context(Redis())
-        stack.callback((cluster := Cluster(folder, *services)).stop)
+        stack.callback((cluster := Cluster(folder, program, *services)).stop)
         yield cluster.start()

@@ -7,7 +7,8 @@ from itertools import count
 from tests.faults.player import Player
 from tests.site import eventually
 
-FIELDS = {"reversi": 2, "duel": 2, "arena": 4, "snake": 2}  # as the queues fill a room at once
+# With so many players, each queue fills a room without waiting for more.
+ROOM_SIZES = {"reversi": 2, "duel": 2, "arena": 4, "snake": 2}
 _serials = count()
 
 
@@ -19,9 +20,9 @@ def accounts(cluster, number):
 class Crowd:
     """Enough players for a room of each of `games`. Neighbours use different web processes."""
 
-    def __init__(self, cluster, people, games=tuple(FIELDS), seed=0, pace=0.2):
+    def __init__(self, cluster, people, games=tuple(ROOM_SIZES), seed=0, pace=0.2):
         ports = [web.port for web in cluster.webs]
-        seats = [game for game in games for _ in range(FIELDS[game])]
+        seats = [game for game in games for _ in range(ROOM_SIZES[game])]
         self.players = [
             Player(name, token, game, ports[:: -1 if n % 2 else 1], f"{seed} {n}", pace)
             for n, (game, (name, token)) in enumerate(zip(seats, people, strict=True))
@@ -44,7 +45,7 @@ class Crowd:
         return [player for player in self if player.game in games]
 
     def wait_until(self, check, what, players=None):
-        """Until every player has passed the check, each in its own time."""
+        """Waits until every player has passed the check, though not all at the same moment."""
         waiting = list(self if players is None else players)
 
         def have_passed():

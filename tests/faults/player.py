@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidMessage
 
 from games.core.protocol import CloseCode
 
-STEP = 0.1  # seconds between a player's looks at what there is to do
+STEP = 0.1  # A player looks for something to do this often, in seconds.
 
 
 def _decision(frame):
@@ -24,24 +24,24 @@ class Player:
 
     def __init__(self, name, token, game, ports, seed, pace):
         self.name, self.game = name, game
-        self.own_room = None  # a socket's path; without one it queues
+        self.own_room = None  # The path of a room's socket. Without one, the player queues.
         self.moves = 0  # how many more turns it may take
         self.away = self.leaving = self.gone = False
 
         self.path = self.port = self.room = self.frame = None  # None while it has no socket
         self.turns = []  # every frame of a turn game
         self.results = []
-        self.setbacks = []  # how many ticks each step back was
-        self.greetings = []  # the time of each `room`, and the room's code
+        self.rewinds = []  # how many ticks each step back was
+        self.room_messages = []  # the time of each `room`, and the room's code
         self.in_outage = False
-        self.surprises = []  # what no fault may cause
+        self.unexpected = []  # No fault may cause anything that is listed here.
 
         self._headers = {"Authorization": f"Bearer {token}"}
         self._ports = list(ports)
         self._dice = random.Random(seed)
         self._pace = pace
         self._reached = (None, 0)  # a match, and the turn or tick of its last frame
-        self._unplayed = None  # the decision that it has answered, until a frame shows the move
+        self._unplayed = None  # This holds the decision it answered, until a frame shows the move.
         self._may_step_back = False
 
     @property
@@ -73,7 +73,7 @@ class Player:
 
     @asynccontextmanager
     async def _open(self, path):
-        """As behind a load balancer: after a break it tries the next web process."""
+        """Opens a socket. After a break it tries the next web process, as a load balancer would."""
         url = f"ws://127.0.0.1:{self._ports[0]}{path}"
         try:
             async with connect(
@@ -99,7 +99,7 @@ class Player:
 
     async def _visit(self):
         async with self._open(self.path) as socket:
-            if self._unplayed:  # it may have been lost with the last socket
+            if self._unplayed:  # The move may have been lost with the last socket.
                 self._unplayed, self.moves = None, max(self.moves, 1)
             acting = asyncio.create_task(self._act(socket))
             try:
@@ -114,7 +114,7 @@ class Player:
         match message:
             case {"type": "room"}:
                 self.room, self.in_outage = message, False
-                self.greetings.append((time.monotonic(), self.code))
+                self.room_messages.append((time.monotonic(), self.code))
                 self._may_step_back = True
             case {"type": "frame", "turn": turn, "match": match}:
                 self._note_turn(match, turn, message)
@@ -125,22 +125,22 @@ class Player:
             case {"type": "outage"}:
                 self.in_outage = True
             case {"type": "error", "code": "bad_message" | "bad_token" | "login_ended"}:
-                self.surprises.append(message)
+                self.unexpected.append(message)
 
     def _note_turn(self, match, turn, frame):
         self.turns.append(frame)
         if self._unplayed != _decision(frame):
             self._unplayed = None
         if match == self._reached[0] and turn < self.moment:
-            self.surprises.append(f"{match} went back from turn {self.moment} to {turn}")
+            self.unexpected.append(f"{match} went back from turn {self.moment} to {turn}")
         self.frame, self._reached = frame, (match, turn)
 
     def _note_tick(self, match, tick, frame):
         if match == self._reached[0] and tick < self.moment:
             if self._may_step_back:
-                self.setbacks.append(self.moment - tick)
+                self.rewinds.append(self.moment - tick)
             else:
-                self.surprises.append(f"{match} went back from tick {self.moment} to {tick}")
+                self.unexpected.append(f"{match} went back from tick {self.moment} to {tick}")
         self.frame, self._reached, self._may_step_back = frame, (match, tick), False
 
     async def _act(self, socket):
@@ -170,7 +170,7 @@ class Player:
         return None
 
     def _take_turn(self, frame):
-        """Once on a socket: repeating it through a fault is the server's job."""
+        """Sends each move once on a socket, since the server must carry it through a fault."""
         if self._unplayed:
             return None
         self._unplayed, self.moves = _decision(frame), self.moves - 1

@@ -1,9 +1,9 @@
-"""`playhall`, with a clock that SIGUSR1 puts forward, so that a short outage is a long one."""
+"""The quick `playhall` command, whose clock SIGUSR1 puts forward to make an outage a long one."""
 
 import signal
 import time
 
-from config.cli import main
+from tests.quick_playhall import main
 
 SKIP_SECONDS = 120
 
@@ -13,6 +13,6 @@ def skip(*_):
     time.monotonic_ns = lambda: read() + SKIP_SECONDS * 10**9
 
 
-if __name__ == "__main__":  # bots' processes import this file too
+if __name__ == "__main__":  # The processes in which bots think import this module too.
     signal.signal(signal.SIGUSR1, skip)
     main()

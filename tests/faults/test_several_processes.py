@@ -6,11 +6,11 @@ import time
 import pytest
 
 from tests.client import Scripts
-from tests.faults.cluster import several_processes
-from tests.faults.crowd import FIELDS, accounts
-from tests.faults.scene import (
+from tests.faults.cluster import FAULTS_PROGRAM, several_processes
+from tests.faults.crowd import ROOM_SIZES, accounts
+from tests.faults.scenario import (
     allow_a_turn,
-    check_setbacks,
+    check_rewinds,
     four_games,
     long_outage,
     play_on,
@@ -23,8 +23,8 @@ IDLE_SECONDS = 30
 
 @pytest.fixture(scope="module")
 def shared_cluster(tmp_path_factory):
-    with several_processes(tmp_path_factory.mktemp("several")) as cluster:
-        cluster.first_words = [process.log() for process in cluster.processes]
+    with several_processes(tmp_path_factory.mktemp("several"), FAULTS_PROGRAM) as cluster:
+        cluster.start_logs = [process.log() for process in cluster.processes]
         yield cluster
 
 
@@ -35,14 +35,14 @@ def cluster(shared_cluster):
 
 @pytest.fixture(scope="module")
 def people(shared_cluster):
-    return accounts(shared_cluster, sum(FIELDS.values()))
+    return accounts(shared_cluster, sum(ROOM_SIZES.values()))
 
 
 def test_processes_that_start_together_migrate_once(cluster):
     applied = cluster.query("select app, name from django_migrations")
     assert ("lobby", "0001_initial") in applied
     assert len(applied) == len(set(applied))
-    assert not [log for log in cluster.first_words if "ERROR" in log or "WARNING" in log]
+    assert not [log for log in cluster.start_logs if "ERROR" in log or "WARNING" in log]
 
 
 def test_two_web_processes_share_the_count_the_queue_and_orders(cluster, people):
@@ -83,12 +83,12 @@ def test_new_rooms_go_to_the_worker_that_has_fewer(cluster, people):
         eventually(lambda: len(cluster.query("select 1 from lobby_worker")) == 2, "its lease")
         second = open_rooms(people[1][1])
     assert first <= cluster.rooms_of(old)
-    assert len(second & cluster.rooms_of(new)) >= 6  # all, unless the machine stalled it
+    assert len(second & cluster.rooms_of(new)) >= 6  # It gets all 8 unless it was stalled.
     cluster.close_rooms()
 
 
 @pytest.fixture(scope="class")
-def idlers(shared_cluster, people):
+def idle_sockets(shared_cluster, people):
     """Sockets that say nothing while the tests of a class run."""
     _, token = people[0]
     with Scripts(shared_cluster.start()) as scripts:
@@ -97,7 +97,7 @@ def idlers(shared_cluster, people):
     shared_cluster.close_rooms()
 
 
-@pytest.mark.usefixtures("idlers")
+@pytest.mark.usefixtures("idle_sockets")
 class TestLosingAWorker:
     @pytest.fixture
     def crowd(self, shared_cluster, people):
@@ -116,7 +116,7 @@ class TestLosingAWorker:
         killed_at = time.monotonic()
         wait_for_takeover(crowd, killed_at)
         assert {player.code for player in crowd.of("arena")} <= shared_cluster.rooms_of(second)
-        check_setbacks(crowd)
+        check_rewinds(crowd)
         first.launch()
 
     def test_a_frozen_worker_wakes_to_rooms_that_it_can_no_longer_touch(
@@ -126,20 +126,21 @@ class TestLosingAWorker:
         codes = {player.code for player in crowd}
         first.signal(signal.SIGSTOP)
         try:
-            allow_a_turn(crowd)  # these moves wait for it, and the other worker plays them too
+            allow_a_turn(crowd)  # Both workers will receive these moves.
             eventually(lambda: codes <= shared_cluster.rooms_of(second), "the takeover")
             play_on(crowd)
-            setbacks = [len(player.setbacks) for player in crowd]
+            rewinds = [len(player.rewinds) for player in crowd]
         finally:
             first.signal(signal.SIGCONT)
         eventually(lambda: len(shared_cluster.query("select 1 from lobby_worker")) == 2, "waking")
         play_on(crowd)
-        assert [len(player.setbacks) for player in crowd] == setbacks
+        assert [len(player.rewinds) for player in crowd] == rewinds
         assert not codes & shared_cluster.rooms_of(first)
 
-    def test_idle_sockets_stay_connected(self, idlers):
-        since, in_room, in_hall = idlers
-        time.sleep(max(0, since + IDLE_SECONDS - time.monotonic()))  # none, after the tests above
+    def test_idle_sockets_stay_connected(self, idle_sockets):
+        since, in_room, in_hall = idle_sockets
+        # The tests above have used up most of this time.
+        time.sleep(max(0, since + IDLE_SECONDS - time.monotonic()))
         in_hall.send("ping", t=1)
         in_hall.until("pong")
         in_room.send("chat", text="still here")
@@ -149,13 +150,13 @@ class TestLosingAWorker:
 def test_players_of_a_killed_web_process_go_on_through_the_other(cluster, people):
     dying, other = cluster.webs
     with four_games(cluster, people) as crowd:
-        for game in FIELDS:
+        for game in ROOM_SIZES:
             assert {player.port for player in crowd.of(game)} == {dying.port, other.port}
         allow_a_turn(crowd)
         dying.kill()
         crowd.wait_until(lambda player: player.port == other.port and player.room, "the move")
         dying.start()
-    assert not any(player.setbacks for player in crowd)
+    assert not any(player.rewinds for player in crowd)
 
 
 def test_a_rolling_restart_loses_no_tick(cluster, people):
@@ -166,17 +167,17 @@ def test_a_rolling_restart_loses_no_tick(cluster, people):
             web.stop()
             cluster.start()
             play_on(crowd)
-    assert not any(player.setbacks for player in crowd)
+    assert not any(player.rewinds for player in crowd)
     assert "ERROR" not in cluster.log()
 
 
 @pytest.mark.parametrize(("service", "name"), [("redis", "Redis"), ("postgresql", "The database")])
 def test_play_pauses_while_a_service_restarts(cluster, people, service, name):
     server = getattr(cluster, service)
-    with four_games(cluster, people) as crowd, long_outage(cluster, crowd) as sit_it_out:
+    with four_games(cluster, people) as crowd, long_outage(cluster, crowd) as skip_two_minutes:
         server.stop()
         try:
-            sit_it_out()
+            skip_two_minutes()
         finally:
             server.start()
     assert f"{name} is not answering" in cluster.log()

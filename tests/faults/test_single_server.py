@@ -8,11 +8,11 @@ import time
 import pytest
 
 from tests.client import Scripts
-from tests.faults.cluster import single_server
-from tests.faults.crowd import FIELDS, accounts
-from tests.faults.scene import (
+from tests.faults.cluster import FAULTS_PROGRAM, single_server
+from tests.faults.crowd import ROOM_SIZES, accounts
+from tests.faults.scenario import (
     allow_a_turn,
-    check_setbacks,
+    check_rewinds,
     four_games,
     long_outage,
     wait_for_takeover,
@@ -22,17 +22,17 @@ from tests.site import eventually
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with single_server(tmp_path_factory.mktemp("single")) as cluster:
+    with single_server(tmp_path_factory.mktemp("single"), FAULTS_PROGRAM) as cluster:
         yield cluster
 
 
 @pytest.fixture(scope="module")
 def people(cluster):
-    return accounts(cluster, sum(FIELDS.values()))
+    return accounts(cluster, sum(ROOM_SIZES.values()))
 
 
 def living_processes():
-    """The parent of each. A zombie is dead, whether or not anybody has reaped it."""
+    """Maps the id of each process to its parent's. Zombies count as dead and are left out."""
     columns = ["-o", "pid=", "-o", "ppid=", "-o", "stat="]
     rows = map(str.split, subprocess.check_output(["ps", "-A", *columns], text=True).splitlines())
     return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
@@ -63,18 +63,18 @@ def test_a_killed_server_comes_back_with_every_match_and_leaves_no_bot_behind(cl
         eventually(lambda: not bots & living_processes().keys(), "the bots to end")
         server.start()
         wait_for_takeover(crowd, killed_at)
-        check_setbacks(crowd)
+        check_rewinds(crowd)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit a running process")
 def test_a_full_disk_pauses_play_until_there_is_space(cluster, people):
     (server,) = cluster.processes
-    with four_games(cluster, people) as crowd, long_outage(cluster, crowd) as sit_it_out:
-        # Too little for one page of the database, but enough for the log.
+    with four_games(cluster, people) as crowd, long_outage(cluster, crowd) as skip_two_minutes:
+        # This is too little for one page of the database, but enough for the log.
         limits = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (4096, limits[1]))
         try:
-            sit_it_out()
+            skip_two_minutes()
         finally:
             resource.prlimit(server.pid, resource.RLIMIT_FSIZE, limits)
     assert "The database is not answering" in server.log()

@@ -9,7 +9,7 @@ from tests.faults.crowd import Crowd
 from tests.site import eventually
 
 TURN_GAMES, TICKED_GAMES = ("reversi", "duel"), ("arena", "snake")
-FEW_LINES = 6  # of one process, for one fault
+MAX_LOG_LINES = 6  # One process may log so many lines about one fault.
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def four_games(cluster, people, meanwhile=lambda: None):
             play_on(crowd)
             crowd.leave()
     finally:
-        print(cluster.log())  # pytest shows it if the test fails
+        print(cluster.log())  # pytest shows this if the test fails.
         cluster.close_rooms("owner_id is null")
     assert audit(cluster, crowd.players, match_ids(cluster) - earlier).losses == {}
     _check_endings(cluster, matches)
@@ -58,26 +58,26 @@ def play_on(crowd):
 
 
 def wait_for_takeover(crowd, since):
-    """`room` is the first thing that a table says."""
-    crowd.wait_until(lambda player: player.greetings[-1][0] > since, "every room to answer")
+    """Waits for a new `room` message, which is the first that a worker sends after a takeover."""
+    crowd.wait_until(lambda player: player.room_messages[-1][0] > since, "every room to answer")
 
 
-def check_setbacks(crowd):
-    """A page a second, and perhaps the one before on its way to the database."""
+def check_rewinds(crowd):
+    """A crash may lose this second's journal page, and the one that was still being stored."""
     for player in crowd.of(*TICKED_GAMES):
-        assert max(player.setbacks, default=0) <= 3 * RULES[player.game].tick_rate
+        assert max(player.rewinds, default=0) <= 3 * RULES[player.game].tick_rate
 
 
 @contextmanager
 def long_outage(cluster, crowd):
-    """One player is away all the while, and by the workers' clocks it takes two minutes."""
+    """Checks an outage that takes two minutes by the workers' clocks, with one player away."""
     stayer, absent = crowd.of("reversi")
     absent.away = True
     crowd.wait_until(_misses_somebody, "the grace period to start", [stayer])
     present = [player for player in crowd if player is not absent]
     match, clocks = stayer.room["match"], stayer.frame["clocks"]
 
-    def sit_it_out():
+    def skip_two_minutes():
         turns = _latest_turns(crowd)
         allow_a_turn(crowd)
         crowd.wait_until(lambda player: player.in_outage, "players to be told", present)
@@ -86,15 +86,15 @@ def long_outage(cluster, crowd):
         assert _latest_turns(crowd) == turns
 
     pids = [process.pid for process in cluster.processes]
-    yield sit_it_out
+    yield skip_two_minutes
     crowd.wait_until(lambda player: player.room and not player.in_outage, "its end", present)
     absent.away = False
     crowd.wait_until(lambda player: player.playing, "the absent player's seat", [absent])
     assert absent.room["match"] == match
-    assert sum(clocks) - sum(absent.frame["clocks"]) < 60_000  # half the outage
+    assert sum(clocks) - sum(absent.frame["clocks"]) < 60_000  # That is half the outage.
     assert all(frame["view"]["missed"] == [0, 0] for frame in crowd.of("duel")[0].turns)
     assert [process.pid for process in cluster.processes if process.running] == pids
-    check_setbacks(crowd)
+    check_rewinds(crowd)
 
 
 def _latest_turns(crowd):
@@ -113,11 +113,12 @@ def _check_endings(cluster, matches):
         )
         if match in matches
     }
-    assert ended.pop("duel") in {("resigned", True), ("finished", True)}  # low cards may end it too
+    # Even low cards may finish a duel before its players resign.
+    assert ended.pop("duel") in {("resigned", True), ("finished", True)}
     assert ended == {
         "reversi": ("resigned", True),
         "arena": ("resigned", True),
-        "snake": ("aborted", False),  # as the last snake left
+        "snake": ("aborted", False),  # A round is aborted when its last player leaves.
     }
 
 
@@ -126,6 +127,6 @@ def _check_logs(cluster, secrets):
     for process in cluster.processes:
         log = process.log()
         assert "Traceback" not in log
-        assert sum(line[:1].isdigit() for line in log.splitlines()) <= FEW_LINES
+        assert sum(line[:1].isdigit() for line in log.splitlines()) <= MAX_LOG_LINES
         for secret in (SECRET_KEY, PASSWORD, *secrets, *map(bytes.hex, seeds), *map(repr, seeds)):
             assert secret not in log
