@@ -14,5 +14,5 @@ def missing(what, advice):
 
 
 def program(*names, advice):
-    """The path of the first of these programs that is installed."""
+    """Returns the path of the first of these programs that is installed."""
     return next(filter(None, map(shutil.which, names)), None) or missing(names[0], advice)

@@ -17,7 +17,7 @@ from tests.site import PATIENCE, eventually
 
 
 def free_port():
-    """Below the range that the kernel hands out, so that nothing takes it during a restart."""
+    """Returns a port below those that the kernel hands out, so that a restart finds it free."""
     for port in count(10_000 + os.getpid() * 61 % 15_000):
         with socket.socket() as probe:
             if port not in free_port.given and probe.connect_ex(("127.0.0.1", port)):
@@ -82,7 +82,8 @@ class PostgreSQL(Service):
         self.programs = Path(initdb).resolve().parent
         super().__init__()
         self._databases = count()
-        self._user = {"user": "nobody"} if os.geteuid() == 0 else {}  # it will not run as root
+        # PostgreSQL refuses to run as root.
+        self._user = {"user": "nobody"} if os.geteuid() == 0 else {}
         if self._user:
             shutil.chown(self.folder, "nobody")
         options = ["--username=playhall", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8"]
@@ -103,7 +104,7 @@ class PostgreSQL(Service):
         return self.launch(self.programs / "postgres", *options, **self._user)
 
     def stop(self):
-        """As in a crash: connections are cut, and it recovers from its log."""
+        """Stops as a crash would: connections are cut, and the next start recovers from the log."""
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait(PATIENCE)
 

@@ -13,10 +13,10 @@ SCAN = """async () => {
 
 
 def assert_accessible(page):
-    """That axe finds no fault of any weight in the page as it stands, in light or in dark."""
+    """Asserts that axe finds no fault at all in the page, in the light theme or the dark."""
     if not SOURCE.exists():
         needs.missing("axe-core", "install Node.js and run `npm ci`")
-    page.evaluate(SOURCE.read_text())  # unlike a script tag, this is not subject to the CSP
+    page.evaluate(SOURCE.read_text())  # Unlike a script tag, this is not subject to the CSP.
     faults = []
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)

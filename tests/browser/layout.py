@@ -8,14 +8,14 @@ SCREENS = [(360, 640), (640, 360), (768, 1024), (1280, 720)]
 
 
 def check(visitor):
-    """That the page is accessible, and no wider than the screen."""
+    """Asserts that the page is accessible, and no wider than the screen."""
     assert_accessible(visitor.page)
     width = visitor.page.evaluate("document.documentElement.scrollWidth")
     assert width == visitor.page.viewport_size["width"], visitor.page.url
 
 
 def assert_fits(visitor, *parts):
-    """That no screen has to be scrolled, and each shows these parts whole."""
+    """Asserts that no screen has to be scrolled, and each shows these parts whole."""
     page = visitor.page
     own = page.viewport_size
     for width, height in SCREENS:

@@ -33,7 +33,7 @@ class Visitors:
         """Somebody who has signed up. A serial number after `name` makes it unique."""
         visitor = self.stranger(**settings)
         visitor.name = f"{name}{next(_serials)}"
-        browser = visitor.page.context.request  # it shares the cookies, and draws nothing
+        browser = visitor.page.context.request  # This shares the cookies, and draws nothing.
         blank = browser.get("/accounts/signup/").text()
         form = {"username": visitor.name, "password1": PASSWORD, "password2": PASSWORD}
         form["csrfmiddlewaretoken"] = re.search(r'csrfmiddlewaretoken" value="(\w+)', blank)[1]
@@ -72,7 +72,7 @@ class Visitors:
         return code
 
     def assert_recorded(self, result):
-        """That a `result` message agrees with the database and with the admin site."""
+        """Asserts that a `result` message agrees with the database and with the admin site."""
         match = result["match"]
         standings = sorted(result["standings"], key=lambda each: (each["rank"], each["seat"]))
         ended = "SELECT reason FROM lobby_match WHERE id = ? AND ended_at IS NOT NULL"
@@ -113,7 +113,7 @@ class Visitor:
         self._expected = []
         page.on("websocket", self._listen)
         page.on("pageerror", lambda error: self._errors.append(error.stack or error.message))
-        page.on("console", self._note)  # where Chromium also reports a breach of the CSP
+        page.on("console", self._note)  # Chromium reports breaches of the CSP here too.
 
     def sign_up(self, name="player"):
         """Fills in the sign-up form, which has to be open."""
@@ -133,10 +133,10 @@ class Visitor:
     def go_to_hall(self):
         if urlsplit(self.page.url).path != "/":
             self.page.goto("/")
-        self.page.wait_for_load_state()  # its buttons need its script
+        self.page.wait_for_load_state()  # The hall's buttons need its script.
 
     def create_room(self, game, *, private=False, **options):
-        """From the hall. Returns the code, once the visitor sits in the room."""
+        """Creates a room from the hall. Returns its code once the visitor has a seat."""
         self.go_to_hall()
         self.card(game).get_by_role("button", name="Create a room").click()
         for name, value in options.items():
@@ -156,7 +156,7 @@ class Visitor:
         self.page.keyboard.press("Enter")
 
     def join(self, code):
-        """Through the hall's form. It takes a seat if there is one to take."""
+        """Joins a room through the hall's form, and takes a seat if one is free."""
         self.go_to_hall()
         self.page.get_by_label("Room code").fill(code)
         self.press("Join")
@@ -194,7 +194,7 @@ class Visitor:
 
     @property
     def code(self):
-        """Of the room that the page shows."""
+        """The code of the room that the page shows."""
         return re.search(r"/rooms/(\w+)/", self.page.url)[1]
 
     @property

@@ -17,7 +17,7 @@ from games.builtin.snake.rules import Snake
 from tests.games.bots import RandomPlayer, new_game, play, play_frame, seeded
 from tests.site import ROOT
 
-# Rules, bot, options, and enough matches for skill to show.
+# Each kind has its rules, its bot, its options, and enough matches for skill to show.
 KINDS = {
     "arena": (Arena, ArenaBot, {"seconds": 30}, 2),
     "snake": (Snake, SnakeBot, {"seconds": 60}, 8),
@@ -35,7 +35,7 @@ def _short_searches(monkeypatch):
 
 
 def lead(kind, level, rival):
-    """Matches won less matches lost."""
+    """Returns how many more matches `level` wins than it loses against `rival`."""
     rules, bot, options, matches = KINDS[kind]
     total = 0
     for seed in range(matches):

@@ -30,7 +30,7 @@ def play_turns(room, names, dice):
 
 
 def play_ticks(room, names, dice):
-    """Two matches, so that a drop-in game's second round starts from what the first kept."""
+    """Plays two matches, as a drop-in game's second round starts from what the first kept."""
     actions = ["n", "e", "s", "w"] + (["ne", "sw", "stop"] if room.rules is Arena else [])
     for seq in range(1, 10_000):
         if len(room.store.results) == 2:
