@@ -10,11 +10,11 @@ CHANGES = {
     "django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations": 1,
     "games.core.room.state.COUNTDOWN_MS": 100,
     "games.core.room.bot_driver.PAUSE_MS": 50,
-    "lobby.sockets.hall.REFRESH_EVERY": 0.25,
-    "lobby.sockets.socket_registry.CHECK_EVERY": 0.2,
+    "lobby.sockets.hall.REFRESH_EVERY_MS": 250,
+    "lobby.sockets.socket_registry.CHECK_EVERY_SECONDS": 0.2,
 }
 # These apply only with TESTS_SHORT_STOP=1, as a busy machine may need longer for a normal stop.
-SHORT_STOP = {"config.process.LONGEST_STOP": 0.5}
+SHORT_STOP = {"config.process.STOP_TIMEOUT_SECONDS": 0.5}
 
 
 def main():
