@@ -99,6 +99,8 @@ class Connection:
             self.transport.connectionLost(Failure(why))
 
     def hang_up(self, reset):
+        # Daphne writes at the loop's next turn and the short path at once, so let both catch up.
+        self.flush()
         if self.transport in self.reactor.readers:
             self.failure = ConnectionResetError(errno.ECONNRESET, "") if reset else None
             with patch("config.server.short_path.call_paced", lambda callback: callback()):
@@ -223,6 +225,7 @@ HELLO = frame(FINAL | TEXT, b"hello")
 @example([*fed(HELLO, b"\x81"), *fed(HELLO)], [2**20])
 @example([("ping",), ("wait", 29), ("send", "a"), ("wait", 2), ("send", "late")], [2**20])
 @example([*fed(HELLO), ("hang_up", True), ("send", "late")], [2**20])
+@example([("send", "a"), ("hang_up", False)], [1])
 @example(fed(frame(FINAL | TEXT, b"\xc3")), [2**20])
 @example([("send", "first"), ("write_some",), ("send", "second")], [1])
 def test_the_short_path_behaves_like_stock_daphne(steps, write_sizes):
