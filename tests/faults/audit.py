@@ -14,7 +14,7 @@ from games.core.room.state import new_match
 
 RULES = {rules.slug: rules for rules in (Arena, Snake, Reversi, Duel)}
 FIRST_RATING = 1500
-LAST_SNAKE_LEFT = "Everybody left."  # how a round of snake ends when its players go home
+LAST_SNAKE_LEFT = "everybody_left"  # A round of snake ends so when its players go home.
 
 
 @dataclass
@@ -90,7 +90,7 @@ def _check_results(report, cluster, players, matches):
     for match, *standing in cluster.query(results):
         standings[match].append(dict(zip(("seat", "name", "rank", "score"), standing, strict=True)))
     stored = {}
-    rows = cluster.query("select id, game, reason, detail from lobby_match")
+    rows = cluster.query("select id, game, reason, detail_key from lobby_match")
     for match, game, reason, detail in (row for row in rows if row[0] in matches):
         report.matches += 1
         stored[match] = (reason, [each for each in standings[match] if each["rank"]])
