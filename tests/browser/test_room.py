@@ -110,7 +110,7 @@ def test_a_drop_in_game_seats_people_at_any_time_and_plays_on_after_a_round(visi
     expect(ada.result).to_be_hidden()
 
 
-def test_clocks_are_right_in_a_browser_whose_own_is_five_minutes_off(visitors):
+def test_clocks_are_right_in_a_browser_whose_own_is_five_minutes_off(stock_site, visitors):
     ada, bo = visitors.player(), visitors.player()
     ada.page.clock.set_system_time(time.time() + 5 * 60)
     visitors.start_match("reversi", ada, bo)
