@@ -19,6 +19,7 @@ OUTAGES = (OperationalError, InterfaceError)
 # psycopg reports these two outages as internal errors. The server has ended the transaction of a
 # process that stalled, or it has become a read-only standby.
 _INTERNAL_OUTAGES = {"25P03", "25006"}
+_CONNECTION_LOST = ("08", "57P")
 DEADLOCK = "40P01"
 
 
@@ -36,11 +37,12 @@ class Database:
         loop = asyncio.get_running_loop()
 
         def report_outage_at_once(execute: Callable[..., object], *statement: object) -> object:
-            """Django spends seconds reconnecting before the error leaves a transaction."""
+            """Django spends seconds reconnecting before this error leaves a transaction."""
             try:
                 return execute(*statement)
             except OUTAGES as error:
-                if sqlstate(error) != DEADLOCK:
+                code = sqlstate(error) or getattr(error.__cause__, "sqlite_errorname", None)
+                if code is None or code.startswith(_CONNECTION_LOST):  # The caller may cure others.
                     loop.call_soon_threadsafe(self._on_outage)
                 raise
 

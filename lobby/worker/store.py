@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db import OperationalError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -29,12 +29,19 @@ from lobby.worker.leases import Lease, in_lock_order, still_held
 
 def commit(work: Mapping[Lease, Sequence[Record]]) -> set[Lease]:
     """Store several rooms' records in one transaction, and return the leases that were good."""
+    tell_site = match_ended.announce
     while True:
         try:
             with transaction.atomic():
                 held = still_held(work)
-                _Rows().write([(lease.room, record) for lease in held for record in work[lease]])
+                if ended := _Rows().write([(each.room, r) for each in held for r in work[each]]):
+                    tell_site(ended)
                 return held
+        # A listener's wrong foreign key fails only at the commit, as an IntegrityError.
+        except (match_ended.ListenerError, IntegrityError):
+            if tell_site is match_ended.postpone:
+                raise
+            tell_site = match_ended.postpone
         except OperationalError as error:
             if sqlstate(error) != DEADLOCK:  # After a deadlock, nothing is stored and we try again.
                 raise
@@ -71,7 +78,8 @@ class _Rows:
         self._endings: list[MatchEnded] = []
         self._names: dict[int | None, str] = {}  # Deleted accounts are not among them.
 
-    def write(self, work: Sequence[tuple[int, Record]]) -> None:
+    def write(self, work: Sequence[tuple[int, Record]]) -> list[str]:
+        """Return the IDs of the matches that have ended."""
         for room, record in work:
             self._add(room, record)
         self._read_names()
@@ -85,7 +93,7 @@ class _Rows:
         if self._endings:
             self._end_matches()
             self._write_replays()
-            match_ended.announce([ended.result.match for ended in self._endings])
+        return [ended.result.match for ended in self._endings]
 
     def _add(self, room: int, record: Record) -> None:
         """Collect a record of a kind that many rooms may have at once, or write a rare one."""

@@ -155,10 +155,9 @@ class Room:
 
     def under(self, policy, *names):
         """Start again with this policy, and with these players seated in advance."""
-        ready = policy.start == "arrival"
         self.store.policy = policy
         self.store.seats = [
-            records.SavedSeat(n, self.player(name), str(n), ready) for n, name in enumerate(names)
+            records.SavedSeat(n, self.player(name), str(n), False) for n, name in enumerate(names)
         ]
         self.restart()
         return self

@@ -16,8 +16,8 @@ class RoomPolicy(Struct, frozen=True):
     # and that match is called off unless they all arrive within `arrival_ms`.
     reserved: bool = False
     arrival_ms: int = ARRIVAL_MS
-    # The first match starts when its players have all sent `ready`, or as soon as they have all
-    # arrived. A rematch always needs `ready`, and a drop-in round never does.
+    # With "arrival", players who were seated in advance need not send `ready` for the first match.
+    # A rematch always needs `ready`, and a drop-in round never does.
     start: Literal["ready", "arrival"] = "ready"
     rated: bool = False  # This is about the first match. A rematch is never rated.
     rematches: bool = True

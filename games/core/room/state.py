@@ -60,8 +60,9 @@ class RoomState:
         self._clocks_wait_until: int | None = None
         self._random_bytes = random_bytes
         self._departures = 0  # This counts those in `game.left` who are marked as not playing.
+        on_arrival = saved.policy.start == "arrival" and not saved.started
         for seat in saved.seats:
-            self.seating.add(seat.player, seat.seat, seat.colour).ready = seat.ready
+            self.seating.add(seat.player, seat.seat, seat.colour).ready = seat.ready or on_arrival
 
     def rebuild_match(self, saved: SavedMatch) -> None:
         self.match, self.rated = new_match(self.rules, saved.setup), saved.rated
@@ -252,9 +253,7 @@ class RoomState:
             return False
         if self.drop_in and not self.reservation:
             return any(each.connected for each in self.seating.people()) and self._enough_seated()
-        on_arrival = self.policy.start == "arrival" and not self._started
-        all_set = all(each.connected and (each.ready or on_arrival) for each in self.seating)
-        return all_set and self._enough_seated()
+        return all(each.connected and each.ready for each in self.seating) and self._enough_seated()
 
     def _wait(self) -> None:
         self.phase, self.upcoming, self.starts_at, self.last_result = "waiting", None, None, None

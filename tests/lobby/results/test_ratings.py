@@ -5,13 +5,15 @@ from collections import ChainMap
 
 import pytest
 from asgiref.sync import sync_to_async
+from django.db import OperationalError, connection, transaction
+from django.utils import timezone
 
 from games.core.match.journal import Player, Setup
 from games.core.protocol import MatchResult, Standing
 from games.core.room import records
 from lobby.cluster import housekeeping
 from lobby.matchmaking import tickets
-from lobby.models import Match, PlayerStats, Result, Room, User
+from lobby.models import Match, Notice, PlayerStats, Result, Room, User
 from lobby.results import match_ended, ratings
 from lobby.rooms.creating import create_room
 from lobby.worker import leases, store
@@ -153,19 +155,48 @@ def test_a_match_and_its_rematch_in_one_commit_count_as_in_two(ada, bo):
 
 @pytest.fixture
 def heard(monkeypatch):
-    """A second listener's matches."""
-    monkeypatch.setitem(match_ended.LISTENERS, "other", (heard := []).extend)
-    return heard
+    """Adds a second listener, and returns a function that lists the matches that it has stored."""
+
+    def listener(matches):
+        for match in matches:
+            Notice.objects.create(text=match, shown_until=timezone.now())
+
+    monkeypatch.setitem(match_ended.LISTENERS, "other", listener)
+    return lambda: sorted(Notice.objects.values_list("text", flat=True))
 
 
 def test_listeners_hear_once_of_each_match_even_an_aborted_one(ada, bo, heard):
     tables = [Table(ada, bo).end(1, 2), Table(ada, bo).end()]
     housekeeping.sweep()
-    assert heard == [table.match for table in tables]
+    assert heard() == [table.match for table in tables]
 
 
+def lose_the_transaction():
+    """SQLite does this when its disk is full."""
+    transaction.set_rollback(True)
+    raise OperationalError("database or disk is full")
+
+
+def run_a_wrong_query():
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("set local statement_timeout = 1")
+        cursor.execute("select pg_sleep(1)")
+
+
+FAULTS = {
+    "exception": lambda: 1 / 0,
+    "duplicate row": lambda: User.objects.create_user("ada"),
+    "wrong foreign key": lambda: PlayerStats.objects.create(user_id=10**9, game="arena"),
+    "lost transaction": lose_the_transaction,
+    "wrong query": run_a_wrong_query,
+}
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("fault", FAULTS)
 def test_a_listeners_fault_costs_nothing_and_it_hears_again_until_it_succeeds(
-    ada, bo, heard, monkeypatch, caplog
+    ada, bo, heard, fault, monkeypatch, caplog
 ):
     faulty = Table(ada, bo)
     sound = Table(*(User.objects.create_user(name) for name in ("cy", "di")))
@@ -173,19 +204,30 @@ def test_a_listeners_fault_costs_nothing_and_it_hears_again_until_it_succeeds(
     def count_and_fail(matches):
         ratings.update_ratings(matches)
         if faulty.match in matches:
-            User.objects.create_user("ada")  # An error of the database spoils its transaction.
+            FAULTS[fault]()
 
     with monkeypatch.context() as patch:
         patch.setitem(match_ended.LISTENERS, "ratings", count_and_fail)
         store.commit(faulty.ending(1, 2) | sound.ending(1, 2))
+        assert stats(User.objects.get(username="cy")) == (1563, 1, (1, 0, 0))
         housekeeping.sweep()
     assert list(Match.objects.values_list("reason", flat=True)) == ["finished"] * 2
-    assert (stats(ada), stats(User.objects.get(username="cy"))[0]) == ((1500, 0, (0, 0, 0)), 1563)
-    assert "IntegrityError" in caplog.text
+    assert stats(ada) == (1500, 0, (0, 0, 0))
+    assert "The ratings listener failed" in caplog.text
     for _ in range(2):
         housekeeping.sweep()
     assert (stats(ada), ada.results.get().rating_after) == ((1563, 1, (1, 0, 0)), 1563)
-    assert sorted(heard) == [faulty.match, sound.match]
+    assert heard() == [faulty.match, sound.match]
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_listeners_wrong_query_pauses_no_room(rig, monkeypatch, caplog):
+    monkeypatch.setitem(match_ended.LISTENERS, "other", lambda matches: run_a_wrong_query())
+    _, (black, white) = await rig.start_match("reversi")
+    black.send("resign")
+    assert (await white.until("result"))["reason"] == "resigned"
+    assert "The other listener failed" in caplog.text
+    assert "paused its rooms" not in caplog.text
 
 
 def test_a_crash_before_the_commit_keeps_neither_the_result_nor_its_rating(ada, bo, monkeypatch):

@@ -49,7 +49,14 @@ def test_reserved_seats_may_still_need_their_players_to_be_ready():
 
 
 def test_a_match_that_starts_on_arrival_needs_no_ready():
-    room = Room(Reversi).under(RoomPolicy(start="arrival")).sit("ada", "bo")
+    room = arrive(Room(Reversi).under(RoomPolicy(start="arrival"), "ada", "bo"), "ada", "bo")
+    assert room.last("ada", "room")["phase"] == "playing"
+
+
+def test_whoever_was_not_seated_in_advance_must_still_get_ready():
+    room = arrive(Room(Reversi).under(policies.COMPUTER, "ada"), "ada").sit("bo")
+    assert room.last("ada", "room")["phase"] == "waiting"
+    room.send("bo", "ready")
     assert room.last("ada", "room")["phase"] == "playing"
 
 
