@@ -77,7 +77,7 @@ class Message(Enum):
     CLOSED_IDLE = "room_closed", _("Nobody was playing, so the room has closed.")
     LOG_IN_TO_QUEUE = "login_required", _("Log in to join a queue.")
     LOGIN_ENDED = "login_ended", _("Your login has ended.")
-    BAD_TOKEN = "bad_token", _("That token is unknown, or its account is inactive.")
+    BAD_TOKEN = "bad_token", _("The token is not valid.")
     USER_SOCKET_LIMIT = "too_many_sockets", _("You have too many pages open. Close some.")
     STRANGER_LIMIT = "too_many_sockets", _("Too many are watching. Log in, or try later.")
     UNAVAILABLE = "unavailable", _("The server is in trouble.")
@@ -149,6 +149,7 @@ class Message(Enum):
         "csrf_failed",
         _("Send the csrftoken cookie's value as X-CSRFToken, from this site's pages."),
     )
+    UNKNOWN_TOKEN = "bad_token", _("That token is unknown, or its account is inactive.")
     WRONG_METHOD = "method_not_allowed", _("This address takes %(methods)s.")
     BODY_TOO_LARGE = "too_large", _("A body is at most %(limit)s bytes.")
     BODY_NOT_UTF8 = "bad_request", _("The body is not UTF-8.")

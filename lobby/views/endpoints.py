@@ -103,7 +103,7 @@ class Endpoint(View):
             return None
         if token := Token.objects.bearer(authorization):
             return token.user
-        raise RefusedError(Message.BAD_TOKEN)
+        raise RefusedError(Message.UNKNOWN_TOKEN)
 
 
 def _is_forged(request: HttpRequest) -> bool:

@@ -49,7 +49,7 @@ class Listener(list):
 async def test_newcomers_do_not_hurry_the_halls_news_for_everybody(transactional_db, monkeypatch):
     clock, online = [1], count()
     monkeypatch.setattr(halls, "now_ms", lambda: clock[0])
-    monkeypatch.setattr(halls, "SHORTEST_PAUSE", 0)
+    monkeypatch.setattr(halls, "MIN_PAUSE_SECONDS", 0)
     monkeypatch.setattr(halls, "local_sockets", lambda: SimpleNamespace(online=online.__next__))
     place, people = halls.Hall(), []
 
