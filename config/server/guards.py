@@ -9,12 +9,12 @@ from autobahn.exception import PayloadExceededError
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 
-from games.core.protocol import CloseCode
+from games.core.protocol import MAX_FRAME_BYTES, CloseCode
 from games.net.metrics import DROPS
 from games.net.socket_writer import MAX_BACKLOG
 
 MAX_BODY = 256 * 1024
-MAX_MESSAGE = 256 * 1024  # Daphne also applies this limit to what the server sends.
+MAX_MESSAGE = MAX_FRAME_BYTES  # Daphne also applies this limit to what the server sends.
 MAX_UNREAD = 1024 * 1024  # bytes that a client has sent and its consumer has not read
 SEND_BUFFER = 128 * 1024  # The kernel holds up to twice this, besides the socket's backlog.
 MESSAGE_OVERHEAD = 256  # Even an empty message takes up this many bytes in the queue.

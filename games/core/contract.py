@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from games.core.colours import PALETTE
 from games.core.rng import Rng
 
-Seat = int  # Seats count from 0, and a match never uses a number twice.
+Seat = int  # Seats count from 0, and a match never gives a number to two players.
 Action = str
 View = dict[str, Any]  # It is JSON, and shares no object with the game's state.
 Options = Mapping[str, int | str]
@@ -143,6 +143,8 @@ class TickGame(Game):
     tick_rate: ClassVar[int]
     frame_every: ClassVar[int] = 1
     drop_in: ClassVar[bool] = False  # If true, players come and go, and one round follows another.
+    # If true, a player who returns to a drop-in round is joined again with the seat that they had.
+    can_rejoin: ClassVar[bool] = False
     predicted: ClassVar[bool] = False  # If true, frames carry acks for the browser's prediction.
     # If true, each seat's frame has its `legal` and `secret`. One frame for everybody is cheaper.
     own_frames: ClassVar[bool] = True
@@ -152,6 +154,9 @@ class TickGame(Game):
 
     def let_go(self, seat: Seat) -> None:
         """The seat lost its connection: release whatever input it was holding."""
+
+    def player_disconnected(self, seat: Seat) -> None:
+        """The seat's player has gone for now, while the match goes on. It follows `let_go`."""
 
     def join(self, seat: Seat) -> None:
         """A player sat down in the middle of a drop-in round."""

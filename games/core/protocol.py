@@ -13,10 +13,12 @@ from games.core.messages import Facts, Message
 
 PROTOCOL = 1
 MAX_MESSAGE_LENGTH = 4096
+MAX_FRAME_BYTES = 256 * 1024
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]  # A browser's numbers are exact up to here.
 Phase = Literal["waiting", "countdown", "playing", "paused", "finished"]
 Reason = Literal["finished", "resigned", "timeout", "abandoned", "aborted"]
+WhyUnrated = Literal["not_queue", "guest", "alone", "drop_in", "rematch"]
 
 
 class CloseCode(IntEnum):
@@ -74,12 +76,25 @@ class Chat(BaseRequest, tag="chat"):
     idempotent = True  # Chat is never stored, so a repeat only replaces what was lost.
 
 
+class Start(BaseRequest, tag="start"):
+    """The owner starts the match without those who are not ready."""
+
+
+class Hold(BaseRequest, tag="hold"):
+    on: bool = True
+
+
+class Lock(BaseRequest, tag="lock"):
+    on: bool = True
+
+
 class Ping(Struct, tag="ping"):
     t: int | float | str | None = None
 
 
 # The table answers these. A consumer answers `Ping` itself.
-Request = Sit | Stand | Ready | Resign | Act | AddBot | RemoveBot | Remove | Chat
+OwnerRequest = AddBot | RemoveBot | Remove | Start | Hold | Lock
+Request = Sit | Stand | Ready | Resign | Act | Chat | OwnerRequest
 
 
 # From the server
@@ -111,6 +126,11 @@ class Room(Struct, tag="room"):
     capacity: int
     reserved: bool  # True while the seats are kept for players who have yet to arrive.
     preview: View | None  # During the countdown to a new match, this is its opening position.
+    rated: bool  # This and the reason are about the match that is on, or else about the next.
+    why_unrated: WhyUnrated | None
+    held: bool
+    locked: bool
+    watchers: Sequence[str]  # These are the first of the spectators who are logged in.
 
 
 class TurnFrame(Struct, tag="frame"):
@@ -138,6 +158,11 @@ class Standing(Struct):
     score: int
 
 
+class Departure(Struct):
+    seat: Seat
+    reason: Reason
+
+
 class MatchResult(Struct, tag="result"):
     match: str
     reason: Reason
@@ -145,6 +170,9 @@ class MatchResult(Struct, tag="result"):
     view: View | None = None  # This is the final position.
     detail: str = ""  # This says why an aborted match was stopped.
     detail_key: str = ""
+    left: Sequence[Departure] = ()
+    rated: bool = False
+    stored: bool = True  # A drop-in round in which nobody played is not stored.
 
     @classmethod
     def aborted(cls, match: str, why: Message, view: View | None = None) -> Self:

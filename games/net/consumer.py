@@ -135,6 +135,9 @@ class GameConsumer(SocketConsumer):
     """Forwards a room's requests to the relay. Each game has a subclass, with no game state."""
 
     rules: ClassVar[type[Game]]
+    # Admission sets these two, which `Enter` explains.
+    viewer: Player | None = None
+    browser = ""
 
     def __init__(self, room: str, player: Player | None, *, sit: bool = False) -> None:
         super().__init__()
@@ -147,7 +150,8 @@ class GameConsumer(SocketConsumer):
     async def connect(self) -> None:
         self._relay = local_relay()
         self._answered = asyncio.get_running_loop().create_future()
-        self._relay.enter(self.room, Enter(self._id, self.player, time.time_ns()), self)
+        enter = Enter(self._id, self.player, time.time_ns(), self.viewer, self.browser)
+        self._relay.enter(self.room, enter, self)
         if self._sit:
             self.request(Sit())
         await asyncio.wait([self._answered], timeout=WAIT_FOR_TABLE)

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 
-from games.core.room.commands import UnseatUser
+from games.core.room.commands import RenameUser, UnseatUser
 from lobby import lockout
 from lobby.models import Result, Room, Seat, User
 from lobby.models.matches import DELETED_NAME
@@ -37,6 +37,8 @@ def follow_deletion(instance: User, **rest: Any) -> None:
 def _rename(user: User, name: str) -> None:
     Result.objects.filter(user=user).update(name=name)
     Seat.objects.filter(user=user).update(name=name)
+    for room in Room.objects.open().known_to(user).distinct():
+        room.send(RenameUser(user.pk, name))
 
 
 def _unseat(user: User) -> None:

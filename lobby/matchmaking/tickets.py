@@ -150,8 +150,9 @@ def _new_room(rules: type[Game], policy: RoomPolicy) -> Room | None:
 
 
 def _open_room(rules: type[Game], tickets: Sequence[Ticket]) -> bool:
-    rated = len(tickets) > 1 and not any(ticket.user.is_guest for ticket in tickets)
-    if room := _new_room(rules, policies.for_queue_match(rated=rated)):
+    has_guest = any(ticket.user.is_guest for ticket in tickets)
+    policy = policies.for_queue_match("guest" if has_guest else None if tickets[1:] else "alone")
+    if room := _new_room(rules, policy):
         creating.seat_in_advance(
             room, [Player(each.user.username, each.user_id) for each in tickets]
         )
@@ -165,7 +166,7 @@ def _drop_in(rules: type[Game], ticket: Ticket) -> bool:
     on_their_way = Q(tickets__matched_at__gt=lately)
     candidates = (
         Room.objects.listed()
-        .filter(game=rules.slug)
+        .filter(game=rules.slug, locked=False)
         .exclude(barred=ticket.user_id)
         .annotate(expected=F("players") + Count("tickets", filter=on_their_way))
         .filter(Q(expected__gt=0) | Q(MADE_BY_QUEUE, created_at__gt=lately))

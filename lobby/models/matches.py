@@ -1,6 +1,6 @@
 """Matches, their journals, results and replays."""
 
-from typing import get_args
+from typing import cast, get_args
 
 from django.conf import settings
 from django.db import models
@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from games.core.messages import Message
-from games.core.protocol import Reason, Standing
+from games.core.protocol import Departure, Reason, Standing
 from lobby.models.base import InternalModel
 from lobby.models.rooms import Room
 
@@ -35,6 +35,8 @@ class Match(models.Model):
         max_length=10, blank=True, choices=[(reason, reason) for reason in get_args(Reason)]
     )
     detail_key = models.CharField(max_length=200, blank=True)
+    tick_rate = models.PositiveIntegerField(null=True)  # A turn game has none.
+    pages_written = models.PositiveIntegerField(default=0)  # A lost journal page shows by this.
     tries = models.PositiveIntegerField(default=0, help_text="Failed attempts to rebuild it.")
 
     objects = MatchQuerySet.as_manager()
@@ -53,6 +55,10 @@ class Match(models.Model):
         """Why the match was aborted, if it was."""
         message = Message.__members__.get(self.detail_key.upper())
         return gettext(message.sentence) if message else self.detail_key
+
+    def departures(self) -> list[Departure]:
+        leavers = self.results.exclude(left="").order_by("seat")
+        return [Departure(each.seat, cast(Reason, each.left)) for each in leavers]
 
     def standings(self) -> list[Standing]:
         results = self.results.order_by("rank", "seat")
@@ -100,6 +106,7 @@ class Result(models.Model):
     colour = models.CharField(max_length=30)
     rank = models.PositiveIntegerField(null=True, help_text="None if the match was aborted.")
     score = models.BigIntegerField()
+    left = models.CharField(max_length=10, blank=True, help_text="Why they left before the end.")
     rating_before = models.IntegerField(null=True)
     rating_after = models.IntegerField(null=True)
 

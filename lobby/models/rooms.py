@@ -73,6 +73,10 @@ class Room(models.Model):
     players = models.PositiveIntegerField(default=0)
     spectators = models.PositiveIntegerField(default=0)
     started = models.BooleanField(default=False, help_text="Its first match has begun.")
+    held = models.BooleanField(default=False, help_text="Its owner holds back the next match.")
+    locked = models.BooleanField(default=False)
+    access = models.JSONField(default=dict, editable=False)  # See the record `AccessChanged`.
+    watchers = models.JSONField(default=list, editable=False)  # These are spectators' user IDs.
     command_offsets = models.JSONField(default=dict, editable=False)
     barred = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", blank=True)
 

@@ -1,13 +1,23 @@
 """The policy of each kind of room that the site makes."""
 
+from games.core.protocol import WhyUnrated
 from games.core.room.policy import ARRIVAL_MS, RoomPolicy
 
 CREATED = RoomPolicy("created")
 COMPUTER = RoomPolicy("computer", start="arrival")
 # Nobody has a link to a room of the queue's, so it closes once it is empty. A drop-in room is
 # empty when it is made, and has to wait for the people whom the queue has sent to it.
-QUEUE_DROP_IN = RoomPolicy("queue", empty_ms=2 * ARRIVAL_MS)
+QUEUE_DROP_IN = RoomPolicy("queue", why_unrated="drop_in", has_owner=False, empty_ms=2 * ARRIVAL_MS)
 
 
-def for_queue_match(*, rated: bool) -> RoomPolicy:
-    return RoomPolicy("queue", reserved=True, start="arrival", rated=rated, empty_ms=0)
+def for_queue_match(why_unrated: WhyUnrated | None = None) -> RoomPolicy:
+    return RoomPolicy(
+        "queue",
+        reserved=True,
+        start="arrival",
+        rated=why_unrated is None,
+        why_unrated=why_unrated or "rematch",
+        has_owner=False,
+        first_move_ms=30_000,
+        empty_ms=0,
+    )

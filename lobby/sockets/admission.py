@@ -94,7 +94,9 @@ def _room_consumer(room: Room, user: User | None, *, watching: bool) -> SocketCo
     if user and room.barred.contains(user):
         raise RefusedError(Message.REMOVED)
     if user is None or watching:
-        return consumer_class(room.code, None)
+        consumer = consumer_class(room.code, None)
+        consumer.viewer = Player(user.username, user.pk) if user else None
+        return consumer
     sent_by_queue = tickets.seats_on_entry(user, room)
     consumer = consumer_class(room.code, Player(user.username, user.pk), sit=sent_by_queue)
     consumer.chat_refusal = chat_refusal(SiteSettings.current().chat, muted=user.is_muted)

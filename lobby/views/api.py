@@ -118,7 +118,14 @@ class UnknownEndpoint(Endpoint):
 
 def _answer_about(match: Match, **more: Any) -> HttpResponse:
     standings = match.standings()
-    return answer(match=match.id, game=match.game, reason=match.reason, standings=standings, **more)
+    return answer(
+        match=match.id,
+        game=match.game,
+        reason=match.reason,
+        standings=standings,
+        left=match.departures(),
+        **more,
+    )
 
 
 def _ended_match(match_id: str) -> Match:

@@ -6,15 +6,17 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
+import msgspec
 from django.db import transaction
 from django.db.models import Sum
 
 from games import Level
 from games.core.match.journal import Player, Setup
+from games.core.match.replay import read_recording
 from games.core.protocol import MatchResult, Phase, Reason
 from games.core.room.commands import AnyRoomCommand
-from games.core.room.records import CommandOffset, SavedMatch, SavedRoom, SavedSeat
-from lobby.models import JournalPage, Match, ReplayChunk, Room, RoomCommand, Seat
+from games.core.room.records import AccessChanged, CommandOffset, SavedMatch, SavedRoom, SavedSeat
+from lobby.models import JournalPage, Match, Replay, ReplayChunk, Room, RoomCommand, Seat
 from lobby.worker.leases import Lease
 
 logger = logging.getLogger(__name__)
@@ -42,8 +44,10 @@ def load(leases: Sequence[Lease]) -> list[LoadedRoom]:
                 phase=cast(Phase, room.phase),
                 seats=seats[room.pk],
                 live=live.get(room.pk),
-                last_result=_last_result(room),
+                last_result=_last_result(room) if room.started and room.pk not in live else None,
                 barred_users=barred[room.pk],
+                access=AccessChanged(**room.access),
+                held=room.held,
             ),
             {relay: CommandOffset(*offset) for relay, offset in room.command_offsets.items()},
         )
@@ -68,6 +72,7 @@ def live_matches(rooms: Collection[int]) -> dict[int | None, SavedMatch]:
             match.rated,
             match.tries,
             frames.get(match.id, 0),
+            match.pages_written,
         )
         for match in matches
     }
@@ -112,9 +117,17 @@ def _seats(rooms: Collection[int]) -> defaultdict[int, list[SavedSeat]]:
 
 
 def _last_result(room: Room) -> MatchResult | None:
-    if room.phase == "finished" and (match := room.matches.order_by("-started_at").first()):
-        reason = cast(Reason, match.reason)
-        return MatchResult(
-            match.id, reason, match.standings(), None, match.detail, match.detail_key
-        )
-    return None
+    if (match := room.matches.order_by("-started_at").first()) is None:
+        return None
+    replay = Replay.objects.filter(match=match).first()
+    frames = read_recording(bytes(replay.data)).frames if replay else []
+    return MatchResult(
+        match.id,
+        cast(Reason, match.reason),
+        match.standings(),
+        msgspec.json.decode(frames[-1])["view"] if frames else None,
+        match.detail,
+        match.detail_key,
+        match.departures(),
+        match.rated,
+    )

@@ -11,6 +11,7 @@ from django.conf import settings
 
 from games import registry
 from games.core.messages import Message
+from games.core.room.commands import Ask
 from games.core.room.state import MAX_REBUILD_TRIES
 from games.core.room.table import Table
 from lobby.worker import loading, store
@@ -20,21 +21,32 @@ from lobby.worker.loading import LoadedRoom
 
 logger = logging.getLogger(__name__)
 
+MAX_BAD_REQUESTS = 20
+
 
 class Rebuilder:
     def __init__(self, database: Database, has_space_for_bots: Callable[[], bool]) -> None:
         self._database = database
         self._has_space_for_bots = has_space_for_bots
         self._failures: Counter[str] = Counter()  # This counts each room's failures in its match.
+        self._bad_requests: dict[str, list[Ask]] = {}
         # A try is stored before it is made, in case it kills the process. If the process lives,
         # these counts replace it, as an outage or a clean stop must not count against a match.
         self._corrected_tries: dict[str, int] = {}
 
-    def count_failure(self, code: str) -> None:
-        self._failures[code] += 1
+    def count_failure(self, code: str, cause: object = None) -> None:
+        """A request that makes its room fail is dropped, and does not count against the match."""
+        if isinstance(cause, Ask) and len(self.bad_requests(code)) < MAX_BAD_REQUESTS:
+            self._bad_requests.setdefault(code, []).append(cause)
+        else:
+            self._failures[code] += 1
+
+    def bad_requests(self, code: str) -> Sequence[Ask]:
+        return self._bad_requests.get(code, ())
 
     def forget_failures(self, code: str) -> None:
         del self._failures[code]
+        self._bad_requests.pop(code, None)
 
     async def rebuild(
         self, leases: Sequence[Lease]

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from games.core.room.commands import AnyRoomCommand, Ask
@@ -46,6 +46,7 @@ class RoomRunner:
         offsets: dict[str, CommandOffset],
         outbox: Outbox,
         ask_bot: Callable[["RoomRunner", BotRequest], None],
+        skip: Sequence[Ask] = (),
     ) -> None:
         self.lease = lease
         self.table = table
@@ -54,6 +55,8 @@ class RoomRunner:
         self.due: int | None = None
         self.unsaved = PendingCommit()
         self._saving: PendingCommit | None = None
+        self.failed_on: object = None  # While a socket's command is being handled, this is it.
+        self._skip = skip  # These requests made an earlier table fail, and relays will repeat them.
         self._outbox = outbox
         self._group = room_group(lease.code)
         self._ask_bot = ask_bot
@@ -66,7 +69,10 @@ class RoomRunner:
         for relay, batch, time in self.inbox:
             heard.append(session := self.sessions.hear(relay, time))
             for command in self.sessions.take(session, batch):
-                self.table.handle(command, time)
+                if command not in self._skip:
+                    self.failed_on = command
+                    self.table.handle(command, time)
+                    self.failed_on = None
                 if type(command) is Ask and not command.request.idempotent:
                     self._must_store_offsets = True
         self.inbox.clear()

@@ -3,12 +3,12 @@
 It decides nothing. The rest of the site learns of changes from `rooms_changed` and `match_ended`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import IntegrityError, OperationalError, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.core.match import replay
@@ -76,6 +76,7 @@ class _Rows:
         self._pages: list[JournalPage] = []
         self._chunks: list[ReplayChunk] = []
         self._endings: list[MatchEnded] = []
+        self._discarded: list[str] = []
         self._names: dict[int | None, str] = {}  # Deleted accounts are not among them.
 
     def write(self, work: Sequence[tuple[int, Record]]) -> list[str]:
@@ -89,7 +90,13 @@ class _Rows:
         self._write_seats()
         self._open_matches()
         JournalPage.objects.bulk_create(self._pages)
+        added = Counter(page.match_id for page in self._pages)
+        for count in set(added.values()):
+            matches = Match.objects.filter(pk__in=[pk for pk in added if added[pk] == count])
+            matches.update(pages_written=F("pages_written") + count)
         ReplayChunk.objects.bulk_create(self._chunks)
+        if self._discarded:
+            Match.objects.filter(pk__in=self._discarded).delete()
         if self._endings:
             self._end_matches()
             self._write_replays()
@@ -108,7 +115,9 @@ class _Rows:
                 self._room_fields[room].update(players=len(record.seats))
                 self._seats[room] = record.seats
             case records.SpectatorsCounted():
-                self._room_fields[room].update(spectators=record.spectators)
+                self._room_fields[room].update(
+                    spectators=record.spectators, watchers=tuple(record.users)
+                )
             case records.UsersPlaying():
                 self._playing[room] += record.users
             case records.MatchOpened():
@@ -116,15 +125,30 @@ class _Rows:
                 self._openings.append((room, record))
             case MatchEnded():
                 self._endings.append(record)
+            case records.MatchDiscarded():
+                self._discarded.append(record.match)
+            case records.StartHeld():
+                self._room_fields[room].update(held=record.held)
+            case records.AccessChanged():
+                access = {"locked_to": record.locked_to, "barred_browsers": record.barred_browsers}
+                Room.objects.filter(pk=room).update(access=access, locked=bool(record.locked_to))
             case records.OffsetsChanged():
                 Room.objects.filter(pk=room).update(command_offsets=record.offsets)
             case records.UserBarred():
-                Room.objects.get(pk=room).barred.add(*User.objects.filter(pk=record.user))
+                barred = Room.objects.get(pk=room).barred
+                (barred.add if record.barred else barred.remove)(
+                    *User.objects.filter(pk=record.user)
+                )
             case records.RoomCommandDone():
                 RoomCommand.objects.filter(pk=record.command).delete()
             case records.RoomClosed():
                 self._room_fields[room].update(
-                    closed_at=timezone.now(), worker=None, address="", players=0, spectators=0
+                    closed_at=timezone.now(),
+                    worker=None,
+                    address="",
+                    players=0,
+                    spectators=0,
+                    watchers=(),
                 )
                 self._seats[room] = []
                 self._closed[room] = [player.user for player in record.blameless]
@@ -172,6 +196,7 @@ class _Rows:
                 seed=opened.setup.seed,
                 private=rooms[room].private,
                 rated=opened.rated,
+                tick_rate=opened.tick_rate,
             )
             for room, opened in self._openings
         )
@@ -184,9 +209,10 @@ class _Rows:
                 "ended_at": now,
                 "reason": result.reason,
                 "detail_key": result.detail_key,
-                "rated": ended.rated,
+                "rated": result.rated,
             }
             standings = {standing.seat: standing for standing in result.standings}
+            left = {departure.seat: departure.reason for departure in result.left}
             results += [
                 Result(
                     match_id=result.match,
@@ -194,6 +220,7 @@ class _Rows:
                     colour=ended.colours[seat],
                     rank=standings[seat].rank if standings else None,
                     score=standings[seat].score if standings else 0,
+                    left=left.get(seat, ""),
                     **self._who(player),
                 )
                 for seat, player in enumerate(ended.players)

@@ -12,7 +12,7 @@ from django.conf import settings
 
 from games.core.room.commands import BotAnswer
 from games.core.room.effects import BotRequest
-from games.core.room.records import MatchEnded, Record, RoomClosed, Urgency
+from games.core.room.records import MatchDiscarded, MatchEnded, Record, RoomClosed, Urgency
 from games.net.delivery import envelopes
 from games.net.delivery.envelopes import WORKERS, Batch
 from games.net.layer import Layer
@@ -183,7 +183,7 @@ class Worker:
 
     def _drop_after_failure(self, runner: RoomRunner) -> None:
         logger.exception("A room of %s failed, and will be rebuilt", runner.lease.game)
-        self._rebuilder.count_failure(runner.lease.code)
+        self._rebuilder.count_failure(runner.lease.code, runner.failed_on)
         self._drop(runner)
 
     def _drop(self, runner: RoomRunner) -> None:
@@ -238,7 +238,7 @@ class Worker:
             kinds = set(map(type, records))
             if runner.lease in held:
                 runner.end_commit()
-            if kinds & {MatchEnded, RoomClosed}:
+            if kinds & {MatchEnded, MatchDiscarded, RoomClosed}:
                 self._rebuilder.forget_failures(runner.lease.code)
             if runner.lease not in held or RoomClosed in kinds:
                 self._drop(runner)
@@ -295,7 +295,8 @@ class Worker:
                 # Another worker may have taken the leases meanwhile.
                 if self._times_dropped != times_dropped:
                     return
-                runner = RoomRunner(lease, table, offsets, self._outbox, self._ask_bot)
+                skip = self._rebuilder.bad_requests(lease.code)
+                runner = RoomRunner(lease, table, offsets, self._outbox, self._ask_bot, skip)
                 self._rooms[lease.code] = runner
                 self._run(runner, table.open)
                 self._end_claim(lease.code)

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import count
 
 from games import TickGame
@@ -33,6 +33,11 @@ class Store:
         self.rated = []
         self.replays = {}
         self.closed = None
+        self.discarded = []
+        self.barred = set()
+        self.access = records.AccessChanged()
+        self.held = False
+        self.pages_written = Counter()
 
     def write(self, record):
         match record:
@@ -46,17 +51,26 @@ class Store:
             case records.PageWritten():
                 assert record.match in self.opened.keys() - self.results.keys()
                 self.pages[record.match].append(record.page)
+                self.pages_written[record.match] += 1
             case records.ChunkFilled():
                 assert record.match not in self.results
                 self.chunks[record.match].append(record.chunk)
             case records.MatchEnded(result=result):
                 assert result.match in self.opened.keys() - self.results.keys()
                 self.results[result.match] = result
-                self.rated.append(record.rated)
+                self.rated.append(result.rated)
                 self.last_players = [player.name for player in record.players]
                 self.replays[result.match] = b"".join(
                     [*(chunk.data for chunk in self.chunks[result.match]), record.replay]
                 )
+            case records.MatchDiscarded():
+                self.discarded.append(self.opened.pop(record.match).setup.id)
+            case records.UserBarred():
+                (self.barred.add if record.barred else self.barred.discard)(record.user)
+            case records.AccessChanged():
+                self.access = record
+            case records.StartHeld():
+                self.held = record.held
             case records.RoomClosed():
                 self.closed, self.seats = record, []
 
@@ -66,12 +80,28 @@ class Store:
             opened, pages = self.opened[match], self.pages[match]
             frames = sum(chunk.frames for chunk in self.chunks[match])
             live = records.SavedMatch(
-                opened.setup, opened.version, pages, opened.rated, tries, frames
+                opened.setup,
+                opened.version,
+                pages,
+                opened.rated,
+                tries,
+                frames,
+                self.pages_written[match],
             )
         last = next(reversed(self.results.values()), None)
-        started = bool(self.opened)
+        started = bool(self.opened or self.discarded)
         return records.SavedRoom(
-            self.policy, options, owner, started, self.phase, self.seats, live, last, ()
+            self.policy,
+            options,
+            owner,
+            started,
+            self.phase,
+            self.seats,
+            live,
+            last,
+            self.barred,
+            self.access,
+            self.held,
         )
 
 
@@ -106,9 +136,9 @@ class Room:
     def player(self, name):
         return None if name.startswith("stranger") else Player(name, self._users[name])
 
-    def enter(self, name, socket=None, opened=None):
+    def enter(self, name, socket=None, opened=None, browser=""):
         opened = next(self._serials) if opened is None else opened
-        self.handle(commands.Enter(socket or name, self.player(name), opened))
+        self.handle(commands.Enter(socket or name, self.player(name), opened, None, browser))
 
     def exit(self, socket):
         self.listening.discard(socket)
@@ -163,7 +193,7 @@ class Room:
         return self
 
     def reserve(self, *names):
-        return self.under(policies.for_queue_match(rated=True), *names)
+        return self.under(policies.for_queue_match(), *names)
 
     def answer(self, request, action):
         self.handle(commands.BotAnswer(request, action))

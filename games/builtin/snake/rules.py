@@ -42,6 +42,7 @@ class Snake(TickGame):
     }
     tick_rate = TICK_RATE
     drop_in = True
+    can_rejoin = True
     own_frames = False
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
@@ -63,7 +64,7 @@ class Snake(TickGame):
 
     def join(self, seat: Seat) -> None:
         super().join(seat)
-        self.scores[seat] = 0
+        self.scores.setdefault(seat, 0)
         self._spawn(seat)
         self._announce(Event(Kind.JOINED, seat, seat, self.bodies[seat].cells[0]))
 
@@ -72,6 +73,15 @@ class Snake(TickGame):
         self._announce(Event(Kind.LEFT, seat, seat, self.bodies[seat].cells[0]))
         self._clear_body(seat)
         del self.bodies[seat]
+
+    def player_disconnected(self, seat: Seat) -> None:
+        """The snake shrinks to its head and waits, so that it can neither score nor do harm."""
+        body = self.bodies[seat]
+        waiting = self.bodies[seat] = Body([body.cells[0]])
+        waiting.length = body.length
+        if body.heading:
+            for cell in body.cells:
+                del self.solid[cell]
 
     def keep(self, seat: Seat) -> Sequence[int]:
         body = self.bodies[seat]

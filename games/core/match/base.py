@@ -9,13 +9,34 @@ import msgspec
 
 from games.core.bot import Sight
 from games.core.contract import MAX_SCORE, Action, Game, Result, Seat, View
-from games.core.match.journal import Entry, Left, Player, Reached, Setup, Started
+from games.core.match.journal import Entry, Left, Player, Reached, Setup, Started, Stopped
 from games.core.match.replay import Recorder
 from games.core.messages import Message
-from games.core.protocol import Act, MatchResult, Reason, RefusedError, Standing
+from games.core.protocol import (
+    MAX_FRAME_BYTES,
+    Act,
+    Departure,
+    MatchResult,
+    Reason,
+    RefusedError,
+    Standing,
+    encode,
+)
 from games.core.rng import Rng
 
 G = TypeVar("G", bound=Game)
+
+
+class FrameTooLargeError(ValueError):
+    pass
+
+
+def encode_frame(frame: msgspec.Struct) -> str:
+    """A frame that no socket can carry must fail here, as a fault of the rules."""
+    text = encode(frame)
+    if len(text) > MAX_FRAME_BYTES // 4 and len(text.encode()) > MAX_FRAME_BYTES:
+        raise FrameTooLargeError(f"a frame has over {MAX_FRAME_BYTES} bytes, which cannot be sent")
+    return text
 
 
 class Frame(msgspec.Struct, frozen=True, gc=False):
@@ -43,6 +64,8 @@ class Match(ABC, Generic[G]):
         self.moment = 0  # This is the turn or tick of the last frame.
         self.view: View = {}  # This is the view in the last frame.
         self.result: MatchResult | None = None
+        self.moved: set[Seat] = set()  # These seats have made a move or an input.
+        self._left_because: dict[Seat, Reason] = {}
         self.new_entries: list[Entry] = []
         self.new_frames: list[Frame] = []
         self.recorder = Recorder()
@@ -61,6 +84,10 @@ class Match(ABC, Generic[G]):
 
     def leave(self, seats: Sequence[Seat], reason: Reason) -> None:
         self._play(Left(self.at, seats, reason))
+
+    def stop_if_only_bots_remain(self, reason: Reason) -> None:
+        if not self.result and all(self.players[seat].bot for seat in self.game.seats):
+            self._play(Stopped(self.at, reason))
 
     def abort(self, why: Message) -> None:
         self.result = MatchResult.aborted(self.setup.id, why)
@@ -88,6 +115,13 @@ class Match(ABC, Generic[G]):
     def let_go(self, seat: Seat) -> None:
         """The seat's socket has gone, or been replaced."""
 
+    def disconnect(self, seat: Seat) -> None:
+        """The seat's socket has gone, and no other has taken its place."""
+
+    def first_moves_due(self, limit_ms: int) -> dict[Seat, int]:
+        """Return the table's time by which each seat that is awaited must make its first move."""
+        return {}
+
     @abstractmethod
     def start_clock(self, now: int) -> None:
         """Start the match's time, from where it stood."""
@@ -100,7 +134,7 @@ class Match(ABC, Generic[G]):
         """When `advance` will next have something to show."""
 
     @abstractmethod
-    def act(self, seat: Seat, act: Act) -> None: ...
+    def act(self, seat: Seat, act: Act, lag_ms: int = 0) -> None: ...
 
     @abstractmethod
     def frame(self) -> Frame:
@@ -120,6 +154,14 @@ class Match(ABC, Generic[G]):
     def _set_up(self, start: Started) -> None:
         self.players, self.colours = list(start.players), list(start.colours)
         self.game = self.rules(range(len(self.players)), self.setup.options, Rng(self.setup.seed))
+        if not hasattr(self.game, "left"):
+            raise AttributeError("the game has no `seats`: its __init__ must call super().__init__")
+
+    def _remove(self, seats: Sequence[Seat], reason: Reason) -> None:
+        for seat in seats:
+            self.game.leave(seat)
+            self._left_because[seat] = reason
+        self._end_if_over(reason)
 
     def _check_legal(self, seat: Seat, action: Action) -> Action:
         """Return the legal action that was meant, whether it was typed in capitals or not."""
@@ -135,12 +177,15 @@ class Match(ABC, Generic[G]):
         """End the match if the rules say so, or if `cause` has left too few to go on."""
         game = self.game
         if not game.seats:
-            why = Message.EVERYBODY_LEFT
+            why = Message.EVERYBODY_TIMED_OUT if cause == "timeout" else Message.EVERYBODY_LEFT
             self.result = MatchResult.aborted(self.setup.id, why, self._last_view())
         elif not game.can_go_on():
-            self._end(cause, game.outcome() or game.ranked_by_score())
+            self._end_early(cause)
         elif (outcome := game.outcome()) is not None:
             self._end("finished", outcome)
+
+    def _end_early(self, reason: Reason) -> None:
+        self._end(reason, self.game.outcome() or self.game.ranked_by_score())
 
     def _end(self, reason: Reason, outcome: Mapping[Seat, Result]) -> None:
         places = [self._place(seat, outcome[seat]) for seat in range(len(self.players))]
@@ -152,12 +197,12 @@ class Match(ABC, Generic[G]):
         if any(abs(standing.score) > MAX_SCORE for standing in standings):
             raise ValueError("a score is too large to be stored")
         standings.sort(key=lambda standing: standing.rank)
-        self.result = MatchResult(self.setup.id, reason, standings, view=self._last_view())
+        left = [Departure(*each) for each in sorted(self._left_because.items())]
+        self.result = MatchResult(self.setup.id, reason, standings, self._last_view(), left=left)
 
     def _last_view(self) -> View:
         view = self.game.view()
-        # A view that is not JSON must fail here, as a fault of the rules.
-        msgspec.json.encode(view)
+        encode_frame(MatchResult(self.setup.id, "finished", [], view))
         return view
 
     def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:

@@ -38,15 +38,20 @@ class Started(Timed, tag="start"):
     kept: Sequence[Sequence[int]] = ()  # Seats keep these from the last drop-in round.
 
 
-class Acted(Timed, tag="act"):
+class Acted(Timed, tag="act", omit_defaults=True):
     seat: Seat
     action: Action
     seq: int = 0
+    lag_ms: int = 0
 
 
 class Joined(Timed, tag="join"):
     player: Player
     colour: str
+
+
+class Rejoined(Timed, tag="rejoin"):
+    seat: Seat
 
 
 class Left(Timed, tag="leave"):
@@ -62,11 +67,23 @@ class LetGo(Timed, tag="let-go"):
     seat: Seat
 
 
+class Disconnected(Timed, tag="disconnect"):
+    seat: Seat
+
+
+class Stopped(Timed, tag="stop"):
+    """The last person has left, and the bots do not play on alone."""
+
+    reason: Reason
+
+
 class Reached(Timed, tag="at"):
     """Only time has passed."""
 
 
-Entry = Started | Acted | Joined | Left | TimedOut | LetGo | Reached
+Entry = (
+    Started | Acted | Joined | Rejoined | Left | TimedOut | LetGo | Disconnected | Stopped | Reached
+)
 
 _decoder = msgspec.json.Decoder(list[Entry])
 

@@ -1,14 +1,27 @@
 """A match of a ticked game: ticks, inputs and their acks."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from games.core.contract import Result, Seat, TickGame, View
-from games.core.match.base import Frame, Match
-from games.core.match.journal import Acted, Entry, Joined, Left, LetGo, Player, Setup, Started
+from games.core.match.base import Frame, Match, encode_frame
+from games.core.match.journal import (
+    Acted,
+    Disconnected,
+    Entry,
+    Joined,
+    Left,
+    LetGo,
+    Player,
+    Rejoined,
+    Setup,
+    Started,
+    Stopped,
+)
 from games.core.messages import Message
-from games.core.protocol import Act, RefusedError, TickFrame, encode
+from games.core.protocol import Act, RefusedError, TickFrame
 
 MAX_CATCH_UP_MS = 500  # After a longer stall, the match's time slips and is not played unseen.
 ALIGN_MS = 25  # Matches start at multiples of this, so that the worker wakes once for many.
@@ -17,6 +30,7 @@ ALIGN_MS = 25  # Matches start at multiples of this, so that the worker wakes on
 class TickMatch(Match[TickGame]):
     def __init__(self, rules: type[TickGame], setup: Setup) -> None:
         super().__init__(rules, setup)
+        self.joins: Counter[int | None] = Counter()  # Bots count together, under None.
         self._origin = 0
         self._acks: dict[Seat, tuple[Seat, int, int]] = {}
 
@@ -35,15 +49,27 @@ class TickMatch(Match[TickGame]):
         every = self.rules.frame_every
         return self._origin + self._time_of(self.at + every - self.at % every)
 
-    def act(self, seat: Seat, act: Act) -> None:
+    def act(self, seat: Seat, act: Act, lag_ms: int = 0) -> None:
         last = self._acks[seat][1] if seat in self._acks else 0
         if act.seq is None or act.seq <= last:
             raise RefusedError(Message.NO_SEQ, last=last)
         self._play(Acted(self.at, seat, self._check_legal(seat, act.action), act.seq))
 
     def join(self, player: Player, colour: str) -> Seat:
+        """Return the seat, which is the player's earlier one if the rules allow that."""
+        earlier = [seat for seat in self.game.left if self.players[seat].user == player.user]
+        if earlier and self.rules.can_rejoin and not player.bot:
+            self.players[earlier[-1]] = player
+            self._play(Rejoined(self.at, earlier[-1]))
+            return earlier[-1]
         self._play(Joined(self.at, player, colour))
         return len(self.players) - 1
+
+    def kept_by(self, seats: Sequence[Seat]) -> list[list[int]]:
+        return [list(self.game.keep(seat)) for seat in seats]
+
+    def disconnect(self, seat: Seat) -> None:
+        self._play(Disconnected(self.at, seat))
 
     def let_go(self, seat: Seat) -> None:
         self._play(LetGo(self.at, seat))
@@ -70,24 +96,35 @@ class TickMatch(Match[TickGame]):
         match entry:
             case Acted():
                 self.game.apply(entry.seat, entry.action)
+                self.moved.add(entry.seat)
                 self._acks[entry.seat] = (entry.seat, entry.seq, self.at + 1)
             case Started(kept=kept):
                 self._set_up(entry)
+                self.joins.update(player.user for player in self.players)
                 if kept:
                     self.game.carry_on(dict(enumerate(kept)))
                 self._make_frame()
             case Joined():
                 self.players.append(entry.player)
                 self.colours.append(entry.colour)
+                self.joins[entry.player.user] += 1
                 self.game.join(len(self.players) - 1)
+            case Rejoined(seat=seat):
+                self.joins[self.players[seat].user] += 1
+                self._left_because.pop(seat, None)
+                self.game.left.remove(seat)
+                self.game.join(seat)
+            case Disconnected(seat=seat):
+                self.game.player_disconnected(seat)
+            case Stopped(reason=reason):
+                self._end_early(reason)
             case LetGo(seat=seat):
                 self.game.let_go(seat)
                 self._acks.pop(seat, None)  # The seat's next socket counts from 1 again.
             case Left(seats=seats, reason=reason):
                 for seat in seats:
-                    self.game.leave(seat)
                     self._acks.pop(seat, None)
-                self._end_if_over(reason)
+                self._remove(seats, reason)
 
     def _make_frame(self) -> None:
         acks: Sequence[tuple[Seat, int, int]] = ()
@@ -96,7 +133,7 @@ class TickMatch(Match[TickGame]):
         self.view, self.moment = self.game.view(), self.at
         public = TickFrame(self.at, self.view, acks)
         own, secrets = self._for_each_seat(public) if self.rules.own_frames else ({}, None)
-        self._frame = Frame(encode(public), own)
+        self._frame = Frame(encode_frame(public), own)
         self.new_frames.append(self._frame)
         self.recorder.add(self._frame.public, secrets)
 
@@ -107,7 +144,7 @@ class TickMatch(Match[TickGame]):
         for seat in self.game.seats:
             legal = [] if self.result else list(self.game.legal(seat))
             secrets[seat] = self.game.secret(seat)
-            own[seat] = encode(replace(public, legal=legal, secret=secrets[seat]))
+            own[seat] = encode_frame(replace(public, legal=legal, secret=secrets[seat]))
         return own, secrets if any(secrets) else None
 
     def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:

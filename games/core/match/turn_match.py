@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from games.core.contract import Action, Seat, TimeControl, TurnGame, View
-from games.core.match.base import Frame, Match
-from games.core.match.journal import Acted, Entry, Left, Setup, Started, TimedOut
+from games.core.match.base import Frame, Match, encode_frame
+from games.core.match.journal import Acted, Entry, Left, Setup, Started, Stopped, TimedOut
 from games.core.messages import Message
-from games.core.protocol import Act, RefusedError, TurnFrame, encode
+from games.core.protocol import Act, RefusedError, TurnFrame
 
 # Rules may move for a seat whose time ran out. With no time at all, it would run out again at once.
 LEAST_AFTER_TIMEOUT_MS = 1000
+MAX_LAG_CREDIT_MS = 500  # A client can feign lag, so this bounds what it could gain on each move.
 
 
 class Clocks:
@@ -21,6 +22,7 @@ class Clocks:
         self.control = control
         self.running: Sequence[Seat] = ()
         self._left = [control.limit_ms] * seats
+        self._at_start = list(self._left)  # Each had this when its present decision began.
         self._read_at = 0
 
     def left(self, at: int) -> list[int]:
@@ -34,13 +36,13 @@ class Clocks:
         self._left = self.left(at)
         self._read_at = at
 
-    def press(self, seat: Seat) -> None:
-        """The seat's decision is over."""
+    def press(self, seat: Seat, lag_ms: int) -> None:
+        """The seat's decision is over. The time that it lost to lag is given back."""
         if self.control.per_move:
             self._left[seat] = self.control.limit_ms
         else:
-            left = self._left[seat] or LEAST_AFTER_TIMEOUT_MS
-            self._left[seat] = left + self.control.increment_ms
+            left = min(self._left[seat] + lag_ms, self._at_start[seat]) or LEAST_AFTER_TIMEOUT_MS
+            self._left[seat] = self._at_start[seat] = left + self.control.increment_ms
 
     def next_expiry(self) -> int:
         return self._read_at + min(self._left[seat] for seat in self.running)
@@ -55,6 +57,7 @@ class TurnMatch(Match[TurnGame]):
         self._origin = 0
         # A seat's next move may answer no earlier turn than this.
         self._opened: dict[Seat, int] = {}
+        self._first_awaited_at: dict[Seat, int] = {}
         self._legal: dict[Seat, Sequence[Action]] = {}
         self._secrets: dict[Seat, View | None] = {}
 
@@ -72,7 +75,14 @@ class TurnMatch(Match[TurnGame]):
     def awaits(self, seat: Seat) -> bool:
         return seat in self._clocks.running
 
-    def act(self, seat: Seat, act: Act) -> None:
+    def first_moves_due(self, limit_ms: int) -> dict[Seat, int]:
+        return {
+            seat: self._origin + at + limit_ms
+            for seat, at in self._first_awaited_at.items()
+            if seat not in self.moved and seat not in self.game.left
+        }
+
+    def act(self, seat: Seat, act: Act, lag_ms: int = 0) -> None:
         if act.turn is None:
             raise RefusedError(Message.NO_TURN)
         if act.match not in (None, self.setup.id):
@@ -81,16 +91,17 @@ class TurnMatch(Match[TurnGame]):
             raise RefusedError(Message.WRONG_TURN, turn=self.moment, sent=act.turn)
         if not self.awaits(seat):
             raise RefusedError(Message.NOT_YOUR_TURN)
-        self._play(Acted(self.at, seat, self._check_legal(seat, act.action)))
+        action = self._check_legal(seat, act.action)
+        self._play(Acted(self.at, seat, action, lag_ms=min(lag_ms, MAX_LAG_CREDIT_MS)))
 
     def frame(self) -> Frame:
         clocks = self._clocks.left(self.at) if self._clocks.control.shown else None
         public = TurnFrame(self.setup.id, self.moment, self.view, self._clocks.running, clocks)
         own = {
-            seat: encode(replace(public, legal=self._legal.get(seat, ()), secret=secret))
+            seat: encode_frame(replace(public, legal=self._legal.get(seat, ()), secret=secret))
             for seat, secret in self._secrets.items()
         }
-        return Frame(encode(public), own)
+        return Frame(encode_frame(public), own)
 
     def _reach(self, at: int) -> None:
         self.at = at
@@ -105,15 +116,16 @@ class TurnMatch(Match[TurnGame]):
                 self._end_if_over()
             case Acted(seat=seat, action=action):
                 self.game.apply(seat, action)
-                self._count_move(seat)
+                self.moved.add(seat)
+                self._count_move(seat, entry.lag_ms)
                 self._end_if_over()
             case TimedOut(seats=seats):
                 self._time_out(seats)
                 self._end_if_over("timeout")
             case Left(seats=seats, reason=reason):
-                for seat in seats:
-                    self.game.leave(seat)
-                self._end_if_over(reason)
+                self._remove(seats, reason)
+            case Stopped(reason=reason):
+                self._end_early(reason)
             case _:
                 return
         self._open_decisions()
@@ -124,19 +136,22 @@ class TurnMatch(Match[TurnGame]):
         for seat in seats:
             if self.game.outcome() is None:
                 self.game.timeout(seat)
-                if seat not in self.game.left:
+                if seat in self.game.left:
+                    self._left_because[seat] = "timeout"
+                else:
                     self._count_move(seat)
 
-    def _count_move(self, seat: Seat) -> None:
+    def _count_move(self, seat: Seat, lag_ms: int = 0) -> None:
         self.moment += 1
         self._opened[seat] = self.moment
-        self._clocks.press(seat)
+        self._clocks.press(seat, lag_ms)
 
     def _open_decisions(self) -> None:
         waiting = [] if self.result else list(self.game.waiting_on())
         if not self.result and not (waiting and set(waiting) <= set(self.game.seats)):
             raise ValueError(f"the match is not over, yet it waits on seats {waiting}")
         for seat in waiting:
+            self._first_awaited_at.setdefault(seat, self.at)
             if seat not in self._clocks.running:
                 self._opened[seat] = self.moment
         self._clocks.running = waiting

@@ -23,6 +23,8 @@ class Enter(SocketCommand):
 
     player: Player | None
     opened: int  # This orders one user's sockets, whichever of them the table hears of first.
+    viewer: Player | None = None  # A watch page has no player, but it may belong to a user.
+    browser: str = ""  # This tells browsers apart, whoever is logged in. Scripts have none.
     survives_takeover = False  # The relay enters all its sockets afresh at a new table.
 
 
@@ -30,10 +32,17 @@ class Exit(SocketCommand):
     """A socket has closed."""
 
 
+class Quiet(SocketCommand):
+    """A socket is open but has stopped answering or, if `on` is false, answers again."""
+
+    on: bool
+
+
 class Ask(SocketCommand):
     """A socket has sent a request."""
 
     request: Request
+    lag_ms: int = 0  # This is the socket's round trip, as the server has measured it.
 
 
 class Input(Ask):
@@ -42,8 +51,8 @@ class Input(Ask):
     survives_takeover = False  # It answered frames that are long gone by then.
 
 
-def command_for(socket: SocketId, request: Request, *, ticked: bool) -> Ask:
-    return (Input if ticked and type(request) is Act else Ask)(socket, request)
+def command_for(socket: SocketId, request: Request, *, ticked: bool, lag_ms: int = 0) -> Ask:
+    return (Input if ticked and type(request) is Act else Ask)(socket, request, lag_ms)
 
 
 class RoomCommand(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -55,17 +64,29 @@ class RoomCommand(Struct, kw_only=True, omit_defaults=True, forbid_unknown_field
     id: int = 0  # The worker fills in the key of the stored row.
 
 
-class CloseRoom(RoomCommand, tag="close_room"): ...
+class CloseRoom(RoomCommand, tag="close_room"):
+    by_owner: bool = False  # An owner cannot close a room to escape from its match.
 
 
 class AbortMatch(RoomCommand, tag="abort_match"):
-    match: str
+    match: str | None = None  # None stands for whichever match is counting down or being played.
 
 
 class RemoveUser(RoomCommand, tag="remove_user"):
     """The user leaves the room, and may not come back."""
 
     user: int
+
+
+class UnbarUser(RoomCommand, tag="unbar_user"):
+    """A user who was removed may come back."""
+
+    user: int
+
+
+class RenameUser(RoomCommand, tag="rename_user"):
+    user: int
+    name: str
 
 
 class UnseatUser(RoomCommand, tag="unseat_user"):
@@ -75,7 +96,7 @@ class UnseatUser(RoomCommand, tag="unseat_user"):
     unless_playing: bool = False
 
 
-AnyRoomCommand = CloseRoom | AbortMatch | RemoveUser | UnseatUser
+AnyRoomCommand = CloseRoom | AbortMatch | RemoveUser | UnbarUser | RenameUser | UnseatUser
 
 
 class BotAnswer(NamedTuple):

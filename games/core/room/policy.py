@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from games.core.protocol import WhyUnrated
+
 ARRIVAL_MS = 20_000
 
 
@@ -20,6 +22,9 @@ class RoomPolicy(Struct, frozen=True):
     # A rematch always needs `ready`, and a drop-in round never does.
     start: Literal["ready", "arrival"] = "ready"
     rated: bool = False  # This is about the first match. A rematch is never rated.
+    why_unrated: WhyUnrated = "not_queue"
+    has_owner: bool = True  # If false, nobody can add bots, remove people or hold the start.
+    first_move_ms: int | None = None  # A turn game is called off if a first move takes longer.
     rematches: bool = True
     grace_ms: int = 60_000  # A disconnected player keeps the seat for this long.
     # The room closes this long after its last request. None leaves that to the site's setting.

@@ -8,12 +8,14 @@ from msgspec import Struct
 from games.core.match.base import Frame
 from games.core.match.journal import Player
 from games.core.protocol import CloseCode, Error, MatchResult, Room, Said, TakenSeat, encode
+from games.core.room.access import Access
 from games.core.room.connections import Connections
 from games.core.room.effects import Broadcast, Close, Effects, Send, Snapshot, SocketId
 from games.core.room.state import RoomState
 
 RECOUNT_EVERY_MS = 1000  # If each arrival were announced, n spectators would cost n² messages.
 LATE_FRAMES = 4  # After a stall, sending every frame would make an overloaded server later still.
+MAX_WATCHERS_NAMED = 50
 REPEAT_RESULT_MS = 10_000  # A relay takes less time than this to notice that it missed a result.
 
 
@@ -28,10 +30,13 @@ class EndedRound(NamedTuple):
 class Publisher:
     """Takes the match's new frames, and remembers what the room's sockets have been sent."""
 
-    def __init__(self, state: RoomState, connections: Connections, effects: Effects) -> None:
+    def __init__(
+        self, state: RoomState, connections: Connections, access: Access, effects: Effects
+    ) -> None:
         self.recount_at: int | None = None
         self._state = state
         self._connections = connections
+        self._access = access
         self._effects = effects
         self._changed = True
         self._published: Room | None = None
@@ -87,7 +92,7 @@ class Publisher:
             return
         aside = encode(Said(speaker.name, text, aside=True))
         # Strangers are left out too, as a stranger may be a player's other window.
-        for user in [each.user for each in self._connections.players()]:
+        for user in [each.user for each in self._connections.people()]:
             if user not in playing and (socket := self._connections.socket_of(user)):
                 self._effects.deliveries.append(Send(socket, aside))
 
@@ -100,17 +105,23 @@ class Publisher:
     def close(self, socket: SocketId, code: CloseCode) -> None:
         self._effects.deliveries.append(Close(socket, code))
 
-    def turn_away(self, socket: SocketId, why: Error) -> None:
+    def turn_away(
+        self, socket: SocketId, why: Error, code: CloseCode = CloseCode.FORBIDDEN
+    ) -> None:
         """The reason goes as a snapshot, which also reaches a socket that has only just entered."""
         self._effects.deliveries.append(Snapshot(socket, [encode(why)]))
-        self.close(socket, CloseCode.FORBIDDEN)
+        self.close(socket, code)
 
     def spectators(self) -> int:
         return len(self._connections) - sum(each.connected for each in self._state.seating.people())
 
+    def watchers(self) -> list[Player]:
+        seated = {each.player.user for each in self._state.seating}
+        return [each for each in self._connections.people() if each.user not in seated]
+
     def _room(self, now: int) -> Room:
-        state, owner = self._state, self._connections.owner
-        match = state.match.setup.id if state.match else None
+        state, owner = self._state, self._access.owner(self._state.seating)
+        last, why_unrated = state.shown_result(), state.why_unrated()
         seats = [
             TakenSeat(
                 seat=each.seat,
@@ -125,7 +136,7 @@ class Publisher:
         ]
         return Room(
             phase=state.phase,
-            match=state.last_result.match if state.last_result else match,
+            match=state.match.setup.id if state.match else last.match if last else None,
             owner=owner.name if owner else None,
             options=state.options,
             starts_in=None if state.starts_at is None else state.starts_at - now,
@@ -134,6 +145,11 @@ class Publisher:
             capacity=state.capacity,
             reserved=state.reservation is not None,
             preview=state.upcoming.view if state.upcoming else None,
+            rated=why_unrated is None,
+            why_unrated=why_unrated,
+            held=state.held,
+            locked=self._access.locked,
+            watchers=[each.name for each in self.watchers()[:MAX_WATCHERS_NAMED]],
         )
 
     def _snapshot(self, socket: SocketId, now: int) -> Snapshot:
@@ -144,8 +160,8 @@ class Publisher:
             last = self._last_round
             if socket in last.sockets and now - last.ended_at < REPEAT_RESULT_MS:
                 texts.insert(0, last.result)
-        elif self._state.last_result:
-            texts.append(encode(self._state.last_result))
+        elif result := self._state.shown_result():
+            texts.append(encode(result))
         return Snapshot(socket, texts)
 
     def _own_frames(self, frame: Frame) -> dict[SocketId, str]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from games.core.match.base import Match
-from games.core.match.journal import Left, write_page
+from games.core.match.journal import Left, Player, write_page
 from games.core.room import records
 from games.core.room.effects import Effects
 from games.core.room.records import Record, SavedRoom, SavedSeat, Urgency
@@ -20,7 +20,7 @@ class RecordWriter:
         self._effects = effects
         self._phase, self._seats = saved.phase, saved.seats
         self._match_id = saved.live.setup.id if saved.live else None
-        self._spectators: int | None = None
+        self._spectators: tuple[int, list[int | None]] | None = None
         self._page_due = 0
 
     def write(self, record: Record) -> None:
@@ -29,7 +29,8 @@ class RecordWriter:
     def write_new_match(self) -> None:
         if (match := self._state.match) and match.setup.id != self._match_id:
             self._match_id = match.setup.id
-            self.write(records.MatchOpened(match.setup, match.rules.version, self._state.rated))
+            rated, rate = self._state.rated, match.rules.tick_rate if self._state.ticked else None
+            self.write(records.MatchOpened(match.setup, match.rules.version, rated, rate))
             self.write_journal()
 
     def write_moves(self, now: int) -> None:
@@ -42,7 +43,7 @@ class RecordWriter:
             self._page_due = now + PAGE_EVERY_MS - now % PAGE_EVERY_MS
             self.write_journal()
 
-    def write_room(self, spectators: int) -> None:
+    def write_room(self, spectators: int, watchers: list[Player]) -> None:
         state, match = self._state, self._state.match
         seats = [SavedSeat(o.seat, o.player, o.colour, o.ready) for o in state.seating]
         somebody_left = match and any(isinstance(entry, Left) for entry in match.new_entries)
@@ -57,16 +58,19 @@ class RecordWriter:
                 self.write(records.UsersPlaying([seat.player.user for seat in seats]))
             self._phase, self._seats = state.phase, seats
             self.write_journal(urgency)  # The stored seats and the journal must always agree.
-        if spectators != self._spectators:
-            self._spectators = spectators
-            self.write(records.SpectatorsCounted(spectators, urgency=Urgency.BACKGROUND))
+        if (counted := (spectators, [each.user for each in watchers])) != self._spectators:
+            self._spectators = counted
+            self.write(records.SpectatorsCounted(*counted, urgency=Urgency.BACKGROUND))
 
     def write_result(self, match: Match[Any]) -> None:
         assert match.result
         self.write_journal()
-        rated = self._state.rated and match.result.reason != "aborted"
+        if not match.result.stored:
+            self.write(records.MatchDiscarded(match.setup.id))
+            match.recorder.finish()
+            return
         replay = match.recorder.finish()
-        self.write(records.MatchEnded(match.result, match.players, match.colours, replay, rated))
+        self.write(records.MatchEnded(match.result, match.players, match.colours, replay))
 
     def write_journal(self, urgency: Urgency = Urgency.BACKGROUND) -> None:
         if match := self._state.match:

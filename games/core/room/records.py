@@ -46,6 +46,7 @@ class PhaseChanged(Record):
 
 class SpectatorsCounted(Record):
     spectators: int
+    users: Sequence[int | None] = ()  # These are the spectators who are logged in.
     replaces_earlier = True
 
 
@@ -59,6 +60,7 @@ class MatchOpened(Record):
     setup: Setup
     version: int
     rated: bool = False
+    tick_rate: int | None = None
 
 
 class PageWritten(Record):
@@ -76,11 +78,26 @@ class MatchEnded(Record):
     players: Sequence[Player]  # Both lists are by seat.
     colours: Sequence[str]
     replay: bytes  # This is the end of the replay, which follows the stored chunks.
-    rated: bool = False
+
+
+class MatchDiscarded(Record):
+    match: str
+
+
+class StartHeld(Record):
+    held: bool
+    replaces_earlier = True
+
+
+class AccessChanged(Record):
+    locked_to: list[int] | None = None  # If the room is locked, only these users may enter.
+    barred_browsers: dict[str, int] = {}  # Each was barred together with this user.
+    replaces_earlier = True
 
 
 class UserBarred(Record):
     user: int
+    barred: bool = True
 
 
 class RoomCommandDone(Record):
@@ -111,6 +128,7 @@ class SavedMatch(Struct):
     rated: bool
     tries: int  # This counts the rebuilds that have begun since the last one succeeded.
     frames_in_chunks: int
+    pages_written: int
 
 
 class SavedRoom(Struct):
@@ -123,3 +141,5 @@ class SavedRoom(Struct):
     live: SavedMatch | None
     last_result: MatchResult | None
     barred_users: Sequence[int]
+    access: AccessChanged
+    held: bool

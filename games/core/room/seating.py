@@ -23,13 +23,19 @@ class Occupant:
     player: Player
     seat: Seat
     colour: str
+    sat_down: int  # Occupants are numbered in the order in which they sat down.
     ready: bool = False
     playing: bool = False
     gone_since: int | None = None
+    quiet: bool = False  # The socket is open, but has stopped answering.
 
     @property
     def connected(self) -> bool:
         return self.gone_since is None
+
+    @property
+    def cut_off(self) -> bool:
+        return self.quiet or not self.connected
 
 
 class Seating:
@@ -38,6 +44,7 @@ class Seating:
         self._grace_ms = grace_ms
         self._keep_colours = keep_colours  # If false, a colour belongs to a seat's number.
         self._occupants: list[Occupant] = []
+        self._serials = count()
 
     def __iter__(self) -> Iterator[Occupant]:
         return iter(self._occupants)
@@ -67,8 +74,13 @@ class Seating:
     def playing(self) -> list[Occupant]:
         return [occupant for occupant in self if occupant.playing]
 
+    def all_cut_off(self) -> bool:
+        """Return True if people are playing, and none of them can see the match."""
+        people = [each for each in self.people() if each.playing]
+        return bool(people) and all(each.cut_off for each in people)
+
     def add(self, player: Player, seat: Seat, colour: str) -> Occupant:
-        occupant = Occupant(player, seat, colour, ready=bool(player.bot))
+        occupant = Occupant(player, seat, colour, next(self._serials), ready=bool(player.bot))
         self._occupants.append(occupant)
         return occupant
 

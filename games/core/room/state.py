@@ -4,14 +4,18 @@ from base64 import b32encode
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import msgspec
+from msgspec.structs import replace
+
 from games.core.bot import Level
+from games.core.colours import PALETTE
 from games.core.contract import Game, Seat, TickGame, TurnGame
 from games.core.match.base import Match
 from games.core.match.journal import Player, Setup, players_and_colours, read_pages
 from games.core.match.tick_match import TickMatch
 from games.core.match.turn_match import TurnMatch
 from games.core.messages import Message
-from games.core.protocol import Act, Phase, Reason, RefusedError
+from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError, WhyUnrated
 from games.core.room.records import SavedMatch, SavedRoom
 from games.core.room.seating import Occupant, Seating, bot_player
 
@@ -20,6 +24,8 @@ RETURN_MS = 15_000  # Clocks wait this long after a restart, as a browser may re
 MAX_JOINS_A_ROUND = 10  # Each join takes a new seat, and every seat is in the standings.
 MAX_REBUILD_TRIES = 3
 MAX_BOTS = 7
+
+NEVER = 2**62
 
 RandomBytes = Callable[[int], bytes]
 
@@ -48,13 +54,17 @@ class RoomState:
         self.capacity = rules.capacity(self.options)
         self.ticked = issubclass(rules, TickGame)
         self.drop_in = issubclass(rules, TickGame) and rules.drop_in
-        self.seating = Seating(rules.colours, saved.policy.grace_ms, keep_colours=self.drop_in)
+        # A game that has colours of its own, as Reversi has, ties them to its seats.
+        keep_colours = self.drop_in or rules.colours is PALETTE
+        self.seating = Seating(rules.colours, saved.policy.grace_ms, keep_colours=keep_colours)
         self.phase: Phase = "finished" if saved.phase == "finished" else "waiting"
         self.upcoming: Match[Any] | None = None  # It is counting down, and may yet be called off.
         self.match: Match[Any] | None = None  # It has begun, so it is stored and gets a result.
         self.rated = False
         self.starts_at: int | None = None
-        self.last_result = saved.last_result if self.phase == "finished" else None
+        self.last_result = saved.last_result  # It is shown until the next match starts.
+        self.held = saved.held
+        self._maker = saved.owner.user if saved.owner else None
         self.reservation: Reservation | None = None
         self._started = saved.started
         self._clocks_wait_until: int | None = None
@@ -67,10 +77,17 @@ class RoomState:
     def rebuild_match(self, saved: SavedMatch) -> None:
         self.match, self.rated = new_match(self.rules, saved.setup), saved.rated
         self.phase, self.last_result = "paused" if self.ticked else "playing", None
-        journal = read_pages(saved.pages)
+        try:
+            journal = read_pages(saved.pages) if len(saved.pages) == saved.pages_written else []
+        except msgspec.DecodeError:
+            journal = []
         # The result needs the players even if the rules fail at once.
         self.match.players, self.match.colours = players_and_colours(journal)
-        if saved.version != self.rules.version:
+        if not journal:
+            self.match.players = [occupant.player for occupant in self.seating]
+            self.match.colours = [occupant.colour for occupant in self.seating]
+            self.abort(Message.JOURNAL_DAMAGED)
+        elif saved.version != self.rules.version:
             self.abort(Message.RULES_CHANGED)
         elif saved.tries >= MAX_REBUILD_TRIES:
             self.abort(Message.MATCH_NOT_REBUILT)
@@ -79,6 +96,8 @@ class RoomState:
             self.match.take_frames()  # Nobody is sent these again.
             for occupant in self.seating:
                 occupant.playing = True
+                if occupant.player.user:  # The journal may have an older name.
+                    self.rename(occupant.player)
             self._note_departures(self.match)
 
     def open(self, now: int) -> None:
@@ -89,9 +108,18 @@ class RoomState:
             self.reservation = Reservation(len(self.seating), now + self.policy.arrival_ms)
         if self.match and not self.match.result:
             self.match.start_clock(now)
-            self._clocks_wait_until = None if self.ticked else now + RETURN_MS
+            self._clocks_wait_until = None if self.ticked else NEVER
             for occupant in self.seating.playing():
                 self.match.let_go(occupant.seat)
+
+    def shown_result(self) -> MatchResult | None:
+        return None if self.upcoming else self.last_result
+
+    def why_unrated(self) -> WhyUnrated | None:
+        """This is about the match that is on, or else about the next one."""
+        if self.rated if self.match else self.policy.rated and not self._started:
+            return None
+        return "rematch" if self.policy.rated else self.policy.why_unrated
 
     # What people ask for
 
@@ -107,10 +135,15 @@ class RoomState:
             self.seating.add(player, len(self.seating), colour)
             self._wait()
         elif self.drop_in and isinstance(self.match, TickMatch):
-            joins = sum(each.user == player.user for each in self.match.players)
-            if joins >= (2 * self.capacity if player.bot else MAX_JOINS_A_ROUND):
+            if self.match.joins[player.user] >= (
+                2 * self.capacity if player.bot else MAX_JOINS_A_ROUND
+            ):
                 raise RefusedError(Message.TOO_MANY_JOINS)
-            self.seating.add(player, self.match.join(player, colour), colour).playing = True
+            seat = self.match.join(player, colour)
+            taken = [each.colour for each in self.seating]
+            if self.match.colours[seat] not in taken:  # Whoever rejoins keeps their colour.
+                colour = self.match.colours[seat]
+            self.seating.add(player, seat, colour).playing = True
         else:
             raise RefusedError(Message.MATCH_BEGUN)
 
@@ -148,6 +181,23 @@ class RoomState:
         if not (self.match or self.upcoming):
             occupant.ready = True
 
+    def start_now(self, owner: Player) -> None:
+        """Start with the owner and those who are ready. The others stand up, and may watch."""
+        if self.match or self.upcoming:
+            raise RefusedError(Message.MATCH_IS_ON)
+        unready = [
+            each
+            for each in self.seating
+            if not each.connected or not (each.ready or self.drop_in or each.player == owner)
+        ]
+        staying = [each.player for each in self.seating if each not in unready]
+        if len(staying) < self.rules.players.start or all(each.bot for each in staying):
+            raise RefusedError(Message.NOT_ENOUGH_READY)
+        self.held = False
+        self.stand(unready, "resigned")
+        for occupant in self.seating:
+            occupant.ready = True
+
     def resign(self, occupant: Occupant) -> None:
         if not occupant.playing:
             raise RefusedError(Message.NO_MATCH_TO_RESIGN)
@@ -155,21 +205,34 @@ class RoomState:
             self.seating.remove(occupant)
         self._leave_match([occupant], "resigned")
 
-    def act(self, occupant: Occupant, act: Act) -> None:
+    def act(self, occupant: Occupant, act: Act, lag_ms: int = 0) -> None:
         if self.match is None or self.phase != "playing":
             is_late = self.last_result and act.match == self.last_result.match
             raise RefusedError(Message.MATCH_OVER if is_late else Message.NO_MATCH)
         if not occupant.playing:
             raise RefusedError(Message.LEFT_MATCH)
-        self.match.act(occupant.seat, act)
+        self.match.act(occupant.seat, act, lag_ms)
 
-    def set_presence(self, occupant: Occupant, player: Player, gone_since: int | None) -> None:
-        """The occupant's socket has opened, closed or been replaced. They may have a new name."""
-        had_socket, occupant.gone_since, occupant.player = occupant.connected, gone_since, player
+    def set_presence(self, occupant: Occupant, gone_since: int | None) -> None:
+        """The occupant's socket has opened, closed or been replaced."""
+        had_socket, occupant.gone_since, occupant.quiet = occupant.connected, gone_since, False
+        if self.match and occupant.playing and had_socket:
+            self.match.let_go(occupant.seat)
+            if not occupant.connected:
+                self.match.disconnect(occupant.seat)
+
+    def rename(self, player: Player) -> None:
+        occupant = self.seating.of(player.user)
+        if occupant and (last := self.last_result):
+            standings = [
+                replace(each, name=player.name) if each.name == occupant.player.name else each
+                for each in last.standings
+            ]
+            self.last_result = replace(last, standings=standings)
+        if occupant:
+            occupant.player = player
         if match := self.match or self.upcoming:
-            match.players[occupant.seat] = player
-            if occupant.playing and had_socket:
-                match.let_go(occupant.seat)
+            match.players = [player if each.user == player.user else each for each in match.players]
 
     # What happens with time
 
@@ -181,17 +244,18 @@ class RoomState:
 
     def step(self, now: int) -> bool:
         """Make the next change that is due, and return False if there is none."""
-        if self._clocks_wait_until is not None and (
-            self._clocks_wait_until <= now or self._movers_are_back()
-        ):
-            self._clocks_wait_until = None
+        cut_off = self.seating.all_cut_off()
+        if self.match and not self.ticked:
+            self._hold_clocks(now, all_cut_off=cut_off)
         if self.match and self.has_departures(self.match):
             self._note_departures(self.match)
-        elif overdue := [occupant for end, occupant in self.seating.grace_ends() if end <= now]:
+        elif overdue := [occupant for end, occupant in self._grace_ends() if end <= now]:
             self.stand(overdue, "abandoned")
         elif not (self.match or self.upcoming) and self._can_start():
             self._prepare_match(now)
-        elif self.phase == "paused" and all(each.connected for each in self.seating.playing()):
+        elif self.phase == "playing" and self.ticked and cut_off:
+            self.phase = "paused"
+        elif self.phase == "paused" and not cut_off and (self.drop_in or not self._awaited_away()):
             self._count_down(now)
         elif self.starts_at is not None and self.starts_at <= now:
             self._run(now)
@@ -205,7 +269,7 @@ class RoomState:
 
     def deadlines(self) -> list[int | None]:
         """When `step` may have something to do, or a turn game's clock runs out."""
-        times = [end for end, _ in self.seating.grace_ends()]
+        times = [*(end for end, _ in self._grace_ends()), *self._first_moves_due().values()]
         if self.match and not self.ticked:
             times.append(self._clocks_wait_until or self.match.due())
         return [*times, self.starts_at, self.reservation.deadline if self.reservation else None]
@@ -220,12 +284,62 @@ class RoomState:
             return [each.player for each in self.seating if each.connected]
         return None
 
+    def never_moved(self, now: int) -> list[Occupant]:
+        """Return the players whose first move is overdue."""
+        due = self._first_moves_due()
+        return [each for each in self.seating.people() if due.get(each.seat, NEVER) <= now]
+
+    def _first_moves_due(self) -> dict[Seat, int]:
+        if self.match and self.policy.first_move_ms and self._clocks_wait_until is None:
+            due = self.match.first_moves_due(self.policy.first_move_ms)
+            return {each.seat: due[each.seat] for each in self.seating.people() if each.seat in due}
+        return {}
+
+    def _grace_ends(self) -> list[tuple[int, Occupant]]:
+        """A waiting room keeps its maker's seat, as they may be away to send the invitation."""
+        keeps = self.phase == "waiting" and self._maker is not None
+        ends = self.seating.grace_ends()
+        return [(end, o) for end, o in ends if not (keeps and o.player.user == self._maker)]
+
+    def _hold_clocks(self, now: int, *, all_cut_off: bool) -> None:
+        """Clocks stand still while nobody can see the match, and then wait a while for movers."""
+        if all_cut_off:
+            self._clocks_wait_until = NEVER
+        elif self._clocks_wait_until is not None:
+            waits = self._clocks_wait_until > now and self._awaited_away()
+            self._clocks_wait_until = (
+                min(self._clocks_wait_until, now + RETURN_MS) if waits else None
+            )
+
+    def _awaited_away(self) -> bool:
+        away = [each.seat for each in self.seating.playing() if each.cut_off]
+        return bool(self.match and any(map(self.match.awaits, away)))
+
     # How a match starts and ends
 
     def abort(self, why: Message) -> None:
         self._begin_upcoming()
         assert self.match
         self.match.abort(why)
+
+    def complete_result(self) -> MatchResult:
+        """Add to the match's result whether it is rated, and whether it is worth storing."""
+        match = self.match
+        assert match
+        assert match.result
+        result = match.result
+        people = {seat for seat, player in enumerate(match.players) if not player.bot}
+        played = result.reason == "finished" or (
+            result.reason != "aborted" and people <= match.moved
+        )
+        went_wrong = result.detail_key not in (
+            "",
+            Message.EVERYBODY_LEFT.key,
+            Message.CLOSED_IDLE.key,
+        )
+        stored = not self.drop_in or bool(match.moved) or went_wrong
+        match.result = replace(result, rated=self.rated and played, stored=stored)
+        return match.result
 
     def finish(self, now: int) -> None:
         """Put away the match, which has a result. A drop-in game goes on to its next round."""
@@ -239,8 +353,8 @@ class RoomState:
         if self.drop_in and ended.result.reason == "aborted":
             for occupant in list(self.seating):  # Faulty rules would otherwise restart for ever.
                 self.seating.remove(occupant)
-        elif self.drop_in and self.policy.rematches and self._enough_seated():
-            self._prepare_match(now, ended.game)
+        elif self.drop_in and self.policy.rematches and not self.held and self._enough_seated():
+            self._prepare_match(now, ended if isinstance(ended, TickMatch) else None)
 
     def _is_over(self) -> bool:
         return self._started and not (self.match or self.policy.rematches)
@@ -249,24 +363,26 @@ class RoomState:
         return len(self.seating) >= self.rules.players.start and bool(self.seating.people())
 
     def _can_start(self) -> bool:
-        if self._is_over() or (self.reservation and len(self.seating) < self.reservation.players):
+        if self.held or self._is_over():
+            return False
+        if self.reservation and len(self.seating) < self.reservation.players:
             return False
         if self.drop_in and not self.reservation:
             return any(each.connected for each in self.seating.people()) and self._enough_seated()
         return all(each.connected and each.ready for each in self.seating) and self._enough_seated()
 
     def _wait(self) -> None:
-        self.phase, self.upcoming, self.starts_at, self.last_result = "waiting", None, None, None
+        self.phase, self.upcoming, self.starts_at = "waiting", None, None
         self.seating.renumber()
 
-    def _prepare_match(self, now: int, last_round: TickGame | None = None) -> None:
+    def _prepare_match(self, now: int, last_round: TickMatch | None = None) -> None:
         match_id = b32encode(self._random_bytes(10)).decode().lower()
         self.upcoming = new_match(self.rules, Setup(match_id, self._random_bytes(32), self.options))
-        kept = [list(last_round.keep(each.seat)) for each in self.seating] if last_round else []
+        kept = last_round.kept_by([each.seat for each in self.seating]) if last_round else []
         if self.phase == "finished" and not self.drop_in:
             self.seating.rotate()
         self.seating.renumber()
-        self.last_result, self._departures = None, 0
+        self._departures, self._clocks_wait_until = 0, None
         if self.reservation:
             self.reservation = self.reservation._replace(deadline=None)
         players = [occupant.player for occupant in self.seating]
@@ -287,10 +403,14 @@ class RoomState:
         assert self.match
         self.phase, self.starts_at = "playing", None
         self.match.start_clock(now)
+        for occupant in self.seating.playing():
+            if not occupant.connected:
+                self.match.disconnect(occupant.seat)
 
     def _begin_upcoming(self) -> None:
         if self.upcoming:
             self.match, self.upcoming, self.reservation = self.upcoming, None, None
+            self.last_result = None
             self.rated, self._started = self.policy.rated and not self._started, True
 
     def _leave_match(self, occupants: Sequence[Occupant], reason: Reason) -> None:
@@ -299,12 +419,10 @@ class RoomState:
             occupant.playing = False
         if self.match and seats:
             self.match.leave(seats, reason)
+            if not self.drop_in:
+                self.match.stop_if_only_bots_remain(reason)
 
     def _note_departures(self, match: Match[Any]) -> None:
         self._departures = len(match.game.left)
         for occupant in self.seating:
             occupant.playing &= occupant.seat in match.game.seats
-
-    def _movers_are_back(self) -> bool:
-        absent = [each.seat for each in self.seating.playing() if not each.connected]
-        return not (self.match and any(map(self.match.awaits, absent)))

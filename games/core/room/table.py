@@ -1,29 +1,29 @@
 """A room as a state machine: commands and the time go in, and messages and records come out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from traceback import walk_tb
 from typing import Any, assert_never
 from unicodedata import normalize
 
 from games.core import protocol
 from games.core.contract import Game
-from games.core.match.base import Match
+from games.core.match.base import FrameTooLargeError, Match
 from games.core.match.journal import Player
 from games.core.messages import Message
-from games.core.protocol import Act, CloseCode, Error, RefusedError, Request
-from games.core.room import commands
+from games.core.protocol import Act, CloseCode, Error, RefusedError
+from games.core.room import commands, records
+from games.core.room.access import Access
 from games.core.room.bot_driver import BotDriver
 from games.core.room.chat import ChatLimits
 from games.core.room.commands import Ask, BotAnswer, Command, Enter, Exit, Input
 from games.core.room.connections import Connections
-from games.core.room.effects import Effects, SocketId
+from games.core.room.effects import Effects
 from games.core.room.publisher import Publisher
 from games.core.room.record_writer import RecordWriter
-from games.core.room.records import RoomClosed, RoomCommandDone, SavedRoom, UserBarred
+from games.core.room.records import SavedRoom
 from games.core.room.seating import Occupant
-from games.core.room.state import RandomBytes, RoomState
-
-NEVER = 2**62
+from games.core.room.state import NEVER, RandomBytes, RoomState
 
 
 class Table:
@@ -42,13 +42,13 @@ class Table:
         random_bytes: RandomBytes,
     ) -> None:
         self._state = RoomState(rules, saved, random_bytes)
-        self._connections = Connections(saved.owner)
+        self._connections = Connections()
+        self._access = Access(saved)
         self._effects = Effects()
         self._records = RecordWriter(self._state, self._effects, saved)
-        self._publisher = Publisher(self._state, self._connections, self._effects)
+        self._publisher = Publisher(self._state, self._connections, self._access, self._effects)
         self._bots = BotDriver(self._state)
         self._chat = ChatLimits()
-        self._barred_users: set[int | None] = set(saved.barred_users)
         self._idle_ms = saved.policy.idle_ms or site_idle_ms
         self._site_has_space_for_bots = site_has_space_for_bots
         self._now = self._last_activity = 0
@@ -63,6 +63,7 @@ class Table:
 
     def open(self, now: int) -> None:
         self._now = self._last_activity = now
+        self._access.note_maker(now, present=False)
         self._guarded(self._state.open, now)
         self._update_and_publish()
 
@@ -101,7 +102,7 @@ class Table:
             case Ask():
                 try:
                     if command.socket in self._connections:
-                        self._handle_request(command.socket, command.request)
+                        self._handle_request(command)
                         self._last_activity = self._now
                 except RefusedError as refusal:
                     self._publisher.send(command.socket, refusal.reply)
@@ -110,17 +111,19 @@ class Table:
             case Exit():
                 if command.socket in self._connections:
                     self._note_presence(self._connections.remove(command.socket), present=False)
+            case commands.Quiet():
+                self._note_quiet(command)
             case BotAnswer():
                 self._play_for_bot(command)
             case commands.RoomCommand():
-                self._records.write(RoomCommandDone(command.id))
+                self._records.write(records.RoomCommandDone(command.id))
                 self._handle_room_command(command)
 
-    def _handle_request(self, socket: SocketId, request: Request) -> None:
-        state, player = self._state, self._connections.player_at(socket)
+    def _handle_request(self, ask: Ask) -> None:
+        state, request, player = self._state, ask.request, self._connections.player_at(ask.socket)
         match request:
             case Act():
-                return state.act(self._seated(player), request)
+                return state.act(self._seated(player), request, ask.lag_ms)
             case protocol.Chat():
                 speaker = self._logged_in(player)
                 text = self._chat.admit(speaker.user, request.text, self._now)
@@ -133,31 +136,63 @@ class Table:
                 state.resign(self._seated(player))
             case protocol.Stand():
                 state.stand([self._seated(player)], "resigned")
+            case _:
+                if (owner := self._logged_in(player)) != self._access.owner(state.seating):
+                    raise RefusedError(Message.NOT_OWNER)
+                self._handle_owners_request(owner, request)
+        return self._publisher.confirm_request(ask.socket, self._now)
+
+    def _handle_owners_request(self, owner: Player, request: protocol.OwnerRequest) -> None:
+        state = self._state
+        match request:
             case protocol.AddBot():
-                self._check_owner(player)
                 if not self.has_bots and not self._site_has_space_for_bots():
                     raise RefusedError(Message.SITE_BOT_LIMIT)
                 state.add_bot(request.level)
             case protocol.RemoveBot():
-                self._check_owner(player)
                 state.remove_bot(request.seat)
             case protocol.Remove():
-                self._check_owner(player)
-                self._remove(self._removable_user(request.name), Message.REMOVED_BY_OWNER)
+                user = self._removable_user(request.name, owner)
+                if self._access.is_maker(user):  # The maker may lose the seat, but not the room.
+                    self._unseat(user)
+                else:
+                    self._remove(user, Message.REMOVED_BY_OWNER)
+            case protocol.Start():
+                state.start_now(owner)
+                self._records.write(records.StartHeld(False))
+            case protocol.Hold():
+                state.held = request.on
+                self._records.write(records.StartHeld(request.on))
+            case protocol.Lock():
+                here = [each.user for each in self._people_here() if each.user]
+                self._access.lock_to(here if request.on else None)
+                self._records.write(self._access.record())
             case _:
                 assert_never(request)
-        return self._publisher.confirm_request(socket, self._now)
 
     def _handle_room_command(self, command: commands.AnyRoomCommand) -> None:
         state = self._state
         match command:
             case commands.CloseRoom():
-                self._close(Message.CLOSED_BY_ADMIN)
+                if not command.by_owner:
+                    self._close(Message.CLOSED_BY_ADMIN)
+                elif state.drop_in or not state.match:
+                    self._close(Message.CLOSED_BY_OWNER)
             case commands.AbortMatch():
-                if state.match and state.match.setup.id == command.match:
+                if (match := state.match or state.upcoming) and command.match in (
+                    None,
+                    match.setup.id,
+                ):
                     state.abort(Message.STOPPED_BY_ADMIN)
             case commands.RemoveUser():
                 self._remove(command.user, Message.REMOVED_BY_ADMIN)
+            case commands.UnbarUser():
+                self._access.unbar(command.user)
+                self._records.write(records.UserBarred(command.user, barred=False))
+                self._records.write(self._access.record())
+            case commands.RenameUser():
+                self._rename(Player(command.name, command.user))
+                self._publisher.room_changed()
             case commands.UnseatUser():
                 if not (command.unless_playing and state.match):
                     self._unseat(command.user)
@@ -175,27 +210,46 @@ class Table:
     def _enter(self, enter: Enter) -> None:
         if enter.socket in self._connections:
             self._publisher.queue_snapshot(enter.socket)
-        elif enter.player and enter.player.user in self._barred_users:
-            self._publisher.turn_away(enter.socket, Error.of(Message.REMOVED))
+        elif refusal := self._access.admit(enter):
+            self._publisher.turn_away(enter.socket, Error.of(refusal))
         else:
             if older := self._connections.add(enter):
                 self._publisher.close(older, CloseCode.REPLACED)
             if older != enter.socket:
                 self._publisher.queue_snapshot(enter.socket)
+                if enter.player:
+                    self._rename(enter.player)
                 self._note_presence(enter.player, present=True)
 
     def _note_presence(self, player: Player | None, *, present: bool) -> None:
+        if player and self._access.is_maker(player.user):
+            self._publisher.room_changed()  # The room may have its owner back.
+            self._access.note_maker(self._now, present=present)
         if player and (occupant := self._state.seating.of(player.user)):
             self._publisher.room_changed()
-            self._state.set_presence(occupant, player, None if present else self._now)
+            self._state.set_presence(occupant, None if present else self._now)
         else:
             self._publisher.spectators_changed(self._now)
 
+    def _note_quiet(self, quiet: commands.Quiet) -> None:
+        player = quiet.socket in self._connections and self._connections.player_at(quiet.socket)
+        if player and (occupant := self._state.seating.of(player.user)):
+            occupant.quiet = quiet.on
+            if not quiet.on:  # The page's clocks have run on, where the match's may not have.
+                self._publisher.queue_snapshot(quiet.socket)
+
+    def _rename(self, player: Player) -> None:
+        self._state.rename(player)
+        self._connections.rename(player)
+        if self._access.is_maker(player.user):
+            self._access.maker = player
+
     def _remove(self, user: int, why: Message) -> None:
-        self._barred_users.add(user)
-        self._records.write(UserBarred(user))
-        if socket := self._connections.socket_of(user):
-            self._connections.remove(socket)
+        self._access.bar(user)
+        self._records.write(records.UserBarred(user))
+        self._records.write(self._access.record())
+        for socket in self._connections.all_sockets_of(user):
+            self._note_presence(self._connections.remove(socket), present=False)
             self._publisher.turn_away(socket, Error.of(why))
         self._unseat(user)
 
@@ -204,10 +258,15 @@ class Table:
         if occupant := self._state.seating.of(user):
             self._state.stand([occupant], "resigned")
 
-    def _removable_user(self, name: str) -> int:
-        present = [*(each.player for each in self._state.seating), *self._connections.players()]
-        player = next((each for each in present if _folded(each.name) == _folded(name)), None)
-        if player is None or player.user is None or player == self._connections.owner:
+    def _people_here(self) -> list[Player]:
+        return [
+            *(each.player for each in self._state.seating.people()),
+            *self._publisher.watchers(),
+        ]
+
+    def _removable_user(self, name: str, owner: Player) -> int:
+        player = next((p for p in self._people_here() if _folded(p.name) == _folded(name)), None)
+        if player is None or player.user is None or player == owner:
             raise RefusedError(Message.NO_SUCH_PERSON, name=name)
         if occupant := self._state.seating.of(player.user):
             self._state.check_removable(occupant)
@@ -223,21 +282,22 @@ class Table:
             return occupant
         raise RefusedError(Message.ONLY_WATCHING)
 
-    def _check_owner(self, player: Player | None) -> None:
-        if self._logged_in(player) != self._connections.owner:
-            raise RefusedError(Message.NOT_OWNER)
-
     # What follows from a command, or from the passing of time
 
     def _guarded(self, action: Callable[[Any], object], argument: object) -> object:
         """Return the result of an action that calls the rules. If they raise, abort their match
-        and return True, which tells `_update_room` that the room has changed.
+        and return True, which tells `_update_room` that the room has changed. Any other fault is
+        the server's own, and passes on to the worker, which rebuilds the room.
         """
         try:
             return action(argument)
         except Exception as fault:
+            callers = (frame.f_locals.get("self") for frame, _ in walk_tb(fault.__traceback__))
+            if not any(isinstance(caller, Match) for caller in callers):
+                raise
             self._effects.faults.append(fault)
-            self._state.abort(Message.RULES_FAILED)
+            too_large = isinstance(fault, FrameTooLargeError)
+            self._state.abort(Message.FRAME_TOO_LARGE if too_large else Message.RULES_FAILED)
             return True
 
     def _update_and_publish(self) -> None:
@@ -267,25 +327,26 @@ class Table:
         self._publish()
         self._close_if_unwanted()
         times = (*state.deadlines(), *self._bots.deadlines(), self._publisher.recount_at)
-        self._next_deadline = min(filter(None, (*times, self._idle_at())), default=NEVER)
+        own = (self._idle_at(), self._access.maker_leaves_at)
+        self._next_deadline = min(filter(None, (*times, *own)), default=NEVER)
 
     def _step(self, now: int) -> bool:
-        if self._state.step(now):
+        if self._state.step(now) or self._access.step(now):
             return True
         self._effects.bot_requests += self._bots.due_requests(now)
         return False
 
     def _publish(self) -> None:
         if self._publisher.publish(self._now):
-            self._records.write_room(self._publisher.spectators())
+            self._records.write_room(self._publisher.spectators(), self._publisher.watchers())
         self._records.write_moves(self._now)
 
     def _end_match(self, match: Match[Any]) -> None:
-        assert match.result
+        result = self._state.complete_result()
         self._records.write_result(match)
         if match.new_frames:
             self._publish()
-        self._publisher.publish_result(match.result, self._now)
+        self._publisher.publish_result(result, self._now)
         self._guarded(self._state.finish, self._now)
         self._publisher.room_changed()
         if not self._state.drop_in:
@@ -304,20 +365,27 @@ class Table:
         state = self._state
         if (blameless := state.blameless_if_called_off(self._now)) is not None:
             self._close(Message.CALLED_OFF, *blameless)
+        elif never_moved := state.never_moved(self._now):
+            self._close(Message.RIVAL_NEVER_MOVED, to_blame=never_moved)
         elif state.seating and not state.seating.people():
             self._close(Message.CLOSED_ONLY_BOTS)
         elif (idle_at := self._idle_at()) is not None and idle_at <= self._now:
             self._close(Message.CLOSED_IDLE)
 
-    def _close(self, why: Message, *blameless: Player) -> None:
+    def _close(self, why: Message, *blameless: Player, to_blame: Sequence[Occupant] = ()) -> None:
         self._closed = True
         if self._state.match:
             self._state.abort(why)
             self._end_match(self._state.match)
+        for socket in filter(None, (self._connections.socket_of(o.player.user) for o in to_blame)):
+            self._connections.remove(socket)
+            self._publisher.turn_away(
+                socket, Error.of(Message.NO_FIRST_MOVE), CloseCode.NO_SUCH_ROOM
+            )
         self._publisher.broadcast(Error.of(why))
         for socket in self._connections:
             self._publisher.close(socket, CloseCode.NO_SUCH_ROOM)
-        self._records.write(RoomClosed(blameless))
+        self._records.write(records.RoomClosed(blameless))
 
 
 def _folded(name: str) -> list[str]:

@@ -5,13 +5,13 @@ from typing import Any
 
 import msgspec
 
-from games.core.room.commands import Ask, Enter, Exit, Input
+from games.core.room.commands import Ask, Enter, Exit, Input, Quiet
 from games.core.room.effects import Broadcast, DirectDelivery, Packed
 from games.core.room.records import CommandOffset
 
 WORKERS = "workers"  # Every worker is in this group.
 
-RelayedCommand = Enter | Exit | Ask | Input
+RelayedCommand = Enter | Exit | Quiet | Ask | Input
 
 
 def room_group(code: str) -> str:

@@ -84,7 +84,7 @@ def test_its_rooms_count_against_nobody(db, settings):
     settings.PLAYHALL_MAX_ROOMS_PER_USER = 1
     [ada] = users("ada")
     create_room(ada, "reversi", {}, private=False)
-    policy = policies.for_queue_match(rated=False)
+    policy = policies.for_queue_match("guest")
     seat_in_advance(
         create_room(None, "reversi", {}, private=False, policy=policy), [Player("ada", ada.pk)]
     )

@@ -41,10 +41,10 @@ class Table:
 
     def ending(self, *ranks):
         standings = [Standing(seat, "", rank, 0) for seat, rank in enumerate(ranks)]
-        result = MatchResult(self.match, "finished" if ranks else "aborted", standings)
         rated, self.rated = self.rated and bool(ranks), False
+        result = MatchResult(self.match, "finished" if ranks else "aborted", standings, rated=rated)
         colours = ["red"] * len(self.players)
-        return {self.lease: [records.MatchEnded(result, self.players, colours, b"", rated)]}
+        return {self.lease: [records.MatchEnded(result, self.players, colours, b"")]}
 
     def end(self, *ranks):
         store.commit(self.ending(*ranks))

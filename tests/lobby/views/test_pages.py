@@ -185,7 +185,7 @@ def test_too_many_wrong_codes_get_one_answer_whatever_the_code(
 
 
 def test_a_called_off_room_leads_back_to_the_queue_only_those_with_a_ticket(client, player, ada):
-    now, policy = timezone.now(), policies.for_queue_match(rated=False)
+    now, policy = timezone.now(), policies.for_queue_match("guest")
     room = create_room(None, "duel", {}, private=False, policy=policy)
     Room.objects.update(closed_at=now)
     assert player.get(room.get_absolute_url()).status_code == 404

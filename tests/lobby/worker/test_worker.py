@@ -10,6 +10,7 @@ from games.builtin.reversi.rules import Reversi
 from games.core.match import replay
 from games.core.room import state
 from games.core.room.commands import UnseatUser
+from games.core.room.publisher import Publisher
 from games.core.room.records import PageWritten, SeatsChanged
 from lobby.models import JournalPage, Match, Replay, ReplayChunk, Result, Room, User
 from lobby.rooms.creating import create_room
@@ -259,3 +260,52 @@ async def test_a_command_that_this_version_does_not_know_is_not_carried_out(rig,
     assert (await white.until("result"))["reason"] == "resigned"
     assert await room.commands.acount() == 2
     assert caplog.text.count("is unknown to this version") == 2
+
+
+async def test_a_request_that_makes_the_server_fail_costs_nobody_the_match(rig, monkeypatch):
+    _, (black, white) = await rig.start_match("reversi")
+    monkeypatch.setattr(Publisher, "publish_chat", lambda *arguments: 1 / 0)
+    for text in "abcd":
+        white.send("chat", text=text)
+    black.send("act", action="d3", turn=0)
+    await white.until("frame", at_turn(1))
+    assert (await Match.objects.aget()).ended_at is None
+
+
+async def test_a_result_and_its_board_are_shown_again_by_the_next_worker(rig):
+    room, (black, white) = await rig.start_match("reversi")
+    black.send("act", action="d3", turn=0)
+    black.send("stand")
+    result = await white.until("result")
+    await rig.stop_worker(rig.workers[0])
+    await rig.add_worker()
+    assert await Socket(rig.relay, room.code, None).until("result") == result
+
+
+async def test_a_journal_page_that_is_missing_is_noticed(rig):
+    _, (black, white) = await rig.start_match("reversi")
+    black.send("act", action="d3", turn=0)
+    await white.until("frame", at_turn(1))
+    await rig.stop_worker(rig.workers[0])
+    await (await JournalPage.objects.alatest("pk")).adelete()
+    await rig.add_worker()
+    assert (await white.until("result"))["detail_key"] == "journal_damaged"
+
+
+async def test_a_round_that_nobody_played_leaves_no_match(rig):
+    _, players = await rig.start_match("snake")
+    for player in players:
+        player.send("stand")
+    await players[0].until("result")
+    assert not await Match.objects.aexists()
+
+
+async def test_what_an_owner_decides_outlasts_the_worker(rig):
+    (ada,) = await seated_in_a_new_room(rig, "ada")
+    for kind in ("hold", "lock"):
+        ada.send(kind)
+    await ada.until("room", lambda state: state["locked"])
+    await rig.stop_worker(rig.workers[0])
+    await rig.add_worker()
+    state = await Socket(rig.relay, ada.room, None).until("room")
+    assert (state["held"], state["locked"], (await Room.objects.aget()).locked) == (True,) * 3

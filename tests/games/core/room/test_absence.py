@@ -74,8 +74,8 @@ def test_leaving_loses_even_if_the_opponent_stops_waiting():
 
 
 def test_an_absent_persons_seat_in_a_waiting_room_comes_free():
-    room = Room(Reversi).sit("ada", "bo")
-    room.exit("ada")
+    room = Room(Reversi).sit("cy", "bo")
+    room.exit("cy")
     room.wait(60_000)
     (seat,) = room.last("bo", "room")["seats"]
     assert (seat["seat"], seat["name"]) == (0, "bo")

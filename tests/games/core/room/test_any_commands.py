@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from games.core.bot import RandomBot
 from games.core.room.commands import AbortMatch, RemoveUser
-from tests.games.tables import GAMES, Room
+from tests.games.tables import GAMES, IDLE_MS, Room
 
 NAMES = ["ada", "bo", "cy", "stranger"]
 VERBS = ["sit", "ready", "act"] * 4 + ["enter", "exit", "stand", "resign", "wait", "crash", "stop"]
-VERBS += ["add_bot", "remove_bot", "chat", "remove", "abort", "expel"]
+VERBS += ["add_bot", "remove_bot", "chat", "remove", "abort", "expel", "start", "hold", "lock"]
 steps = st.lists(
     st.tuples(st.sampled_from(VERBS), st.sampled_from(NAMES), st.integers(0, 70_000)),
     min_size=10,
@@ -39,7 +39,9 @@ def perform(room, verb, name, number):
         action = actions[number % len(actions)]
         room.send(name, "act", action=action, turn=frame.get("turn", 0), seq=number)
     else:
-        room.send(name, verb, seat=number % 4, text="hello", name=NAMES[number % 4])
+        room.send(
+            name, verb, seat=number % 4, text="hello", on=bool(number % 2), name=NAMES[number % 4]
+        )
 
 
 @pytest.mark.parametrize("rules", GAMES)
@@ -55,7 +57,7 @@ def test_every_match_gets_one_result_and_seats_stay_sound(rules, begun, steps):
             perform(room, *step)
     for name in NAMES:
         room.exit(name)
-    room.wait(70_000)
+    room.wait(70_000 + IDLE_MS)
 
     assert room.faults == []
     assert room.store.results.keys() == room.store.opened.keys()
@@ -66,4 +68,7 @@ def test_every_match_gets_one_result_and_seats_stay_sound(rules, begun, steps):
             assert state["spectators"] >= 0
             for field in ("seat", "name", "colour"):
                 assert len({seat[field] for seat in state["seats"]}) == len(state["seats"])
-        assert all(each["match"] in room.store.results for each in room.all(name, "result"))
+        assert all(
+            each["stored"] == (each["match"] in room.store.results)
+            for each in room.all(name, "result")
+        )

@@ -19,7 +19,10 @@ def test_only_the_first_match_is_rated_even_across_restarts():
     room = arrive(Room(Reversi).reserve("ada", "bo"), "ada", "bo")
     for _ in range(2):
         room.restart()
-        arrive(room, "ada", "bo").send("ada", "resign")
+        arrive(room, "ada", "bo")
+        for name in room.names("ada"):
+            room.move(name)
+        room.send("ada", "resign")
         room.restart()
         arrive(room, "ada", "bo")
         assert room.last("ada", "room")["phase"] == "finished"
@@ -70,6 +73,7 @@ def test_a_reserved_drop_in_round_waits_for_all_its_players():
 @pytest.mark.parametrize("restarted", [False, True])
 def test_a_room_without_rematches_plays_one_match(rules, restarted):
     room = Room(rules, seconds=30).under(RoomPolicy(rematches=False)).start("ada", "bo")
+    room.send("ada", "act", action="e", seq=1)
     room.wait(31_000)
     if restarted:
         room.restart()

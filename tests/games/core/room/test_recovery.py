@@ -42,13 +42,15 @@ def test_a_ticked_game_waits_for_its_players_and_counts_down(rules, clean):
     if clean:
         room.suspend()
     room.restart()
-    room.enter("ada")
-    frame = room.last("ada", "frame")
+    room.enter("stranger")
+    frame = room.last("stranger", "frame")
     assert frame["view"] == seen[frame["tick"]]["view"]
     assert max(seen) - frame["tick"] <= (0 if clean else rules.tick_rate)
+    if not rules.drop_in:  # A drop-in round waits only for its first player.
+        room.enter("bo")
     room.wait(30_000)
-    assert room.last("ada", "room")["phase"] == "paused"
-    room.enter("bo")
+    assert room.last("stranger", "room")["phase"] == "paused"
+    room.enter("ada")
     assert room.last("ada", "room")["starts_in"] == 3000
     room.wait(3100)
     assert 0 < room.last("ada", "frame")["tick"] - frame["tick"] <= rules.tick_rate // 10
