@@ -65,7 +65,10 @@ class KilledSite:
             queued = [scripts.open("/ws/queue/reversi/", token) for token in self.tokens[:2]]
             rooms = [socket.until("matched") for socket in queued]
             ada, bo = map(scripts.enter, rooms, self.tokens)
-            ada.until("frame")
+            for turn, (player, square) in enumerate([(ada, "d3"), (bo, "c3")]):
+                player.until("frame", turn=turn)
+                player.send("act", action=square, turn=turn)
+            ada.until("frame", turn=2)
             ada.send("resign")
             self.ended = f"/api/matches/{bo.until('result')['match']}"
             self.replay = scripts.get(f"{self.ended}/replay").json()

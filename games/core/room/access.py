@@ -15,7 +15,7 @@ class Access:
     def __init__(self, saved: SavedRoom) -> None:
         self.maker = saved.owner
         self.maker_leaves_at: int | None = None  # The maker has gone, and owns the room until then.
-        self._maker_is_away = saved.owner is None
+        self._maker_is_away = False
         self._has_owner = saved.policy.has_owner
         self._barred_users = set(saved.barred_users)
         self._barred_browsers = dict(saved.access.barred_browsers)
@@ -39,9 +39,8 @@ class Access:
         return min(present, key=lambda each: each.sat_down).player if present else self.maker
 
     def note_maker(self, now: int, *, present: bool) -> None:
-        if self.maker:
-            self._maker_is_away &= not present
-            self.maker_leaves_at = None if present else now + OWNER_AWAY_MS
+        self._maker_is_away &= not present
+        self.maker_leaves_at = None if present or not self._has_owner else now + OWNER_AWAY_MS
 
     def step(self, now: int) -> bool:
         """Return True if the maker has just lost the room."""

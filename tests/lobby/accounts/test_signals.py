@@ -5,7 +5,7 @@ from django.db import IntegrityError
 from msgspec.structs import replace
 
 from games.core.match.journal import Player
-from games.core.room.commands import UnseatUser
+from games.core.room.commands import RenameUser, UnseatUser
 from lobby.accounts import operations
 from lobby.models import Result, RoomCommand, Seat, User
 from lobby.models.matches import DELETED_NAME
@@ -33,7 +33,8 @@ def names():
 
 def commands():
     return [
-        (row.room_id, replace(row.command, id=0)) for row in RoomCommand.objects.order_by("room")
+        (row.room_id, replace(row.command, id=0))
+        for row in RoomCommand.objects.order_by("room", "pk")
     ]
 
 
@@ -46,7 +47,7 @@ def test_a_new_name_reaches_results_and_seats(ada, fields):
     ada.username = " Ada  L "
     ada.save(update_fields=fields)
     assert names() == [["Ada L", "Bo"]] * 2
-    assert not commands()
+    assert [command for _, command in commands()] == [RenameUser(ada.pk, "Ada L")] * 3
 
 
 def test_what_is_not_saved_changes_nothing(ada):
@@ -63,11 +64,12 @@ def test_what_is_not_saved_changes_nothing(ada):
     [User.delete, operations.delete_account, lambda user: User.objects.filter(pk=user.pk).delete()],
 )
 def test_a_deleted_account_leaves_its_seats_and_takes_only_its_name(ada, delete):
-    expected = withdrawals(ada)
+    expected, renamed = withdrawals(ada), RenameUser(ada.pk, DELETED_NAME)
     delete(ada)
     assert names() == [[DELETED_NAME, "Bo"]] * 2
     assert User.objects.get().stats.get().losses == 1
-    assert commands() == expected
+    assert [each for each in commands() if each[1] != renamed] == expected
+    assert [command for _, command in commands()].count(renamed) == 3
     assert len(expected) == 2
 
 

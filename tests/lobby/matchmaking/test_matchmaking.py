@@ -172,5 +172,6 @@ def test_a_room_whose_owner_was_deleted_is_not_taken_for_the_queues():
     seat_in_advance(room, [player("ada")])
     Room.objects.update(phase="finished")
     room.owner.delete()
+    room.commands.all().delete()
     enter("duel", "ada")
     assert not room.commands.exists()

@@ -99,7 +99,10 @@ async def test_a_queued_match_with_a_guest_is_rated_for_nobody(rig, ada, guest, 
     await sync_to_async(tickets.match_up)("reversi")
     code = (await Room.objects.aget()).code
     first, second = (Socket(rig.relay, code, user) for user in (ada, rival))
-    await second.until("frame")
+    await first.until("frame")
+    first.send("act", action="d3", turn=0)
+    await second.until("frame", lambda frame: frame["turn"] == 1)
+    second.send("act", action="c3", turn=1)
     second.send("resign")
     await first.until("result")
     assert await sync_to_async(stats)(ada) == (*expected, (1, 0, 0))

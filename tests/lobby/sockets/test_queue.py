@@ -39,6 +39,10 @@ def test_two_are_matched_start_without_ready_and_leaving_loses_rating(scripts, q
     white, black = scripts.enter(match, tokens[1]), scripts.enter(match, tokens[0])
     assert black.until("frame")["legal"]
     assert first.close_code() == 1000
+    black.send("act", action="d3", turn=0)
+    white.until("frame", turn=1)
+    white.send("act", action="c3", turn=1)
+    black.until("frame", turn=2)
     black.send("stand")
     white.until("result", reason="resigned")
     ratings = "select name, rating_after from lobby_result where name in (?, ?) order by seat"

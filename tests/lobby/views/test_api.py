@@ -195,6 +195,7 @@ def test_a_match_is_shown_once_it_has_ended(stranger, ada):
         "game": "reversi",
         "reason": "finished",
         "standings": [winner, loser],
+        "left": [],
         "ratings": [],
     }
 
