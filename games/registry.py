@@ -1,5 +1,6 @@
 """Finds and loads the installed games, which are those named in PLAYHALL_GAMES."""
 
+import logging
 import os
 import re
 import traceback
@@ -16,9 +17,11 @@ from django.core.exceptions import ImproperlyConfigured
 
 from games import folders
 from games.core.bot import Bot, random_bot
-from games.core.contract import Game
+from games.core.contract import GAME_FAULTS, Game, Options
 from games.declarations import mistakes, subclasses_in
 from games.net.consumer import GameConsumer
+
+logger = logging.getLogger(__name__)
 
 HOME = Path(__file__).resolve().parent
 BUILT_IN = HOME / "builtin"
@@ -40,6 +43,20 @@ class Installed(NamedTuple):
 def installed() -> Mapping[str, Installed]:
     """Return the games by slug, in the order of the setting."""
     return _load_all(tuple(settings.PLAYHALL_GAMES))
+
+
+def capacity(rules: type[Game], options: Options) -> int:
+    """Ask the rules for a page or a queue, which one game's fault must not stop or hold up."""
+    return _capacity(rules, *options.items())
+
+
+@cache
+def _capacity(rules: type[Game], *options: tuple[str, int | str]) -> int:
+    try:
+        return rules.capacity(rules.with_defaults(dict(options)))
+    except GAME_FAULTS:
+        logger.exception("The game %s failed to give a room's capacity", rules.slug)
+        return rules.players[-1]
 
 
 def built_in_names() -> list[str]:

@@ -15,6 +15,13 @@ Options = Mapping[str, int | str]
 MAX_SCORE = 2**63 - 1  # The database holds no larger number.
 
 
+class TooSlowError(BaseException):
+    """The server raises it inside a call that does not return. `except Exception` lets it pass."""
+
+
+GAME_FAULTS = (Exception, TooSlowError, SystemExit)  # A game's code must not stop the server.
+
+
 def gettext_noop(text: str) -> str:
     """Mark text for translation. Rules do not import Django, so they cannot use its marker."""
     return text

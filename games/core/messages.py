@@ -87,7 +87,7 @@ class Message(Enum):
     USER_SOCKET_LIMIT = "too_many_sockets", _("You have too many pages open. Close some.")
     STRANGER_LIMIT = "too_many_sockets", _("Too many are watching. Log in, or try later.")
     UNAVAILABLE = "unavailable", _("The server is in trouble.")
-    OUTAGE = "unavailable", _("The server is in trouble. Your match is safe, and will go on.")
+    OUTAGE = "unavailable", _("The server is in trouble. Your match is on hold.")
 
     # Why a match was aborted, if not because its room closed
     EVERYBODY_LEFT = "aborted", _("Everybody left.")
@@ -96,6 +96,7 @@ class Message(Enum):
     JOURNAL_DAMAGED = "aborted", _("A part of the match's journal is missing or damaged.")
     STOPPED_BY_ADMIN = "aborted", _("An administrator stopped the match.")
     RULES_FAILED = "aborted", _("A fault in the game's rules stopped the match.")
+    RULES_TOO_SLOW = "aborted", _("The game's rules took too long, so the match was stopped.")
     RULES_CHANGED = "aborted", _("The game's rules changed while this match was being played.")
     MATCH_NOT_REBUILT = "aborted", _("The match could not be rebuilt from its journal.")
     ROOM_NOT_REBUILT = "aborted", _("The room could not be rebuilt.")

@@ -9,6 +9,8 @@ from contextvars import Context
 from functools import cache
 from typing import TypeVar
 
+from games.core.contract import GAME_FAULTS
+
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
@@ -27,7 +29,7 @@ def keep_running(job: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
         while not task.cancelling():  # Redis's client can swallow the CancelledError itself.
             try:
                 await job()
-            except Exception:
+            except GAME_FAULTS:
                 logger.exception("%s failed", job.__qualname__)
                 await asyncio.sleep(PAUSE_AFTER_FAILURE)
 

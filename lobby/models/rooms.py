@@ -110,8 +110,7 @@ class Room(models.Model):
 
     @property
     def capacity(self) -> int:
-        rules = registry.installed()[self.game].rules
-        return rules.capacity(rules.with_defaults(self.options))
+        return registry.capacity(registry.installed()[self.game].rules, self.options)
 
 
 class Seat(InternalModel):

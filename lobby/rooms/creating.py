@@ -60,7 +60,7 @@ def play_the_computer(user: User, game: str, level: Level, address: str = "") ->
 
 def preferred_player_count(rules: type[Game], options: Options) -> int:
     """A good match has four players, or the nearest number that the game allows."""
-    return max(rules.players[0], min(4, rules.capacity(options)))
+    return max(rules.players[0], min(4, registry.capacity(rules, options)))
 
 
 def seat_in_advance(room: Room, players: Sequence[Player]) -> None:

@@ -55,7 +55,7 @@ class Effects(Struct):
     deliveries: list[Delivery] = []
     records: list[Record] = []
     bot_requests: list[BotRequest] = []
-    faults: list[Exception] = []
+    faults: list[BaseException] = []
 
     def take(self) -> "Effects | None":
         if not (self.deliveries or self.records or self.bot_requests or self.faults):

@@ -7,7 +7,7 @@ from typing import Any, assert_never
 from unicodedata import normalize
 
 from games.core import protocol
-from games.core.contract import Game
+from games.core.contract import GAME_FAULTS, Game, TooSlowError
 from games.core.match.base import FrameTooLargeError, Match
 from games.core.match.journal import Player
 from games.core.messages import Message
@@ -24,6 +24,8 @@ from games.core.room.record_writer import RecordWriter
 from games.core.room.records import SavedRoom
 from games.core.room.seating import Occupant
 from games.core.room.state import NEVER, RandomBytes, RoomState
+
+ABORTED_BY = {FrameTooLargeError: Message.FRAME_TOO_LARGE, TooSlowError: Message.RULES_TOO_SLOW}
 
 
 class Table:
@@ -291,13 +293,12 @@ class Table:
         """
         try:
             return action(argument)
-        except Exception as fault:
+        except GAME_FAULTS as fault:
             callers = (frame.f_locals.get("self") for frame, _ in walk_tb(fault.__traceback__))
             if not any(isinstance(caller, Match) for caller in callers):
                 raise
             self._effects.faults.append(fault)
-            too_large = isinstance(fault, FrameTooLargeError)
-            self._state.abort(Message.FRAME_TOO_LARGE if too_large else Message.RULES_FAILED)
+            self._state.abort(ABORTED_BY.get(type(fault), Message.RULES_FAILED))
             return True
 
     def _update_and_publish(self) -> None:
