@@ -6,49 +6,103 @@ import multiprocessing
 import os
 import pickle
 import secrets
+import signal
+from collections import defaultdict
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 
-from games import Action, TickGame, folders, registry
+from games import Action, folders, registry
 from games.bot_process import prepare_bot_process, think
 from games.core.bot import decide, random_bot
+from games.core.contract import GAME_FAULTS, TooSlowError
 from games.core.room.effects import BotRequest
 
 logger = logging.getLogger(__name__)
 
+PROCESSES_A_GAME = min(4, os.cpu_count() or 1)
+DEADLINE_SECONDS = 10
+DEADLINE_STEPS = 10  # It is waited for in steps, so that a suspended server loses only one.
+
+
+class BotProcess:
+    """One process, which starts when it is first asked, and again after it has been stopped."""
+
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+        self._pid = 0
+
+    async def think(self, job: bytes) -> Action | None:
+        if self._executor is None:
+            context = multiprocessing.get_context("spawn")  # Forking with threads is unsafe.
+            self._executor, self._pid = ProcessPoolExecutor(1, context, prepare_bot_process), 0
+        executor, answer = self._executor, None
+        try:
+            self._pid = self._pid or await asyncio.wrap_future(executor.submit(os.getpid))
+            answer = asyncio.wrap_future(executor.submit(think, folders.mounted, job))
+            for _ in range(DEADLINE_STEPS):
+                if (await asyncio.wait([answer], timeout=DEADLINE_SECONDS / DEADLINE_STEPS))[0]:
+                    return answer.result()
+            raise TimeoutError(f"the bot had not chosen after {DEADLINE_SECONDS} s")
+        except BrokenExecutor:
+            self.stop()
+            raise
+        finally:
+            if answer and answer.cancel():  # It is still thinking, perhaps for ever.
+                with suppress(OSError):
+                    os.kill(self._pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+                self.stop()
+
+    def stop(self) -> None:
+        if self._executor:
+            self._executor.shutdown(wait=False, cancel_futures=True)
+        self._executor = None
+
 
 class BotPool:
+    """Each game has its own processes, so that its bots cannot keep another's waiting."""
+
     def __init__(self) -> None:
-        # Ticked games have processes of their own, as a search of a second would crash a snake.
-        self._pools: dict[bool, ProcessPoolExecutor] = {}
+        self._processes: list[BotProcess] = []
+        self._free = defaultdict[str, asyncio.LifoQueue[BotProcess]](self._new_processes)
+        self._too_slow: set[str] = set()  # These games' bots held up the event loop.
+        self._died: set[str] = set()  # These games' last decisions ended with a dead process.
 
     async def answer(self, game: str, request: BotRequest) -> Action | None:
         installed = registry.installed()[game]
-        ticked = issubclass(installed.rules, TickGame)
         job = (request.level, request.sight, secrets.token_bytes(32))
         try:
-            if not installed.bot.thinks:
-                return decide(installed.bot, *job)
-            pool = self._pool(ticked)
-            future = pool.submit(think, folders.mounted, pickle.dumps((installed.bot, *job)))
-            return await asyncio.wrap_future(future)
-        except BrokenExecutor:
-            if self._pools.get(ticked) is pool:
-                logger.error("A bot's process died; a new one will take over")
-                del self._pools[ticked]
-            return None  # The table will ask again.
-        except Exception:
+            if installed.bot.thinks or game in self._too_slow:
+                return await self._think(game, pickle.dumps((installed.bot, *job)))
+            return decide(installed.bot, *job)
+        except GAME_FAULTS as fault:
+            if isinstance(fault, TooSlowError):
+                self._too_slow.add(game)
             logger.exception("The bot of %s failed, and moves at random instead", game)
             return decide(random_bot(installed.rules), *job)
 
     def stop(self) -> None:
-        for pool in self._pools.values():
-            pool.shutdown(wait=False, cancel_futures=True)
+        for process in self._processes:
+            process.stop()
 
-    def _pool(self, ticked: bool) -> ProcessPoolExecutor:
-        if ticked not in self._pools:
-            self._pools[ticked] = ProcessPoolExecutor(
-                max_workers=min(4, os.cpu_count() or 1),
-                mp_context=multiprocessing.get_context("spawn"),  # Forking with threads is unsafe.
-                initializer=prepare_bot_process,
-            )
-        return self._pools[ticked]
+    async def _think(self, game: str, job: bytes) -> Action | None:
+        process = await self._free[game].get()
+        try:
+            action = await process.think(job)
+        except BrokenExecutor:
+            if game in self._died:  # The bot itself may be what kills them.
+                raise
+            self._died.add(game)
+            logger.error("A bot's process died; a new one will take over")
+            return None  # The table will ask again.
+        finally:
+            self._free[game].put_nowait(process)
+        self._died.discard(game)
+        return action
+
+    def _new_processes(self) -> asyncio.LifoQueue[BotProcess]:
+        """The last to be freed is used first, so the others start only if they are needed."""
+        free = asyncio.LifoQueue[BotProcess]()
+        for _ in range(PROCESSES_A_GAME):
+            self._processes.append(process := BotProcess())
+            free.put_nowait(process)
+        return free

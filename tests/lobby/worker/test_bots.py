@@ -1,13 +1,17 @@
 """The bots of games from outside, in the pool's processes."""
 
+import asyncio
 import os
 
+import psutil
 import pytest
 
 from games import Sight, folders, registry
 from games.core.room.effects import BotRequest
+from lobby.worker import bots
 from lobby.worker.bots import BotPool
-from tests.games.outside import write
+from tests.games.outside import GUESS, write
+from tests.site import PATIENCE, eventually
 
 BOT = """
 import os
@@ -46,3 +50,60 @@ async def test_a_bot_that_was_broken_since_the_start_moves_at_random(
     write(tmp_path / "my game", tactics="BEST =")
     assert await pool.answer("guess", question("only")) == "only"
     assert "SyntaxError" in caplog.text
+
+
+STUCK_BOT = """
+import os, re
+from pathlib import Path
+from games import Bot
+
+class Stuck(Bot):
+    thinks = True
+
+    def choose(self, sight):
+        if "loop" in sight.legal:
+            Path(__file__).with_name(f"{os.getpid()}.pid").touch()
+            re.match("(a+)+$", "a" * 99 + "b")
+        if "die" in sight.legal:
+            os._exit(1)
+        return sight.legal[0]
+"""
+
+
+async def test_a_bot_that_never_returns_moves_at_random_and_gets_a_new_process(
+    pool, settings, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(bots, "DEADLINE_SECONDS", 1)
+    settings.PLAYHALL_GAMES = [write(tmp_path / "my game", bot=STUCK_BOT)]
+    assert await pool.answer("guess", question("loop")) == "loop"
+    eventually(lambda: not any(map(psutil.pid_exists, stuck_processes(tmp_path))))
+    monkeypatch.setattr(bots, "DEADLINE_SECONDS", PATIENCE)
+    assert await pool.answer("guess", question("best", *map(str, range(1000)))) == "best"
+
+
+async def test_stuck_bots_hold_up_neither_another_game_nor_a_stop(
+    pool, settings, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(bots, "DEADLINE_SECONDS", 3600)
+    monkeypatch.setattr(bots, "PROCESSES_A_GAME", 1)
+    other = GUESS.replace('"guess"', '"other"')
+    settings.PLAYHALL_GAMES = [
+        write(tmp_path / "my game", bot=STUCK_BOT),
+        write(tmp_path / "other game", other, bot=STUCK_BOT),
+    ]
+    stuck = [asyncio.create_task(pool.answer("guess", question("loop"))) for _ in range(4)]
+    await asyncio.to_thread(eventually, lambda: stuck_processes(tmp_path))
+    assert await asyncio.wait_for(pool.answer("other", question("only")), PATIENCE) == "only"
+    for task in stuck:
+        task.cancel()
+    await asyncio.wait(stuck)
+    eventually(lambda: not any(map(psutil.pid_exists, stuck_processes(tmp_path))))
+
+
+async def test_a_bot_that_kills_its_process_again_moves_at_random(pool, settings, tmp_path):
+    settings.PLAYHALL_GAMES = [write(tmp_path / "my game", bot=STUCK_BOT)]
+    assert [await pool.answer("guess", question("die")) for _ in range(2)] == [None, "die"]
+
+
+def stuck_processes(folder):
+    return [int(file.stem) for file in folder.glob("*/*.pid")]
