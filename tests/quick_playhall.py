@@ -14,7 +14,10 @@ CHANGES = {
     "lobby.sockets.socket_registry.CHECK_EVERY_SECONDS": 0.2,
 }
 # These apply only with TESTS_SHORT_STOP=1, as a busy machine may need longer for a normal stop.
-SHORT_STOP = {"config.process.STOP_TIMEOUT_SECONDS": 0.5}
+SHORT_STOP = {
+    "config.process.STOP_TIMEOUT_SECONDS": 0.5,
+    "lobby.worker.watchdog.GIVE_UP_AFTER_SECONDS": 3,
+}
 
 
 def main():

@@ -10,6 +10,7 @@ from functools import partial
 from django.conf import settings
 
 from games import registry
+from games.core.contract import GAME_FAULTS, TooSlowError
 from games.core.messages import Message
 from games.core.room.commands import Ask
 from games.core.room.state import MAX_REBUILD_TRIES
@@ -82,11 +83,13 @@ class Rebuilder:
             # Failures count as tries, or a command that always fails would be repeated for ever.
             live.tries += self._failures[lease.code]
             table = await asyncio.to_thread(make)  # A long journal must not stall other rooms.
-        except Exception:
+        except GAME_FAULTS as fault:
             logger.exception("A room of %s could not be rebuilt", lease.game)
             self.count_failure(lease.code)
-            if self._failures[lease.code] >= MAX_REBUILD_TRIES:
-                await self._database.run(store.close, lease, Message.ROOM_NOT_REBUILT)
+            too_slow = isinstance(fault, TooSlowError)  # Each further try would hold up the site.
+            if too_slow or self._failures[lease.code] >= MAX_REBUILD_TRIES:
+                why = Message.RULES_TOO_SLOW if too_slow else Message.ROOM_NOT_REBUILT
+                await self._database.run(store.close, lease, why)
                 self.forget_failures(lease.code)
             return None
         if live.tries < MAX_REBUILD_TRIES:  # Otherwise the table aborted the match without a try.

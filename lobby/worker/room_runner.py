@@ -26,6 +26,7 @@ class PendingCommit:
     records: dict[object, Record] = field(default_factory=dict)
     urgency: Urgency = Urgency.BACKGROUND
     holds_back_from: float = math.inf
+    has_fault: bool = False  # True if the records abort a match whose rules failed.
     deliveries: list[Delivery] = field(default_factory=list)
     commands_taken: dict[WorkerSession, int] = field(default_factory=dict)
 
@@ -115,6 +116,7 @@ class RoomRunner:
     def _take(self, effects: Effects, now: int) -> None:
         for fault in effects.faults:
             logger.error("A fault aborted a match of %s", self.lease.game, exc_info=fault)
+            self.unsaved.has_fault = True
         for request in effects.bot_requests:
             self._ask_bot(self, request)
         for record in effects.records:

@@ -10,6 +10,7 @@ from itertools import chain, islice
 
 from django.conf import settings
 
+from games.core.contract import GAME_FAULTS
 from games.core.room.commands import BotAnswer
 from games.core.room.effects import BotRequest
 from games.core.room.records import MatchDiscarded, MatchEnded, Record, RoomClosed, Urgency
@@ -115,6 +116,14 @@ class Worker:
         self._unsaved.clear()
         self._scheduler.clear()
 
+    def _drop_expired_rooms(self) -> None:
+        """Stuck rules may be what used the leases up. Were their matches rebuilt and not aborted,
+        they would do so again. The commit is safe, as it checks each room's epoch.
+        """
+        aborted = {code: each for code, each in self._unsaved.items() if each.unsaved.has_fault}
+        self.drop_all_rooms("its leases ran out")
+        self._unsaved |= aborted
+
     # Running rooms
 
     async def _listen(self) -> None:
@@ -168,12 +177,12 @@ class Worker:
         """Run the room once, and then plan its next wake and the commit of its records."""
         code, now = runner.lease.code, now_ms()
         if now > self._leases_end:
-            self.drop_all_rooms("its leases ran out")
+            self._drop_expired_rooms()
         if self._rooms.get(code) is not runner:
             return
         try:
             runner.run(step, now)
-        except Exception:
+        except GAME_FAULTS:
             self._drop_after_failure(runner)
             return
         self._scheduler.plan(code, runner.due)
@@ -255,7 +264,7 @@ class Worker:
             return
         asked_at = now_ms()
         if not await self._database.run(leases.renew, self.name) or asked_at > self._leases_end:
-            self.drop_all_rooms("its leases ran out")
+            self._drop_expired_rooms()
         self._leases_end = asked_at + leases.LEASE_MS
         running = dict(self._rooms)
         ours_or_free = await self._database.run(leases.claimable_rooms, self.name)
