@@ -11,6 +11,7 @@ from django.core.management import BaseCommand, CommandError
 
 from config.process import data_folder_lock
 from config.sqlite_files import is_intact, is_site, open_read_only, set_aside
+from lobby.sqlite.database_file import has_data
 
 
 class Command(BaseCommand):
@@ -23,10 +24,10 @@ class Command(BaseCommand):
         if not settings.PLAYHALL_ON_SQLITE:
             raise CommandError("This site is on PostgreSQL: restore it with pg_restore.")
         file, database = file.expanduser(), settings.PLAYHALL_SQLITE_FILE
-        if not is_site(file) or not is_intact(file) or file.samefile(database):
+        if not is_site(file) or not is_intact(file) or file.resolve() == database.resolve():
             raise CommandError(f"{file} is not a whole backup of a Playhall site.")
         with data_folder_lock(shared=False):
-            if database.stat().st_size:
+            if has_data(database):
                 aside = set_aside(database, "replaced")
                 self.stdout.write(f"The database that was there is now {aside}")
             database.touch(mode=0o600)
