@@ -10,6 +10,7 @@ from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 from lobby.cluster.migration_lock import migrated
+from lobby.sqlite.database_file import DatabaseFileError
 
 MIGRATE_FIRST = {"token", "createsuperuser"}  # People may run these before their first `serve`.
 
@@ -25,7 +26,7 @@ def main() -> None:
             with migrated():
                 pass
         execute_from_command_line()
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, DatabaseFileError) as error:
         sys.exit(str(error))
     except OperationalError as error:
         sys.exit(f"The database does not answer: {' '.join(str(error).split())}")

@@ -17,12 +17,16 @@ from django.core.files import locks
 from environ import Env
 from platformdirs import user_data_path
 
+from lobby.sqlite.database_file import WAL_LIMIT
+
 T = TypeVar("T")
 
 SQLITE_OPTIONS = {
     # Without WAL and IMMEDIATE, a second writer fails at once instead of waiting its turn.
     # The cache is only 256 KiB, because a connection drops it whenever another one writes.
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-256",
+    # The backend makes the checkpoints, and `lobby.sqlite.database_file` says why.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-256; "
+    f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={WAL_LIMIT}",
     "transaction_mode": "IMMEDIATE",
     "timeout": 20,
     "cached_statements": 0,  # A cached statement keeps its last parameters, which can be large.
@@ -96,7 +100,9 @@ def data_folder(name: str) -> Path:
     folder = Path(text(name) or user_data_path("playhall", appauthor=False)).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / "key.lock").touch()
+        if (folder / "playhall.sqlite3").exists() and not (folder / "key.lock").exists():
+            (folder / "start.lock").touch()  # No command made that file, so it is meant as a site.
+        (folder / "key.lock").open("a").close()
     except OSError as error:
         raise ImproperlyConfigured(f"{name}: cannot use {folder}: {error.strerror}.") from None
     return folder
@@ -118,9 +124,7 @@ def secret_key(name: str, file: Path) -> str:
 def database(name: str, file: Path) -> dict[str, Any]:
     """The PostgreSQL database that the variable names or, if it is unset, SQLite in `file`."""
     if not (url := text(name)):
-        if not file.exists():  # SQLite would let everyone read it. Its side files copy this mode.
-            file.touch(mode=0o600)
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": file, "OPTIONS": SQLITE_OPTIONS}
+        return {"ENGINE": "lobby.sqlite", "NAME": file, "OPTIONS": SQLITE_OPTIONS}
     given: dict[str, Any] = {}
     if url.startswith(("postgres://", "postgresql://")):
         with suppress(ValueError):

@@ -5,6 +5,7 @@ import time
 
 import redis.exceptions
 
+from lobby.sqlite.database_file import DatabaseFileError
 from lobby.worker import database
 
 OUTAGES = {
@@ -12,6 +13,7 @@ OUTAGES = {
     "Redis": (redis.exceptions.ConnectionError, redis.exceptions.TimeoutError),
 }
 REPEAT_AFTER_SECONDS = 30
+REPEAT_CURE_AFTER_SECONDS = 600
 
 
 class OutageFilter(logging.Filter):
@@ -23,14 +25,20 @@ class OutageFilter(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
+        if isinstance(error, DatabaseFileError):
+            return self._shorten(record, str(error), str(error), REPEAT_CURE_AFTER_SECONDS)
         for service, errors in OUTAGES.items():
             if isinstance(error, errors):
-                if time.monotonic() < self._quiet_until.get(service, 0):
-                    return False
-                self._quiet_until[service] = time.monotonic() + REPEAT_AFTER_SECONDS
-                cause = " ".join(str(error).split())
-                record.msg, record.args = "%s is not answering: %s", (service, cause)
-                record.exc_info = record.exc_text = None
+                line = f"{service} is not answering: {' '.join(str(error).split())}"
+                return self._shorten(record, service, line, REPEAT_AFTER_SECONDS)
+        return True
+
+    def _shorten(self, record: logging.LogRecord, cause: str, line: str, seconds: int) -> bool:
+        """Make the record one line, and return False if its cause was logged within `seconds`."""
+        if time.monotonic() < self._quiet_until.get(cause, 0):
+            return False
+        self._quiet_until[cause] = time.monotonic() + seconds
+        record.msg, record.args, record.exc_info, record.exc_text = line, (), None, None
         return True
 
 

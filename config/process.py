@@ -9,7 +9,7 @@ import socket
 import threading
 from argparse import ArgumentParser
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 
 from channels.db import database_sync_to_async
 from django.conf import settings
@@ -28,7 +28,9 @@ from lobby.cluster import heartbeats, housekeeping
 from lobby.cluster.migration_lock import migrated
 from lobby.models import Process
 from lobby.sockets.database import in_database
+from lobby.sqlite.database_file import file_at
 from lobby.worker import leases
+from lobby.worker.watchdog import Watchdog
 from lobby.worker.worker import Worker
 
 logger = logging.getLogger(__name__)
@@ -73,8 +75,11 @@ class SiteProcess:
     def joined(self) -> Iterator[None]:
         memory.share_one_heap()
         registry.installed()  # A game that cannot be loaded should fail the start, not a page.
-        with data_folder_lock(shared=bool(settings.PLAYHALL_REDIS_URL)):
+        with data_folder_lock(shared=bool(settings.PLAYHALL_REDIS_URL)), ExitStack() as watches:
             self._join()
+            watches.enter_context(Watchdog().watching())
+            if settings.PLAYHALL_ON_SQLITE:
+                watches.enter_context(file_at(settings.PLAYHALL_SQLITE_FILE).watched())
             connections.close_all()
             try:
                 yield

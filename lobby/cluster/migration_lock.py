@@ -8,6 +8,8 @@ from django.core.files import locks
 from django.core.management import call_command
 from django.db import connection
 
+from lobby.sqlite.database_file import file_at
+
 LOCK_ID = int.from_bytes(b"playhall")
 
 
@@ -21,6 +23,7 @@ def migrated() -> Iterator[None]:
 
 @contextmanager
 def _file_lock() -> Iterator[None]:
+    file_at(connection.settings_dict["NAME"]).prepare()  # It must come before `start.lock` is made.
     with (settings.PLAYHALL_DATA_DIR / "start.lock").open("w") as file:
         locks.lock(file, locks.LOCK_EX)
         yield

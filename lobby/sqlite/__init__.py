@@ -1,0 +1,1 @@
+"""Django's SQLite backend, extended to look after the database's files."""

@@ -1,0 +1,52 @@
+"""The database backend. Django finds it by the names of this module and of its class."""
+
+import sqlite3
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+from django.db.backends.sqlite3 import base
+from django.db.utils import DatabaseErrorWrapper
+from django.utils.functional import cached_property
+
+from lobby.sqlite.database_file import DatabaseFile, DatabaseFileError, file_at
+
+
+class ErrorWrapper(DatabaseErrorWrapper):
+    """Replaces an error that the file has caused with one that names the cause and the cure."""
+
+    wrapper: "DatabaseWrapper"
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if isinstance(error, sqlite3.Error) and (problem := self.wrapper.file.explain(error)):
+            raise DatabaseFileError(problem) from error
+        super().__exit__(kind, error, traceback)
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    @property
+    def file(self) -> DatabaseFile:
+        return file_at(self.settings_dict["NAME"])
+
+    @cached_property
+    def wrap_database_errors(self) -> ErrorWrapper:
+        return ErrorWrapper(self)
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        self.file.prepare()
+        address = f"{Path(conn_params['database']).as_uri()}?mode=rw"  # This never creates a file.
+        return super().get_new_connection({**conn_params, "database": address})
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        if self.file.lost:  # An open connection would go on writing to a file that is gone.
+            raise DatabaseFileError(self.file.lost)
+        return super().create_cursor(name)
+
+    def commit(self) -> None:
+        super().commit()
+        self.file.checkpoint_if_due()
