@@ -3,7 +3,7 @@
 import asyncio
 import io
 import signal
-import sys
+import time
 
 import pytest
 from asgiref.sync import sync_to_async
@@ -96,20 +96,18 @@ async def test_an_abort_is_stored_even_if_the_stuck_call_outlasted_the_leases(
     install, rig, monkeypatch, caplog
 ):
     rules = install(HANGS.replace("STUCK", "self.first(); spin()"))
-    _, (black, _) = await rig.start_match("reversi")
-    _, (ada, bo) = await rig.start_match("guess")
-    clock = sys.modules["time"]
+    movers = [(await rig.start_match("guess"))[1][0] for _ in range(2)]
 
     def lose_the_leases(game):
-        read = clock.monotonic_ns
-        monkeypatch.setattr(clock, "monotonic_ns", lambda: read() + 2 * leases.LEASE_MS * 10**6)
+        read = time.monotonic_ns
+        monkeypatch.setattr(time, "monotonic_ns", lambda: read() + 2 * leases.LEASE_MS * 10**6)
 
     rules.first = lose_the_leases
-    ada.send("act", action="go_high", turn=0)
-    black.send("act", action="d3", turn=0)
-    black.send("chat", text="This room is run straight after the stuck one.")
-    assert (await bo.until("result"))["detail_key"] == "rules_too_slow"
-    assert caplog.text.count("A fault aborted") == 1
+    for mover in movers:  # The second room is run before the first can commit.
+        mover.send("act", action="go_high", turn=0)
+    for mover in movers:
+        assert (await mover.until("result"))["detail_key"] == "rules_too_slow"
+    assert caplog.text.count("A fault aborted") == len(movers)
 
 
 async def test_ticks_that_each_return_but_can_never_catch_up_are_stopped(install, rig):
