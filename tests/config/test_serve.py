@@ -114,8 +114,8 @@ def test_matches_outlive_the_server(own_site, ending):
 
         after = scripts.enter(duel, tokens[1]).next()
         assert {**after, "clocks": None} == {**before, "clocks": None}
+        assert scripts.enter(snake).received[1]["phase"] == "paused"
         players = [scripts.enter(snake, token) for token in tokens]
-        assert players[0].received[1]["phase"] == "paused"
         assert players[0].next()["tick"] >= seen - (0 if ending == "stop" else 20)
         players[0].until("room", phase="playing")
 

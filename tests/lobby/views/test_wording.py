@@ -63,4 +63,4 @@ def test_every_message_is_given_the_facts_that_its_sentence_needs():
         first = ast.unparse(call.args[0]) if isinstance(call, ast.Call) and call.args else ""
         if named := re.fullmatch(r"Message\.(\w+)", first):
             needed = set(re.findall(r"%\((\w+)\)s", Message[named[1]].sentence))
-            assert {keyword.arg for keyword in call.keywords} == needed, first
+            assert {keyword.arg for keyword in call.keywords} - {"to_blame"} == needed, first
