@@ -2,14 +2,17 @@
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group
+from django.db.models import DateTimeField
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin import overview
+from lobby.admin import overview, times
 from lobby.admin.forms import AdminLoginForm
+from lobby.admin.log import LogAdmin
 from lobby.admin.matches import MatchAdmin, ResultAdmin
 from lobby.admin.rooms import RoomAdmin
-from lobby.admin.sitewide import LogAdmin, NoticeAdmin, SiteSettingsAdmin
-from lobby.admin.users import UserAdmin
+from lobby.admin.sitewide import NoticeAdmin, SiteSettingsAdmin
+from lobby.admin.users import GroupAdmin, UserAdmin
 from lobby.models import Match, Notice, Result, Room, SiteSettings, User
 
 admin.site.site_header = admin.site.site_title = "Playhall"
@@ -17,7 +20,13 @@ admin.site.index_title = _("Administration")
 admin.site.login_form = AdminLoginForm
 admin.site.index_template = "admin/overview.html"
 admin.site.index = overview.front_page  # type: ignore[method-assign, assignment]
+admin.site.admin_view = times.admin_view  # type: ignore[method-assign, assignment]
+admin.FieldListFilter.register(
+    lambda field: isinstance(field, DateTimeField), times.PeriodFilter, take_priority=True
+)
 
+admin.site.unregister(Group)
+admin.site.register(Group, GroupAdmin)
 admin.site.register(User, UserAdmin)
 admin.site.register(Room, RoomAdmin)
 admin.site.register(Match, MatchAdmin)

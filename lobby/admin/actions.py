@@ -15,10 +15,12 @@ from django.template.response import TemplateResponse
 from django.utils.html import format_html, format_html_join
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from lobby.admin.lists import ListAdmin, M
 
 NAMED_AT_MOST = 10
+NOTHING_CHANGED = gettext_lazy("That applies to none of these, so nothing was changed.")
 
 
 def isolated(names: Iterable[object]) -> str:
@@ -26,11 +28,15 @@ def isolated(names: Iterable[object]) -> str:
     return format_html_join(", ", "<bdi>{}</bdi>", ([name] for name in names))
 
 
-def report(request: HttpRequest, level: int, words: str, records: Sequence[object]) -> None:
+def named(records: Sequence[object]) -> str:
     names = isolated(records[:NAMED_AT_MOST])
     if len(records) > NAMED_AT_MOST:
-        names = format_html(_("{} and {} more"), names, len(records) - NAMED_AT_MOST)
-    messages.add_message(request, level, format_html("{}: {}", words, names))
+        return format_html(_("{} and {} more"), names, len(records) - NAMED_AT_MOST)
+    return names
+
+
+def report(request: HttpRequest, level: int, words: str, records: Sequence[object]) -> None:
+    messages.add_message(request, level, format_html("{}: {}", words, named(records)))
 
 
 def only_one(chosen: QuerySet[M]) -> M:
@@ -67,13 +73,21 @@ class ActionAdmin(ListAdmin[M]):
         if records:
             report(request, messages.SUCCESS, summary, records)
         else:
-            messages.warning(request, _("That applies to none of these, so nothing was changed."))
+            messages.warning(request, NOTHING_CHANGED)
 
     def ask(
-        self, request: HttpRequest, record: M, title: str, form: forms.BaseForm, **context: object
+        self,
+        request: HttpRequest,
+        records: Sequence[M],
+        title: str,
+        form: forms.BaseForm,
+        **context: object,
     ) -> HttpResponse:
-        context |= {"title": title, "record": record, "form": form, "opts": self.opts}
-        context |= {"action": request.POST["action"], "back": self._back(request)}
+        """Show a page that sends the same action and selection again, with the form's answers."""
+        repeated = ("action", "select_across", ACTION_CHECKBOX_NAME)
+        chosen = [(name, value) for name in repeated for value in request.POST.getlist(name)]
+        context |= {"title": title, "names": named(records), "form": form, "opts": self.opts}
+        context |= {"chosen": chosen, "back": self._back(request)}
         context |= self.admin_site.each_context(request)
         return TemplateResponse(request, "admin/ask.html", context)
 

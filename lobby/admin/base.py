@@ -5,11 +5,21 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 
+from games import registry
 from lobby.admin.actions import ActionAdmin
 from lobby.admin.lists import M
+from lobby.models import Room
 
 Deletion = tuple[list[str], dict[str, int], set[str], list[str]]  # It is Django's deletion summary.
+
+
+def watch_url(room: Room | None) -> str | None:
+    """Return where "View on site" leads, if there is anything to see. It never takes a seat."""
+    if room and not room.closed_at and room.game in registry.installed():
+        return reverse("watch", args=[room.code])
+    return None
 
 
 class ReadOnly:

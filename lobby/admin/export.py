@@ -5,8 +5,8 @@ import csv
 import io
 import unicodedata
 from collections.abc import AsyncIterator, Iterable
-from datetime import datetime
-from typing import cast
+from datetime import datetime, tzinfo
+from typing import Any, cast
 
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
@@ -34,6 +34,8 @@ COLUMNS: dict[str, str | Case] = {
     "rating_before": "rating_before",
     "rating_after": "rating_after",
 }
+# Scripts rely on the times above being in UTC, so the reader's own are added after them.
+LOCAL_COLUMNS = ["started_local", "ended_local", "time_zone"]
 FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -42,22 +44,31 @@ def export_results(request: HttpRequest, results: QuerySet[Result]) -> Streaming
         count=Count("pk"), first=Min("pk", default=1), last=Max("pk", default=0)
     )
     _log(request, span["count"])
-    name = f"playhall-results-{timezone.now():%Y-%m-%d}.csv"
+    name = f"playhall-results-{timezone.localdate():%Y-%m-%d}.csv"
     return StreamingHttpResponse(
-        _file(results, span["first"], span["last"]),
+        _file(results, span["first"], span["last"], timezone.get_current_timezone()),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
 
 
-async def _file(results: QuerySet[Result], first: int, last: int) -> AsyncIterator[bytes]:
+async def _file(
+    results: QuerySet[Result], first: int, last: int, zone: tzinfo
+) -> AsyncIterator[bytes]:
     """Under ASGI, Django streams only an asynchronous iterator, and reads any other whole."""
-    yield codecs.BOM_UTF8 + _lines([COLUMNS])  # Without the mark, Excel assumes a local encoding.
+    # Without the mark, Excel assumes a local encoding.
+    yield codecs.BOM_UTF8 + _lines([[*COLUMNS, *LOCAL_COLUMNS]])
     rows = results.order_by("pk").values_list(*COLUMNS.values())
     # Each range of keys has its own query, so that a broken download leaves no cursor open.
     for start in range(first, last + 1, AT_A_TIME):
         some = rows.filter(pk__range=(start, min(start + AT_A_TIME - 1, last)))
-        yield _lines([row async for row in some])
+        yield _lines([(*row, *_local_times(row, zone)) async for row in some])
+
+
+def _local_times(row: Iterable[Any], zone: tzinfo) -> list[object]:
+    cells = dict(zip(COLUMNS, row, strict=True))
+    times = (cells["started_at"], cells["ended_at"])
+    return [*(each and each.astimezone(zone) for each in times), str(zone)]
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> bytes:

@@ -10,7 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lobby.accounts.forms import NameInput
-from lobby.models import Notice, User
+from lobby.admin.editing import EditForm
+from lobby.models import Notice, Room, User
+from lobby.models.matches import DELETED_NAME
 
 WEEK_MINUTES = 7 * 24 * 60
 
@@ -28,17 +30,33 @@ def name_field(help_text: Any = "") -> forms.CharField:
     return forms.CharField(label=_("Name"), widget=widget, help_text=help_text)
 
 
-class AddForm(auth_forms.AdminUserCreationForm):
+class AddForm(auth_forms.BaseUserCreationForm[User]):
     username = name_field()
 
-    def clean_username(self) -> str:
-        """The model knows which names are taken. Django's own check would blank a taken one."""
-        return str(self.cleaned_data["username"])
 
-
-class ChangeForm(auth_forms.UserChangeForm[User]):
+class ChangeForm(EditForm, auth_forms.UserChangeForm[User]):
     username = name_field()
     password = None  # type: ignore[assignment]
+
+
+class PasswordForm(auth_forms.AdminPasswordChangeForm):
+    """Always sets a password, as Playhall has no single sign-on to take its place."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields.pop("usable_password", None)
+
+    def save(self, commit: bool = True) -> Any:
+        user = super().save(commit=False)
+        user.save(update_fields=["password"])  # They may have been banned while it was hashed.
+        return user
+
+
+class TokenFormSet(forms.BaseInlineFormSet[Any, Any, Any]):
+    def add_fields(self, form: Any, index: int | None) -> None:
+        super().add_fields(form, index)
+        # Django would refuse the whole page if one of its tokens had been revoked meanwhile.
+        form.fields["id"] = forms.IntegerField(initial=form.instance.pk, widget=forms.HiddenInput)
 
 
 class RenameForm(forms.ModelForm[User]):
@@ -49,13 +67,43 @@ class RenameForm(forms.ModelForm[User]):
         fields = ["username"]
 
 
-class WhoForm(forms.Form):
-    name = name_field(_("A player or a spectator. They cannot come back to this room."))
+class CloseForm(forms.Form):
+    # "The whole list" is a query, which must not take in rooms that opened after the question.
+    newest = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class RemoveForm(forms.Form):
+    name = name_field(
+        _("A player, or a spectator who is logged in. They stay out until you lift the bar.")
+    )
+
+    def __init__(self, data: Any, room: Room) -> None:
+        super().__init__(data)
+        seated = room.seats.exclude(user=None).values_list("user", flat=True)
+        self.present = User.objects.filter(pk__in=[*seated, *room.watchers]).order_by("key")
+        self.fields["name"].widget.attrs["list"] = "suggestions"
 
     def clean_name(self) -> User:
-        if user := User.objects.filter(username=self.cleaned_data["name"]).first():
+        name = self.cleaned_data["name"]
+        if user := self.present.filter(username=name).first():
             return user
+        if User.objects.filter(username=name).exists():
+            raise forms.ValidationError(_("They are not in this room, so nobody was removed."))
         raise forms.ValidationError(_("Nobody has that name."))
+
+
+def barred_from(room: Room) -> dict[int, str]:
+    """A guest's account may be gone while their browser is still barred."""
+    browsers = dict.fromkeys(room.access.get("barred_browsers", {}).values(), DELETED_NAME)
+    return browsers | dict(room.barred.order_by("key").values_list("pk", "username"))
+
+
+class UnbarForm(forms.Form):
+    def __init__(self, data: Any, barred: dict[int, str]) -> None:
+        super().__init__(data)
+        self.fields["user"] = forms.TypedChoiceField(
+            label=_("Who may come back"), choices=barred, coerce=int, widget=forms.RadioSelect
+        )
 
 
 class NoticeForm(forms.ModelForm[Notice]):

@@ -10,11 +10,14 @@ from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
+from lobby.admin.times import PeriodForm
+
 M = TypeVar("M", bound=Model)
 
 PAGES_AHEAD = 3
 LAST_PAGE = 1_000_000
-COMPARISONS = ("exact", "gte", "lt", "isnull")  # Django's filters put these in an address.
+# The filters put these in an address.
+COMPARISONS = ("exact", "gte", "lt", "isnull", *PeriodForm.base_fields)
 
 
 class UncountedList(ChangeList):

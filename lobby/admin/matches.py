@@ -1,7 +1,7 @@
 """Matches and their results in the admin site."""
 
 from datetime import UTC, datetime
-from typing import cast
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -12,13 +12,19 @@ from django.utils.translation import gettext_lazy as _
 from games.core.room.commands import AbortMatch
 from lobby.accounts.names import name_key
 from lobby.admin.actions import ActionAdmin, isolated
-from lobby.admin.base import ReadOnly, RecordAdmin
+from lobby.admin.base import ReadOnly, RecordAdmin, watch_url
+from lobby.admin.commands import RoomAction, send_to_rooms, with_awaited
 from lobby.admin.export import export_results
-from lobby.admin.search import GameFilter, StateFilter, of_users
-from lobby.models import Match, Result, Room
+from lobby.admin.search import GameFilter, StateFilter, name_holds, of_users
+from lobby.models import Match, Result, Room, User
 from lobby.rooms.codes import clean_code
 
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def aborts(matches: QuerySet[Match]) -> list[RoomAction]:
+    live = matches.filter(ended_at=None).select_related("room").defer("seed")
+    return [RoomAction(match, match.room, AbortMatch(match.id)) for match in live if match.room]
 
 
 class RatingColumn:
@@ -58,25 +64,45 @@ class MatchAdmin(RecordAdmin[Match]):
         "reason",
         "detail",
     ]
-    inlines = [ResultInline]
     actions = ["abort", "export"]
     ended_field = "ended_at"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         matches = super().get_queryset(request).defer("seed")
-        return matches.select_related("room").prefetch_related("results")
+        matches = matches.select_related("room")
+        return matches.prefetch_related("results", "room__seats", "room__commands")
+
+    def get_fields(self, request: HttpRequest, obj: Match | None = None) -> list[Any]:
+        live = ["outcome", "seated"] if obj and not obj.ended_at else []
+        return [*live, *super().get_fields(request, obj)]
+
+    def get_inlines(self, request: HttpRequest, obj: Match | None) -> list[Any]:
+        return [ResultInline] if obj and obj.ended_at else []
+
+    def get_view_on_site_url(self, obj: Match | None = None) -> str | None:
+        return obj and (obj.get_absolute_url() if obj.ended_at else watch_url(obj.room))
 
     @admin.display(description=_("players, best first"))
     def players(self, match: Match) -> str:
+        if not match.ended_at:
+            return self.seated(match)
         results = sorted(match.results.all(), key=lambda result: (result.rank or 0, result.seat))
         return isolated(result.name for result in results)
 
+    @admin.display(description=_("players"))
+    def seated(self, match: Match) -> str:
+        """A live match has no results yet, so its players are those who sit in its room."""
+        return isolated(seat.name for seat in match.room.seats.all()) if match.room else ""
+
     @admin.display(description=_("outcome"))
     def outcome(self, match: Match) -> str:
-        return match.reason if match.ended_at else gettext("live")
+        return match.reason if match.ended_at else with_awaited(gettext("live"), match.room)
 
     def matching(self, typed: str) -> Q:
-        return _identified_by(typed) | of_users(typed, Result, "user", "match")
+        users = User.objects.filter(name_holds(typed))
+        playing = Match.objects.filter(ended_at=None, room__seats__user__in=users)
+        played = of_users(typed, Result, "user", "match")
+        return _identified_by(typed) | Q(pk__in=playing.values("pk")) | played
 
     def describe(self, record: Match) -> str:
         return _("Match %(id)s, with every player's result in it.") % {"id": record.id}
@@ -89,11 +115,7 @@ class MatchAdmin(RecordAdmin[Match]):
 
     @admin.action(description=_("Abort"), permissions=["operate"])
     def abort(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
-        def send_abort(match: Match) -> None:
-            cast(Room, match.room).send(AbortMatch(match.id))
-
-        live = matches.filter(ended_at=None, room__isnull=False)
-        self.carry_out(request, live, send_abort, gettext("Aborted"))
+        send_to_rooms(self, request, aborts(matches), gettext("Aborted"))
 
     @admin.action(description=_("Export results as CSV"), permissions=["export"])
     def export(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponseBase:

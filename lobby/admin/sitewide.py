@@ -1,9 +1,8 @@
-"""Notices, the chat switch and the log of what staff have done."""
+"""Notices and the chat switch."""
 
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.models import LogEntry
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,9 +11,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin.actions import ActionAdmin, isolated
-from lobby.admin.base import ReadOnly
+from lobby.admin.editing import EditAdmin
 from lobby.admin.forms import NoticeForm
-from lobby.admin.lists import ListAdmin
 from lobby.models import Notice, SiteSettings
 
 
@@ -58,7 +56,7 @@ class NoticeAdmin(ActionAdmin[Notice]):
         self.carry_out(request, notices.filter(shown_until__gt=now), end, gettext("Taken down"))
 
 
-class SiteSettingsAdmin(admin.ModelAdmin[SiteSettings]):
+class SiteSettingsAdmin(EditAdmin[SiteSettings]):
     """Has one page in place of a list. The row is made when it is first saved."""
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -79,27 +77,12 @@ class SiteSettingsAdmin(admin.ModelAdmin[SiteSettings]):
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> SiteSettings:
         return SiteSettings.current()
 
-    def log_change(self, request: HttpRequest, obj: SiteSettings, message: Any) -> LogEntry:
-        return super().log_change(request, obj, _chat_state(obj))
+    def log_change(self, request: HttpRequest, obj: SiteSettings, message: Any) -> Any:
+        if not message:  # It lists the fields that have changed.
+            return messages.info(request, gettext("Nothing was changed."))
+        deed = gettext("Turned chat on.") if obj.chat else gettext("Turned chat off.")
+        messages.success(request, deed)
+        return super().log_change(request, obj, deed)
 
     def response_change(self, request: HttpRequest, obj: SiteSettings) -> HttpResponse:
-        messages.success(request, _chat_state(obj))
         return redirect("admin:index")
-
-
-def _chat_state(switches: SiteSettings) -> str:
-    return gettext("Turned chat on.") if switches.chat else gettext("Turned chat off.")
-
-
-class LogAdmin(ReadOnly, ListAdmin[LogEntry]):
-    list_display = ["action_time", "user", "content_type", "object_repr", "summary"]
-    fields = ["action_time", "user", "content_type", "object_repr", "summary"]
-    ordering = ["-pk"]
-    sortable_by = ()
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[LogEntry]:
-        return super().get_queryset(request).select_related("user", "content_type")
-
-    @admin.display(description=_("what was done"))
-    def summary(self, entry: LogEntry) -> str:
-        return entry.get_change_message() or entry.get_action_flag_display()

@@ -1,9 +1,11 @@
-"""Accounts and their tokens in the admin site."""
+"""Accounts, their tokens and groups in the admin site."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -15,9 +17,12 @@ from games.core.room.commands import RemoveUser
 from lobby.admin import forms
 from lobby.admin.actions import ActionAdmin, answers, only_one, report
 from lobby.admin.base import Deletion
+from lobby.admin.commands import RoomAction, send_to_rooms
+from lobby.admin.editing import EditAdmin
+from lobby.admin.log import STAND_INS
 from lobby.admin.search import Choices, name_holds
 from lobby.cluster import heartbeats
-from lobby.models import Room, Token, User
+from lobby.models import Room, Seat, Token, User
 
 
 def may_moderate(request: HttpRequest, user: User) -> bool:
@@ -25,8 +30,20 @@ def may_moderate(request: HttpRequest, user: User) -> bool:
     return request.user.is_superuser or not (user.is_staff or user.is_superuser)
 
 
-def _rooms_of(user: User) -> QuerySet[Room]:
-    return Room.objects.open().filter(seats__user=user)
+def _rooms_by_user() -> dict[int | None, set[Room]]:
+    """Return the open rooms in which each user sits or watches."""
+    rooms, by_user = Room.objects.open().only("code", "watchers").in_bulk(), defaultdict(set)
+    for room, user in Seat.objects.filter(room__closed_at=None).values_list("room", "user"):
+        if room in rooms:
+            by_user[user].add(rooms[room])
+    for each in rooms.values():
+        for user in each.watchers:
+            by_user[user].add(each)
+    return dict(by_user)
+
+
+class GroupAdmin(EditAdmin[Group], auth_admin.GroupAdmin):
+    pass
 
 
 class OnlineFilter(admin.SimpleListFilter):
@@ -44,6 +61,7 @@ class TokenInline(admin.TabularInline[Token, User]):
     """Lists the tokens only so that they can be revoked."""
 
     model = Token
+    formset = forms.TokenFormSet
     readonly_fields = ["label", "created_at"]
 
     def has_add_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
@@ -53,9 +71,12 @@ class TokenInline(admin.TabularInline[Token, User]):
         return super().get_queryset(request).select_related("user")
 
 
-class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
+class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
     add_form = forms.AddForm
+    add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
     form = forms.ChangeForm
+    change_password_form = forms.PasswordForm
+    change_user_password_template = "admin/reset_password.html"
     list_display = ["username", "standing", "date_joined", "last_login"]
     list_filter = [
         OnlineFilter,
@@ -86,10 +107,15 @@ class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
         ]
         return ", ".join(str(word) for applies, word in statuses if applies)
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).exclude(STAND_INS)
+
     def matching(self, typed: str) -> Q:
         return name_holds(typed)
 
     def get_inlines(self, request: HttpRequest, obj: User | None) -> list[Any]:
+        if request.method == "POST" and "tokens-TOTAL_FORMS" not in request.POST:
+            return []  # The page was opened before the user made their first token.
         return [TokenInline] if obj and obj.tokens.exists() else []
 
     # Who may do what to whom.
@@ -135,7 +161,7 @@ class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
         if not may_moderate(request, record):
             return []
         actions = ["unmute" if record.is_muted else "mute", "rename", "reset_password"]
-        if _rooms_of(record).exists():
+        if record.pk in _rooms_by_user():
             actions.append("remove")
         if record != request.user:
             actions.append("ban" if record.is_active else "unban")
@@ -162,13 +188,14 @@ class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
 
     @admin.action(description=_("Remove from their rooms"), permissions=["remove"])
     def remove(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        def send_removal(user: User) -> None:
-            for room in _rooms_of(user):
-                room.send(RemoveUser(user.pk))
-
-        seated = users.filter(pk__in=Room.objects.open().values("seats__user"))
-        summary = gettext("Removed from the rooms they sat in")
-        self.carry_out(request, self._moderable(request, seated), send_removal, summary)
+        rooms = _rooms_by_user()
+        present = self._moderable(request, users.filter(pk__in=rooms))
+        removals = [
+            RoomAction(user, room, RemoveUser(user.pk))
+            for user in present
+            for room in rooms[user.pk]
+        ]
+        send_to_rooms(self, request, removals, gettext("Removed from their rooms"))
 
     @admin.action(description=_("Rename…"), permissions=["change"])
     def rename(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
@@ -176,7 +203,7 @@ class UserAdmin(ActionAdmin[User], auth_admin.UserAdmin[Any]):
         # The form gets a copy, as it writes even a refused name into its instance.
         form = forms.RenameForm(answers(request), instance=User.objects.get(pk=user.pk))
         if not form.is_valid():
-            return self.ask(request, user, gettext("Rename"), form)
+            return self.ask(request, [user], gettext("Rename"), form)
         summary = gettext("Renamed from “%(name)s”") % {"name": user}
         renamed = [form.instance] if form.has_changed() else []
         self.carry_out(

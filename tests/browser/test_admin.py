@@ -21,3 +21,24 @@ def test_a_ban_ends_a_live_players_socket_and_their_page_says_so(own_site, visit
     expect(pest.farewell.get_by_role("heading", name="Your login has ended")).to_be_visible()
     assert rival.wait_for_result()["standings"][0]["name"] == rival.name
     assert pest.sockets == 1
+
+
+def test_a_phone_gets_whole_words_and_its_own_time_zone(own_site, visitors):
+    root = visitors.administrator(phone=True, timezone_id="Asia/Calcutta")
+    visitors.seat("reversi", visitors.player("Bartholomew"))
+    own_site.query("UPDATE lobby_room SET created_at = '2030-01-02 20:00:00'")
+    root.page.goto("/admin/lobby/room/")
+    expect(root.page.locator(".field-opened")).to_have_text("Jan. 3, 2030, 1:30 a.m.")
+    root.page.get_by_label("To:").fill("2030-01-02")
+    root.press("Show this period")
+    expect(root.page.locator(".paginator")).to_contain_text("0 rooms")
+    assert_accessible(root.page)
+
+    root.page.goto("/admin/")
+    lines = """cell => {
+        const words = document.createRange();
+        words.selectNodeContents(cell);
+        return words.getClientRects().length;
+    }"""
+    for word in ("Spectators", "reversi", "waiting"):
+        assert root.page.get_by_text(word, exact=True).evaluate(lines) == 1

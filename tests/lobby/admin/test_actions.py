@@ -1,5 +1,6 @@
 """The admin site's actions: what each does, who may take it, and what is logged and said."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -8,14 +9,16 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 from msgspec.structs import replace
 
-from games.core.room.commands import AbortMatch, CloseRoom, RemoveUser
-from lobby.models import Match, Notice, Room, RoomCommand, SiteSettings, User
-from tests.lobby.admin.test_admin import PASSWORD, list_url, play, staff, url
+from games.core.room.commands import AbortMatch, CloseRoom, RemoveUser, UnbarUser
+from lobby.models import Match, Notice, Room, RoomCommand, SiteSettings, User, Worker
+from tests.lobby.admin.forms import Page
+from tests.lobby.admin.test_admin import PASSWORD, list_url, listed, play, staff, url
 
 pytestmark = pytest.mark.django_db
 
 SWITCHES = "/admin/lobby/sitesettings/1/change/"
 NEW_NOTICE = "/admin/lobby/notice/add/"
+NOT_YET = "Not done yet, as no worker has answered. It will be done when one does"
 AWKWARD = ["<b>ada</b>", "שלום \u202e!", "🎲", "=1+1"]
 
 
@@ -58,6 +61,7 @@ def bo(match):
 def records(match, bo):
     outcast = User.objects.create_user("Di", is_active=False, is_muted=True)
     notice = Notice.objects.create(text="Pizza", shown_until=timezone.now() + timedelta(hours=1))
+    match.room.barred.add(outcast)
     return {"room": match.room, "match": match, "bo": bo, "outcast": outcast, "notice": notice}
 
 
@@ -65,8 +69,9 @@ ACTIONS = [
     ("room", "close", "change_room", "XYZ789", "Closed"),
     ("room", "abort", "change_match", "m987zyx", "Aborted"),
     ("room", "remove", "change_room", "XYZ789", "Removed “Cy” from the room"),
+    ("room", "unbar", "change_room", "XYZ789", "Let “Di” back into the room"),
     ("match", "abort", "change_match", "m987zyx", "Aborted"),
-    ("bo", "remove", "change_room", "Bo", "Removed from the rooms they sat in"),
+    ("bo", "remove", "change_room", "Bo", "Removed from their rooms"),
     ("bo", "mute", "change_user", "Bo", "Muted"),
     ("bo", "ban", "change_user", "Bo", "Banned"),
     ("bo", "rename", "change_user", "Bob", "Renamed from “Bo”"),
@@ -81,6 +86,7 @@ def test_an_action_takes_its_permission_and_is_logged_and_reported(
     client, records, target, action, permission, name, deed
 ):
     record, answers = records[target], {"answered": "", "name": " cy", "username": "Bob"}
+    answers["user"] = records["outcast"].pk
     button, view = f'name="action" value="{action}"', f"view_{record._meta.model_name}"
     others = {f"change_{model}" for model in ("room", "match", "user", "notice")} - {permission}
     moderator = staff(client, view, *others)
@@ -99,7 +105,8 @@ def test_an_action_takes_its_permission_and_is_logged_and_reported(
 
     page = act(client, action, record, back=url(record), **answers)
     assert page.redirect_chain == [(url(record), 302)]
-    assert said(page) == [f"{deed}: {name}"]
+    needs_a_worker = permission in ("change_room", "change_match")
+    assert said(page) == [f"{NOT_YET if needs_a_worker else deed}: {name}"]
     assert logged() == [(name, f"{deed}.")]
     assert LogEntry.objects.get().user == moderator
     assert everything()[:-1] != before[:-1]
@@ -111,13 +118,73 @@ def test_commands_name_the_room_the_match_and_the_user(admin_client, match, bo):
     play("GHJ456", "Ed", over=False)
     act(admin_client, "remove", bo)
     act(admin_client, "abort", match)
-    act(admin_client, "close", elsewhere)
+    act(admin_client, "close", elsewhere, answered="")
     assert sorted(commands(), key=str) == [
         ("DEF456", CloseRoom()),
         ("DEF456", RemoveUser(bo.pk)),
         ("XYZ789", AbortMatch(match.id)),
         ("XYZ789", RemoveUser(bo.pk)),
     ]
+
+
+def test_closing_asks_first_and_the_page_then_shows_that_it_waits_for_a_worker(admin_client, match):
+    assert "closelink" not in admin_client.get(url(match.room)).text
+    assert "cannot be reopened" in act(admin_client, "close", match.room).text
+    assert (commands(), logged()) == ([], [])
+    for _ in range(2):
+        page = act(admin_client, "close", match.room, answered="", back=url(match.room))
+        assert said(page) == [f"{NOT_YET}: XYZ789"]
+    for address in (url(match.room), list_url(Room), url(match), list_url(Match)):
+        assert "(a worker has yet to close the room)" in admin_client.get(address).text
+    assert (commands(), len(logged())) == ([("XYZ789", CloseRoom())], 1)
+
+
+def test_closing_a_whole_list_spares_rooms_that_opened_after_the_question(admin_client, match):
+    play("DEF456", "Di", over=False)
+    question = Page(act(admin_client, "close", match.room, select_across=1))
+    play("GHJ456", "Ed", over=False)
+    admin_client.post(list_url(Room), question.fields("answered") | {"answered": ""})
+    assert sorted(code for code, _ in commands()) == ["DEF456", "XYZ789"]
+
+
+def test_a_countdown_can_be_aborted(admin_client):
+    room = Room.objects.create(code="ABC234", game="duel", phase="countdown")
+    assert 'name="action" value="abort"' in admin_client.get(url(room)).text
+    act(admin_client, "abort", room)
+    assert commands() == [("ABC234", AbortMatch())]
+
+
+def test_a_match_that_ends_by_itself_first_is_not_called_aborted(admin_client, match, monkeypatch):
+    def worker_finds_it_finished(seconds):
+        Match.objects.update(ended_at=timezone.now(), reason="finished")
+        RoomCommand.objects.all().delete()
+
+    Worker.objects.create(name="box-1", seen_at=timezone.now() + timedelta(hours=1))
+    monkeypatch.setattr("time.sleep", worker_finds_it_finished)
+    page = act(admin_client, "abort", match)
+    assert said(page) == [f"It was over before it could be aborted: {match.id}"]
+
+
+def test_only_somebody_who_is_in_the_room_can_be_removed(admin_client, match):
+    stranger, watcher = (User.objects.create_user(name) for name in ("Di", "Ed"))
+    Room.objects.update(watchers=[watcher.pk])
+    page = act(admin_client, "remove", match.room, answered="", name="Di").text
+    assert "not in this room" in page
+    assert '<option value="Ed">' in page
+    assert "nothing was changed" in said(act(admin_client, "remove", stranger))[0]
+    assert (commands(), logged()) == ([], [])
+    assert "<bdi>Ed</bdi>" in admin_client.get(url(match.room)).text
+    assert 'name="action" value="remove"' in admin_client.get(url(watcher)).text
+    act(admin_client, "remove", watcher)
+    assert commands() == [("XYZ789", RemoveUser(watcher.pk))]
+
+
+def test_a_browsers_bar_can_be_lifted_after_its_guest_has_gone(admin_client, match):
+    assert said(act(admin_client, "unbar", match.room)) == ["Nobody is barred from this room."]
+    Room.objects.update(access={"locked_to": None, "barred_browsers": {"secret": 999}})
+    assert "secret" not in admin_client.get(url(match.room)).text
+    act(admin_client, "unbar", match.room, answered="", user=999)
+    assert commands() == [("XYZ789", UnbarUser(999))]
 
 
 def test_an_action_that_does_not_apply_says_so_and_logs_nothing(admin_client):
@@ -156,6 +223,8 @@ def test_a_moderator_cannot_touch_staff_or_superusers(client, match, bo, rank):
     for action in ("unmute", "ban", "remove"):
         assert said(act(client, action, bo))[0] == "Only a superuser can act on staff: Bo"
     assert "Only a superuser" in act(client, "remove", match.room, answered="", name="Bo").text
+    match.room.barred.add(bo)
+    assert "Only a superuser" in act(client, "unbar", match.room, answered="", user=bo.pk).text
     refused = [
         act(client, "rename", bo, answered="", username="Bob"),
         act(client, "reset_password", bo),
@@ -203,6 +272,38 @@ def test_a_superuser_can_delete_a_moderator_who_has_acted(admin_client, client, 
     act(client, "mute", bo)
     admin_client.post(url(moderator, "delete"), {"post": "yes"})
     assert not User.objects.filter(pk=moderator.pk).exists()
+
+
+@pytest.mark.parametrize("how", ["page", "list"])
+def test_the_log_outlives_the_accounts_of_staff(admin_client, admin_user, client, bo, how):
+    for action in ("mute", "unmute"):  # Two moderators have the same name in turn.
+        moderator = staff(client, "change_user")
+        act(client, action, bo)
+        if how == "page":
+            admin_client.post(url(moderator, "delete"), {"post": "yes"})
+        else:
+            act(admin_client, "delete_selected", moderator, post="yes")
+    for address in ("/admin/admin/logentry/", url(bo, "history")):
+        page = admin_client.get(address).text
+        for shown in ("Muted.", "Unmuted.", f"moderator #{moderator.pk} (deleted)"):
+            assert shown in page
+    assert [user.username for user in listed(admin_client, User)] == ["admin", "Bo", "Cy"]
+    stand_in = LogEntry.objects.earliest("pk").user
+    assert (stand_in.is_active, stand_in.has_usable_password()) == (False, False)
+    act(admin_client, "delete_selected", stand_in, post="yes")
+    assert LogEntry.objects.earliest("pk").user == stand_in
+
+
+def test_no_password_form_offers_to_do_without_a_password(admin_client, bo):
+    guest = User.objects.create_user("visitor", is_guest=True)
+    bo.set_password(PASSWORD)
+    bo.save()
+    without = {"username": "new", "usable_password": "false", "unset-password": ""}
+    for address in (list_url(User) + "add/", url(bo, "password"), url(guest, "password")):
+        page = admin_client.get(address).text
+        assert not re.search("sign-on|password-based", page, re.IGNORECASE)
+        assert "This field is required." in admin_client.post(address, without).text
+    assert User.objects.get(pk=bo.pk).check_password(PASSWORD)
 
 
 def test_a_guest_who_is_given_a_password_becomes_a_full_account(client):

@@ -140,6 +140,24 @@ def test_search_takes_signs_literally(admin_client, ended, model):
         assert listed(admin_client, model, q=typed) == []
 
 
+def test_a_live_match_is_found_by_its_players_and_lists_them(admin_client, ended, live):
+    ended.room.seats.create(number=2, user=live.room.owner, name="Bo")
+    assert listed(admin_client, Match, q="bo") == [live]
+    for address in (list_url(Match), url(live)):
+        assert "<bdi>Bo</bdi>, <bdi>Cy</bdi>" in admin_client.get(address).text
+
+
+def test_view_on_site_watches_and_never_leads_nowhere(admin_client, ended, live):
+    def opened(record):
+        link = re.search('href="([^"]+)" class="viewsitelink"', admin_client.get(url(record)).text)
+        return link and admin_client.get(link[1], follow=True)
+
+    for record in (live, live.room):
+        assert opened(record).context["watching"]
+    assert opened(ended).context["match"] == ended
+    assert opened(ended.room) is None
+
+
 def test_filters_tell_live_from_over(admin_client, ended, live):
     assert listed(admin_client, Match, state="live") == [live]
     assert listed(admin_client, Room, state="over") == [ended.room]

@@ -45,8 +45,9 @@ def test_a_row_holds_the_result_and_its_match(admin_client):
     assert response["Content-Disposition"].startswith('attachment; filename="playhall-results-')
     assert b"".join(parts(response)).decode("utf-8-sig").split("\r\n") == [
         "match,game,started_at,ended_at,reason,rated,seat,name,bot,rank,score,"
-        "rating_before,rating_after",
-        "m432cba,duel,2030-01-02 03:04:05,2030-01-02 03:14:00,finished,False,1,Bo,,2,-3,1500,1439",
+        "rating_before,rating_after,started_local,ended_local,time_zone",
+        "m432cba,duel,2030-01-02 03:04:05,2030-01-02 03:14:00,finished,False,1,Bo,,2,-3,1500,1439,"
+        "2030-01-02 03:04:05,2030-01-02 03:14:00,UTC",
         "",
     ]
 

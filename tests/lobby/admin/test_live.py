@@ -32,9 +32,12 @@ class Person(httpx.Client):
     def sign_up(self):
         self.submit("/accounts/signup/", username=self.name, password1=PASSWORD, password2=PASSWORD)
 
-    def open_hall(self, scripts):
+    def open_socket(self, scripts, path):
         cookie = f"sessionid={self.cookies['sessionid']}"
-        socket = scripts.open("/ws/hall/", headers={"Origin": self.site.url, "Cookie": cookie})
+        return scripts.open(path, headers={"Origin": self.site.url, "Cookie": cookie})
+
+    def open_hall(self, scripts):
+        socket = self.open_socket(scripts, "/ws/hall/")
         socket.until("hall")
         return socket
 
@@ -61,6 +64,11 @@ def assert_turned_away(socket, code, close_code=4003):
     assert socket.close_code() == close_code
 
 
+def wait_for_watchers(root, room):
+    query = "select 1 from lobby_room where code = ? and cast(watchers as text) != '[]'"
+    eventually(lambda: root.site.query(query, room["code"]), "the spectator to be stored")
+
+
 def answer_to_chat(root, socket):
     """Once a new notice has reached the socket, so has everything that was done before it."""
     root.submit("/admin/lobby/notice/add/", text=(text := f"notice {next(_serials)}"), minutes=1)
@@ -84,21 +92,37 @@ def test_a_match_is_aborted_and_exported_and_its_room_closed(root, scripts, toke
     assert "content-length" not in file.headers
     assert [line.split(",")[7] for line in file.text.splitlines()[1:]] == [p.name for p in players]
 
-    root.act("close", "room", room["code"])
+    root.act("close", "room", room["code"], answered="")
+    page = root.get(f"/admin/lobby/room/{root.key('room', room['code'])}/change/").text
+    assert f"Closed: <bdi>{room['code']}" in page
+    assert '<div class="readonly">closed</div>' in page
     for player in players:
         assert_turned_away(player, "room_closed", 4004)
 
 
-def test_a_player_and_a_spectator_are_removed_and_stay_out(root, scripts, tokens):
+def test_a_player_and_a_spectator_are_removed_and_stay_out_until_let_back(root, scripts, tokens):
     room, (stayer, player) = scripts.start_match("reversi", tokens[:2])
     spectator = scripts.enter(room, tokens[2])
     player.until("frame")
+    wait_for_watchers(root, room)
     root.act("remove", "user", player.name)
     root.act("remove", "room", room["code"], answered="", name=spectator.name)
     assert_turned_away(player, "removed")
     assert_turned_away(spectator, "removed")
     assert stayer.until("result")["standings"][0]["name"] == stayer.name
     assert_turned_away(scripts.open(room["socket"], tokens[1]), "removed")
+    root.act("unbar", "room", room["code"], answered="", user=root.key("user", player.name))
+    assert scripts.enter(room, tokens[1]).name == player.name
+
+
+def test_somebody_on_the_watch_page_is_removed(root, scripts, tokens):
+    room = scripts.room(tokens[0], "duel")
+    with Person(root.site) as ada:
+        ada.sign_up()
+        watcher = ada.open_socket(scripts, room["socket"] + "?watch")
+        wait_for_watchers(root, room)
+        root.act("remove", "room", room["code"], answered="", name=ada.name)
+        assert_turned_away(watcher, "removed")
 
 
 def test_a_user_is_muted_renamed_banned_and_let_back(root, scripts):
