@@ -144,10 +144,6 @@ class Message(Enum):
         "last_administrator",
         _("This is the site's last administrator. Appoint another one first."),
     )
-    IN_ADMIN_LOG = (
-        "in_the_log",
-        _("The admin site's log records your actions. Ask an administrator to do it."),
-    )
 
     # The HTTP API
     LOG_IN_OR_TOKEN = (

@@ -1,7 +1,6 @@
 """Operations on accounts that their owners' pages and the admin site share."""
 
 from django.conf import settings
-from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -48,8 +47,6 @@ def delete_account(user: User) -> None:
         # Without the lock, the last two administrators could both delete their accounts at once.
         if list(administrators().order_by("pk").select_for_update()) == [user]:
             raise RefusedError(Message.LAST_ADMINISTRATOR)
-        if LogEntry.objects.filter(user=user).exists():  # It would be deleted with the account.
-            raise RefusedError(Message.IN_ADMIN_LOG)
         user.delete()
 
 

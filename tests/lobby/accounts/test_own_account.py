@@ -8,7 +8,6 @@ from django.contrib.auth import get_user
 from django.contrib.sessions.models import Session
 from django.test import Client
 
-from games.core.protocol import RefusedError
 from lobby.accounts.operations import MAX_TOKENS, delete_account
 from lobby.models import Token, User
 from tests.lobby.people import PASSWORD, be_guest, users
@@ -108,8 +107,8 @@ def test_a_guest_confirms_with_the_name_however_it_is_typed(client):
 def test_a_moderator_cannot_take_the_log_of_their_actions_with_them(db):
     moderator = User.objects.create_user("moderator", is_staff=True)
     LogEntry.objects.log_actions(moderator.pk, [moderator], CHANGE)
-    with pytest.raises(RefusedError, match="log"):
-        delete_account(moderator)
+    delete_account(moderator)
+    assert not User.objects.filter(username="moderator").exists()
     assert LogEntry.objects.count() == 1
 
 
