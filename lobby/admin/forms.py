@@ -39,7 +39,7 @@ class ChangeForm(EditForm, auth_forms.UserChangeForm[User]):
     password = None  # type: ignore[assignment]
 
 
-class PasswordForm(auth_forms.AdminPasswordChangeForm):
+class PasswordForm(auth_forms.AdminPasswordChangeForm):  # type: ignore[type-arg]
     """Always sets a password, as Playhall has no single sign-on to take its place."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -80,7 +80,9 @@ class MatchAdmin(RecordAdmin[Match]):
         return [ResultInline] if obj and obj.ended_at else []
 
     def get_view_on_site_url(self, obj: Match | None = None) -> str | None:
-        return obj and (obj.get_absolute_url() if obj.ended_at else watch_url(obj.room))
+        if obj is None:
+            return None
+        return obj.get_absolute_url() if obj.ended_at else watch_url(obj.room)
 
     @admin.display(description=_("players, best first"))
     def players(self, match: Match) -> str:

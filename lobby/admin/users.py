@@ -30,7 +30,7 @@ def may_moderate(request: HttpRequest, user: User) -> bool:
     return request.user.is_superuser or not (user.is_staff or user.is_superuser)
 
 
-def _rooms_by_user() -> dict[int | None, set[Room]]:
+def _rooms_by_user() -> dict[int, set[Room]]:
     """Return the open rooms in which each user sits or watches."""
     rooms, by_user = Room.objects.open().only("code", "watchers").in_bulk(), defaultdict(set)
     for room, user in Seat.objects.filter(room__closed_at=None).values_list("room", "user"):

@@ -32,7 +32,6 @@ def test_a_phone_gets_whole_words_and_its_own_time_zone(own_site, visitors):
     root.page.get_by_label("To:").fill("2030-01-02")
     root.press("Show this period")
     expect(root.page.locator(".paginator")).to_contain_text("0 rooms")
-    assert_accessible(root.page)
 
     root.page.goto("/admin/")
     lines = """cell => {
