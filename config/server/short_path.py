@@ -21,7 +21,7 @@ SHORT = 126  # A length below this fits in a frame's second byte.
 MEDIUM = 2**16
 HEADER = 6  # of a short frame from a client: two bytes, then the mask
 READ_SIZE = 448  # This holds several frames, yet suits Python's fast allocator for small objects.
-CLOSED_WRITER: Any = SimpleNamespace(heard=False)
+CLOSED_WRITER: Any = SimpleNamespace(heard=False, on_pong=None)
 
 
 @lru_cache(maxsize=1)  # A room's sockets are sent the same text one after another.
@@ -37,10 +37,11 @@ def _frame(text: str) -> bytes | None:
 class ShortPath:
     """Reads and writes one socket. It is kept small, as Daphne's objects miss the CPU's cache."""
 
-    __slots__ = ("_protocol", "_socket", "heard", "on_text", "usable")
+    __slots__ = ("_protocol", "_socket", "heard", "on_pong", "on_text", "usable")
 
     def __init__(self, protocol: "ShortPathSocket") -> None:
         self.on_text: Callable[[str], None] | None = None
+        self.on_pong: Callable[[bytes], None] | None = None
         self.usable = False  # True if the socket is known to be open and the long path is idle.
         self.heard = False  # True if a message came since Daphne last looked for silent sockets.
         self._protocol = protocol
@@ -60,6 +61,11 @@ class ShortPath:
 
     def send_close(self, code: int) -> None:
         self._protocol.send_close(code)
+
+    def send_ping(self, payload: bytes) -> None:
+        # A client may answer only its latest ping, and is cut off if it leaves out Daphne's.
+        if not self._protocol.autoPingTimeoutCall:
+            self._protocol.sendPing(payload)
 
     def read(self) -> None:
         if not (self.on_text and (self.usable or self._check_usable())):
@@ -119,6 +125,10 @@ class ShortPathSocket(GuardedSocket, LowMemorySocket):
     def read(self) -> None:
         if self.transport.connected:
             self.transport.reactor._readOrWrite(self.transport, True)
+
+    def onPong(self, payload: bytes) -> None:  # noqa: N802
+        if self.writer.on_pong:
+            self.writer.on_pong(payload)
 
     def check_timeouts(self) -> None:
         if self.writer.heard:

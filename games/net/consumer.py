@@ -14,6 +14,7 @@ from games.core.match.journal import Player
 from games.core.messages import Message
 from games.core.protocol import (
     PROTOCOL,
+    Act,
     Chat,
     CloseCode,
     Error,
@@ -26,10 +27,11 @@ from games.core.protocol import (
     decode,
     encode,
 )
-from games.core.room.commands import Enter, command_for
+from games.core.room.commands import Enter, Quiet, command_for
 from games.net.metrics import DROPS
+from games.net.pings import Pinger, local_pingers
 from games.net.relay import local_relay
-from games.net.socket_writer import EXTENSION, AsgiSocketWriter, SocketWriter
+from games.net.socket_writer import EXTENSION, AsgiSocketWriter, PingingWriter, SocketWriter
 from games.net.tasks import now_ms
 
 logger = logging.getLogger(__name__)
@@ -52,6 +54,9 @@ class Throttle:
         left = self._left + (now - self._spent_at) * PER_SECOND / 1000
         self._left, self._spent_at = (left if left < BURST else BURST) - 1, now
         return self._left >= 0
+
+    def last_message_at(self) -> int:
+        return self._spent_at
 
     @property
     def flooded(self) -> bool:
@@ -138,6 +143,7 @@ class GameConsumer(SocketConsumer):
     # Admission sets these two, which `Enter` explains.
     viewer: Player | None = None
     browser = ""
+    _pinger: Pinger | None = None
 
     def __init__(self, room: str, player: Player | None, *, sit: bool = False) -> None:
         super().__init__()
@@ -152,6 +158,9 @@ class GameConsumer(SocketConsumer):
         self._answered = asyncio.get_running_loop().create_future()
         enter = Enter(self._id, self.player, time.time_ns(), self.viewer, self.browser)
         self._relay.enter(self.room, enter, self)
+        if self.player and isinstance(self.writer, PingingWriter):
+            self._pinger = Pinger(self.writer, self._report_quiet)
+            local_pingers().add(self._pinger, self._throttle.last_message_at)
         if self._sit:
             self.request(Sit())
         await asyncio.wait([self._answered], timeout=WAIT_FOR_TABLE)
@@ -159,10 +168,21 @@ class GameConsumer(SocketConsumer):
             self.close_with(CloseCode.RESTARTING)
 
     def request(self, request: Request) -> None:
-        self._relay.ask(self.room, command_for(self._id, request, ticked=self._ticked))
+        lag_ms = 0
+        if not self._ticked and self._pinger and type(request) is Act:
+            lag_ms = self._pinger.lag_ms
+            self._pinger.ping()  # The answer will be in before the next move.
+        command = command_for(self._id, request, ticked=self._ticked, lag_ms=lag_ms)
+        self._relay.ask(self.room, command)
 
     async def disconnect(self, code: int) -> None:
+        if self._pinger:
+            local_pingers().remove(self._pinger)
+            self._pinger = None  # This breaks the cycle between the consumer and its pinger.
         self._relay.exit(self.room, self._id)
+
+    def _report_quiet(self, on: bool) -> None:
+        self._relay.report_quiet(self.room, Quiet(self._id, on))
 
     def deliver_snapshot(self, texts: Sequence[str]) -> None:
         if not self._answered.done():

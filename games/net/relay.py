@@ -7,7 +7,7 @@ from typing import Protocol
 
 from games.core.messages import Message
 from games.core.protocol import CloseCode, Error, Outage, encode
-from games.core.room.commands import Ask, Enter
+from games.core.room.commands import Ask, Enter, Quiet
 from games.core.room.effects import Close, DirectDelivery, Send, Snapshot, SocketId
 from games.net.delivery import envelopes
 from games.net.delivery.envelopes import WORKERS, Batches, DirectMessage, pack, room_group
@@ -53,6 +53,11 @@ class Relay:
     def ask(self, room: str, ask: Ask) -> None:
         if (session := self._sessions.get(room)) and ask.socket in session.entered:
             session.ask(ask)
+            self._mark_pending(room)
+
+    def report_quiet(self, room: str, quiet: Quiet) -> None:
+        if (session := self._sessions.get(room)) and quiet.socket in session.entered:
+            session.report_quiet(quiet)
             self._mark_pending(room)
 
     def exit(self, room: str, socket: SocketId) -> None:

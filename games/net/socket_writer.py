@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from games.core.protocol import CloseCode
 from games.net.metrics import DROPS
@@ -18,6 +18,15 @@ class SocketWriter(Protocol):
 
     def send_text(self, text: str) -> None: ...
     def send_close(self, code: int) -> None: ...
+
+
+@runtime_checkable
+class PingingWriter(Protocol):
+    """A server's own writer may also send WebSocket pings, which ASGI has no message for."""
+
+    on_pong: Callable[[bytes], None] | None
+
+    def send_ping(self, payload: bytes) -> None: ...
 
 
 class AsgiSocketWriter:

@@ -5,7 +5,7 @@ import socket
 import time
 from contextlib import suppress
 from queue import SimpleQueue
-from threading import Thread
+from threading import Event, Thread
 
 LOOPBACK = "127.0.0.1"
 
@@ -16,6 +16,8 @@ class SlowLink:
     def __init__(self, server_port, round_trip_ms, jitter_ms):
         self._server = (LOOPBACK, server_port)
         self._delays = [(round_trip_ms + sign * jitter_ms) / 2000 for sign in (-1, 1)]
+        self.carrying = Event()  # While this is clear the link is dead, yet nothing is closed.
+        self.carrying.set()
         self._chance = random.Random(0)
         self._listener = socket.create_server((LOOPBACK, 0))
         self.port = self._listener.getsockname()[1]
@@ -34,7 +36,7 @@ class SlowLink:
                 for source, sink in (ends, ends[::-1]):
                     sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
                     _start(self._read, source, on_the_way := SimpleQueue())
-                    _start(_write, sink, on_the_way)
+                    _start(_write, sink, on_the_way, self.carrying)
 
     def _read(self, source, on_the_way):
         with suppress(OSError):
@@ -43,10 +45,11 @@ class SlowLink:
         on_the_way.put(None)
 
 
-def _write(sink, on_the_way):
+def _write(sink, on_the_way, carrying):
     with suppress(OSError):
         for due, data in iter(on_the_way.get, None):
             time.sleep(max(0, due - time.monotonic()))
+            carrying.wait()
             sink.sendall(data)
         sink.shutdown(socket.SHUT_WR)
 

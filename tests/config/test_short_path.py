@@ -249,6 +249,18 @@ def test_a_small_frame_takes_the_short_path_both_ways():
     assert connection.written == b"\x81\x02hi"
 
 
+def test_a_writer_pings_and_hears_pongs_but_never_hides_daphnes_own_ping():
+    connection, pongs = Connection(ShortPathSocket, [2**20]), []
+    connection.writer.on_pong = pongs.append
+    connection.writer.send_ping(b"ours")
+    connection.play([*fed(frame(FINAL | PONG, b"ours")), ("ping",)])
+    connection.writer.send_ping(b"later")
+    connection.flush()
+    assert pongs == [b"ours"]
+    assert connection.written.startswith(b"\x89\x04ours")
+    assert b"later" not in connection.written
+
+
 async def batch_sizes(count_done, total):
     """Returns how much of a crowd's work was done at a time, with other tasks let in between."""
     counts = [0]

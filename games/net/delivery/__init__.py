@@ -10,8 +10,8 @@ ends, `RelaySession` and `WorkerSessions`, make up for that by these rules:
    sends `Enter` again for each of its sockets, and the table answers with snapshots.
 4. A relay that does not know a room's worker sends an empty `Batch` to all workers. The one that
    has the room answers with an `Ack`, which starts a new session unless it knows this relay.
-5. In a new session the relay enters all its sockets afresh, and then sends those unconfirmed
-   commands that say `survives_takeover`.
+5. In a new session the relay enters all its sockets afresh, says which are `Quiet`, and then sends
+   those unconfirmed commands that say `survives_takeover`.
 6. When the worker commits the effects of a request that is not `idempotent`, it stores how many
    commands it has taken. The next session's first `Ack` has that offset, so the relay skips them.
 7. A quiet relay sends an empty `Batch` as a heartbeat. A worker that hears nothing for

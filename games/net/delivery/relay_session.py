@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from games.core.messages import Message
 from games.core.protocol import RefusedError
-from games.core.room.commands import Ask, Enter, Exit
+from games.core.room.commands import Ask, Enter, Exit, Quiet
 from games.core.room.effects import SocketId
 from games.net.delivery.envelopes import Ack, Batch, DirectMessage, GroupMessage, RelayedCommand
 
@@ -23,6 +23,7 @@ class RelaySession:
         self.entered: dict[SocketId, Enter] = {}
         # These sockets have had a snapshot in this session, and so may be sent what follows it.
         self.listeners: dict[SocketId, Callable[[str], None]] = {}
+        self._quiet: dict[SocketId, Quiet] = {}  # A new table must be told of these too.
         self._leaving: dict[SocketId, Enter] = {}  # Their `Exit` is not confirmed yet.
         self._unannounced: set[SocketId] = set()  # Their `Enter` has never been sent.
         self._epoch = self._id = self._group_messages = self._direct_messages = 0
@@ -72,9 +73,17 @@ class RelaySession:
             self._backlogs[ask.socket] += 1
         self._unconfirmed.append(ask)
 
+    def report_quiet(self, quiet: Quiet) -> None:
+        self._unconfirmed.append(quiet)
+        if quiet.on:
+            self._quiet[quiet.socket] = quiet
+        else:
+            self._quiet.pop(quiet.socket, None)
+
     def exit(self, socket: SocketId) -> None:
         enter = self.entered.pop(socket)
         self.listeners.pop(socket, None)
+        self._quiet.pop(socket, None)
         if socket in self._unannounced:
             # Its commands are dropped, or the queue would grow as sockets come and go in an outage.
             self._unannounced.remove(socket)
@@ -162,4 +171,4 @@ class RelaySession:
         kept = [command for command in self._unconfirmed if command.survives_takeover]
         asking = {command.socket for command in kept if isinstance(command, Ask)}
         leaving = [enter for socket, enter in self._leaving.items() if socket in asking]
-        self._unconfirmed = [*leaving, *self.entered.values(), *kept]
+        self._unconfirmed = [*leaving, *self.entered.values(), *self._quiet.values(), *kept]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from games.core.protocol import Act, RefusedError
-from games.core.room.commands import Ask, Enter, Exit, command_for
+from games.core.room.commands import Ask, Enter, Exit, Quiet, command_for
 from games.core.room.effects import Broadcast, Send, Snapshot
 from games.net.delivery.relay_session import MAX_UNCONFIRMED, RelaySession
 from games.net.delivery.worker_session import SILENCE_MS, WorkerSessions
@@ -90,6 +90,16 @@ def test_a_new_table_hears_of_every_socket_first_and_the_old_one_is_ignored():
     ends.relay.ask(ask(1))
     assert ends.run(1000).taken == [ENTER, ask(1)]
     assert not ends.relay.accepts(old_message)
+
+
+@pytest.mark.parametrize("reports", [[True], [True, False]])
+def test_a_new_table_learns_of_a_socket_that_is_still_quiet(reports):
+    ends = Ends().run(500)
+    for on in reports:
+        ends.relay.report_quiet(Quiet("socket", on))
+    assert ends.run(500).taken == [ENTER, *(Quiet("socket", on) for on in reports)]
+    ends.worker, ends.taken = WorkerSessions("ROOM", 2, {}), []
+    assert ends.run(3000).taken == ([ENTER, Quiet("socket", True)] if reports[-1] else [ENTER])
 
 
 def test_a_silent_relays_sockets_expire_and_come_back_with_it():

@@ -1,0 +1,56 @@
+"""A real server, whose players reach it through a link that is slow or that dies silently."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from tests.bench.slow_link import SlowLink
+from tests.client import Scripts
+
+
+@pytest.fixture
+def behind(site, scripts):
+    """Returns a link, and scripts that open their sockets through it."""
+
+    def behind(round_trip_ms):
+        link = scripts.enter_context(SlowLink(site.port, round_trip_ms, 0))
+        return link, scripts.enter_context(Scripts(SimpleNamespace(url=site.url, port=link.port)))
+
+    return behind
+
+
+def test_instant_moves_over_a_slow_link_cost_little_of_the_clock(scripts, behind):
+    _, far = behind(500)
+    _, players = far.start_match("reversi", scripts.tokens(2), clock="1+0")
+    for turn in range(8):
+        frame = players[turn % 2].until("frame", turn=turn)
+        players[turn % 2].send("act", action=frame["legal"][0], turn=turn)
+    # Without the credit, four moves would cost each player 2 s at the very least.
+    assert all(58_500 < left <= 60_000 for left in players[0].until("frame", turn=8)["clocks"])
+
+
+def test_matches_stand_still_while_the_link_of_all_their_players_is_dead(scripts, behind):
+    link, far = behind(0)
+    tokens = scripts.tokens(2)
+    duel, (ada, _) = far.start_match("duel", tokens, rules="clash")
+    arena, (runner, _) = far.start_match("arena", tokens)
+    ada.until("frame")
+    runner.until("frame")
+    watcher = scripts.enter(arena)
+
+    def duel_clocks():
+        return scripts.enter(duel).until("frame")["clocks"]
+
+    link.carrying.clear()
+    watcher.until("room", phase="paused")
+    readings = [duel_clocks()]
+    while readings[-2:-1] != readings[-1:]:
+        readings.append(duel_clocks())
+    link.carrying.set()
+
+    watcher.until("room", phase="playing")
+    frame = ada.until("frame")  # The sockets were never closed.
+    assert (frame["turn"], frame["waiting_on"]) == (0, [0, 1])
+    assert frame["clocks"][0] > readings[-1][0] - 2000 > 10_000
+    ada.send("act", action=frame["legal"][0], turn=0)
+    assert ada.until("frame", turn=1)["clocks"][1] <= frame["clocks"][1]
