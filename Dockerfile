@@ -13,7 +13,7 @@ RUN uv sync --frozen --no-dev --extra postgres --no-editable
 FROM python:3.11-slim
 RUN useradd --uid 10001 playhall && install -d -o playhall -g playhall -m 700 /data
 COPY --from=build /opt/playhall /opt/playhall
-ENV PATH=/opt/playhall/bin:$PATH PLAYHALL_DATA_DIR=/data
+ENV PATH=/opt/playhall/bin:$PATH PLAYHALL_DATA_DIR=/data PLAYHALL_IN_CONTAINER=yes
 USER 10001
 WORKDIR /data
 VOLUME /data

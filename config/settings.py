@@ -28,6 +28,7 @@ PLAYHALL_MAX_FAILED_LOGINS = environment.positive_number("PLAYHALL_MAX_FAILED_LO
 PLAYHALL_LOCKOUT_MINUTES = environment.positive_number("PLAYHALL_LOCKOUT_MINUTES", 10)
 PLAYHALL_IDLE_MINUTES = environment.positive_number("PLAYHALL_IDLE_MINUTES", 30)
 PLAYHALL_GUEST_HOURS = environment.positive_number("PLAYHALL_GUEST_HOURS", 24)
+PLAYHALL_IN_CONTAINER = environment.one_of("PLAYHALL_IN_CONTAINER", ["no", "yes"]) == "yes"
 PLAYHALL_PROXIES = environment.networks("PLAYHALL_PROXIES", "127.0.0.0/8,::1")
 PLAYHALL_SIGNUP = environment.one_of("PLAYHALL_SIGNUP", ["open", "accounts", "closed"])
 SECRET_KEY = environment.secret_key("PLAYHALL_SECRET_KEY", PLAYHALL_DATA_DIR / "secret-key")
