@@ -13,6 +13,9 @@ class BehindProxy:
         self._application = application
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if (peer := scope.get("client")) and peer[0].startswith("::ffff:") and "." in peer[0]:
+            # This is how a socket that listens on `::` spells the address of an IPv4 client.
+            scope = {**scope, "client": [peer[0].removeprefix("::ffff:"), peer[1]]}
         if settings.PLAYHALL_URL and scope.get("client") and _is_proxy(scope["client"][0]):
             client = _last_value(scope, b"x-forwarded-for") or scope["client"][0]
             scope = {**scope, "client": [client, 0]}

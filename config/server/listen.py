@@ -27,8 +27,14 @@ def listen(host: str, port: int) -> socket.socket:
         raise CommandError(f"There is no port {port}: ports run from 1 to 65535.")
     allow_many_sockets()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # Links name an IPv4 address, so `::` has to take IPv4 connections as well.
+    both = family == socket.AF_INET6 and not host.strip(":0")
+    if both and not socket.has_dualstack_ipv6():
+        raise CommandError("This machine cannot serve IPv6 beside IPv4. Use --host 0.0.0.0.")
     try:
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+        return socket.create_server(
+            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both
+        )
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(f"Port {port} is in use. Choose another with --port.") from None

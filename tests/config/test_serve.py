@@ -7,10 +7,9 @@ import stat
 import httpx
 import pytest
 
-from lobby.rooms.links import lan_addresses
 from tests.client import Scripts
 from tests.conftest import quiet_site
-from tests.site import QuickSite, Site
+from tests.site import ROOT, QuickSite, Site
 
 
 def one_line(done):
@@ -120,14 +119,27 @@ def test_matches_outlive_the_server(own_site, ending):
         players[0].until("room", phase="playing")
 
 
-def test_on_a_network_it_shows_its_address_and_needs_no_further_setting(tmp_path):
-    site = Site(tmp_path).start("--host", "0.0.0.0")
+NO_IPV6 = pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine lacks IPv6")
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", pytest.param("::", marks=NO_IPV6)])
+def test_on_a_network_it_shows_its_address_and_needs_no_further_setting(tmp_path, host):
+    site = QuickSite(tmp_path).start("--host", host)  # Its default route is made up.
     with Scripts(site) as scripts:
         scripts.callback(site.stop)
         (token,) = scripts.tokens(1)
-        link = scripts.room(token, "duel")["url"]
+        room = scripts.room(token, "duel")
+        scripts.enter(room, token)
         assert httpx.get(site.url, headers={"Host": "laptop.local"}).status_code == 200
-    for address in lan_addresses()[:1]:
-        assert link.startswith(f"http://{address}:{site.port}/rooms/")
-        assert f"On this network: http://{address}:{site.port}/" in site.log()
-        assert "█" in site.log()
+    assert room["url"].startswith(f"http://192.0.2.7:{site.port}/rooms/")
+    assert f"On this network: http://192.0.2.7:{site.port}/" in site.log()
+    assert "█" in site.log()
+
+
+def test_the_image_never_offers_the_containers_own_address(tmp_path):
+    assert "PLAYHALL_IN_CONTAINER=yes" in (ROOT / "Dockerfile").read_text()
+    site = QuickSite(tmp_path, PLAYHALL_IN_CONTAINER="yes").start("--host", "0.0.0.0")
+    with Scripts(site) as scripts:
+        scripts.callback(site.stop)
+        assert scripts.room(*scripts.tokens(1), "duel")["url"].startswith(site.url)
+    assert "On this network" not in site.log()

@@ -21,7 +21,7 @@ from config.server.listen import listen
 from config.tools.dev.supervisor import supervise
 from games.net.relay import local_relay
 from lobby.models import User
-from lobby.rooms.links import lan_addresses
+from lobby.rooms.links import EVERY_ADDRESS, lan_urls
 from lobby.sockets.socket_registry import local_sockets
 
 DEV_OPTIONS = ("host", "port", "no_worker", "metrics_host", "metrics_port")
@@ -92,9 +92,10 @@ def _allow_hosts(host: str, address: str, port: int) -> list[str]:
         settings.ALLOWED_HOSTS.append(name)
         return [own]
     settings.ALLOWED_HOSTS.append("*")  # A machine cannot know all its names on a network.
-    urls = [f"http://{each}:{port}" for each in lan_addresses()] if bound.is_unspecified else [own]
-    settings.PLAYHALL_LAN_URL = urls[0] if urls else ""
-    return [own, *urls]
+    if settings.PLAYHALL_IN_CONTAINER:  # Its addresses lead nobody to it from outside.
+        return [own]
+    settings.PLAYHALL_LAN_URL = f"http://{EVERY_ADDRESS}:{port}" if bound.is_unspecified else own
+    return [own, *lan_urls()]
 
 
 def _startup_message(urls: list[str]) -> str:
