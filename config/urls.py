@@ -16,4 +16,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("healthz", healthz),
     path("catalogue.js", Catalogue.as_view(), name="catalogue"),
+    path("", include("lobby.views.pasted_links")),  # It takes only what no other route does.
 ]

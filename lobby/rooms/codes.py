@@ -11,6 +11,15 @@ ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # It lacks 0, O, 1, I and L, which
 PUBLIC_LENGTH = 6
 PRIVATE_LENGTH = 16  # This gives 79 bits, as only its code guards a private room.
 
+_SIGN = f"[{ALPHABET}]"
+# A code is shown in groups of four or three. The look-ahead lets the candidates overlap.
+_CANDIDATE = re.compile(
+    rf"(?<![0-9A-Z])(?=({_SIGN}{{4}}(\W{{0,3}}){_SIGN}{{4}}(?:\2{_SIGN}{{4}}){{2}}"
+    rf"|{_SIGN}{{3}}\W{{0,3}}{_SIGN}{{3}})(?![0-9A-Z]))",
+    re.ASCII | re.IGNORECASE,
+)
+_WHOLE = re.compile(f"{_SIGN}{{{PUBLIC_LENGTH}}}|{_SIGN}{{{PRIVATE_LENGTH}}}")
+
 
 def new_code(*, private: bool) -> str:
     length = PRIVATE_LENGTH if private else PUBLIC_LENGTH
@@ -18,12 +27,24 @@ def new_code(*, private: bool) -> str:
 
 
 def clean_code(typed: str) -> str:
-    """Return the code in what somebody typed or pasted, which may be the room's whole link."""
-    typed = unicodedata.normalize("NFKC", unquote(typed[:READ_LENGTH])).upper()
-    if link := re.search(r"/ROOMS/([^/?#&]*)", typed):
+    """Return the code in what somebody typed or pasted, which may be a link or a sentence."""
+    typed = unicodedata.normalize("NFKC", unquote(typed[:READ_LENGTH]))
+    if link := re.search(r"/ROOMS/([^/?#&]*)", typed, re.IGNORECASE):
         typed = link[1]
     typed = re.sub(r"\d", lambda digit: str(int(digit[0])), typed)  # It may be Arabic or Thai.
-    return re.sub("[^0-9A-Z]", "", typed)
+    if not _WHOLE.fullmatch(_bare(typed)):
+        candidates = (found[1] for found in _CANDIDATE.finditer(typed))
+        typed = max(candidates, key=_likeness, default=typed)
+    return _bare(typed)
+
+
+def _bare(text: str) -> str:
+    return re.sub("[^0-9A-Z]", "", text.upper())
+
+
+def _likeness(text: str) -> tuple[int, int]:
+    """Words such as "thanks" have the shape of a code too, but lack its other marks."""
+    return sum([text == text.upper(), "-" in text, any(map(str.isdigit, text))]), len(_bare(text))
 
 
 def spaced_code(code: str) -> str:

@@ -22,6 +22,12 @@ from lobby.rooms.codes import ALPHABET, clean_code, new_code, spaced_code
         "play.example.org/rooms/ABC234?from=chat",
         "play.example.org/rooms/ABC234#top",
         "https://play.example.org/accounts/login/?next=%2Frooms%2FABC234%2F",
+        "Room code ABC-234",
+        "Room code\nABC-234\nTo play",
+        "hey the code's abc 234, thanks",
+        "THANKS! ABC234",
+        "(see http://10.0.0.2:8000/rooms/ABC234) and be quick",
+        "http://10.0.0.2:8000/join/?code=abc234",
     ],
 )
 def test_a_code_is_read_however_it_is_typed_or_pasted(typed):
@@ -33,6 +39,21 @@ def test_a_code_is_read_however_it_is_typed_or_pasted(typed):
 )
 def test_text_without_a_code_reads_as_none(typed):
     assert clean_code(typed) == ""
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Room code KQP5-29F5-PDNQ-ZXGA",
+        "my game KQP5-29F5-PDNQ-ZXGA then",
+        "Code: kqp5 29f5 pdnq zxga.",
+        "Use \u201cKQP5\u201329F5\u2013PDNQ\u2013ZXGA\u201d",
+        "thanks KQP529F5PDNQZXGA",
+        "kqp-529-f5p-dnq-zxg-a",
+    ],
+)
+def test_a_private_code_is_found_among_words(typed):
+    assert clean_code(typed) == "KQP529F5PDNQZXGA"
 
 
 @pytest.mark.parametrize("private", [False, True])
