@@ -9,7 +9,11 @@ from lobby.worker import database
 
 OUTAGES = {
     "The database": database.OUTAGES,
-    "Redis": (redis.exceptions.ConnectionError, redis.exceptions.TimeoutError),
+    "Redis": (
+        redis.exceptions.ConnectionError,
+        redis.exceptions.TimeoutError,
+        redis.exceptions.NoPermissionError,
+    ),
 }
 REPEAT_AFTER_SECONDS = 30
 
