@@ -18,9 +18,10 @@ from django.core.management import CommandError
 from django.db import Error, connections
 from django.db.models import Q
 from prometheus_client import start_http_server
-from redis import Redis, RedisError
+from redis import AuthenticationError, Redis, RedisError
 
 from config import memory
+from config.redis_rights import NAME_KEY, check_rights
 from games import registry
 from games.net.layer import site_layer
 from games.net.tasks import keep_running
@@ -34,7 +35,6 @@ from lobby.worker.worker import Worker
 logger = logging.getLogger(__name__)
 
 STOP_TIMEOUT_SECONDS = 25
-# This is a script because the layer needs scripts: a Redis that forbids them then fails the start.
 ASK_NAME = "redis.call('SET', KEYS[1], ARGV[1], 'NX') return redis.call('GET', KEYS[1])"
 
 
@@ -104,7 +104,12 @@ class SiteProcess:
         alone = not settings.PLAYHALL_REDIS_URL
         if not alone:
             try:
+                check_rights()
                 self._ask_redis_its_name()
+            except AuthenticationError as error:
+                raise CommandError(
+                    f"PLAYHALL_REDIS_URL: Redis refuses the login. {error}"
+                ) from None
             except (RedisError, ValueError) as error:
                 raise CommandError(f"PLAYHALL_REDIS_URL: Redis does not answer. {error}") from None
         with migrated():
@@ -128,7 +133,7 @@ class SiteProcess:
     def _ask_redis_its_name(self) -> None:
         """One Redis server may have several addresses, so the first process gives it a name."""
         with Redis.from_url(settings.PLAYHALL_REDIS_URL, decode_responses=True) as redis:
-            name = redis.eval(ASK_NAME, 1, "playhall.name", secrets.token_hex(16))
+            name = redis.eval(ASK_NAME, 1, NAME_KEY, secrets.token_hex(16))
             self._layer = f"{heartbeats.REDIS}{name}"
 
 
