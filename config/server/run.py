@@ -51,6 +51,13 @@ class SiteServer(Server):  # type: ignore[misc]
         self.connections[protocol]["application_instance"] = asyncio.ensure_future(running)
         return inbox
 
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if message["type"] == "websocket.accept" and protocol.state == protocol.STATE_CLOSED:
+            # The client gave up waiting, and may be back on another socket. If this one entered
+            # its room, it would take that one's place.
+            raise asyncio.CancelledError
+        await super().handle_reply(protocol, message)
+
     def kill_all_applications(self) -> Deferred[None]:
         return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 

@@ -1,11 +1,14 @@
 """A real server, whose players reach it through a link that is slow or that dies silently."""
 
+import socket
 from types import SimpleNamespace
 
 import pytest
 
 from tests.bench.slow_link import SlowLink
 from tests.client import Scripts
+from tests.config.test_guards import handshake
+from tests.site import PATIENCE
 
 
 @pytest.fixture
@@ -39,12 +42,16 @@ def test_matches_stand_still_while_the_link_of_all_their_players_is_dead(scripts
     watcher = scripts.enter(arena)
 
     def duel_clocks():
-        return scripts.enter(duel).until("frame")["clocks"]
+        frame = scripts.enter(duel).until("frame")
+        assert frame["turn"] == 0
+        return frame["clocks"]
 
     link.carrying.clear()
+    far.callback(link.carrying.set)
     watcher.until("room", phase="paused")
-    readings = [duel_clocks()]
-    while readings[-2:-1] != readings[-1:]:
+    assert scripts.enter(duel).received[-1]["phase"] == "playing"
+    readings = [duel_clocks(), duel_clocks()]
+    while readings[-2] != readings[-1]:
         readings.append(duel_clocks())
     link.carrying.set()
 
@@ -54,3 +61,18 @@ def test_matches_stand_still_while_the_link_of_all_their_players_is_dead(scripts
     assert frame["clocks"][0] > readings[-1][0] - 2000 > 10_000
     ada.send("act", action=frame["legal"][0], turn=0)
     assert ada.until("frame", turn=1)["clocks"][1] <= frame["clocks"][1]
+
+
+def test_an_attempt_to_connect_that_was_given_up_does_not_replace_the_live_socket(site, scripts):
+    (token,) = scripts.tokens(1)
+    room = scripts.room(token, "duel")
+    live = scripts.enter(room, token)
+    request = handshake(room["socket"])[:-2] + f"Authorization: Bearer {token}\r\n\r\n".encode()
+    with socket.create_connection(("127.0.0.1", site.port), PATIENCE) as late:
+        # A link that comes back delivers the request and the end of the connection together.
+        late.sendall(request, getattr(socket, "MSG_MORE", 0))
+        late.shutdown(socket.SHUT_WR)
+        late.recv(1)
+    scripts.enter(room)  # Sockets are admitted in order, so the late one has had its turn.
+    live.send("sit")
+    assert live.until("room", lambda message: message["seats"])
