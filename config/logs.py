@@ -10,7 +10,11 @@ from lobby.worker import database
 
 OUTAGES = {
     "The database": database.OUTAGES,
-    "Redis": (redis.exceptions.ConnectionError, redis.exceptions.TimeoutError),
+    "Redis": (
+        redis.exceptions.ConnectionError,
+        redis.exceptions.TimeoutError,
+        redis.exceptions.NoPermissionError,
+    ),
 }
 REPEAT_AFTER_SECONDS = 30
 REPEAT_CURE_AFTER_SECONDS = 600
