@@ -62,6 +62,8 @@ class SiteServer(Server):  # type: ignore[misc]
         return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 
     def _adopt(self) -> None:
+        # After Autobahn's own 1 s, a slow client's connection is reset, and its last messages lost.
+        self.ws_factory.closeHandshakeTimeout = 5
         self.ws_factory.protocol = ShortPathSocket.with_options_of(self.ws_factory)
         with self._listener as listener:  # Twisted duplicates the socket, so ours is closed.
             listener.setblocking(False)
