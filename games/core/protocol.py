@@ -128,6 +128,7 @@ class Room(Struct, tag="room"):
     preview: View | None  # During the countdown to a new match, this is its opening position.
     rated: bool  # This and the reason are about the match that is on, or else about the next.
     why_unrated: WhyUnrated | None
+    clocks_stopped: bool  # If true, a turn game's clocks wait for players who were cut off.
     held: bool
     locked: bool
     watchers: Sequence[str]  # These are the first of the spectators who are logged in.

@@ -92,6 +92,10 @@ class Match(ABC, Generic[G]):
     def abort(self, why: Message) -> None:
         self.result = MatchResult.aborted(self.setup.id, why)
 
+    def repeat_frame(self) -> None:
+        if not self.new_frames:
+            self.new_frames.append(self.frame())
+
     def take_frames(self) -> list[Frame]:
         frames, self.new_frames = self.new_frames, []
         return frames

@@ -147,6 +147,7 @@ class Publisher:
             preview=state.upcoming.view if state.upcoming else None,
             rated=why_unrated is None,
             why_unrated=why_unrated,
+            clocks_stopped=state.clocks_stopped,
             held=state.held,
             locked=self._access.locked,
             watchers=[each.name for each in self.watchers()[:MAX_WATCHERS_NAMED]],

@@ -112,6 +112,10 @@ class RoomState:
             for occupant in self.seating.playing():
                 self.match.let_go(occupant.seat)
 
+    @property
+    def clocks_stopped(self) -> bool:
+        return self.match is not None and self._clocks_wait_until is not None
+
     def shown_result(self) -> MatchResult | None:
         return None if self.upcoming else self.last_result
 
@@ -245,9 +249,9 @@ class RoomState:
     def step(self, now: int) -> bool:
         """Make the next change that is due, and return False if there is none."""
         cut_off = self.seating.all_cut_off()
-        if self.match and not self.ticked:
-            self._hold_clocks(now, all_cut_off=cut_off)
-        if self.match and self.has_departures(self.match):
+        if self.match and not self.ticked and self._stop_or_start_clocks(now, all_cut_off=cut_off):
+            self.match.repeat_frame()  # Pages count the clocks down from their last frame.
+        elif self.match and self.has_departures(self.match):
             self._note_departures(self.match)
         elif overdue := [occupant for end, occupant in self._grace_ends() if end <= now]:
             self.stand(overdue, "abandoned")
@@ -301,8 +305,12 @@ class RoomState:
         ends = self.seating.grace_ends()
         return [(end, o) for end, o in ends if not (keeps and o.player.user == self._maker)]
 
-    def _hold_clocks(self, now: int, *, all_cut_off: bool) -> None:
-        """Clocks stand still while nobody can see the match, and then wait a while for movers."""
+    def _stop_or_start_clocks(self, now: int, *, all_cut_off: bool) -> bool:
+        """Clocks stand still while nobody can see the match, and then wait a while for movers.
+
+        Return True if they have just stopped or started.
+        """
+        were_stopped = self.clocks_stopped
         if all_cut_off:
             self._clocks_wait_until = NEVER
         elif self._clocks_wait_until is not None:
@@ -310,6 +318,7 @@ class RoomState:
             self._clocks_wait_until = (
                 min(self._clocks_wait_until, now + RETURN_MS) if waits else None
             )
+        return self.clocks_stopped != were_stopped
 
     def _awaited_away(self) -> bool:
         away = [each.seat for each in self.seating.playing() if each.cut_off]

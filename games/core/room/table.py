@@ -237,8 +237,6 @@ class Table:
         player = quiet.socket in self._connections and self._connections.player_at(quiet.socket)
         if player and (occupant := self._state.seating.of(player.user)):
             occupant.quiet = quiet.on
-            if not quiet.on:  # The page's clocks have run on, where the match's may not have.
-                self._publisher.queue_snapshot(quiet.socket)
 
     def _rename(self, player: Player) -> None:
         self._state.rename(player)

@@ -94,3 +94,20 @@ def test_a_drop_in_round_does_not_wait_for_an_absent_player_after_a_restart():
     room.wait(3500)
     assert room.last("bo", "room")["phase"] == "playing"
     assert snake_of(room, 0)[3] == 0
+
+
+def test_everybody_is_told_when_the_clocks_stop_and_when_they_run_again():
+    room = Room(Reversi, clock="1+0").start("ada", "bo")
+    room.enter("stranger")
+    room.wait(2000)
+    for name in ("ada", "bo"):
+        room.exit(name)
+    room.wait(20_000)
+    room.enter("bo")
+    room.wait(14_999)
+    assert room.last("stranger", "room")["clocks_stopped"]
+    assert room.last("stranger", "frame")["clocks"] == [58_000, 60_000]
+    room.inbox.clear()
+    room.wait(1)
+    state, frame = room.inbox["bo"]
+    assert (state["clocks_stopped"], frame["clocks"]) == (False, [58_000, 60_000])
