@@ -126,6 +126,22 @@ def test_a_backup_of_a_running_site_restores_with_its_live_match(tmp_path, kille
     assert len(list(site.data.glob("replaced-*.sqlite3"))) == 1
 
 
+@pytest.mark.slow
+def test_one_file_restores_the_logins_into_a_new_folder(tmp_path, killed_site):
+    killed_site.copy(tmp_path).command("backup", backup := tmp_path / "site.sqlite3")
+    (tmp_path / "new").mkdir()
+    site = QuickSite(tmp_path / "new")
+    assert "Unset it" in site.command("restore", backup, PLAYHALL_SECRET_KEY="another " * 5)
+    assert site.query("select name from sqlite_master where name = 'secret_key'") == []
+    assert (site.data / "secret-key").stat().st_mode & 0o077 == 0
+    with killed_site.resumed(site):
+        pass
+
+    (replaced,) = site.data.glob("replaced-*.sqlite3")
+    site.command("restore", replaced)
+    assert (site.data / "secret-key").read_text() == ("another " * 5).strip()
+
+
 @pytest.mark.parametrize("content", [None, b"not a database"])
 def test_what_is_no_backup_is_not_restored(tmp_path, settings, content):
     settings.PLAYHALL_ON_SQLITE, settings.PLAYHALL_DATA_DIR = True, tmp_path

@@ -13,7 +13,9 @@ from config.sqlite_files import is_site, open_read_only
 
 
 class Command(BaseCommand):
-    help = "Copies the SQLite database to a new file, while the site runs or not."
+    help = (
+        "Copies the SQLite database and the secret key to a new file, while the site runs or not."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
@@ -26,12 +28,14 @@ class Command(BaseCommand):
             raise CommandError(f"There is no site in {settings.PLAYHALL_DATA_DIR} to back up.")
         file = file.expanduser()
         try:
-            file.touch(mode=0o600, exist_ok=False)  # It will hold password hashes and secret seeds.
+            file.touch(mode=0o600, exist_ok=False)  # It will hold all the site's secrets.
         except OSError as error:
             raise CommandError(f"Cannot make {file}: {error.strerror}.") from None
         try:
             with closing(open_read_only(database)) as site:
                 site.execute("VACUUM INTO ?", [str(file.resolve())])
+            with closing(sqlite3.connect(file)) as backup, backup:
+                backup.execute("CREATE TABLE secret_key AS SELECT ? AS key", [settings.SECRET_KEY])
         except sqlite3.Error as error:
             file.unlink()
             raise CommandError(f"The backup failed: {error}.") from None
