@@ -11,5 +11,6 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()
 
 from lobby.sockets.admission import admit  # noqa: E402 - Django must be set up first
+from lobby.submissions import FinishPosts  # noqa: E402
 
-application = BehindProxy(ProtocolTypeRouter({"http": pages, "websocket": admit}))
+application = BehindProxy(ProtocolTypeRouter({"http": FinishPosts(pages), "websocket": admit}))

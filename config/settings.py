@@ -33,6 +33,9 @@ PLAYHALL_SIGNUP = environment.one_of("PLAYHALL_SIGNUP", ["open", "accounts", "cl
 SECRET_KEY = environment.secret_key("PLAYHALL_SECRET_KEY", PLAYHALL_DATA_DIR / "secret-key")
 
 DEBUG = False
+SILENCED_SYSTEM_CHECKS = [
+    "security.W003"
+]  # It does not recognise a subclass of Django's CSRF check.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 PLAYHALL_URL = ""
 PLAYHALL_LAN_URL = ""  # `serve` sets this when it listens on a network.
@@ -45,7 +48,7 @@ if _site and _site.scheme == "https":
     SECURE_SSL_HOST = _site.netloc
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
     # These ask for HSTS on subdomains and for preloading, which would affect other people's sites.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
 
 # Browsers ignore this header over plain http on a LAN, and log an error about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PLAYHALL_URL.startswith("https:") else None
@@ -65,14 +68,17 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "config.middleware.ContentSecurityPolicyMiddleware",
+    "lobby.accounts.cookies.OwnCookieMiddleware",
+    "lobby.submissions.ActOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
+    "lobby.submissions.CsrfMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+CSRF_FAILURE_VIEW = "lobby.views.refusals.csrf_failure"
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
 
@@ -135,6 +141,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "lobby.accounts.logins.attend_to_login",
             ]
         },
     }

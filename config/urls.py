@@ -2,9 +2,12 @@
 
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from lobby.views.health import healthz
 from lobby.views.wording import Catalogue
+
+handler400 = "lobby.views.refusals.bad_request"
 
 urlpatterns = [
     path("", include("lobby.views.matches")),
@@ -13,6 +16,8 @@ urlpatterns = [
     path("accounts/", include("lobby.views.accounts")),
     path("accounts/", include("lobby.views.own_account")),
     path("api/", include("lobby.views.api")),
+    # The admin site's own form would end its user's matches and revoke their tokens.
+    path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),
     path("admin/", admin.site.urls),
     path("healthz", healthz),
     path("catalogue.js", Catalogue.as_view(), name="catalogue"),

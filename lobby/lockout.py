@@ -10,7 +10,7 @@ from axes.backends import AxesStandaloneBackend
 from axes.handlers.database import AxesDatabaseHandler
 from axes.models import AccessAttempt
 from django.conf import settings
-from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.backends import AllowAllUsersModelBackend, ModelBackend
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.crypto import salted_hmac
@@ -28,12 +28,23 @@ class Backend(AxesStandaloneBackend, ModelBackend):
         password: str | None = None,
         **rest: Any,
     ) -> User | None:
+        """Also return a banned or renamed user, so that the form can tell them what happened.
+
+        A banned user's login never counts, as `get_user` does not return them.
+        """
         refuse_if_locked = super().authenticate
         refuse_if_locked(request, username, password)
-        user = ModelBackend.authenticate(self, request, username, password)
+        user = AllowAllUsersModelBackend().authenticate(request, _present_name(username), password)
         # Guesses that are sent all at once pass the first check before any of them is counted.
         refuse_if_locked(request, username, password)
         return user
+
+
+def _present_name(typed: str | None) -> str | None:
+    if not typed or not name_key(typed) or User.objects.filter(username=typed).exists():
+        return typed
+    renamed = User.objects.filter(former_key=name_key(typed)).last()
+    return renamed.username if renamed else typed
 
 
 def counted_name(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:

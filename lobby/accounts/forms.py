@@ -8,7 +8,8 @@ from django.contrib.auth import forms as auth_forms
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from lobby.accounts.names import name_key, validate_name
+from lobby.accounts.logins import BANNED
+from lobby.accounts.names import name_key, refuse_reserved, validate_name
 from lobby.models import User
 from lobby.models.users import NAME_TAKEN
 
@@ -34,6 +35,7 @@ class SignupForm(auth_forms.BaseUserCreationForm[User]):
         label=_("Name"),
         widget=NameInput,
         help_text=_("What other players see, in any script."),
+        validators=[refuse_reserved],
     )
 
     class Meta:
@@ -58,6 +60,8 @@ class GuestForm(forms.Form):
         validate_name(nickname)
         if User.objects.filter(username=nickname).exists():
             raise forms.ValidationError(NAME_TAKEN)
+        refuse_reserved(nickname)
+        User.objects.refuse_look_alike(nickname)
         return nickname
 
     def new_user(self) -> User:
@@ -72,7 +76,14 @@ class LoginForm(auth_forms.AuthenticationForm):
     error_messages = {
         **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": _("That name and password do not match an account."),
+        "inactive": BANNED,
     }
+
+    def confirm_login_allowed(self, user: User) -> None:
+        super().confirm_login_allowed(user)
+        if user.key != name_key(self.cleaned_data["username"]):
+            message = _("An administrator has changed your name. Log in as “%(name)s”.")
+            raise forms.ValidationError(message, "renamed", {"name": user.username})
 
 
 class FirstPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]

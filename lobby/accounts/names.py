@@ -1,8 +1,10 @@
 """People's names: which are allowed, how they are shown, and when two are the same."""
 
 import unicodedata
+from functools import cache
 
 import regex
+from confusable_homoglyphs.utils import load
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -44,6 +46,12 @@ _KEYBOARD_VARIANTS = str.maketrans(
     }
 )
 
+# A name passes for staff or the site if it holds one of the first words, or is one of the second.
+_STAFF_WORDS = "admin admins administrator moderator playhall staff superuser sysadmin"
+_SITE_NAMES = "bot computer deleted mod official root server support system thecomputer"
+# A word is a run of capitals, or starts with at most one. Digits count, as they can be letters.
+_WORD = regex.compile(r"[\p{Lu}\d]+(?!\p{Ll})|\p{Lu}?[^\W\p{Lu}_]+")
+
 
 def tidy_name(typed: str) -> str:
     """Return the name as it is stored and shown, which is as typed but without stray spaces."""
@@ -58,6 +66,60 @@ def name_key(typed: str) -> str:
     # A Turkish capital İ leaves this dot behind.
     text = regex.sub(r"(?<=i\p{Mn}*)\u0307", "", text)
     return tidy_name(text)
+
+
+def skeleton(typed: str) -> str:
+    """Names that look alike have one skeleton. It is that of UTS 39, but it ignores case."""
+    text = _UNSTORABLE.sub("\ufffd", _IGNORABLE.sub("", tidy_name(typed)))
+    # Case is folded only between the two passes, since "I" looks like "l" and "i" does not.
+    text = unicodedata.normalize("NFKD", text).translate(_prototypes())
+    return name_key(name_key(text).translate(_prototypes()))[:150]
+
+
+@cache
+def _prototypes() -> dict[int, str]:
+    """Map each character to the text that stands for all of its look-alikes.
+
+    The library lists each of Unicode's pairs in both directions, so the prototype is the side with
+    more partners. It wraps right-to-left characters in direction marks.
+    """
+    partners = {
+        text.strip("\u200e"): [each["c"].strip("\u200e") for each in others]
+        for text, others in load("confusables.json").items()
+    }
+
+    def rank(text: str) -> tuple[int, int, int]:
+        return len(partners[text]), len(text), -ord(text[0])
+
+    return {
+        ord(text): max(text, *others, key=rank)
+        for text, others in partners.items()
+        if len(text) == 1
+    }
+
+
+def refuse_reserved(typed: str) -> None:
+    """Raise a ValidationError if the name passes for staff, the site or one of its bots."""
+    name = unicodedata.normalize("NFKC", _IGNORABLE.sub("", tidy_name(typed)))
+    parts = regex.findall(r"[^\W_]+", name)
+    whole = _readings(["".join(parts)])
+    words = whole | _readings([*parts, *_WORD.findall(name)])
+    if words & _spellings(_STAFF_WORDS) or whole & _spellings(_SITE_NAMES):
+        message = _(
+            "That name could pass for the site, its staff or its bots, so only an administrator "
+            "can give it."
+        )
+        raise ValidationError(message, "reserved")
+
+
+def _readings(words: list[str]) -> set[str]:
+    """A digit at either end of a word may be a serial number, or stand for a letter."""
+    unnumbered = [regex.sub(r"^\d+|\d+$", "", word) for word in words]
+    return {skeleton(word) for word in words + unnumbered}
+
+
+def _spellings(words: str) -> set[str]:
+    return {skeleton(word) for word in f"{words} {words.upper()}".split()}
 
 
 def validate_name(typed: str) -> None:

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from django.contrib.auth.signals import user_logged_in
 from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
+from django.http import HttpRequest
 
 from games.core.room.commands import RenameUser, UnseatUser
 from lobby import lockout
+from lobby.accounts import logins
 from lobby.models import Result, Room, Seat, User
 from lobby.models.matches import DELETED_NAME
 
@@ -20,10 +23,15 @@ def follow_change(instance: User, update_fields: frozenset[str] | None, **rest: 
         saved = update_fields is None or field in update_fields
         return bool(stored and saved and getattr(stored, field) != getattr(instance, field))
 
-    if changed("username"):
+    if stored and changed("username"):
+        instance.former_key = stored.key
         _rename(instance, instance.username)
-    if changed("password"):
+    if changed("password") or changed("is_active"):
         lockout.lift(instance.username)
+    # A login may store a stronger hash of the same password, and then `_password` is None.
+    is_reset = instance._password is not None or not instance.has_usable_password()  # type: ignore[attr-defined]
+    if changed("password") and is_reset and not instance.keeps_tokens:
+        instance.tokens.all().delete()
     if changed("is_active") and not instance.is_active:
         _unseat(instance)
 
@@ -32,6 +40,11 @@ def follow_change(instance: User, update_fields: frozenset[str] | None, **rest: 
 def follow_deletion(instance: User, **rest: Any) -> None:
     _rename(instance, DELETED_NAME)
     _unseat(instance)
+
+
+@receiver(user_logged_in)
+def follow_login(request: HttpRequest, user: User, **rest: Any) -> None:
+    logins.renew(request.session, user)
 
 
 def _rename(user: User, name: str) -> None:

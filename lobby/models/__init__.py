@@ -2,7 +2,7 @@
 
 from lobby.models.matches import JournalPage, Match, MissedEnding, Replay, ReplayChunk, Result
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
-from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings
+from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings, Submission
 from lobby.models.stats import PlayerStats
 from lobby.models.users import Token, User
 
@@ -21,6 +21,7 @@ __all__ = [
     "RoomCommand",
     "Seat",
     "SiteSettings",
+    "Submission",
     "Ticket",
     "Token",
     "User",

@@ -54,6 +54,14 @@ class RateLimitHit(InternalModel):
         indexes = [models.Index(fields=["kind", "address", "expires_at"], name="strikes")]
 
 
+class Submission(InternalModel):
+    """A form that was sent lately. Its encrypted answer is blank while it is being handled."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    answer = models.TextField(blank=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+
 class Process(InternalModel):
     """The heartbeat of a running process, with the people who have a socket on it."""
 

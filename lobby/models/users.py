@@ -3,19 +3,23 @@
 import hashlib
 import secrets
 import unicodedata
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
+from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models.expressions import Col
 from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from lobby.accounts.names import READ_LENGTH, name_key, tidy_name, validate_name
+from lobby.accounts.names import READ_LENGTH, name_key, skeleton, tidy_name, validate_name
 
 NAME_TAKEN = _("That name is taken.")
+# `save` stores these columns together with the field that they follow from.
+_FOLLOWERS = {"username": ["key", "skeleton", "former_key"], "password": ["is_guest"]}
 
 
 class NameField(models.CharField[str, str]):
@@ -43,7 +47,16 @@ class UserManager(BaseUserManager["User"]):
         return user
 
     def create_superuser(self, username: str, password: str | None = None) -> "User":
+        self.refuse_look_alike(username)
         return self.create_user(username, password, is_staff=True, is_superuser=True)
+
+    def refuse_look_alike(self, name: str, holder: int | None = None) -> None:
+        """Raise a ValidationError if a name that is new to `holder` could pass for another's."""
+        alike = self.filter(skeleton=skeleton(name))
+        is_new = not self.filter(username=name).exists()
+        if is_new and (other := alike.exclude(pk=holder or 0).first()):
+            message = _("That name looks too much like “%(name)s”, which is taken.")
+            raise ValidationError(message, "look_alike", {"name": other.username})
 
 
 class User(AbstractBaseUser, PermissionsMixin):
@@ -55,6 +68,9 @@ class User(AbstractBaseUser, PermissionsMixin):
         error_messages={"unique": NAME_TAKEN},
     )
     key = models.CharField(max_length=150, unique=True, editable=False)  # `save` sets it.
+    # This is not unique, as 0.1.0 allowed names that look alike.
+    skeleton = models.CharField(max_length=150, default="", db_index=True, editable=False)
+    former_key = models.CharField(max_length=150, default="", db_index=True, editable=False)
     is_active = models.BooleanField(
         _("active"), default=True, help_text=_("If not, neither password nor tokens work.")
     )
@@ -70,17 +86,27 @@ class User(AbstractBaseUser, PermissionsMixin):
     objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = "username"
+    keeps_tokens = False  # A new password revokes them, unless its owner has chosen it.
 
     class Meta:
         indexes = [models.Index(fields=["id"], condition=models.Q(is_active=False), name="banned")]
 
     def save(self, **options: Any) -> None:
         self.username, self.key = tidy_name(self.username), name_key(self.username)
-        for field, follower in [("username", "key"), ("password", "is_guest")]:
+        self.skeleton = skeleton(self.username)
+        for field, followers in _FOLLOWERS.items():
             if field in (options.get("update_fields") or ()):
-                options["update_fields"] = {*options["update_fields"], follower}
+                options["update_fields"] = {*options["update_fields"], *followers}
         with transaction.atomic():  # The changes that lobby.accounts.signals makes belong to it.
             super().save(**options)
+
+    def validate_unique(self, exclude: Collection[str] | None = None) -> None:
+        super().validate_unique(exclude)
+        if "username" not in (exclude or ()):
+            try:
+                User.objects.refuse_look_alike(self.username, self.pk)
+            except ValidationError as error:
+                raise ValidationError({"username": error}) from None
 
     @classmethod
     def normalize_username(cls, username: str) -> str:

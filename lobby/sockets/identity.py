@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.contrib.auth import get_user
+from django.contrib.auth import HASH_SESSION_KEY, get_user
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db.models import Q
@@ -16,6 +16,8 @@ from django.http.request import split_domain_port, validate_host
 
 from games.core.messages import Message
 from games.core.protocol import RefusedError
+from lobby.accounts.cookies import session_key
+from lobby.accounts.logins import REPLACED
 from lobby.models import Token, User
 
 Headers = dict[str, str]
@@ -57,7 +59,7 @@ def identify(headers: Headers) -> tuple[User, Identity] | tuple[None, None]:
         return None, None
     cookies = parse_cookie(headers.get("cookie", ""))
     request = HttpRequest()
-    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+    request.session = SessionStore(session_key(cookies, headers.get("host", "")))
     user = get_user(request)
     if not isinstance(user, User):
         return None, None
@@ -74,14 +76,14 @@ class ValidLogins(NamedTuple):
     accounts: dict[int, Account]
     tokens: set[int]
     sessions: set[str]
+    replaced: set[str]  # The browsers of these sessions have changed the password, and their key.
 
     def account_of(self, identity: Identity) -> Account | None:
-        """Return None after a logout, a ban, a deletion, a new password or a revoked token."""
+        """Return None after a logout, a ban, a deletion, a password reset or a revoked token."""
         account = self.accounts.get(identity.user)
         if identity.token is not None:
             return account if identity.token in self.tokens else None
-        unchanged = account and account.password == identity.account.password
-        return account if unchanged and identity.session in self.sessions else None
+        return account if identity.session in self.sessions else None
 
 
 def valid_logins(identities: Collection[Identity]) -> ValidLogins:
@@ -90,11 +92,23 @@ def valid_logins(identities: Collection[Identity]) -> ValidLogins:
     sessions = _among({each.session for each in identities if each.session}, "text")
     active = User.objects.filter(users, is_active=True)
     rows = active.values_list("pk", "username", "is_muted", "password")
-    return ValidLogins(
+    valid = ValidLogins(
         {pk: Account(name, muted, password) for pk, name, muted, password in rows},
         set(Token.objects.filter(tokens).values_list("pk", flat=True)),
         set(Session.objects.filter(sessions).values_list("pk", flat=True)),
+        set(),
     )
+    for each in identities:
+        account = valid.account_of(each)
+        # After a new password, only the session that set it has the hash that goes with it.
+        if each.session and account and account.password != each.account.password:
+            session = SessionStore(each.session)
+            auth_hash = User(password=account.password).get_session_auth_hash()
+            if session.get(HASH_SESSION_KEY) != auth_hash:
+                valid.sessions.discard(each.session)
+            if session.get(REPLACED):
+                valid.replaced.add(each.session)
+    return valid
 
 
 def _among(keys: Collection[int | str], kind: str) -> Q:

@@ -16,7 +16,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from games.core.protocol import RefusedError
-from lobby.accounts import operations
+from lobby.accounts import logins, operations
 from lobby.accounts.forms import DeletionForm, FirstPasswordForm, PasswordForm, TokenForm
 from lobby.models import Token, User
 from lobby.views.wording import translated
@@ -83,11 +83,13 @@ class PasswordView(auth_views.RedirectURLMixin, auth_views.PasswordChangeView):
         return super().get_context_data(next=self.get_redirect_url(), **kwargs)
 
     def form_valid(self, form: PasswordForm | FirstPasswordForm) -> HttpResponse:
-        if isinstance(form, FirstPasswordForm):
+        first = isinstance(form, FirstPasswordForm)
+        logins.save_own_password(self.request.session, form.save(commit=False), first=first)
+        if first:
             messages.success(self.request, _("Your password is set. You can log in anywhere."))
         else:
             messages.success(self.request, _("Your password is changed."))
-        return super().form_valid(form)
+        return redirect(self.get_success_url())
 
 
 @sensitive_post_parameters()

@@ -28,6 +28,8 @@ class Command(BaseCommand):
 def _account(name: str, *, create: bool) -> User:
     try:
         validate_name(name)
+        if create:
+            User.objects.refuse_look_alike(name)
     except ValidationError as error:
         raise _refusal(name, error.messages[0]) from None
     user = User.objects.filter(username=name).first()

@@ -1,0 +1,139 @@
+"""Makes every form act once, however often it is sent, and work however old its page is.
+
+On a slow link, somebody sends a form again because the first answer has not come. A form that has
+acted answers with a redirect. That answer is kept with its cookies, and a repeat gets it again.
+"""
+
+import asyncio
+import json
+from base64 import urlsafe_b64encode
+from collections.abc import Mapping
+from datetime import timedelta
+from time import sleep
+from typing import Any
+
+from cryptography.fernet import Fernet
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.middleware import csrf
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
+
+from lobby.models import Submission
+
+TOKEN_FIELD = "csrfmiddlewaretoken"  # It differs each time that a page is drawn.
+SHOWING_FIELD = "page-showing"  # forms.js adds it, and changes it when Back restores the page.
+ANSWER_KEPT_FOR = timedelta(minutes=10)
+ANSWER_AWAITED_FOR = timedelta(minutes=1)  # After this, the process that had the form has died.
+POLL_SECONDS = 0.1
+
+
+class Fingerprint:
+    """Identifies a form as one browser sent it, and encrypts its answer, which may hold a token."""
+
+    def __init__(self, request: HttpRequest, cookies: Mapping[str, str]) -> None:
+        login = cookies.get(settings.SESSION_COOKIE_NAME) or None
+        fields = dict(request.POST.lists())
+        if not login:  # Until a login's answer arrives, even a reloaded form is a repeat.
+            fields |= {TOKEN_FIELD: [], SHOWING_FIELD: []}
+        # Without the origin, another site could have a visitor collect its own login's answer.
+        sender = [request.headers.get("Origin"), cookies.get(settings.CSRF_COOKIE_NAME), login]
+        sent = json.dumps([sender, request.get_full_path(), fields], sort_keys=True)
+        digest = salted_hmac("submission", sent, algorithm="sha512").digest()
+        self.key, self.cipher = digest[:32].hex(), Fernet(urlsafe_b64encode(digest[32:]))
+
+
+class ActOnceMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
+        if not _is_a_pages_form(request):
+            return None
+        form = Fingerprint(request, request.COOKIES)
+        while True:
+            Submission.objects.filter(expires_at__lt=timezone.now()).delete()
+            claim = {"expires_at": timezone.now() + ANSWER_AWAITED_FOR}
+            submission, is_first = Submission.objects.get_or_create(claim, key=form.key)
+            if is_first:
+                request.META["playhall.submission"] = form
+                return None
+            if submission.answer:
+                return _redirect(*json.loads(form.cipher.decrypt(submission.answer)))
+            connection.close()  # Otherwise the waiting requests could hold the whole pool.
+            sleep(POLL_SECONDS)
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        form = request.META.get("playhall.submission")
+        if form and isinstance(response, HttpResponseRedirect):
+            cookies = [(name, each.value, dict(each)) for name, each in response.cookies.items()]
+            answer = json.dumps([response.url, cookies]).encode()
+            # The repeat may bring the new cookies, if only the page after the redirect was slow.
+            later = Fingerprint(request, request.COOKIES | {name: v for name, v, _ in cookies})
+            expires_at = timezone.now() + ANSWER_KEPT_FOR
+            for each in {form.key: form, later.key: later}.values():
+                Submission(each.key, each.cipher.encrypt(answer).decode(), expires_at).save()
+        elif form:
+            Submission.objects.filter(key=form.key).delete()
+        return response
+
+
+def _is_a_pages_form(request: HttpRequest) -> bool:
+    """A logged-in script that sends the cookie's own value as its token means every request."""
+    if request.method != "POST" or request.path.startswith("/api/"):
+        return False
+    token, cookies = request.POST.get(TOKEN_FIELD), request.COOKIES
+    from_script = settings.SESSION_COOKIE_NAME in cookies and token in cookies.values()
+    return bool(token) and settings.CSRF_COOKIE_NAME in cookies and not from_script
+
+
+def _redirect(url: str, cookies: list[tuple[str, str, dict[str, Any]]]) -> HttpResponseRedirect:
+    response = HttpResponseRedirect(url, headers={"Cache-Control": "no-store"})
+    for name, value, attributes in cookies:
+        response.cookies[name] = value
+        response.cookies[name].update(attributes)
+    return response
+
+
+class CsrfMiddleware(csrf.CsrfViewMiddleware):
+    """Accepts an outdated token if the browser itself says that the form is from this site.
+
+    Every login changes the token, also one in another tab or at another site on the same host.
+    Django has checked `Origin` before it checks the token, and no page can forge that header.
+    """
+
+    def _check_token(self, request: HttpRequest) -> None:
+        if "Origin" not in request.headers or not _is_outdated_form(request):
+            super()._check_token(request)  # type: ignore[misc]
+
+
+def _is_outdated_form(request: HttpRequest) -> bool:
+    drawn_by_a_page = len(request.POST.get(TOKEN_FIELD, "")) == csrf.CSRF_TOKEN_LENGTH
+    return drawn_by_a_page and settings.CSRF_COOKIE_NAME in request.COOKIES
+
+
+class FinishPosts:
+    """Wraps Django's ASGI application, so that a POST runs to its end after its sender has gone.
+
+    Django would cancel it between two steps, such as making a guest and saving their login.
+    """
+
+    def __init__(self, application: Any) -> None:
+        self._application = application
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["method"] != "POST":
+            await self._application(scope, receive, send)
+            return
+        has_body = False
+
+        async def receive_only_the_body() -> Any:
+            nonlocal has_body
+            if has_body:
+                await asyncio.Future()  # Django cancels this wait once it has answered.
+            message = await receive()
+            has_body = not message.get("more_body")
+            return message
+
+        await asyncio.shield(self._application(scope, receive_only_the_body, send))
