@@ -120,7 +120,9 @@ class SocketRegistry:
 
     def _check(self, socket: SocketConsumer, identity: Identity, site: SiteState) -> None:
         account = site.logins.account_of(identity)
-        if account is None:
+        if identity.session in site.logins.replaced:
+            socket.close_with(CloseCode.RESTARTING)  # It will come back with the new cookie.
+        elif account is None:
             socket.turn_away(Error.of(Message.LOGIN_ENDED), CloseCode.FORBIDDEN)
         elif account.name != identity.account.name:
             socket.close_with(CloseCode.RESTARTING)  # It will come back under the new name.

@@ -143,12 +143,14 @@ def test_chat_is_turned_off_and_on_again(root, scripts, tokens):
 
 
 def test_a_cookies_socket_ends_with_a_password_change_a_logout_and_a_reset(root, site, scripts):
-    with Person(site) as ada:
+    with Person(site) as ada, Person(site) as elsewhere:
         ada.sign_up()
-        socket = ada.open_hall(scripts)
+        elsewhere.submit("/accounts/login/", username=ada.name, password=PASSWORD)
+        own, socket = ada.open_hall(scripts), elsewhere.open_hall(scripts)
         new = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
         ada.submit("/accounts/password/", old_password=PASSWORD, **new)
         assert_turned_away(socket, "login_ended")
+        assert own.close_code() == 4012
 
         socket = ada.open_hall(scripts)
         ada.submit("/accounts/logout/")
