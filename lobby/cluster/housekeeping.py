@@ -31,6 +31,8 @@ def sweep() -> None:
 def _expire_guests() -> None:
     joined_before = timezone.now() - timedelta(hours=settings.PLAYHALL_GUEST_HOURS)
     guests = operations.guests_who_never_played().filter(date_joined__lt=joined_before)
-    offline = guests.exclude(pk__in=heartbeats.online().users)
+    offline = guests.exclude(last_login__gte=joined_before).exclude(
+        pk__in=heartbeats.online().users
+    )
     chosen = list(offline.values_list("pk", flat=True)[:AT_A_TIME])
     User.objects.filter(pk__in=chosen).delete()
