@@ -47,7 +47,7 @@ class Visitors:
         return tab
 
     def administrator(self, **settings):
-        visitor = self.player("admin", **settings)
+        visitor = self.player("keeper", **settings)
         self.site.query(
             "UPDATE lobby_user SET is_staff = TRUE, is_superuser = TRUE WHERE username = ?",
             visitor.name,

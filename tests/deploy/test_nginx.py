@@ -152,8 +152,8 @@ def test_signing_up_takes_a_csrf_token_and_gives_secure_cookies(nginx):
         response = ada.submit("/accounts/signup/", **form)
         assert response.status_code == 302
         assert "max-age" in response.headers["Strict-Transport-Security"]
-        secure = {cookie.name: cookie.secure for cookie in ada.cookies.jar}
-        assert secure == {"csrftoken": True, "sessionid": True}
+        secure = {(cookie.name.partition("-")[0], cookie.secure) for cookie in ada.cookies.jar}
+        assert secure == {("csrftoken", True), ("sessionid", True)}
         with pytest.raises(InvalidStatus, match="403"):
             ada.open("/ws/hall/", origin=f"http://{NAME}")
 

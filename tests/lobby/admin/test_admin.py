@@ -298,6 +298,7 @@ def test_adding_and_renaming_follow_the_rules_for_names(admin_client, ended):
 def test_an_administrator_can_set_a_password_and_revoke_a_token(admin_client, ended):
     user = ended.room.owner
     admin_client.post(url(user, "password"), {"password1": PASSWORD, "password2": PASSWORD})
+    Token.objects.issue(user)  # The reset has revoked the first.
     tokens = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 1, "0-id": user.tokens.get().pk, "0-DELETE": "on"}
     fields = {f"tokens-{name}": value for name, value in tokens.items()}
     admin_client.post(url(user), fields | {"username": user.username, "is_active": "on"})

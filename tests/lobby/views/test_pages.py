@@ -218,7 +218,8 @@ def test_every_file_that_a_room_names_exists(player, ada, game):
 
 def test_errors_have_pages_of_the_sites_own(client, rf):
     pages = {
-        "made no sense": client.get("/", headers={"host": "elsewhere.test"}),
+        "made no sense": client.get("/join/?" + "a=1&" * 2000),
+        "does not know that address": client.get("/", headers={"host": "elsewhere.test"}),
         "has expired": Client(enforce_csrf_checks=True).post("/rooms/"),
         "not allowed": permission_denied(rf.get("/"), PermissionError()),
         "broke on our side": server_error(rf.get("/")),
