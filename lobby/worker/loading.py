@@ -112,7 +112,9 @@ def _seats(rooms: Collection[int]) -> defaultdict[int, list[SavedSeat]]:
     seats = defaultdict(list)
     for seat in Seat.objects.filter(room__in=list(rooms)):
         player = Player(seat.name, seat.user_id, cast(Level, seat.bot) or None)
-        seats[seat.room_id].append(SavedSeat(seat.number, player, seat.colour, seat.ready))
+        seats[seat.room_id].append(
+            SavedSeat(seat.number, player, seat.colour, seat.ready, seat.out)
+        )
     return seats
 
 

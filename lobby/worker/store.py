@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import IntegrityError, OperationalError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from games.core.match import replay
@@ -25,6 +25,8 @@ from lobby.rooms.signals import rooms_changed
 from lobby.worker import loading
 from lobby.worker.database import DEADLOCK, sqlstate
 from lobby.worker.leases import Lease, in_lock_order, still_held
+
+VACATED = Case(When(occupied__isnull=False, then=False))  # It stays null until a first visit.
 
 
 def commit(work: Mapping[Lease, Sequence[Record]]) -> set[Lease]:
@@ -116,7 +118,9 @@ class _Rows:
                 self._seats[room] = record.seats
             case records.SpectatorsCounted():
                 self._room_fields[room].update(
-                    spectators=record.spectators, watchers=tuple(record.users)
+                    spectators=record.spectators,
+                    watchers=tuple(record.users),
+                    occupied=record.occupied or VACATED,
                 )
             case records.UsersPlaying():
                 self._playing[room] += record.users
@@ -179,7 +183,14 @@ class _Rows:
         if self._seats:
             Seat.objects.filter(room__in=self._seats).delete()
         Seat.objects.bulk_create(
-            Seat(room_id=room, number=s.seat, colour=s.colour, ready=s.ready, **self._who(s.player))
+            Seat(
+                room_id=room,
+                number=s.seat,
+                colour=s.colour,
+                ready=s.ready,
+                out=s.out,
+                **self._who(s.player),
+            )
             for room, seats in self._seats.items()
             for s in seats
         )

@@ -20,7 +20,7 @@ class RecordWriter:
         self._effects = effects
         self._phase, self._seats = saved.phase, saved.seats
         self._match_id = saved.live.setup.id if saved.live else None
-        self._spectators: tuple[int, list[int | None]] | None = None
+        self._spectators: tuple[int, list[int | None], bool] | None = None
         self._page_due = 0
 
     def write(self, record: Record) -> None:
@@ -45,7 +45,10 @@ class RecordWriter:
 
     def write_room(self, spectators: int, watchers: list[Player]) -> None:
         state, match = self._state, self._state.match
-        seats = [SavedSeat(o.seat, o.player, o.colour, o.ready) for o in state.seating]
+        seats = [
+            SavedSeat(o.seat, o.player, o.colour, o.ready, out=bool(match) and not o.playing)
+            for o in state.seating
+        ]
         somebody_left = match and any(isinstance(entry, Left) for entry in match.new_entries)
         if somebody_left or (state.phase, seats) != (self._phase, self._seats):
             in_mid_match = self._phase == state.phase == "playing" and match and not match.result
@@ -58,7 +61,10 @@ class RecordWriter:
                 self.write(records.UsersPlaying([seat.player.user for seat in seats]))
             self._phase, self._seats = state.phase, seats
             self.write_journal(urgency)  # The stored seats and the journal must always agree.
-        if (counted := (spectators, [each.user for each in watchers])) != self._spectators:
+        occupied = spectators > 0 or any(each.connected for each in state.seating.people())
+        if (
+            counted := (spectators, [each.user for each in watchers], occupied)
+        ) != self._spectators:
             self._spectators = counted
             self.write(records.SpectatorsCounted(*counted, urgency=Urgency.BACKGROUND))
 

@@ -32,6 +32,7 @@ class SavedSeat(Struct, frozen=True):
     player: Player
     colour: str
     ready: bool
+    out: bool = False  # If true, the player has left the match, which goes on.
 
 
 class SeatsChanged(Record):
@@ -47,6 +48,7 @@ class PhaseChanged(Record):
 class SpectatorsCounted(Record):
     spectators: int
     users: Sequence[int | None] = ()  # These are the spectators who are logged in.
+    occupied: bool = False  # If true, the room has a socket, whether a player's or a spectator's.
     replaces_earlier = True
 
 
