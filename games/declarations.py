@@ -37,6 +37,14 @@ def _is_choices(choices: object) -> bool:
     )
 
 
+def _is_help(given: object) -> bool:
+    return isinstance(given, Mapping) and all(
+        isinstance(sentence, str)
+        for each in given.values()
+        for sentence in (each.values() if isinstance(each, Mapping) else [each])
+    )
+
+
 def _is_colours(colours: Any) -> bool:
     return _is_list_of(colours, str) and all(re.fullmatch(r"#[0-9a-fA-F]{6}", c) for c in colours)
 
@@ -51,6 +59,7 @@ REQUIRED_OF_ALL: dict[str, Requirement] = {
     "version": (_is_count, "a whole number from 1"),
     "players": (_is_players, "a range from 1 or more, such as range(2, 3) for exactly two"),
     "choices": (_is_choices, 'lists of whole numbers or words by name, such as {"size": [7, 9]}'),
+    "option_help": (_is_help, "a sentence, or sentences by choice, for each option that it names"),
     "queue_options": (lambda options: isinstance(options, Mapping), "choices by name"),
     "colours": (_is_colours, 'a list such as ["#d62828", "#fcbf49"]'),
 }
@@ -71,14 +80,22 @@ def subclasses_in(module: str, base: type) -> list[type[Any]]:
 
 
 def mistakes(rules: type[Game]) -> list[str]:
-    """Describe each mistake. `queue_options` is checked only once everything else is right."""
+    """Describe each mistake. Names of options are checked only once everything else is right."""
     if not issubclass(rules, TurnGame | TickGame):
         return [f"{rules.__name__} must extend TurnGame or TickGame."]
-    return [*_attribute_mistakes(rules), *_method_mistakes(rules)] or [
-        f"{rules.__name__}.queue_options has {name}={value!r}, which is not among its choices."
-        for name, value in rules.queue_options.items()
-        if value not in rules.choices.get(name, ())
-    ]
+    return [*_attribute_mistakes(rules), *_method_mistakes(rules)] or [*_option_mistakes(rules)]
+
+
+def _option_mistakes(rules: type[Game]) -> Iterator[str]:
+    named = [("queue_options", name, value) for name, value in rules.queue_options.items()]
+    for name, given in rules.option_help.items():
+        if name not in rules.choices:
+            yield f"{rules.__name__}.option_help has {name!r}, which is not among its options."
+        elif not isinstance(given, str):
+            named += [("option_help", name, value) for value in given]
+    for where, name, value in named:
+        if value not in rules.choices.get(name, ()):
+            yield f"{rules.__name__}.{where} has {name}={value!r}, which is not among its choices."
 
 
 def _attribute_mistakes(rules: type[Game]) -> Iterator[str]:

@@ -47,6 +47,8 @@ class Game(ABC):
     version: ClassVar[int] = 1  # Raise it when an old journal would play differently.
     players: ClassVar[range]
     choices: ClassVar[Mapping[str, Sequence[int | str]]] = {}  # An option's first is its default.
+    # Forms explain an option with one sentence, or with a sentence for each of its choices.
+    option_help: ClassVar[Mapping[str, str | Mapping[Any, str]]] = {}
     queue_options: ClassVar[Options] = {}  # The queue's rooms use these in place of the defaults.
     colours: ClassVar[Sequence[str]] = PALETTE
     open_ended: ClassVar[bool] = False  # If true, `checkgame` lets random play go on without end.

@@ -1,17 +1,35 @@
 """Describes a game to the templates and to the pages' scripts."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from django.utils.translation import gettext as _
 
-from games import TickGame
+from games import Game, TickGame
 from games.core.bot import RandomBot
 from games.core.colours import PALETTE
 from games.core.match.replay import read_recording
 from games.registry import Installed
 from lobby.game_files import asset_urls
 from lobby.models import Match, Replay
+
+
+class OptionField(NamedTuple):
+    name: str
+    choices: list[int | str]
+    chosen: int | str
+    help: list[tuple[str, str]]  # Each is a choice and its sentence. "" is the whole option.
+
+
+def option_fields(rules: type[Game]) -> list[OptionField]:
+    """Forms preselect what the queue plays, as a game's default need not be its best choice."""
+    fields = []
+    for name, chosen in rules.with_defaults(rules.queue_options).items():
+        given = rules.option_help.get(name, {})
+        sentences = {"": given} if isinstance(given, str) else given
+        explained = [(readable(choice), _(sentence)) for choice, sentence in sentences.items()]
+        fields.append(OptionField(name, list(rules.choices[name]), chosen, explained))
+    return fields
 
 
 def describe(game: Installed) -> dict[str, Any]:

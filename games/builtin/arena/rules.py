@@ -32,6 +32,10 @@ class Arena(TickGame):
         gettext_noop("seconds"): (120, 60, 30),
         gettext_noop("seats"): (4, 2, 3, 5, 6, 7, 8),
     }
+    option_help = {
+        "seconds": gettext_noop("How long a match lasts."),
+        "seats": gettext_noop("How many can play."),
+    }
     tick_rate = TICK_RATE
     frame_every = 3
     predicted = True

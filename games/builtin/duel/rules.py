@@ -54,6 +54,12 @@ class Duel(TurnGame):
     choices = {
         gettext_noop("rules"): (gettext_noop("classic"), gettext_noop("clash")),
     }
+    option_help = {
+        "rules": {
+            "classic": gettext_noop("You take turns. It is mostly luck, and favours who begins."),
+            "clash": gettext_noop("You both choose a card face down. Neither side is favoured."),
+        }
+    }
     queue_options = {"rules": "clash"}  # In classic, the first player wins 7 times in 10.
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:

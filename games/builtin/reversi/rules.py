@@ -17,6 +17,12 @@ class Reversi(TurnGame):
     choices = {
         gettext_noop("clock"): ("10+5", "5+0", "3+2", "1+0", gettext_noop("none")),
     }
+    option_help = {
+        "clock": gettext_noop(
+            "Each player's minutes, plus the seconds that each move adds. "
+            "With no clock, a move may take 30 minutes."
+        )
+    }
     colours = ("#111111", "#f5f5f5")
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:

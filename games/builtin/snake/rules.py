@@ -40,6 +40,10 @@ class Snake(TickGame):
         gettext_noop("seconds"): (180, 60, 30),
         gettext_noop("food"): (gettext_noop("off"), gettext_noop("on")),
     }
+    option_help = {
+        "seconds": gettext_noop("How long a round lasts."),
+        "food": gettext_noop("With food on, apples make a snake longer. They score nothing."),
+    }
     tick_rate = TICK_RATE
     drop_in = True
     can_rejoin = True
