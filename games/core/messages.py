@@ -127,6 +127,7 @@ class Message(Enum):
         "too_many_rooms",
         _("Too many open rooms were made from your network. Join one, or try again later."),
     )
+    OWN_MATCH_IS_ON = "match_is_on", _("Your match is on. Finish it or resign first.")
     USER_MATCH_LIMIT = "too_many_rooms", _("You are in too many matches. Finish one first.")
     WRONG_CODE_LIMIT = (
         "rate_limited",

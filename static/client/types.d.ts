@@ -196,6 +196,7 @@ export interface RoomListing {
   capacity: number;
   owner: string | null;
   options: Options;
+  locked: boolean;
 }
 
 export interface Hall {

@@ -1,6 +1,5 @@
 // The room page's script. It connects the socket to the board, the panels and the controls.
 
-import { showNotice } from "../shared/banner.js";
 import { Connection } from "../shared/connection.js";
 import { byId, dialog, element, pageData, setUpDialogs } from "../shared/dom.js";
 import { GameView } from "../shared/game-view.js";
@@ -119,9 +118,6 @@ function receive(message) {
       chat.receive(message);
       chatInput?.receive(message);
       break;
-    case "notice":
-      showNotice(message.text);
-      break;
     case "outage":
       state.applyOutage(messageText(message));
       countDown(null, sounds);
@@ -149,7 +145,6 @@ function connectionChanged() {
 
   seq = 0;
   chatInput?.forgetUnanswered();
-  showNotice("");
   if (connection.state === "stopped") state.end();
   else state.ended = false;
   state.synced = false;
