@@ -1,6 +1,7 @@
 """A script's view of a site: the HTTP API and sockets, with a token."""
 
 import json
+import re
 import ssl
 from contextlib import ExitStack
 from itertools import count
@@ -43,6 +44,30 @@ class Socket:
 
     def close(self):
         self.connection.close()
+
+
+class Guest:
+    """A browser's cookies, with which it has logged in by a nickname."""
+
+    def __init__(self, scripts):
+        self._scripts = scripts
+        self.http = scripts.enter_context(
+            httpx.Client(base_url=scripts.site.url, timeout=PATIENCE, verify=NO_CERTIFICATES)
+        )
+        self.log_in()
+
+    def log_in(self):
+        self.name = f"guest{next(Scripts.serials)}"
+        assert self.post("/accounts/guest/", nickname=self.name).status_code == 302
+
+    def post(self, path, **fields):
+        token = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.http.get("/").text)[1]
+        return self.http.post(path, data={"csrfmiddlewaretoken": token, **fields})
+
+    def open(self, path):
+        cookie = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+        headers = {"Cookie": cookie, "Origin": self._scripts.site.url}
+        return self._scripts.open(path, headers=headers)
 
 
 class Scripts(ExitStack):

@@ -11,6 +11,7 @@ CHANGES = {
     "games.core.room.state.COUNTDOWN_MS": 100,
     "games.core.room.bot_driver.PAUSE_MS": 50,
     "lobby.sockets.hall.REFRESH_EVERY_MS": 250,
+    "lobby.sockets.inbox.REFRESH_EVERY_MS": 250,
     "lobby.sockets.socket_registry.CHECK_EVERY_SECONDS": 0.2,
 }
 # These apply only with TESTS_SHORT_STOP=1, as a busy machine may need longer for a normal stop.

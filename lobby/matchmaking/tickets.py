@@ -166,7 +166,7 @@ def _drop_in(rules: type[Game], ticket: Ticket) -> bool:
     on_their_way = Q(tickets__matched_at__gt=lately)
     candidates = (
         Room.objects.listed()
-        .filter(game=rules.slug, locked=False)
+        .filter(game=rules.slug, locked=False, held=False)
         .exclude(barred=ticket.user_id)
         .annotate(expected=F("players") + Count("tickets", filter=on_their_way))
         .filter(Q(expected__gt=0) | Q(MADE_BY_QUEUE, created_at__gt=lately))

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 from games import registry
 from games.core.protocol import Phase
@@ -14,6 +15,8 @@ from games.core.room.commands import AnyRoomCommand
 from games.core.room.policy import RoomPolicy
 from lobby.models.base import InternalModel
 from lobby.models.users import User
+
+IN_PLAY = ("countdown", "playing", "paused")
 
 
 class Worker(models.Model):
@@ -72,6 +75,7 @@ class Room(models.Model):
     )
     players = models.PositiveIntegerField(default=0)
     spectators = models.PositiveIntegerField(default=0)
+    occupied = models.BooleanField(null=True, editable=False)  # It is null until somebody enters.
     started = models.BooleanField(default=False, help_text="Its first match has begun.")
     held = models.BooleanField(default=False, help_text="Its owner holds back the next match.")
     locked = models.BooleanField(default=False)
@@ -101,12 +105,34 @@ class Room(models.Model):
         return msgspec.convert(self.stored_policy, RoomPolicy)
 
     @property
+    def is_playable(self) -> bool:
+        return not self.closed_at and self.game in registry.installed()
+
+    @property
     def reserved(self) -> bool:
         return self.policy.reserved and not self.started
 
     @property
     def socket_path(self) -> str:
         return f"/ws/{self.game}/{self.code}/"
+
+    @property
+    def watch_key(self) -> str:
+        """It stands in for a private room's code, which cannot be worked out from it."""
+        digest = salted_hmac("playhall.watch", self.code, algorithm="sha256").hexdigest()
+        return f"{self.pk}-{digest[:24]}"
+
+    @property
+    def watch_url(self) -> str:
+        if self.private:
+            return reverse("watch_only", args=[self.watch_key])
+        return reverse("watch", args=[self.code])
+
+    @property
+    def watch_socket_path(self) -> str:
+        if self.private:
+            return f"/ws/{self.game}/watch/{self.watch_key}/"
+        return f"{self.socket_path}?watch"
 
     @property
     def capacity(self) -> int:
@@ -122,6 +148,7 @@ class Seat(InternalModel):
     bot = models.CharField(max_length=10, blank=True, help_text="The level, if it is a bot.")
     colour = models.CharField(max_length=30)
     ready = models.BooleanField(default=False)
+    out = models.BooleanField(db_default=False, editable=False)  # See `SavedSeat`.
 
     class Meta(InternalModel.Meta):
         ordering = ["number"]

@@ -11,6 +11,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.policy import RoomPolicy
 from games.core.room.seating import bot_player
+from games.core.room.state import MAX_BOTS
 from lobby.models import Room, Seat, User
 from lobby.rooms import limits, policies
 from lobby.rooms.codes import new_code
@@ -43,16 +44,26 @@ def create_room(
         )
 
 
-def play_the_computer(user: User, game: str, level: Level, address: str = "") -> Room:
-    """Make a private room with the queue's options, in which bots have the other seats."""
+def play_the_computer(
+    user: User,
+    game: str,
+    level: Level,
+    address: str = "",
+    options: Mapping[str, object] | None = None,
+) -> Room:
+    """Make a private room in which bots have the other seats. Options default to the queue's."""
     rules = _rules_named(game)
+    asked = {**rules.queue_options, **(options or {})}
     with transaction.atomic():
         limits.check_new_bot_room()
         room = create_room(
-            user, game, rules.queue_options, private=True, address=address, policy=policies.COMPUTER
+            user, game, asked, private=True, address=address, policy=policies.COMPUTER
         )
+        count = preferred_player_count(rules, room.options)
+        if room.capacity > rules.capacity(rules.with_defaults(rules.queue_options)):
+            count = max(count, min(room.capacity, 1 + MAX_BOTS))  # They asked for more seats.
         players = [Player(user.username, user.pk)]
-        while len(players) < preferred_player_count(rules, room.options):
+        while len(players) < count:
             players.append(bot_player(level, players))
         seat_in_advance(room, players)
     return room

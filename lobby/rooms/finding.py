@@ -1,16 +1,23 @@
 """Finds a room by its code, and lists the public rooms."""
 
+import re
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import NamedTuple
 
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from msgspec import Struct
 
-from games import registry
 from lobby.models import Room, User
+from lobby.models.rooms import IN_PLAY
 from lobby.rate_limits import WRONG_CODES
 from lobby.rooms.codes import clean_code
 
 PAGE_SIZE = 50
+NEW_FOR = timedelta(seconds=60)  # A room is listed for this long while its maker is on the way.
+WATCH_KEY = "([0-9]{1,18})-[0-9a-f]{24}"
 
 
 class Listing(Struct):
@@ -22,6 +29,7 @@ class Listing(Struct):
     capacity: int
     owner: str | None
     options: Mapping[str, int | str]
+    locked: bool
 
 
 class Page(NamedTuple):
@@ -41,11 +49,21 @@ def find_room(typed: str, address: str = "", user: User | None = None) -> Room |
         WRONG_CODES.check(address)
         if room is None:
             WRONG_CODES.spend(address)
-    return room if room and not room.closed_at and room.game in registry.installed() else None
+    return room if room and room.is_playable else None
+
+
+def find_by_watch_key(key: str) -> Room | None:
+    """Return the room, even if it has closed. A key is too long to guess, so tries are free."""
+    parts = re.fullmatch(WATCH_KEY, key := key.lower())
+    room = Room.objects.filter(pk=parts[1]).first() if parts else None
+    return room if room and constant_time_compare(room.watch_key, key) else None
 
 
 def public_rooms(before: int | None = None) -> Page:
-    query = Room.objects.listed().playable().select_related("owner")
+    """A room that everybody has left is not listed, even if it keeps a seat for its maker."""
+    new = Q(occupied=None, created_at__gt=timezone.now() - NEW_FOR)
+    in_use = Q(occupied=True) | Q(phase__in=IN_PLAY) | new
+    query = Room.objects.listed().playable().filter(in_use).select_related("owner")
     if before is not None:
         query = query.filter(pk__lt=before)
     rooms = list(query[: PAGE_SIZE + 1])
@@ -59,6 +77,7 @@ def public_rooms(before: int | None = None) -> Page:
             capacity=room.capacity,
             owner=room.owner.username if room.owner else None,
             options=room.options,
+            locked=room.locked,
         )
         for room in rooms[:PAGE_SIZE]
     ]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import nullcontext
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -14,10 +15,12 @@ from games.net.tasks import per_loop
 from lobby.matchmaking import tickets
 from lobby.models import Room, SiteSettings, User
 from lobby.rate_limits import network_of
-from lobby.rooms.finding import find_room
+from lobby.rooms.browsers import browser_of
+from lobby.rooms.finding import find_by_watch_key, find_room
 from lobby.sockets.database import in_database
 from lobby.sockets.hall import HallConsumer
 from lobby.sockets.identity import Headers, Identity, from_own_site, identify
+from lobby.sockets.inbox import InboxConsumer
 from lobby.sockets.queue import QueueConsumer
 from lobby.sockets.socket_registry import chat_refusal, local_sockets
 from lobby.worker.database import OUTAGES
@@ -35,6 +38,8 @@ CLOSE_CODES = {  # Every other refusal closes with FORBIDDEN.
 # Sockets are admitted one at a time. If look-ups were queued, their thread would never rest, and
 # the event loop would seldom get the interpreter.
 _admission_lock = per_loop(asyncio.Lock)
+# Only one inbox at a time waits for that lock, so that after a restart the players get in first.
+_inbox_lock = per_loop(asyncio.Lock)
 
 
 class RefusingConsumer(SocketConsumer):
@@ -56,10 +61,11 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
         return
     sockets = local_sockets()
     address = network_of(scope["client"][0] if scope.get("client") else "")
+    is_inbox = scope["path"].lower().strip("/") == "ws/inbox"
     try:
-        async with _admission_lock():
+        async with _inbox_lock() if is_inbox else nullcontext(), _admission_lock():
             identity, consumer = await _look_up(scope, headers, address)
-        sockets.check_space(identity, address)
+        sockets.check_space(consumer, identity, address)
     except RefusedError as refusal:
         await RefusingConsumer(refusal.reply)(scope, receive, send)
     except OUTAGES:
@@ -78,26 +84,35 @@ def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | Non
     match scope["path"].lower().strip("/").split("/"):
         case ["ws", "hall"]:
             return identity, HallConsumer()
+        case ["ws", "inbox"]:
+            return identity, InboxConsumer(user.pk if user else None)
         case ["ws", "queue", game] if game in registry.installed():
             if user is None:
                 raise RefusedError(Message.LOG_IN_TO_QUEUE)
             tickets.check_may_queue(user)
-            return identity, QueueConsumer(user.pk, game, address)
+            is_page = identity is not None and identity.token is None
+            return identity, QueueConsumer(user.pk, game, address, is_page=is_page)
         case ["ws", game, code] if (room := find_room(code, address, user)) and room.game == game:
             query = parse_qs(scope["query_string"].decode("latin1"), keep_blank_values=True)
-            return identity, _room_consumer(room, user, watching="watch" in query)
+            return identity, _room_consumer(room, user, headers, watching="watch" in query)
+        case ["ws", game, "watch", key] if (room := find_by_watch_key(key)) and room.is_playable:
+            if room.game == game:
+                return identity, _room_consumer(room, user, headers, watching=True)
     raise RefusedError(Message.NO_SUCH_ROOM)
 
 
-def _room_consumer(room: Room, user: User | None, *, watching: bool) -> SocketConsumer:
+def _room_consumer(
+    room: Room, user: User | None, headers: Headers, *, watching: bool
+) -> SocketConsumer:
     consumer_class = registry.installed()[room.game].consumer
     if user and room.barred.contains(user):
         raise RefusedError(Message.REMOVED)
     if user is None or watching:
         consumer = consumer_class(room.code, None)
         consumer.viewer = Player(user.username, user.pk) if user else None
-        return consumer
-    sent_by_queue = tickets.seats_on_entry(user, room)
-    consumer = consumer_class(room.code, Player(user.username, user.pk), sit=sent_by_queue)
-    consumer.chat_refusal = chat_refusal(SiteSettings.current().chat, muted=user.is_muted)
+    else:
+        sent_by_queue = tickets.seats_on_entry(user, room)
+        consumer = consumer_class(room.code, Player(user.username, user.pk), sit=sent_by_queue)
+        consumer.chat_refusal = chat_refusal(SiteSettings.current().chat, muted=user.is_muted)
+    consumer.browser = browser_of(headers.get("cookie", ""))
     return consumer

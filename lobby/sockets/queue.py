@@ -14,8 +14,9 @@ from games.core.messages import Message
 from games.core.protocol import AddBot, CloseCode, Error, RefusedError, Request, encode
 from games.net.consumer import SocketConsumer
 from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
+from lobby import inbox
 from lobby.matchmaking import tickets
-from lobby.models import Ticket
+from lobby.models import Room, Ticket
 from lobby.sockets.database import in_database
 
 ROUND_EVERY_SECONDS = 0.25
@@ -33,6 +34,10 @@ class Matched(Struct, tag="matched"):
     socket: str
     url: str
 
+    @classmethod
+    def to(cls, room: Room) -> "Matched":
+        return cls(room.code, room.socket_path, room.get_absolute_url())
+
 
 class Queues(NamedTuple):
     """What one round of matching found. The counts and `moving` are by game."""
@@ -42,15 +47,17 @@ class Queues(NamedTuple):
     waiting: Mapping[str, int]
     moving: Mapping[str, bool]
     refusals: Mapping[str, Error]  # These sockets asked for a bot in vain.
+    playing: Mapping[str, Room]  # These sockets are pages whose users have a match on.
 
 
 class QueueConsumer(SocketConsumer):
-    def __init__(self, user: int, game: str, address: str) -> None:
+    def __init__(self, user: int, game: str, address: str, *, is_page: bool = False) -> None:
         super().__init__()
         self.id = secrets.token_urlsafe(9)
         self.user = user
         self.game = game
         self.address = address
+        self.is_page = is_page  # A script may play several matches at once, but a person cannot.
         self._entered_at = now_ms()
         self.has_ticket = False
         self._last_sent: Waiting | Matched | None = None
@@ -67,19 +74,25 @@ class QueueConsumer(SocketConsumer):
         local_queue_service().ask_for_bot(self, request.level)
 
     def update(self, queues: Queues) -> None:
+        playing_in = queues.playing.get(self.id)
+        if playing_in and not self.has_ticket:
+            self._send_if_new(Matched.to(playing_in))
+            return
         self.has_ticket = True
         if refusal := queues.refusals.get(self.id):
             self.deliver(encode(refusal))
         ticket = queues.tickets.get(self.user)
-        if ticket is None:  # A matched ticket was used or forfeited. Any other was lost.
-            matched = isinstance(self._last_sent, Matched)
+        matched = isinstance(self._last_sent, Matched)
+        if ticket is None and playing_in and not matched:  # That match began in another tab.
+            self.turn_away(Error.of(Message.OWN_MATCH_IS_ON), CloseCode.FORBIDDEN)
+        elif ticket is None:  # A matched ticket was used or forfeited. Any other was lost.
             self.close_with(CloseCode.DONE if matched else CloseCode.RESTARTING)
         elif ticket.socket != self.id:
             self.close_with(CloseCode.REPLACED)
         elif room := ticket.room:
             if self._last_sent is None:  # The protocol always sends `waiting` first.
                 self._send_if_new(Waiting(queues.before[self.game], full=False, offer_bot=False))
-            self._send_if_new(Matched(room.code, room.socket_path, room.get_absolute_url()))
+            self._send_if_new(Matched.to(room))
         else:
             offer_bot = now_ms() - self._entered_at >= BOT_AFTER_MS
             full = not queues.moving[self.game]
@@ -132,8 +145,10 @@ def _serve_round(
         ours = Q(user__in=[socket.user for socket in sockets]) | Q(socket__in=gone)
         # Always lock in one order.
         list(Ticket.objects.filter(ours).order_by("pk").select_for_update())
+        playing = _rooms_in_play([socket for socket in sockets if socket.is_page])
+        Ticket.objects.filter(socket__in=playing, room=None).delete()
         for socket in sockets:
-            if not socket.has_ticket:
+            if not socket.has_ticket and socket.id not in playing:
                 tickets.enter(socket.user, socket.game, socket.id)
         tickets.leave(gone)
         tickets.keep_alive([socket.id for socket in sockets])
@@ -148,7 +163,13 @@ def _serve_round(
     waiting = {game: tickets.waiting(game).count() for game in moving}
     held = Ticket.objects.filter(user__in=[socket.user for socket in sockets])
     by_user = {ticket.user_id: ticket for ticket in held.select_related("room")}
-    return Queues(by_user, before, waiting, moving, refusals)
+    return Queues(by_user, before, waiting, moving, refusals, playing)
+
+
+def _rooms_in_play(sockets: Sequence[QueueConsumer]) -> dict[str, Room]:
+    matches = inbox.matches_of({socket.user for socket in sockets})
+    rooms = Room.objects.in_bulk([match.code for match in matches.values()], field_name="code")
+    return {each.id: rooms[matches[each.user].code] for each in sockets if each.user in matches}
 
 
 local_queue_service = per_loop(QueueService)

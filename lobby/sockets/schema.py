@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from games.core import protocol
 from lobby.sockets.hall import HallMessage
+from lobby.sockets.inbox import InboxMessage
 from lobby.sockets.queue import Matched, Waiting
 
 ON_ANY_SOCKET = (protocol.Notice, protocol.Pong, protocol.Error)
@@ -26,6 +27,8 @@ MESSAGES: Mapping[str, Sequence[type[Struct]]] = {
     ),
     "hall_client": (protocol.Ping,),
     "hall_server": (HallMessage, *ON_ANY_SOCKET),
+    "inbox_client": (protocol.Ping,),
+    "inbox_server": (InboxMessage, *ON_ANY_SOCKET),
     "queue_client": (protocol.AddBot, protocol.Ping),
     "queue_server": (Waiting, Matched, *ON_ANY_SOCKET),
 }

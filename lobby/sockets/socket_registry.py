@@ -23,6 +23,7 @@ from lobby.cluster.heartbeats import Online
 from lobby.models import Notice, SiteSettings
 from lobby.sockets.database import in_database
 from lobby.sockets.identity import Identity, ValidLogins, valid_logins
+from lobby.sockets.inbox import InboxConsumer
 
 CHECK_EVERY_SECONDS = 0.75  # What an administrator does then takes effect within two seconds.
 REPORT_EVERY_MS = 5000
@@ -31,7 +32,7 @@ REPORT_EVERY_MS = 5000
 @dataclass(slots=True)
 class Registration:
     identity: Identity | None
-    notice: str = ""  # The socket was last sent this notice.
+    notice: str | None  # The socket was last sent this notice.
     checked_against: "SiteState | None" = None
 
 
@@ -52,6 +53,8 @@ class SocketRegistry:
         self._open: dict[SocketConsumer, Registration] = {}
         # The keys are users. A stranger's socket counts under its address, and also under None.
         self._sockets_of: Counter[int | str | None] = Counter()
+        # Inboxes are counted apart, so they never take a player's place or add to who is online.
+        self._inboxes_of: Counter[int | str | None] = Counter()
         self._elsewhere = self._reported = Online()
         self._reported_at = 0
         self._site: SiteState | None = None
@@ -63,24 +66,29 @@ class SocketRegistry:
         self, socket: SocketConsumer, identity: Identity | None, address: str
     ) -> Iterator[None]:
         holders: list[int | str | None] = [identity.user] if identity else [address, None]
-        self._open[socket] = Registration(identity)
-        self._sockets_of.update(holders)
+        # An inbox is told even that there is no notice, as its page may still show an old one.
+        self._open[socket] = Registration(
+            identity, None if isinstance(socket, InboxConsumer) else ""
+        )
+        counts = self._counts_for(socket)
+        counts.update(holders)
         try:
             yield
         finally:
             del self._open[socket]
-            self._sockets_of.subtract(holders)
+            counts.subtract(holders)
             for holder in holders:
-                if not self._sockets_of[holder]:
-                    del self._sockets_of[holder]
+                if not counts[holder]:
+                    del counts[holder]
 
-    def check_space(self, identity: Identity | None, address: str) -> None:
+    def check_space(self, socket: SocketConsumer, identity: Identity | None, address: str) -> None:
+        counts = self._counts_for(socket)
         if identity:
-            if self._sockets_of[identity.user] >= settings.PLAYHALL_MAX_SOCKETS_PER_USER:
+            if counts[identity.user] >= settings.PLAYHALL_MAX_SOCKETS_PER_USER:
                 raise RefusedError(Message.USER_SOCKET_LIMIT)
         elif (
-            self._sockets_of[address] >= settings.PLAYHALL_MAX_STRANGERS_PER_ADDRESS
-            or self._sockets_of[None] >= settings.PLAYHALL_MAX_STRANGERS
+            counts[address] >= settings.PLAYHALL_MAX_STRANGERS_PER_ADDRESS
+            or counts[None] >= settings.PLAYHALL_MAX_STRANGERS
         ):
             raise RefusedError(Message.STRANGER_LIMIT)
 
@@ -90,6 +98,9 @@ class SocketRegistry:
     def close_all(self) -> None:
         for socket in list(self._open):
             socket.close_with(CloseCode.RESTARTING)
+
+    def _counts_for(self, socket: SocketConsumer) -> Counter[int | str | None]:
+        return self._inboxes_of if isinstance(socket, InboxConsumer) else self._sockets_of
 
     def _here(self) -> Online:
         users = {holder for holder in self._sockets_of if isinstance(holder, int)}

@@ -58,8 +58,14 @@ class RoomsEndpoint(Endpoint):
             private=asked.private,
             address=address_of(request),
         )
-        url = shareable(request, room.get_absolute_url())
-        return answer(201, code=room.code, url=url, socket=room.socket_path)
+        return answer(
+            201,
+            code=room.code,
+            url=shareable(request, room.get_absolute_url()),
+            socket=room.socket_path,
+            watch=shareable(request, room.watch_url),
+            watch_socket=room.watch_socket_path,
+        )
 
 
 class MatchEndpoint(Endpoint):

@@ -1,5 +1,6 @@
 """The hall and the rooms, as pages."""
 
+import re
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
@@ -12,28 +13,34 @@ from django.views.decorators.http import require_safe
 from games import registry
 from games.core.protocol import RefusedError
 from games.core.room import chat
+from lobby import inbox
 from lobby.models import Room, Ticket, User
 from lobby.rate_limits import address_of
+from lobby.rooms.browsers import mark_browser
 from lobby.rooms.codes import clean_code
-from lobby.rooms.finding import find_room
+from lobby.rooms.finding import WATCH_KEY, find_by_watch_key, find_room
 from lobby.rooms.links import leads_only_here, shareable
-from lobby.views.games import describe
+from lobby.views.games import describe, option_fields
 from lobby.views.wording import translated
 
 
 @require_safe
 def hall(request: HttpRequest) -> HttpResponse:
     games = {slug: describe(game) for slug, game in registry.installed().items()}
-    own_rooms = []
-    if request.user.is_authenticated:
-        seated_in = Room.objects.playable().filter(seats__user=request.user)
-        own_rooms = [(room, games[room.game]) for room in seated_in.order_by("-pk")]
-    return render(request, "hall.html", {"games": games, "own_rooms": own_rooms})
+    cards = [
+        (games[slug], option_fields(game.rules)) for slug, game in registry.installed().items()
+    ]
+    user = request.user.pk
+    items = [entry.item() for entry in inbox.entries_for([user])[user]] if user else []
+    return render(request, "hall.html", {"games": games, "cards": cards, "inbox": items})
 
 
 @require_safe
 def join(request: HttpRequest) -> HttpResponse:
-    found = _find(request, request.GET.get("code", ""))
+    typed = request.GET.get("code", "")
+    if link := re.search(f"/watch/({WATCH_KEY})", typed.lower()):
+        return redirect("watch_only", link[1])
+    found = _find(request, typed)
     return redirect(found) if isinstance(found, Room) else found
 
 
@@ -46,19 +53,37 @@ def enter(request: HttpRequest, code: str, *, watching: bool) -> HttpResponse:
         return redirect("watch" if watching else "room", room.code)
     if not watching and not request.user.is_authenticated:
         return redirect_to_login(request.get_full_path())
-    game = describe(registry.installed()[room.game])
+    socket = f"{room.socket_path}?watch" if watching else room.socket_path
     play_link = shareable(request, room.get_absolute_url())
+    return _room_page(request, room, socket, play_link, watching=watching)
+
+
+@require_safe
+def watch_only(request: HttpRequest, key: str) -> HttpResponse:
+    room = find_by_watch_key(key)
+    if room is None or not room.is_playable:
+        return _no_room(request, room, typed="")
+    return _room_page(request, room, room.watch_socket_path, play_link="", watching=True)
+
+
+def _room_page(
+    request: HttpRequest, room: Room, socket: str, play_link: str, *, watching: bool
+) -> HttpResponse:
+    game = describe(registry.installed()[room.game])
+    watch_link = shareable(request, room.watch_url)
+    if not play_link:
+        room.code = ""  # No template can give away a code that it does not have.
     context = {
         "room": room,
         "game": game,
         "watching": watching,
         "play_link": play_link,
-        "watch_link": shareable(request, reverse("watch", args=[room.code])),
-        "site": urlsplit(play_link).netloc,
-        "only_here": leads_only_here(play_link),
+        "watch_link": watch_link,
+        "site": urlsplit(watch_link).netloc,
+        "only_here": leads_only_here(watch_link),
         "setup": {
             "game": game,
-            "socket": f"{room.socket_path}?watch" if watching else room.socket_path,
+            "socket": socket,
             "watching": watching,
             "wantsSeat": not watching and "spectate" not in request.GET,
             "reserved": room.reserved,
@@ -68,7 +93,9 @@ def enter(request: HttpRequest, code: str, *, watching: bool) -> HttpResponse:
             "afterCallOff": _after_call_off(room),
         },
     }
-    return TemplateResponse(request, "room.html", context)
+    response = TemplateResponse(request, "room.html", context)
+    mark_browser(request, response)
+    return response
 
 
 def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
@@ -84,7 +111,13 @@ def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
     tickets = Ticket.objects.filter(user=user, room=None, game__in=registry.installed())
     if room and room.reserved and tickets.filter(game=room.game).exists():
         return redirect(_after_call_off(room))  # The match was called off, and their place is kept.
-    return render(request, "no_room.html", {"typed": typed, "room": room}, status=404)
+    return _no_room(request, room, typed)
+
+
+def _no_room(request: HttpRequest, room: Room | None, typed: str) -> HttpResponse:
+    last_match = room.matches.exclude(ended_at=None).order_by("ended_at").last() if room else None
+    context = {"typed": typed, "room": room, "last_match": last_match}
+    return render(request, "no_room.html", context, status=404)
 
 
 def _after_call_off(room: Room) -> str:
@@ -98,4 +131,5 @@ urlpatterns = [
     path("", include("lobby.views.starting")),
     path("rooms/<str:code>/", enter, {"watching": False}, name="room"),
     path("rooms/<str:code>/watch/", enter, {"watching": True}, name="watch"),
+    path("watch/<str:key>/", watch_only, name="watch_only"),
 ]

@@ -7,8 +7,9 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -16,7 +17,10 @@ from games import registry
 from games.core.bot import LEVELS
 from games.core.messages import Message
 from games.core.protocol import RefusedError
+from games.core.room.commands import CloseRoom
+from lobby import inbox
 from lobby.models import Room, User
+from lobby.models.rooms import IN_PLAY
 from lobby.rate_limits import address_of
 from lobby.rooms import creating
 from lobby.views.games import describe
@@ -35,6 +39,8 @@ def queue(request: HttpRequest, game: str) -> HttpResponse:
         raise Http404
     if not request.user.is_authenticated:
         return redirect_to_login(request.path)
+    if match := inbox.matches_of([request.user.pk]).get(request.user.pk):
+        return redirect("room", match.code)
     context = {"game": describe(installed), "called_off": "called-off" in request.GET}
     return render(request, "queue.html", context)
 
@@ -47,6 +53,19 @@ def create(request: HttpRequest) -> HttpResponse:
 @require_POST
 def computer(request: HttpRequest) -> HttpResponse:
     return _open_room(request, _room_with_bots)
+
+
+@require_POST
+def close(request: HttpRequest, code: str) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return redirect_to_login(reverse("hall"))
+    room = get_object_or_404(Room, code=code, owner=request.user)
+    if not room.closed_at and room.phase in IN_PLAY:
+        messages.error(request, translated(RefusedError(Message.MATCH_IS_ON)))
+    elif not room.closed_at:
+        room.send(CloseRoom(by_owner=True))
+        messages.success(request, _("You closed the room."))
+    return redirect("hall")
 
 
 @require_safe
@@ -68,7 +87,10 @@ def _open_room(request: HttpRequest, make: Callable[[User, QueryDict, str], Room
     if not request.user.is_authenticated:
         return _log_in_first(request)
     try:
-        return redirect(make(request.user, request.POST, address_of(request)))
+        room = make(request.user, request.POST, address_of(request))
+        return redirect(
+            room.get_absolute_url() + ("?spectate" if "spectate" in request.POST else "")
+        )
     except RefusedError as refusal:
         messages.error(request, translated(refusal))
         return redirect("hall")
@@ -106,12 +128,13 @@ def _room_with_bots(user: User, form: QueryDict, address: str) -> Room:
     game, level = form.get("game", ""), form.get("level", "normal")
     if level not in LEVELS:
         raise RefusedError(Message.NO_SUCH_LEVEL)
-    return creating.play_the_computer(user, game, level, address)
+    return creating.play_the_computer(user, game, level, address, chosen_options(form))
 
 
 urlpatterns = [
     path("queue/<str:game>/", queue, name="queue"),
     path("rooms/", create, name="create_room"),
+    path("rooms/<str:code>/close/", close, name="close_room"),
     path("computer/", computer, name="play_the_computer"),
     path("resume/", resume, name="resume"),
 ]

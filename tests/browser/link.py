@@ -12,7 +12,7 @@ class Link:
         self.silent = False
         self.tries = 0
         self._ends = []
-        visitor.page.route_web_socket(re.compile("/ws/(?!hall)"), self._connect)
+        visitor.page.route_web_socket(re.compile("/ws/(?!hall|inbox)"), self._connect)
 
     def cut(self, code=4012):
         """Closes the socket, and every new one until `mend`."""

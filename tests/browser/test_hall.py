@@ -28,9 +28,13 @@ def test_the_hall_counts_people_and_shows_notices_as_they_come_and_go(own_site, 
         "INSERT INTO lobby_notice (text, posted_at, shown_until) VALUES (?, ?, ?)",
         *("<b>Pizza</b>", "2020-01-01 00:00:00", "2999-01-01 00:00:00"),
     )
-    for reader in (onlooker, ada):
+    queuer, browser = visitors.player(), visitors.stranger(phone=True)
+    queuer.queue("duel")
+    browser.page.goto("/leaderboard/")
+    for reader in (onlooker, ada, queuer, browser):
         expect(reader.page.locator("#banner")).to_have_text("<b>Pizza</b>")
     check(onlooker)
+    queuer.page.close()
     ada.press("Dismiss the notice")
     expect(ada.page.locator("#banner")).to_be_hidden()
     own_site.query("DELETE FROM lobby_notice")

@@ -41,7 +41,12 @@ def test_a_room_hands_out_links_that_a_guest_can_follow(visitors):
     pasted.press("ControlOrMeta+V")
     ada.dialog.get_by_role("button", name="Copy the link to watch").click()
     pasted.press("ControlOrMeta+V")
-    expect(pasted).to_have_value(f"{address}{address}watch/")
+    watch = ada.dialog.get_by_label("To watch", exact=True).input_value()
+    expect(pasted).to_have_value(f"{address}{watch}")
+    watcher = visitors.stranger(phone=True)
+    watcher.page.goto(watch)
+    expect(watcher.page.locator("#seats .name")).to_have_text([ada.name])
+    assert ada.code not in f"{watch} {watcher.page.content()} {watcher.received}".replace("-", "")
 
     bo = visitors.stranger(phone=True)
     bo.page.goto(address.lower())

@@ -102,8 +102,7 @@ def test_a_long_wait_is_explained_and_ends_with_the_computer(visitors):
     expect(ada.page.get_by_text("You keep your place")).to_be_visible()
     expect(ada.button("Hard")).to_be_hidden()  # the computer would need a room too
 
-    link.deliver({**waiting, "full": False}, {"type": "notice", "text": "Pizza!"})
-    expect(ada.page.get_by_text("Pizza!")).to_be_visible()
+    link.deliver({**waiting, "full": False})
     check(ada)
     ada.press("Hard")
     expect(ada.line("Bot (hard)")).to_be_visible()

@@ -281,6 +281,8 @@ class Visitor:
             self._errors.append(f"{message.text} ({message.location['url']})")
 
     def _listen(self, socket):
+        if "/ws/inbox/" in socket.url:
+            return
         received, sent = self.received, self.sent = [], []
         if "/ws/hall/" not in socket.url:
             self.sockets += 1

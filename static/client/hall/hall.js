@@ -1,6 +1,5 @@
 // The hall page's script. It keeps the online count and the list of rooms up to date.
 
-import { showNotice } from "../shared/banner.js";
 import { Connection } from "../shared/connection.js";
 import { arrange, byId, element, pageData, setText, setUpDialogs } from "../shared/dom.js";
 import { gettext, ngettext } from "../shared/text.js";
@@ -21,7 +20,6 @@ let next;
 
 /** @type {Connection<Hall | Notice>} */
 const connection = new Connection("/ws/hall/", receive, () => {
-  if (connection.state !== "open") showNotice("");
   online.dataset.state = connection.state;
   if (connection.state === "lost") setText(online, gettext("Reconnecting…"));
   if (connection.state === "stopped") setText(online, gettext("Reload to see who is online"));
@@ -34,7 +32,6 @@ byId("newest-rooms").addEventListener("click", showNewestRooms);
 /** @param {Hall | Notice} message */
 function receive(message) {
   if (message.type === "hall") showHall(message);
-  if (message.type === "notice") showNotice(message.text);
 }
 
 /** @param {Hall} hall */
@@ -109,7 +106,7 @@ function makeRow({ code, game: slug, options }) {
   /** @param {RoomListing} room */
   function update(room) {
     const between = room.phase === "waiting" || room.phase === "finished";
-    const open = room.players < room.capacity && (between || game.dropIn);
+    const open = !room.locked && room.players < room.capacity && (between || game.dropIn);
     item.dataset.open = String(open);
     join.hidden = !open;
     setText(name, room.owner ? `${game.title} · ${room.owner}` : game.title);
@@ -129,6 +126,7 @@ function makeRow({ code, game: slug, options }) {
  * @param {boolean} open whether a newcomer could take a seat
  */
 function describe(room, between, open) {
+  if (room.locked) return between ? gettext("Locked") : gettext("Playing: locked");
   if (room.phase === "paused") return gettext("Paused");
   if (between) return open ? gettext("Waiting for players") : gettext("Full");
   return open ? gettext("Playing: drop in") : gettext("Playing");

@@ -1,6 +1,5 @@
 // The queue page's script. It waits for a match and then goes to its room.
 
-import { showNotice } from "../shared/banner.js";
 import { Connection, REPLACED } from "../shared/connection.js";
 import { byId, setText } from "../shared/dom.js";
 import { gettext, messageText, ngettext } from "../shared/text.js";
@@ -53,9 +52,6 @@ function receive(message) {
     case "matched":
       location.replace(message.url);
       break;
-    case "notice":
-      showNotice(message.text);
-      break;
     case "error":
       byId("refusal").hidden = false;
       setText(byId("refusal"), messageText(message));
@@ -65,19 +61,17 @@ function receive(message) {
 
 function show() {
   const { state, stoppedBy } = connection;
-  if (state !== "open") {
-    waiting = null;
-    showNotice("");
-  }
+  if (state !== "open") waiting = null;
   const [heading, advice] = statusText();
   setText(byId("queue-heading"), heading);
   setText(byId("queue-advice"), advice);
   byId("full").hidden = !waiting?.full;
   byId("offer").hidden = !waiting?.offer_bot || waiting.full;
 
+  const hasMatch = connection.closeError?.code === "match_is_on";
   const stopped = state === "stopped";
   byId("waited").hidden = stopped;
-  rejoin.hidden = !stopped || ![0, REPLACED].includes(stoppedBy);
+  rejoin.hidden = !stopped || !([0, REPLACED].includes(stoppedBy) || hasMatch);
   setText(rejoin, stoppedBy === REPLACED ? gettext("Wait here") : gettext("Join the queue"));
   setText(cancel, stopped ? gettext("Back to the hall") : gettext("Cancel"));
 }

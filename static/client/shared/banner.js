@@ -1,21 +1,102 @@
-// Shows an administrator's notice at the top of the page.
+// Every page runs this script. It shows what is waiting for the user, and an administrator's notice.
 
-import { byId, setText } from "./dom.js";
+import { Connection } from "./connection.js";
+import { arrange, byId, element, setText } from "./dom.js";
+import { storage } from "./storage.js";
+import { gettext } from "./text.js";
 
-const banner = byId("banner");
-let dismissed = "";
+/** @import { Notice } from "../types.js" */
+/** @typedef {{ type: string, url: string, text: string, label: string, close?: string }} Item */
+
+const DISMISSED = "playhall.notice";
+
+const inbox = byId("inbox");
+// Only the hall has this form, and only there are the rooms shown in which the user has no seat.
+const closeForm = document.getElementById("close-item");
+let dismissed = storage()?.getItem(DISMISSED);
+
+/** @type {Connection<Notice | { type: "inbox", items: Item[] }>} */
+const connection = new Connection(
+  "/ws/inbox/",
+  (message) => {
+    if (message.type === "inbox") showItems(message.items);
+    if (message.type === "notice") showNotice(message.text);
+  },
+  () => {
+    // After a logout, the page goes on as a stranger's.
+    if (connection.state === "stopped" && connection.closeError && !document.hidden) connect();
+  },
+);
+connect();
+document.addEventListener("visibilitychange", connect);
+
+// A socket keeps the login with which it was opened, so pages tell each other of a new one.
+const otherPages = new BroadcastChannel("playhall.user");
+let user = inbox.dataset.user;
+otherPages.postMessage(user);
+otherPages.onmessage = ({ data }) => {
+  if (data !== user) connect();
+  user = data;
+};
 
 byId("banner-dismiss").addEventListener("click", () => {
-  dismissed = byId("banner-text").textContent ?? "";
-  banner.hidden = true;
+  byId("banner").hidden = true;
+  dismiss(byId("banner-text").textContent ?? "");
 });
 
-/**
- * An empty text hides the notice. Pages pass "" when they lose their socket, because the server
- * does not tell a new socket about a notice that was removed in the meantime.
- * @param {string} text
- */
-export function showNotice(text) {
-  banner.hidden = text === "" || text === dismissed;
+/** A page that nobody can see has no socket, so any number of tabs cost the server only one. */
+function connect() {
+  if (document.hidden) connection.stop();
+  else connection.open();
+}
+
+/** @param {Item[]} items */
+function showItems(items) {
+  const shown = items.filter(
+    ({ type, url }) => url.split("?")[0] !== location.pathname && (closeForm || type !== "room"),
+  );
+  // A row that has not changed is kept, as it may have the focus or a finger on it.
+  const before = [...inbox.children];
+  const rows = shown.map(makeRow);
+  arrange(
+    inbox,
+    rows.map((row) => before.find((old) => contentOf(old) === contentOf(row)) ?? row),
+  );
+}
+
+/** @param {Item} item */
+function makeRow({ type, url, text, label, close }) {
+  const row = element(
+    "div",
+    { class: "message banner", "data-type": type },
+    element("p", {}, text),
+  );
+  if (close && closeForm) {
+    const attributes = { class: "button quiet", form: "close-item", formaction: close };
+    row.append(element("button", attributes, gettext("Close")));
+  }
+  row.append(element("a", { class: "button primary", href: url }, label));
+  return row;
+}
+
+/** @param {Element} row */
+function contentOf(row) {
+  return [...row.children].map((part) => part.outerHTML).join();
+}
+
+/** @param {string} text an empty text hides the notice */
+function showNotice(text) {
+  if (dismissed && text !== dismissed) dismiss("");
+  byId("banner").hidden = text === "" || text === dismissed;
   setText(byId("banner-text"), text);
+}
+
+/** @param {string} text */
+function dismiss(text) {
+  dismissed = text;
+  try {
+    storage()?.setItem(DISMISSED, text);
+  } catch {
+    // The storage is full, so the next page shows the notice again.
+  }
 }

@@ -9,7 +9,6 @@ import subprocess
 from contextlib import closing
 from time import perf_counter
 
-import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -39,8 +38,8 @@ def strict_site(tmp_path_factory, backing):
 def site(strict_site):
     """Every test must leave it clean, also one whose load failed."""
     yield strict_site
-    rooms = f"{strict_site.url}/api/rooms"
-    eventually(lambda: not httpx.get(rooms, timeout=PATIENCE).json()["rooms"], "the rooms to close")
+    rooms = "select code from lobby_room where closed_at is null and not private"
+    eventually(lambda: not strict_site.query(rooms), "the rooms to close")
 
 
 @pytest.fixture

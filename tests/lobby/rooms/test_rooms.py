@@ -8,7 +8,7 @@ from lobby.models import Room, User
 from lobby.rooms import creating, finding
 from lobby.rooms.codes import spaced_code
 from lobby.rooms.creating import create_room
-from lobby.rooms.finding import find_room, public_rooms
+from lobby.rooms.finding import NEW_FOR, find_room, public_rooms
 
 pytestmark = pytest.mark.django_db
 
@@ -95,3 +95,10 @@ def test_a_full_last_page_takes_one_query_and_has_no_next(db, django_assert_num_
     with django_assert_num_queries(1):
         page = public_rooms()
     assert (len(page.rooms), page.before) == (finding.PAGE_SIZE, None)
+
+
+def test_a_room_that_nobody_enters_is_listed_only_while_it_is_new(ada):
+    room = create_room(ada, "duel", {}, private=False)
+    assert len(public_rooms().rooms) == 1
+    Room.objects.update(created_at=room.created_at - NEW_FOR)
+    assert public_rooms().rooms == []

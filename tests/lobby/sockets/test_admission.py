@@ -8,6 +8,7 @@ from websockets.exceptions import InvalidStatus
 
 from lobby.rooms.codes import spaced_code
 from lobby.sockets.identity import from_own_site
+from tests.client import Guest
 
 
 @pytest.fixture
@@ -95,3 +96,37 @@ def test_a_second_socket_takes_the_seat_but_a_watching_one_does_not(scripts, tok
     white.until("frame", turn=1)
     assert scripts.enter(room, tokens[0]).next()["legal"] == []
     assert black.close_code() == 4001
+
+
+def test_a_private_rooms_watch_socket_neither_seats_nor_tells_the_code(scripts):
+    *tokens, nosy = scripts.tokens(3)
+    room, (black, _) = scripts.start_match("reversi", tokens, private=True)
+    assert room["code"] not in (room["watch"] + room["watch_socket"]).upper()
+    watcher = scripts.open(room["watch_socket"], nosy)
+    watcher.until("frame")
+    black.send("resign")
+    watcher.until("result")
+    watcher.send("sit")
+    assert watcher.until("error")["code"] == "login_required"
+    assert room["code"] not in str(watcher.received)
+    for wrong in (("/watch", ""), ("reversi", "duel"), ("-", "-0")):
+        assert scripts.open(room["watch_socket"].replace(*wrong)).next()["code"] == "no_such_room"
+
+
+def test_a_removed_guests_browser_stays_out_under_a_new_name(scripts, site):
+    (token,) = scripts.tokens(1)
+    room = scripts.room(token, "duel")
+    owner, pest, friend = scripts.enter(room, token), Guest(scripts), Guest(scripts)
+    for guest in (pest, friend):
+        guest.http.get(room["url"])
+    socket = pest.open(room["socket"])
+    socket.until("room")
+    owner.send("remove", name=pest.name)
+    assert socket.until("error")["code"] == "removed"
+
+    assert pest.post("/accounts/logout/", for_good="").status_code == 302
+    pest.log_in()
+    pest.http.get(room["url"])
+    assert pest.open(room["socket"]).until("error")["code"] == "removed"
+    assert friend.open(room["socket"]).next()["type"] == "welcome"
+    assert pest.http.cookies["browser"] not in str(site.query("select access from lobby_room"))

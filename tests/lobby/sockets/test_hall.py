@@ -77,3 +77,22 @@ def test_a_player_whose_only_socket_is_in_the_hall_is_absent_from_the_match(scri
     black.until(
         "room", lambda state: [each["connected"] for each in state["seats"]] == [True, False]
     )
+
+
+def test_a_room_is_not_listed_while_everybody_is_away_though_it_keeps_a_seat(scripts):
+    (token,) = scripts.tokens(1)
+    room = scripts.room(token, "reversi")
+
+    def listed():
+        rooms = scripts.get("/api/rooms").json()["rooms"]
+        return next((each for each in rooms if each["code"] == room["code"]), None)
+
+    owner = scripts.enter(room, token)
+    owner.send("sit")
+    owner.send("lock")
+    owner.until("room", locked=True)
+    assert (listed()["players"], listed()["locked"]) == (1, True)
+    owner.close()
+    eventually(lambda: not listed())
+    scripts.enter(room, token)
+    assert eventually(listed)["players"] == 1

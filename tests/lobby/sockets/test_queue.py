@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.client import Scripts
+from tests.client import Guest, Scripts
 from tests.conftest import quiet_site
 
 
@@ -90,6 +90,20 @@ def test_a_match_that_is_called_off_puts_the_other_back_in_the_queue(scripts):
     assert leaver.until("error")["code"] == "called_off"
     assert patient.until("waiting")["players"] == 1
     assert fickle.close_code() == 1000
+
+
+def test_a_page_never_queues_beside_a_match_but_a_script_may(scripts):
+    (token,) = scripts.tokens(1)
+    room, guest = scripts.room(token, "reversi"), Guest(scripts)
+    early = guest.open("/ws/queue/duel/")
+    early.until("waiting")
+    for player in (scripts.enter(room, token), guest.open(room["socket"])):
+        player.send("sit")
+        player.send("ready")
+    assert early.until("error")["code"] == "match_is_on"
+    assert early.close_code() == 4003
+    assert guest.open("/ws/queue/duel/").until("matched")["code"] == room["code"]
+    assert scripts.open("/ws/queue/duel/", token).until("waiting")["players"] == 1
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from msgspec.structs import fields
 
 from games.core import protocol
 from games.core.messages import Message
-from lobby.sockets import hall, queue
+from lobby.sockets import hall, inbox, queue
 from lobby.sockets.schema import MESSAGES, schema
 from tests.client import Socket
 from tests.site import ROOT
@@ -29,7 +29,8 @@ def tag(struct):
 
 
 def test_the_schema_has_every_message_that_is_defined():
-    members = [each for module in (protocol, hall, queue) for each in vars(module).values()]
+    modules = (protocol, hall, inbox, queue)
+    members = [each for module in modules for each in vars(module).values()]
     structs = {each for each in members if isinstance(each, type) and issubclass(each, Struct)}
     assert {struct for struct in structs if tag(struct)} == LISTED
     Draft202012Validator.check_schema(schema())
@@ -83,6 +84,8 @@ def test_real_traffic_of_every_game_fits_the_served_schema(scripts, monkeypatch)
             first.send("stand")
         stranger.until("result")
     next(iter(sockets)).until("hall", lambda message: message["rooms"])
+    sockets[waits := scripts.open("/ws/inbox/", tokens[0])] = "inbox"
+    assert waits.until("inbox")["items"]
     sockets[waiting := scripts.open("/ws/queue/duel/", tokens[0])] = "queue"
     waiting.until("waiting")
     waiting.send("ping", t="now")
@@ -105,7 +108,7 @@ def test_real_traffic_of_every_game_fits_the_served_schema(scripts, monkeypatch)
 
 def test_the_page_names_every_message_field_and_close_code():
     named = set(re.findall(r"`(\w+)`", PAGE))
-    structs = LISTED | {protocol.TakenSeat, protocol.Standing}
+    structs = LISTED | {protocol.TakenSeat, protocol.Standing, inbox.Item}
     wanted = {*map(tag, LISTED), *MESSAGES, *(f.name for each in structs for f in fields(each))}
     assert wanted - named == set()
     assert [code for code in protocol.CloseCode if str(code.value) not in PAGE] == []

@@ -67,6 +67,8 @@ def test_a_token_creates_a_room(script, ada, seconds):
         "code": room.code,
         "url": f"http://testserver/rooms/{room.code}/",
         "socket": f"/ws/arena/{room.code}/",
+        "watch": f"http://testserver/rooms/{room.code}/watch/",
+        "watch_socket": f"/ws/arena/{room.code}/?watch",
     }
 
 
@@ -154,8 +156,8 @@ def test_a_full_site_refuses_another_room(script, settings):
 def test_public_rooms_are_listed_with_counts_and_private_ones_are_not(script, stranger):
     post(script, DUEL | {"private": True})
     code = post(script, DUEL).json()["code"]
-    Room.objects.update(phase="playing", players=2, spectators=5)
-    counts = {"phase": "playing", "players": 2, "spectators": 5, "capacity": 2}
+    Room.objects.update(phase="playing", players=2, spectators=5, locked=True)
+    counts = {"phase": "playing", "players": 2, "spectators": 5, "capacity": 2, "locked": True}
     room = {"code": code, "game": "duel", "owner": "Ada", "options": {"rules": "classic"}}
     assert stranger.get("/api/rooms").json() == {"rooms": [room | counts], "next": None}
 

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from itertools import product
 from urllib.parse import quote
 
 import pytest
@@ -16,6 +17,7 @@ from lobby.models import Room, Ticket, User
 from lobby.rooms import policies
 from lobby.rooms.codes import spaced_code
 from lobby.rooms.creating import create_room
+from tests.lobby.people import play
 
 pytestmark = pytest.mark.django_db
 
@@ -125,6 +127,38 @@ def test_a_closed_room_says_so_before_asking_anybody_to_log_in(client, room, pag
     response = client.get(f"/rooms/{room.code}/{page}")
     assert response.status_code == 404
     assert "That room has closed" in words(response)
+
+
+def test_a_closed_room_links_to_its_last_match(client, ada, private_room):
+    *_, last = [play(ada, room=private_room) for _ in range(2)]
+    Room.objects.update(closed_at=timezone.now())
+    for address in (private_room.get_absolute_url(), private_room.watch_url):
+        assert last.get_absolute_url() in links(client.get(address))
+
+
+def test_nothing_that_a_private_rooms_watch_link_leads_to_holds_the_code(
+    client, player, ada, private_room
+):
+    code, link = private_room.code, private_room.watch_url
+    assert f'value="http://testserver{link}"' in player.get(private_room.get_absolute_url()).text
+    match = play(ada, room=private_room, private=True)
+    addresses = [link, link.rstrip("/"), f"/join/?code=http://lan{link}", match.get_absolute_url()]
+    for closed_at in (None, timezone.now()):
+        Room.objects.update(closed_at=closed_at)
+        for visitor, address in product((client, player), addresses):
+            page = visitor.get(address, follow=True)
+            assert page.status_code == 200 or "That room has closed" in page.text
+            everything = f"{address} {page.redirect_chain} {page.headers} {page.text}".upper()
+            assert code not in everything.replace("-", "")
+            assert 'class="qr"' not in page.text
+
+
+def test_a_watch_link_opens_only_its_own_room_and_is_no_code(client, player, room, private_room):
+    key = private_room.watch_key
+    for wrong in (f"{room.pk}-{key.partition('-')[2]}", key[:-1], f"{'9' * 30}{key}", "%00"):
+        assert client.get(f"/watch/{wrong}/").status_code == 404
+    assert player.get(f"/rooms/{key}/").status_code == 404
+    assert spaced_code(private_room.code) in client.get(f"/rooms/{private_room.code}/watch/").text
 
 
 def test_the_login_before_a_room_keeps_the_way_and_offers_watching(client, room):

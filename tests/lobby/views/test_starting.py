@@ -4,6 +4,7 @@ import html
 import re
 
 import pytest
+from django.test import Client
 
 from lobby.models import Room, Ticket, User
 
@@ -74,3 +75,62 @@ def test_no_link_makes_anything(player):
 def test_a_queue_needs_a_game_and_a_login(client):
     assert client.get("/queue/chess/").status_code == 404
     assert client.get("/queue/duel/").url == "/accounts/login/?next=/queue/duel/"
+
+
+def test_both_forms_preselect_the_queues_options_and_explain_each_choice(client):
+    forms = re.findall(r'<dialog id="duel-.*?</dialog>', client.get("/").text, re.S)
+    assert len(forms) == 2
+    for form in forms:
+        assert re.findall(r'value="(\w+)" selected', form) == ["clash"]
+        assert re.findall(r"<b>(\w+):</b> \w", form) == ["classic", "clash"]
+
+
+def test_the_computer_plays_with_the_chosen_options_and_fills_the_chosen_seats(player):
+    player.post("/computer/", {"game": "duel", "option-rules": "classic"})
+    player.post("/computer/", {"game": "arena", "option-seats": "6"})
+    duel, arena = Room.objects.order_by("pk")
+    assert duel.options == {"rules": "classic"}
+    assert arena.seats.count() == 6
+
+
+def test_a_room_can_be_opened_without_sitting_down(player):
+    page = player.post("/rooms/", {"game": "snake", "spectate": "on"}, follow=True)
+    assert '"wantsSeat": false' in page.text
+    assert f'href="/rooms/{Room.objects.get().code}/?spectate"' in player.get("/").text
+
+
+@pytest.mark.parametrize(
+    ("game", "phase", "out", "sent_back"),
+    [
+        ("reversi", "playing", False, True),
+        ("arena", "paused", False, True),
+        ("arena", "playing", True, False),
+        ("reversi", "finished", False, False),
+        ("snake", "playing", False, False),
+    ],
+)
+def test_the_queues_page_leads_back_to_a_match_that_could_be_lost(
+    player, game, phase, out, sent_back
+):
+    room = Room.objects.create(code="ABC234", game=game, phase=phase)
+    room.seats.create(number=0, user=User.objects.get(), out=out)
+    assert player.get("/queue/duel/").get("Location") == ("/rooms/ABC234/" if sent_back else None)
+
+
+def test_only_its_owner_closes_a_room_and_not_during_a_match(player):
+    player.post("/rooms/", {"game": "duel"})
+    room = Room.objects.get()
+    close = f"/rooms/{room.code}/close/"
+    assert f'formaction="{close}"' in player.get("/").text
+    other = Client()
+    assert other.post(close).url.startswith("/accounts/login/")
+    other.force_login(User.objects.create_user("bo"))
+    assert other.post(close).status_code == 404
+    assert player.get(close).status_code == 405
+    Room.objects.update(phase="playing")
+    assert "Wait until the match is over" in player.post(close, follow=True).text
+    assert not room.commands.exists()
+
+    Room.objects.update(phase="waiting")
+    player.post(close)
+    assert room.commands.get().command.by_owner
