@@ -19,7 +19,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom
 from lobby import inbox
-from lobby.models import Room, User
+from lobby.models import Room, Ticket, User
 from lobby.models.rooms import IN_PLAY
 from lobby.rate_limits import address_of
 from lobby.rooms import creating
@@ -41,7 +41,11 @@ def queue(request: HttpRequest, game: str) -> HttpResponse:
         return redirect_to_login(request.path)
     if match := inbox.matches_of([request.user.pk]).get(request.user.pk):
         return redirect("room", match.code)
-    context = {"game": describe(installed), "called_off": "called-off" in request.GET}
+    context = {
+        "game": describe(installed),
+        "called_off": "called-off" in request.GET,
+        "kept_place": Ticket.objects.filter(user=request.user, room=None).exists(),
+    }
     return render(request, "queue.html", context)
 
 

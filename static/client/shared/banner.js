@@ -9,6 +9,7 @@ import { gettext } from "./text.js";
 /** @typedef {{ type: string, url: string, text: string, label: string, close?: string }} Item */
 
 const DISMISSED = "playhall.notice";
+const USER = "playhall.user";
 
 const inbox = byId("inbox");
 // Only the hall has this form, and only there are the rooms shown in which the user has no seat.
@@ -30,18 +31,15 @@ const connection = new Connection(
 connect();
 document.addEventListener("visibilitychange", connect);
 
-// A socket keeps the login with which it was opened, so pages tell each other of a new one.
-const otherPages = new BroadcastChannel("playhall.user");
-let user = inbox.dataset.user;
-otherPages.postMessage(user);
-otherPages.onmessage = ({ data }) => {
-  if (data !== user) connect();
-  user = data;
-};
+// A socket keeps the login with which it was opened, so pages tell each other of a new one. A
+// BroadcastChannel would do that too, but its messages empty the back/forward cache.
+remember(USER, inbox.dataset.user ?? "");
+addEventListener("storage", ({ key }) => key === USER && connect());
 
 byId("banner-dismiss").addEventListener("click", () => {
   byId("banner").hidden = true;
-  dismiss(byId("banner-text").textContent ?? "");
+  dismissed = byId("banner-text").textContent ?? "";
+  remember(DISMISSED, dismissed);
 });
 
 /** A page that nobody can see has no socket, so any number of tabs cost the server only one. */
@@ -86,17 +84,22 @@ function contentOf(row) {
 
 /** @param {string} text an empty text hides the notice */
 function showNotice(text) {
-  if (dismissed && text !== dismissed) dismiss("");
+  if (dismissed && text !== dismissed) {
+    dismissed = "";
+    remember(DISMISSED, "");
+  }
   byId("banner").hidden = text === "" || text === dismissed;
   setText(byId("banner-text"), text);
 }
 
-/** @param {string} text */
-function dismiss(text) {
-  dismissed = text;
+/**
+ * @param {string} key
+ * @param {string} value
+ */
+function remember(key, value) {
   try {
-    storage()?.setItem(DISMISSED, text);
+    storage()?.setItem(key, value);
   } catch {
-    // The storage is full, so the next page shows the notice again.
+    // The storage is full, so other pages are not told.
   }
 }
