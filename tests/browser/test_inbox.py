@@ -52,6 +52,6 @@ def test_a_host_finds_their_room_in_the_hall_and_closes_it(visitors):
     ada.go_to_hall()
     expect(ada.page.get_by_text("Your Snake room is open")).to_be_visible()
     check(ada)
-    ada.press("Close")
+    ada.press("Close room")
     expect(bo.farewell).to_contain_text("owner closed it")
     expect(way_back(ada)).to_have_count(0)

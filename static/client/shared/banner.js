@@ -71,7 +71,7 @@ function makeRow({ type, url, text, label, close }) {
   );
   if (close && closeForm) {
     const attributes = { class: "button quiet", form: "close-item", formaction: close };
-    row.append(element("button", attributes, gettext("Close")));
+    row.append(element("button", attributes, gettext("Close room")));
   }
   row.append(element("a", { class: "button primary", href: url }, label));
   return row;
