@@ -13,6 +13,7 @@ CHANGES = {
     # No test may point a socket at another machine, even one that sends nothing.
     "lobby.rooms.links.default_route_address": lambda: "192.0.2.7",
     "lobby.sockets.hall.REFRESH_EVERY_MS": 250,
+    "lobby.sockets.inbox.REFRESH_EVERY_MS": 250,
     "lobby.sockets.socket_registry.CHECK_EVERY_SECONDS": 0.2,
 }
 # These apply only with TESTS_SHORT_STOP=1, as a busy machine may need longer for a normal stop.

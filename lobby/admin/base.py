@@ -18,7 +18,7 @@ Deletion = tuple[list[str], dict[str, int], set[str], list[str]]  # It is Django
 def watch_url(room: Room | None) -> str | None:
     """Return where "View on site" leads, if there is anything to see. It never takes a seat."""
     if room and not room.closed_at and room.game in registry.installed():
-        return reverse("watch", args=[room.code])
+        return room.watch_url
     return None
 
 
