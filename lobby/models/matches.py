@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext
 
+from games import registry
 from games.core.messages import Message
 from games.core.protocol import Departure, Reason, Standing
 from lobby.models.base import InternalModel
@@ -28,6 +29,8 @@ class Match(models.Model):
     options = models.JSONField(default=dict)
     private = models.BooleanField(default=False)  # It is copied, as a match may outlive its room.
     rated = models.BooleanField(default=False)
+    # These are by seat. A player whose account is deleted during the match is rated by them.
+    opening_ratings = models.JSONField(default=dict, editable=False)
     seed = models.BinaryField()  # It determines every card, so it is never shown or logged.
     started_at = models.DateTimeField(auto_now_add=True, db_index=True)
     ended_at = models.DateTimeField(null=True, db_index=True)
@@ -123,6 +126,15 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} in {self.match_id}"
+
+    @property
+    def departure(self) -> str:
+        """A word or two on why the player did not see the match out, or else nothing."""
+        words = {"resigned": gettext("resigned"), "timeout": gettext("timed out")}
+        game = registry.installed().get(self.match.game)
+        if game and getattr(game.rules, "drop_in", False):
+            words = {}  # Anybody may leave such a round, and that is no defeat.
+        return self.left and words.get(self.left, gettext("left"))
 
     @property
     def rating_change(self) -> str | None:

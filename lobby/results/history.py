@@ -1,10 +1,11 @@
 """Reads what players have done: their matches, their ratings over time, and the leaderboards."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from lobby.models import PlayerStats, Result, User
 
@@ -55,6 +56,12 @@ def has_ratings(game: str) -> bool:
     return PlayerStats.objects.filter(game=game, rated_matches__gt=0).exists()
 
 
+def busiest(games: Sequence[str]) -> str:
+    """Return the game with the longest leaderboard, or the first of several such."""
+    players = dict(_ranked().filter(game__in=games).values_list("game").annotate(Count("user")))
+    return max(games, key=lambda game: players.get(game, 0))
+
+
 class Place(NamedTuple):
     rank: int
     stats: PlayerStats
@@ -67,18 +74,26 @@ class Leaderboard(NamedTuple):
 
 def leaderboard(game: str, page_number: str | None) -> Leaderboard:
     """Equal ratings share a rank, also across pages. A number out of range gets the last page."""
-    banned = User.objects.filter(is_active=False)
-    ranked = PlayerStats.objects.filter(game=game, rated_matches__gt=0).exclude(user__in=banned)
-    ranked = ranked.order_by("-rating", "user")
+    order = "provisional", "-rating", "user"
+    ranked = _ranked().filter(game=game).order_by(*order)
     page = Paginator(ranked.values_list("pk", flat=True), PLAYERS_A_PAGE).get_page(page_number)
-    shown = PlayerStats.objects.filter(pk__in=list(page)).select_related("user")
-    rows = list(shown.order_by("-rating", "user"))
+    rows = list(
+        PlayerStats.objects.filter(pk__in=list(page)).select_related("user").order_by(*order)
+    )
     ranks = {}
     if rows:
-        equals_before = ranked.filter(rating=rows[0].rating, user__lt=rows[0].user_id)
-        ranks[rows[0].rating] = page.start_index() - equals_before.count()
+        top = rows[0]
+        # With `provisional=False`, SQLite would not use the index for the columns after it.
+        equals = ranked.filter(provisional__in=[top.provisional], rating=top.rating)
+        equals_before = equals.filter(user__lt=top.user_id).count()
+        ranks[top.provisional, top.rating] = page.start_index() - equals_before
     places = [
-        Place(ranks.setdefault(stats.rating, position), stats)
+        Place(ranks.setdefault((stats.provisional, stats.rating), position), stats)
         for position, stats in enumerate(rows, page.start_index())
     ]
     return Leaderboard(places, page)
+
+
+def _ranked() -> QuerySet[PlayerStats]:
+    banned = User.objects.filter(is_active=False)
+    return PlayerStats.objects.filter(rated_matches__gt=0).exclude(user__in=banned)

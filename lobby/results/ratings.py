@@ -1,19 +1,30 @@
 """Counts ended matches into their players' records and ratings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal
 
-from openskill.models import BradleyTerryFull
+from django.db.models import F
 
 from lobby.models import Match, PlayerStats, Result
-from lobby.models.stats import FIRST_RATING
-
-POINTS_PER_MU = 24  # This makes a first win against an equal worth about 60.
+from lobby.results import skill
 
 Outcome = Literal["won", "drawn", "lost", "alone", "aborted"]
 
-_model = BradleyTerryFull()
+RATING_FIELDS = ["rating", "mu", "sigma", "provisional"]
+
+
+def opening_ratings(rooms: Collection[int]) -> defaultdict[int, dict[int, dict[str, Any]]]:
+    """Return the ratings of those who sit in the rooms, by room and seat."""
+    seated = PlayerStats.objects.filter(
+        user__seat__room__in=rooms, user__seat__room__game=F("game")
+    )
+    ratings: defaultdict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
+    for room, seat, *values in seated.values_list(
+        "user__seat__room", "user__seat__number", *RATING_FIELDS
+    ):
+        ratings[room][seat] = dict(zip(RATING_FIELDS, values, strict=True))
+    return ratings
 
 
 def update_ratings(match_ids: Sequence[str]) -> None:
@@ -30,11 +41,11 @@ def update_ratings(match_ids: Sequence[str]) -> None:
             own.wins += outcome == "won"
             own.draws += outcome == "drawn"
             own.losses += outcome == "lost"
-        if match.rated:
-            # A player whose account was deleted still counts as an opponent, at the first rating.
-            _rate(results, [stats.get((r.user_id, match.game), PlayerStats()) for r in results])
-    totals = ["wins", "draws", "losses", "rated_matches", "rating", "mu", "sigma"]
-    _save(PlayerStats, stats.values(), totals)
+        if match.rated and len(results) > 1:  # Release 0.1.0 called a lone player's match rated.
+            players = [stats.get((r.user_id, match.game)) or _deleted(r) for r in results]
+            _rate(results, players)
+    totals = ["wins", "draws", "losses", "rated_matches", "weighted_matches", "meetings"]
+    _save(PlayerStats, stats.values(), totals + RATING_FIELDS)
     rated = [result for match in matches if match.rated for result in matches[match]]
     _save(Result, rated, ["rating_before", "rating_after"])
 
@@ -61,17 +72,16 @@ def _locked_stats(keys: set[tuple[int, str]]) -> dict[tuple[int | None, str], Pl
     return {(stats.user_id, stats.game): stats for stats in rows.select_for_update()}
 
 
+def _deleted(result: Result) -> PlayerStats:
+    """A player whose account was deleted still counts as a rival, as they stood at the start."""
+    return PlayerStats(**result.match.opening_ratings.get(str(result.seat), {}))
+
+
 def _rate(results: Sequence[Result], players: Sequence[PlayerStats]) -> None:
-    teams = [[_model.rating(stats.mu, stats.sigma)] for stats in players]
-    rated = _model.rate(teams, ranks=[float(result.rank or 0) for result in results])
-    for result, stats, (rating,) in zip(results, players, rated, strict=True):
-        result.rating_before = stats.rating
-        mu = _model.mu if stats.mu is None else stats.mu
-        # The model counts a match against each opponent, which would make a big field swing wildly.
-        stats.mu, stats.sigma = mu + (rating.mu - mu) / (len(results) - 1), rating.sigma
-        stats.rating = round(FIRST_RATING + POINTS_PER_MU * (stats.mu - _model.mu))
-        stats.rated_matches += 1
-        result.rating_after = stats.rating
+    before = [stats.rating for stats in players]
+    skill.rate(players, [result.rank or 0 for result in results])
+    for result, rating, stats in zip(results, before, players, strict=True):
+        result.rating_before, result.rating_after = rating, stats.rating
 
 
 def _save(model: type[Any], rows: Iterable[object], fields: list[str]) -> None:

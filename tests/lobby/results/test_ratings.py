@@ -2,18 +2,20 @@
 
 import sys
 from collections import ChainMap
+from datetime import timedelta
 
 import pytest
 from asgiref.sync import sync_to_async
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
+from games import registry
 from games.core.match.journal import Player, Setup
 from games.core.protocol import MatchResult, Standing
 from games.core.room import records
 from lobby.cluster import housekeeping
 from lobby.matchmaking import tickets
-from lobby.models import Match, Notice, PlayerStats, Result, Room, User
+from lobby.models import Match, Notice, PlayerStats, Result, Room, Ticket, User
 from lobby.results import match_ended, ratings
 from lobby.rooms.creating import create_room
 from lobby.worker import leases, store
@@ -132,6 +134,61 @@ def test_deleting_ones_account_does_not_cheat_the_winner(ada, bo):
     table.end(1, 2)
     assert stats(ada) == (1563, 1, (1, 0, 0))
     assert Result.objects.get(seat=1).name == "(deleted)"
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_rival_who_is_deleted_during_the_match_counts_at_their_real_rating(rig, ada, bo):
+    skill = {"rating": 1980, "mu": 45.0, "sigma": 3.0, "provisional": False}
+    await PlayerStats.objects.acreate(user=bo, game="reversi", **skill)
+    await PlayerStats.objects.acreate(user=bo, game="duel")
+    for user in ada, bo:
+        await sync_to_async(tickets.enter)(user.pk, "reversi", user.username)
+    await Ticket.objects.aupdate(since=timezone.now() - timedelta(minutes=1))
+    await sync_to_async(tickets.match_up)("reversi")
+    code = (await Room.objects.aget()).code
+    sockets = [Socket(rig.relay, code, user) for user in (ada, bo)]
+    for turn in range(2):
+        for socket in sockets:
+            frame = await socket.until("frame", lambda frame, turn=turn: frame["turn"] >= turn)
+            if frame["turn"] == turn and frame["legal"]:
+                socket.send("act", action=frame["legal"][0], turn=turn)
+    await sockets[0].until("frame", lambda frame: frame["turn"] == 2)
+    await bo.adelete()
+    await sockets[0].until("result")
+    changes = Result.objects.order_by("rank").values_list("name", "rating_before", "rating_after")
+    assert [each async for each in changes] == [("ada", 1500, 1636), ("(deleted)", 1980, 1962)]
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_queued_match_of_one_player_keeps_its_result_unrated(rig, ada, monkeypatch, caplog):
+    class Patience(registry.installed()["reversi"].rules):
+        players = range(1, 2)
+
+        def outcome(self):
+            return self.ranked_by_score() if self.view()["transcript"] else None
+
+    games = registry.installed()
+    monkeypatch.setitem(games, "reversi", games["reversi"]._replace(rules=Patience))
+    await sync_to_async(tickets.enter)(ada.pk, "reversi", ada.username)
+    await sync_to_async(tickets.match_up)("reversi")
+    socket = Socket(rig.relay, (await Room.objects.aget()).code, ada)
+    socket.send("act", action=(await socket.until("frame"))["legal"][0], turn=0)
+    await socket.until("result")
+    result = await Result.objects.select_related("match").aget()
+    assert (result.match.reason, result.match.rated) == ("finished", False)
+    assert (result.rank, result.rating_after) == (1, None)
+    assert "failed" not in caplog.text
+
+
+def test_a_lone_players_match_that_began_as_rated_changes_no_rating(ada, caplog):
+    Table(ada).end(1)
+    assert (stats(ada), caplog.text) == ((1500, 0, (0, 0, 0)), "")
+
+
+def test_repeated_wins_fade_from_one_commit_to_the_next(ada, bo):
+    for _ in range(8):
+        Table(ada, bo).end(1, 2)
+    assert stats(ada) == (1624, 8, (8, 0, 0))
 
 
 def test_matches_that_end_together_take_as_many_queries_as_one(django_assert_num_queries):
