@@ -20,7 +20,7 @@ from games.core.room.records import MatchEnded, Record
 from lobby.models import JournalPage, Match, Replay, ReplayChunk, Result, Room, Seat, User
 from lobby.models.matches import DELETED_NAME
 from lobby.models.rooms import RoomCommand
-from lobby.results import match_ended
+from lobby.results import match_ended, ratings
 from lobby.rooms.signals import rooms_changed
 from lobby.worker import loading
 from lobby.worker.database import DEADLOCK, sqlstate
@@ -186,6 +186,7 @@ class _Rows:
 
     def _open_matches(self) -> None:
         rooms = Room.objects.in_bulk([room for room, _ in self._openings])
+        rated = ratings.opening_ratings([room for room, opened in self._openings if opened.rated])
         Match.objects.bulk_create(
             Match(
                 id=opened.setup.id,
@@ -196,6 +197,7 @@ class _Rows:
                 seed=opened.setup.seed,
                 private=rooms[room].private,
                 rated=opened.rated,
+                opening_ratings=rated[room],
                 tick_rate=opened.tick_rate,
             )
             for room, opened in self._openings
