@@ -94,7 +94,11 @@ class PlayerEndpoint(Endpoint):
         if player is None:
             raise RefusedError(Message.NO_SUCH_PLAYER)
         ratings = {
-            stats.game: {"rating": stats.rating, "matches": stats.rated_matches}
+            stats.game: {
+                "rating": stats.rating,
+                "matches": stats.rated_matches,
+                "provisional": stats.provisional,
+            }
             for stats in player.stats.filter(rated_matches__gt=0).order_by("game")
         }
         page = history.matches_of(player, cursor_of(request))
@@ -124,6 +128,7 @@ def _answer_about(match: Match, **more: Any) -> HttpResponse:
         reason=match.reason,
         standings=standings,
         left=match.departures(),
+        tick_rate=match.tick_rate,
         **more,
     )
 

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-import msgspec
 from django.utils.translation import gettext as _
 
 from games import TickGame
 from games.core.bot import RandomBot
 from games.core.colours import PALETTE
-from games.core.match.replay import read_recording
 from games.registry import Installed
 from lobby.game_files import asset_urls
-from lobby.models import Match, Replay
+from lobby.models import Match
 
 
 def describe(game: Installed) -> dict[str, Any]:
@@ -37,29 +35,15 @@ def describe(game: Installed) -> dict[str, Any]:
     }
 
 
-def describe_removed(match: Match) -> dict[str, Any]:
-    """Describe a game that is no longer installed, well enough to show one of its matches."""
-    tick_rate = _estimate_tick_rate(match)
-    return {
-        "title": match.game,
-        "colours": list(PALETTE),
-        "ticked": tick_rate is not None,
-        "tickRate": tick_rate,
-        "dropIn": False,
-        **asset_urls(None)._asdict(),
-    }
+def describe_played(match: Match, game: Installed | None) -> dict[str, Any]:
+    """Describe a match's game well enough to show the match, even if it is no longer installed."""
+    pace = {"ticked": match.tick_rate is not None, "tickRate": match.tick_rate}
+    if game:
+        return describe(game) | (pace if match.tick_rate else {})
+    plain = {"title": match.game, "colours": list(PALETTE), "dropIn": False}
+    return plain | pace | asset_urls(None)._asdict()
 
 
 def readable(word: int | str) -> str:
     """Translate an option's name or choice, and show `board_size` as "board size"."""
     return _(str(word)).replace("_", " ")
-
-
-def _estimate_tick_rate(match: Match) -> int | None:
-    """Divide the match's ticks by its duration. Return None if its replay has no ticks."""
-    replay = Replay.objects.filter(match=match).first()
-    frames = read_recording(bytes(replay.data)).frames if replay else []
-    ticks: int | None = msgspec.json.decode(frames[-1]).get("tick") if frames else None
-    if ticks is None or match.ended_at is None:
-        return None
-    return max(1, round(ticks / max(1, (match.ended_at - match.started_at).total_seconds())))

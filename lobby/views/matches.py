@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from games import registry
 from lobby.models import Match, Replay, Room
-from lobby.views.games import describe, describe_removed
+from lobby.views.games import describe_played
 
 
 @require_safe
@@ -21,13 +21,17 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
         "rated": any(each.rating_change for each in results),
     }
     if installed := registry.installed().get(match.game):
-        game = describe(installed)
         context["room"] = Room.objects.listed().filter(matches=match).first()
-    else:
-        game = describe_removed(match)
+    game = describe_played(match, installed)
     context |= {"game": game, "removed": not installed}
     if Replay.objects.filter(match=match).exists():
-        context["setup"] = {"game": game, "replay": reverse("replay", args=[match.id])}
+        own = (each.seat for each in results if each.user == request.user)
+        context["setup"] = {
+            "game": game,
+            "replay": reverse("replay", args=[match.id]),
+            "ownSeat": next(own, None),
+            "departures": {each.seat: each.departure for each in results if each.left},
+        }
     return render(request, "match.html", context)
 
 

@@ -95,7 +95,8 @@ def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
 
 @require_safe
 def first_leaderboard(request: HttpRequest) -> HttpResponse:
-    return redirect("leaderboard", max(_labels().values(), key=lambda label: label.rated).slug)
+    labels = sorted(_labels().values(), key=lambda label: not label.rated)
+    return redirect("leaderboard", history.busiest([label.slug for label in labels]))
 
 
 def _labels() -> dict[str, GameLabel]:
@@ -104,7 +105,8 @@ def _labels() -> dict[str, GameLabel]:
             slug,
             _(game.rules.title),
             asset_urls(game).picture,
-            rated=not (issubclass(game.rules, TickGame) and game.rules.drop_in),
+            rated=game.rules.players[-1] > 1
+            and not (issubclass(game.rules, TickGame) and game.rules.drop_in),
         )
         for slug, game in registry.installed().items()
     }

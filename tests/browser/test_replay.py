@@ -1,6 +1,7 @@
 """The replay on a match's page."""
 
 import gzip
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -78,6 +79,44 @@ def test_reversi_is_stepped_sought_and_played_and_its_whole_transcript_is_offere
     viewer.seek(57)
     viewer.play_to(60)
     expect(discs(visitor)).to_have_count(64)
+
+
+def test_the_keys_work_after_a_click_anywhere(visitors, scripts, tokens):
+    visitor = visitors.stranger()
+    visitor.page.clock.install(time=0)
+    viewer = Viewer(visitor, played.reversi(scripts, tokens, WIPE_OUT), "#frame=3")
+    viewer.expect_at(3)
+    visitor.page.clock.pause_at(3600)
+    keyboard = visitor.page.keyboard
+    for part in ("[data-square=a1]", ".reversi-columns", ".reversi-moves ol", "#mute", "#feed"):
+        for key, index, button in [("ArrowRight", 4, "Play"), ("Space", 4, "Pause")]:
+            visitor.page.locator(part).click(force=True)
+            keyboard.press(key)
+            viewer.expect_at(index)
+            expect(visitor.button(button)).to_be_visible()
+        keyboard.press("ArrowLeft")
+        viewer.expect_at(3)
+    # The board keeps its own keys for somebody who goes into it without a pointer.
+    visitor.page.locator("[data-square=a1]").click(force=True)
+    keyboard.press("ArrowDown")
+    keyboard.press("ArrowRight")
+    expect(visitor.page.locator("[data-square=b2]")).to_be_focused()
+    viewer.expect_at(3)
+
+
+def test_ones_own_duel_opens_with_ones_cards_face_up_and_says_who_resigned(visitors):
+    ada, bo = visitors.player(), visitors.player(phone=True)
+    visitors.start_match("duel", ada, bo, rules="clash")
+    hand = bo.wait_for("frame")["secret"]["hand"]
+    ada.resign()
+    viewer = Viewer(bo, bo.wait_for_result())
+    expect(bo.stage.locator(".near .duel-face")).to_have_text([str(card) for card in hand])
+    expect(bo.line(ada.name)).to_contain_text("resigned")
+    bo.page.get_by_label("Watch as").select_option("")
+    expect(bo.page).to_have_url(re.compile(r"#frame=\d+$"))
+    bo.page.reload()
+    expect(viewer.bar).to_be_enabled()
+    expect(bo.stage.locator(".duel-hand .duel-face")).to_have_count(0)
 
 
 def test_the_pace_follows_the_speed_and_a_pause_holds(visitors, scripts, tokens):

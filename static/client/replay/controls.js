@@ -17,6 +17,9 @@ export class ReplayControls {
   #seats = /** @type {HTMLSelectElement} */ (byId("seats"));
   #urlTimer = 0;
   #confirmationTimer = 0;
+  // This is true while the focus is where a click or a tap left it.
+  #clicked = false;
+  #ownSeat;
   #replay;
   #playback;
   #view;
@@ -25,8 +28,10 @@ export class ReplayControls {
    * @param {Replay} replay
    * @param {Playback} playback
    * @param {ReplayView} replayView
+   * @param {number | null} ownSeat
    */
-  constructor(replay, playback, replayView) {
+  constructor(replay, playback, replayView, ownSeat) {
+    this.#ownSeat = ownSeat;
     this.#replay = replay;
     this.#playback = playback;
     this.#view = replayView;
@@ -43,7 +48,10 @@ export class ReplayControls {
       playback.speed = Number(this.#speed.value);
     });
     byId("share").addEventListener("click", () => this.#copyLink());
-    addEventListener("keydown", (event) => this.#handleKey(event));
+    addEventListener("pointerdown", () => {
+      this.#clicked = true;
+    });
+    addEventListener("keydown", (event) => this.#handleKey(event), { capture: true });
     addEventListener("hashchange", () => this.seekToUrl());
     for (const control of document.querySelectorAll(".replay-controls :disabled")) {
       control.removeAttribute("disabled");
@@ -51,7 +59,8 @@ export class ReplayControls {
   }
 
   seekToUrl() {
-    const { index, seat } = parseFragment(location.hash, this.#replay);
+    // A link to a moment says whose side to show. Without one, players see their own.
+    const { index, seat } = parseFragment(location.hash || `#seat=${this.#ownSeat}`, this.#replay);
     this.#view.seat = seat;
     this.#seats.value = String(seat ?? "");
     this.#playback.seek(index);
@@ -113,13 +122,16 @@ export class ReplayControls {
   /** @param {KeyboardEvent} event */
   #handleKey(event) {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const [before, after] = document.dir === "rtl" ? ["forward", "back"] : ["back", "forward"];
     const id = { ArrowLeft: before, ArrowRight: after, " ": "play" }[event.key];
-    // Ignore a key that the focused control, or a part of the board, uses itself.
-    const usesKey = id === "play" ? "button, select, #stage *" : "input, select, #stage *";
-    if (!id || target.matches(usesKey)) return;
+    if (!id) this.#clicked = false;
+    // Somebody who went to a control or into the board by keyboard means to use its own keys.
+    const usesKey = id === "play" ? "button, select, summary" : "input, select, #stage *";
+    if (!id || (!this.#clicked && target.matches(usesKey))) return;
     event.preventDefault();
+    event.stopPropagation();
+    if (this.#clicked) target.blur(); // Otherwise releasing Space could press a clicked button.
     if (id !== "play" || !event.repeat) byId(id).click();
   }
 

@@ -19,7 +19,7 @@ try {
 }
 
 /** @param {ReplaySetup} setup */
-async function open({ game, replay: url }) {
+async function open({ game, replay: url, ownSeat, departures }) {
   const [response, renderer] = await Promise.all([fetch(url), import(game.renderer)]);
   if (response.status === 404)
     return removeReplay(gettext("This match’s replay has been deleted."));
@@ -28,12 +28,12 @@ async function open({ game, replay: url }) {
   if (replay.format !== FORMAT) throw new Error(`No replay of format ${FORMAT} at ${url}`);
   if (!replay.frames.length) return removeReplay(gettext("Nothing of this match was recorded."));
 
-  const replayView = new ReplayView(game, renderer, replay);
+  const replayView = new ReplayView(game, renderer, replay, departures);
   const playback = new Playback(replay.frames, game.tickRate, (index, jumped) => {
     replayView.show(index, jumped);
     controls.show();
   });
-  const controls = new ReplayControls(replay, playback, replayView);
+  const controls = new ReplayControls(replay, playback, replayView, ownSeat);
   controls.seekToUrl();
   byId("match").dataset.replay = "ready";
 }

@@ -15,6 +15,10 @@ export interface Replay {
 export interface ReplaySetup {
   game: Game;
   replay: string;
+  /** The seat that the viewer had in this match. */
+  ownSeat: number | null;
+  /** By seat, a word or two on why a player did not see the match out. */
+  departures: Record<number, string>;
 }
 
 /** What a replay adds to each frame that it gives a renderer. */

@@ -9,7 +9,7 @@ import { showTimeLeft } from "../shared/time.js";
 import { ReplayFeed } from "./feed.js";
 
 /** @import { Frame, Game, GameModule, ScoreboardEntry } from "../types.js" */
-/** @import { Replay, Replayed } from "./types.js" */
+/** @import { Replay, Replayed, ReplaySetup } from "./types.js" */
 
 export class ReplayView {
   #scoreboard = new Scoreboard(byId("scoreboard"));
@@ -19,13 +19,16 @@ export class ReplayView {
   #replay;
   #match;
   #gameView;
+  #departures;
 
   /**
    * @param {Game} game
    * @param {GameModule} renderer
    * @param {Replay} replay
+   * @param {ReplaySetup["departures"]} departures
    */
-  constructor(game, renderer, replay) {
+  constructor(game, renderer, replay, departures) {
+    this.#departures = departures;
     this.#replay = replay;
     this.#match = new Match(game, replay.match, replay.options);
     this.#match.addPlayers(replay.players);
@@ -91,12 +94,14 @@ export class ReplayView {
   #entries() {
     const match = this.#match;
     const { game, summary } = match;
+    const ended = this.#index === this.#replay.frames.length - 1;
     const entries = [...match.players.values()]
       .filter(({ seat }) => !game.dropIn || !summary.scores.size || summary.scores.has(seat))
       .map((player) => ({
         ...player,
         own: player.seat === match.seat,
         score: summary.scores.get(player.seat),
+        note: ended ? this.#departures[player.seat] : undefined,
         deciding: match.deciding.includes(player.seat),
         clock: match.clock(player.seat, false),
       }));

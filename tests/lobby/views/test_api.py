@@ -196,6 +196,8 @@ def test_a_match_is_shown_once_it_has_ended(stranger, ada):
         "reason": "finished",
         "standings": [winner, loser],
         "ratings": [],
+        "left": [],
+        "tick_rate": None,
     }
 
 

@@ -3,15 +3,13 @@
 import html
 import json
 import re
-from datetime import timedelta
 
 import pytest
 from django.contrib.staticfiles import finders
 from django.utils import timezone
 
 from games import registry
-from games.core.match.replay import Recorder
-from lobby.models import Match, Replay, Room
+from lobby.models import Match, Replay, Result, Room
 from lobby.rooms.creating import create_room
 from tests.lobby.people import play, users
 
@@ -113,12 +111,28 @@ def test_a_pruned_replay_leaves_the_result_and_a_note(client):
     assert not setup_of(page)
 
 
-@pytest.mark.parametrize(("frame", "tick_rate"), [('{"turn":9}', None), ('{"tick":600}', 20)])
-def test_a_game_that_is_gone_leaves_the_result_and_a_plain_replay(client, frame, tick_rate):
-    address = ended(("ada", 1, 3), ("bo", 2, 1), game="halma")
-    (recorder := Recorder()).add(frame)
-    Replay.objects.update(data=recorder.finish())
-    Match.objects.update(started_at=Match.objects.get().ended_at - timedelta(seconds=30))
+@pytest.mark.parametrize(
+    ("game", "words_by_seat"),
+    [("arena", ["resigned", "timed out", "left"]), ("snake", ["left"] * 3)],
+)
+def test_the_result_and_the_replay_say_who_did_not_see_the_match_out(client, game, words_by_seat):
+    address = ended(("ada", 2, 9), ("bo", 3, 8), ("cy", 4, 7), ("di", 1, 0), game=game)
+    for seat, why in enumerate(["resigned", "timeout", "abandoned"]):
+        Result.objects.filter(seat=seat).update(left=why)
+    page = client.get(address)
+    assert "1 di 0 2 ada {} 9 3 bo {} 8 4 cy {} 7".format(*words_by_seat) in words(page)
+    assert setup_of(page)["departures"] == dict(zip("012", words_by_seat, strict=True))
+
+
+def test_a_replay_keeps_the_tick_rate_that_it_was_played_at(client):
+    address = ended(game="arena", tick_rate=7)
+    assert setup_of(client.get(address))["game"]["tickRate"] == 7
+    assert client.get(f"/api{address}replay").json()["tick_rate"] == 7
+
+
+@pytest.mark.parametrize("tick_rate", [None, 20])
+def test_a_game_that_is_gone_leaves_the_result_and_a_plain_replay(client, tick_rate):
+    address = ended(("ada", 1, 3), ("bo", 2, 1), game="halma", tick_rate=tick_rate)
     page = client.get(address)
     assert re.search("halma ada won .* no longer installed", words(page))
     game = setup_of(page)["game"]

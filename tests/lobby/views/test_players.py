@@ -48,7 +48,7 @@ def test_the_api_gives_ratings_and_public_matches(client, pair):
     play(ada, bo, private=True)
     assert client.get("/api/players/ADA").json() == {
         "name": "Ada",
-        "ratings": {"reversi": {"rating": 1437, "matches": 1}},
+        "ratings": {"reversi": {"rating": 1437, "matches": 1, "provisional": True}},
         "matches": [friendly.id, rated.id],
         "next": None,
     }
@@ -164,6 +164,33 @@ def test_equal_ratings_share_a_rank_across_pages(client, monkeypatch):
     assert places(client, 2) == [(2, "c"), (5, "d"), (6, "last")]
 
 
+def test_provisional_ratings_are_marked_and_listed_last(client, monkeypatch):
+    monkeypatch.setattr(history, "PLAYERS_A_PAGE", 3)
+    rate(new=1900, old=1500, newer=1500, older=1400, newest=1500)
+    PlayerStats.objects.filter(user__key__startswith="old").update(provisional=False)
+    assert places(client, 1) == [(1, "old"), (2, "older"), (3, "new")]
+    assert places(client, 2) == [(4, "newer"), (4, "newest")]
+    board = client.get("/leaderboard/reversi/").text
+    assert re.findall(r"<b>(\d+)</b><abbr", board) == ["1900"]
+    for name, provisional in {"new": True, "old": False}.items():
+        assert ("Provisional" in client.get(f"/players/{name}/").text) == provisional
+        ratings = client.get(f"/api/players/{name}").json()["ratings"]
+        assert ratings["reversi"]["provisional"] == provisional
+
+
+def test_the_leaderboards_open_on_the_game_with_most_players(client, pair):
+    play(*pair, game="reversi", rated=True)
+    for rival in users("Cy", "Di"):
+        play(pair[0], rival, game="duel", rated=True)
+    assert client.get("/leaderboard/").url == "/leaderboard/duel/"
+
+
+def test_a_profile_says_who_did_not_see_a_match_out(client, pair):
+    play(*pair, game="arena").results.filter(seat=1).update(left="resigned")
+    assert "<bdi>Bo</bdi> (resigned)" in client.get("/players/Ada/").text
+    assert "<small>Resigned</small>" in client.get("/players/Bo/").text
+
+
 def test_the_tabs_are_the_rated_games(client):
     page = client.get(reverse("leaderboards"), follow=True).text.partition("<main>")[2]
     assert re.findall(r'"/leaderboard/(\w+)/"', page) == ["arena", "reversi", "duel"]
@@ -178,6 +205,6 @@ def test_the_tabs_are_the_rated_games(client):
 def test_the_number_of_queries_is_fixed(client, pair, django_assert_num_queries, path, queries):
     for rivals in (["Cy"], [f"rival {number}" for number in range(12)]):
         for rival, game in zip(users(*rivals), ["reversi", "duel", "arena"] * 4, strict=False):
-            play(pair[0], rival, game=game, rated=True)
+            play(pair[0], rival, game=game, rated=True).results.update(left="timeout")
         with django_assert_num_queries(queries):
             assert client.get(path).status_code == 200
