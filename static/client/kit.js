@@ -1,5 +1,6 @@
 // The kit lets a game write its renderer as one function from a frame to elements.
 
+import { DoubleTapGuard } from "./double-tap.js";
 import { element, setAttribute } from "./shared/dom.js";
 
 /** @import { Frame, Renderer, Stage, Summary, TickFrame, TurnFrame } from "./types.js" */
@@ -22,6 +23,7 @@ export function renderer(build) {
   return (stage) => {
     const root = element("div", { class: "kit" });
     const listening = new AbortController();
+    const guard = new DoubleTapGuard();
     /** @type {Parameters<typeof build>[0]} */
     let frame;
     let painted = true;
@@ -40,9 +42,13 @@ export function renderer(build) {
       if (focused && !focused.isConnected) stage.element.focus();
     }
 
-    /** @param {HTMLElement | undefined} control */
-    function activate(control) {
+    /**
+     * @param {HTMLElement | undefined} control
+     * @param {MouseEvent} [click]
+     */
+    function activate(control, click) {
       if (control?.ariaDisabled !== "false") return;
+      if (click && "turn" in frame && !guard.allows(click)) return;
       stage.act(control.dataset.action ?? "");
       // Disable the controls, because a second click would send a stale move. Any answer from the
       // server draws the frame again, which enables them.
@@ -63,7 +69,8 @@ export function renderer(build) {
 
     root.addEventListener("click", (event) => {
       const path = event.composedPath();
-      activate(controlsIn(root).findLast((control) => path.includes(control)));
+      const control = controlsIn(root).findLast((each) => path.includes(each));
+      activate(control, event);
     });
     addEventListener("keydown", pressed, { signal: listening.signal });
     stage.element.append(root);

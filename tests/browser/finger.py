@@ -1,5 +1,11 @@
 """A finger on a phone's screen. Playwright itself can only tap."""
 
+from itertools import count
+
+from playwright.sync_api import expect
+
+_moments = count(0, 2000)
+
 
 class Finger:
     def __init__(self, visitor):
@@ -23,3 +29,33 @@ class Finger:
 
     def _send(self, kind, points):
         self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def tap_at(page, box, ms):
+    """Taps the middle of a box. The page is told that it happened at `ms`, however slow it is."""
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    touches = (
+        {"type": "touchStart", "touchPoints": [point]},
+        {"type": "touchEnd", "touchPoints": []},
+    )
+    _send_at(page, ms, "Input.dispatchTouchEvent", touches)
+
+
+def tap_apart(control):
+    """Taps as if two seconds had passed, as a script is quick enough to make double taps."""
+    expect(control).to_be_enabled()
+    tap_at(control.page, control.bounding_box(), next(_moments))
+
+
+def press_enter_at(page, ms):
+    keys = {"type": "keyDown", "key": "Enter", "text": "\r"}, {"type": "keyUp", "key": "Enter"}
+    _send_at(page, ms, "Input.dispatchKeyEvent", keys)
+
+
+def _send_at(page, ms, method, events):
+    opened = page.evaluate("performance.timeOrigin")
+    session = page.context.new_cdp_session(page)
+    for event in events:
+        session.send(method, {**event, "timestamp": (opened + 10_000 + ms) / 1000})
+    page.evaluate("new Promise(requestAnimationFrame)")
+    session.detach()

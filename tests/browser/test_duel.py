@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
+from tests.browser.finger import tap_apart
 
 
 def hand(player):
@@ -22,7 +23,7 @@ def click(player, number):
 
 
 def tap(player, number):
-    card(player, number).tap()
+    tap_apart(card(player, number))
 
 
 def type_number(player, number):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
 from tests.browser.bare import shared_visitor
+from tests.browser.finger import press_enter_at, tap_at
 from tests.games.builtin.duel.stacked import stacked
 
 MOUNT = """async ({ seat, active, rules, names, size }) => {
@@ -67,7 +68,7 @@ class Screen:
 
 @pytest.fixture(scope="module")
 def visitor(browser, site):
-    yield from shared_visitor(browser, site, reduced_motion="reduce")
+    yield from shared_visitor(browser, site, reduced_motion="reduce", has_touch=True)
 
 
 @pytest.fixture
@@ -148,10 +149,50 @@ def test_a_double_click_or_a_held_key_plays_one_card(visitor, clash):
     assert screen.calls("act") == ["play:9", "play:10"]
 
 
+def test_a_double_tap_does_not_play_the_card_that_is_dealt_into_its_place(visitor, clash):
+    screen = Screen(visitor, clash)
+    place = screen.button("Card 10").bounding_box()
+    tap_at(screen.page, place, 0)
+    screen.play(10, 6)
+    tap_at(screen.page, place, 450)
+    assert screen.calls("act") == ["play:10"]
+    tap_at(screen.page, place, 1500)
+    assert screen.calls("act") == ["play:10", "play:1"]
+
+
+def test_a_double_press_of_a_key_plays_one_card(visitor, clash):
+    screen = Screen(visitor, clash)
+    screen.stage.press("9")
+    press_enter_at(screen.page, 0)
+    screen.play(9, 6)
+    press_enter_at(screen.page, 200)
+    assert screen.calls("act") == ["play:9"]
+
+
+def test_a_number_that_is_not_in_the_hand_plays_nothing(visitor, clash):
+    screen = Screen(visitor, clash)
+    screen.stage.focus()
+    screen.page.keyboard.type("97\n")
+    assert screen.calls("act") == []
+    screen.page.keyboard.type("4\n")
+    assert screen.calls("act") == ["play:4"]
+
+
+def test_the_warning_of_a_missed_move_stays_on_the_table_until_the_player_moves(visitor, clash):
+    screen = Screen(visitor, clash)
+    clash.timeout(0)
+    clash.apply(1, "auto")
+    screen.draw()
+    expect(screen.stage.get_by_text("Time ran out. 2 more misses forfeit.")).to_be_visible()
+    assert_accessible(screen.page)
+    screen.play(4)
+    expect(screen.stage).not_to_contain_text("Time ran out")
+
+
 def test_arrow_keys_go_round_the_hand_which_is_one_tab_stop(visitor, clash):
     screen = Screen(visitor, clash)
     screen.stage.focus()
-    steps = [("ArrowLeft", 10), ("ArrowRight", 4), ("ArrowRight", 9), ("7", 9), ("End", 10)]
+    steps = [("ArrowLeft", 10), ("ArrowRight", 4), ("ArrowRight", 9), ("End", 10)]
     for key, card in steps:
         screen.page.keyboard.press(key)
         expect(screen.button(f"Card {card}")).to_be_focused()
@@ -172,7 +213,9 @@ def test_cards_fly_unless_motion_is_reduced(visitor, clash, motion):
 @pytest.mark.parametrize("size", [(344, 370), (344, 620), (368, 290), (570, 374), (900, 640)])
 def test_the_table_fits_its_stage_with_long_names(visitor, clash, size):
     screen = Screen(visitor, clash, names=("W" * 30, "<b>" + "W" * 27), size=size)
-    screen.play(9, 6, 4)
+    screen.play(9, 6)
+    clash.timeout(0)
+    screen.draw()
     parts = ".duel-player, .duel-hand, .duel-deck, .duel-centre > :visible, .duel-prompt"
     boxes = screen.stage.locator(parts).evaluate_all(
         "(parts) => parts.map((part) => [part.className, part.getBoundingClientRect().toJSON()])"

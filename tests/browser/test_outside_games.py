@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from games import registry
 from tests.browser.axe import assert_accessible
+from tests.browser.finger import tap_apart, tap_at
 from tests.conftest import quiet_site
 from tests.games.builtin.copies import copy_built_in
 from tests.games.outside import TUG, connect_four, write
@@ -30,13 +31,26 @@ def test_the_manuals_connect_four_is_played_by_mouse_touch_and_keys(visitors, pa
     expect(bo.button("Column 1")).to_be_disabled()
     for turn in range(0, 6, 2):
         ada.stage.get_by_label("Column 4").dblclick()
-        bo.stage.get_by_label("Column 5").tap()
+        tap_apart(bo.stage.get_by_label("Column 5"))
         ada.wait_for("frame", turn=turn + 2)
     expect(ada.button(", ".join(["Column 4", *[ada.name] * 3]))).to_be_focused()
     assert_accessible(bo.page)
     ada.page.keyboard.press("4")
     expect(ada.result).to_contain_text("You won!")
     assert not ada.messages("error")
+
+
+def test_a_double_tap_is_one_move_however_soon_the_rival_answers(visitors, pair):
+    ada, bo = pair
+    visitors.start_match("connect-four", bo, ada)
+    place = bo.button("Column 1").bounding_box()
+    tap_at(bo.page, place, 0)
+    ada.press("Column 2")
+    expect(bo.button(f"Column 2, {ada.name}")).to_be_enabled()
+    tap_at(bo.page, place, 450)
+    bo.press("Column 7")
+    bo.wait_for("frame", turn=3)
+    assert [each["action"] for each in bo.sent if each["type"] == "act"] == ["1", "7"]
 
 
 def test_a_ticked_game_with_rules_alone_has_buttons_keys_and_scores(visitors, pair):

@@ -166,6 +166,8 @@ def check_that_only_a_legal_move_is_sent_once_and_flips_unless_motion_is_reduced
     square(white, "d3").click(force=True)
     square(black, "a1").click(force=True)
     square(black, "d4").click(force=True)
+    square(black, "d3").focus()
+    black.page.keyboard.type("d9\n")
     legal(black, "c4").dblclick()
     black.until(lambda: "d4" in black.page.evaluate("flips"), "a flip")
     click(white, "e3")

@@ -1,5 +1,6 @@
 // A hand of cards. Its owner sees buttons, and everybody else sees the cards' backs.
 
+import { DOUBLE_TAP_MS, DoubleTapGuard } from "/static/client/double-tap.js";
 import { element } from "/static/client/shared/dom.js";
 import { gettext, ngettext } from "/static/client/shared/text.js";
 import { animateFrom, CARDS, card, place } from "./cards.js";
@@ -21,6 +22,8 @@ export class Hand {
   #seat;
   /** @type {Map<string, HTMLElement>} in the order shown */
   #slots = new Map();
+  #guard = new DoubleTapGuard();
+  #pressedAt = -Infinity;
 
   /**
    * @param {Stage} stage
@@ -164,10 +167,7 @@ export class Hand {
    * @param {PointerEvent} event
    */
   #play(action, slot, event) {
-    // Ignore the second click of a double click, which would play the card that slid under the
-    // pointer.
-    if (event.detail > 1 && event.pointerType === "mouse") return;
-    if (!this.#stage.active || slot.ariaDisabled === "true") return;
+    if (!this.#stage.active || slot.ariaDisabled === "true" || !this.#guard.allows(event)) return;
     for (const other of this.#slots.values()) other.classList.toggle("sent", other === slot);
     this.#stage.act(action);
   }
@@ -192,13 +192,17 @@ export class Hand {
   #handleKey(event) {
     const buttons = this.#buttons;
     const at = buttons.indexOf(/** @type {HTMLButtonElement} */ (event.target));
-    if (at < 0 && event.target !== this.#stage.element) return;
+    if (!buttons.length || (at < 0 && event.target !== this.#stage.element)) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    // Holding Enter down would otherwise play one card after another.
-    if (event.repeat && event.key === "Enter") event.preventDefault();
+    if (event.key === "Enter" || event.key === " ") {
+      // A held key or a double press would otherwise play the next card too.
+      if (event.repeat || event.timeStamp - this.#pressedAt < DOUBLE_TAP_MS) event.preventDefault();
+      else this.#pressedAt = event.timeStamp;
+    }
     const digit = /^\d$/.test(event.key) ? event.key : event.code.match(/^Digit(\d)$/)?.[1];
+    // A number that is not in the hand takes the focus off the cards, so that Enter plays none.
     const next = digit
-      ? this.#slots.get(`play:${Number(digit) || 10}`)
+      ? (this.#slots.get(`play:${Number(digit) || 10}`) ?? this.#stage.element)
       : new Map([
           ["ArrowLeft", buttons.at(Math.max(at, 0) - 1)],
           ["ArrowRight", buttons.at((at + 1) % buttons.length)],
@@ -207,6 +211,7 @@ export class Hand {
         ]).get(event.key);
     if (!next) return;
     event.preventDefault();
+    this.#pressedAt = -Infinity;
     next.focus();
   }
 }

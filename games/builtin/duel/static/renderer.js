@@ -2,7 +2,7 @@
 
 import { element } from "/static/client/shared/dom.js";
 import { Centre } from "./centre.js";
-import { feedLines, prompt } from "./sentences.js";
+import { feedLines, prompt, warning } from "./sentences.js";
 import { Side } from "./side.js";
 
 /** @import { Renderer, Stage } from "/static/client/types.js" */
@@ -29,7 +29,9 @@ export function mount(stage) {
       // The centre is updated first, because a played card is animated from its place in the hand.
       centre.show(view, shown, (seat, card) => sides[seat].hand.placeOf(card));
       for (const side of sides) side.show(frame, shown);
+      const missed = warning(stage, frame);
       status.textContent = prompt(stage, frame);
+      if (missed) status.append(" ", element("strong", {}, missed));
       status.classList.toggle("yours", Boolean(frame.legal?.length));
       if (shown) announce(stage, view, shown);
       shown = view;

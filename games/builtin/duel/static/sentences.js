@@ -20,6 +20,21 @@ export function prompt(stage, { waiting_on, legal }) {
 }
 
 /**
+ * Returns what a player who has missed a turn must know until they move, or else nothing.
+ * @param {Stage} stage
+ * @param {Frame} frame
+ */
+export function warning({ seat }, { view, waiting_on }) {
+  const spare = seat === null ? 0 : MISSES_TO_FORFEIT - view.missed[seat];
+  if (!spare || spare === MISSES_TO_FORFEIT || !waiting_on.length) return "";
+  return ngettext(
+    "Time ran out. %(count)s more miss forfeits.",
+    "Time ran out. %(count)s more misses forfeit.",
+    spare,
+  );
+}
+
+/**
  * Returns the cause and the effect of the last play. Before the first play, it returns the rule.
  * @param {Stage} stage
  * @param {View} view

@@ -1,6 +1,7 @@
 // The board is a grid of buttons with one tab stop. The buttons are updated in place, so that the
 // focus survives a new frame.
 
+import { DoubleTapGuard } from "/static/client/double-tap.js";
 import { element } from "/static/client/shared/dom.js";
 import { gettext } from "/static/client/shared/text.js";
 import { COLUMNS, destination, distance, ROWS, SQUARES } from "./squares.js";
@@ -17,6 +18,7 @@ export class Board {
   /** @type {number[]} */
   #legal = [];
   #drawn = false;
+  #guard = new DoubleTapGuard();
 
   /**
    * @param {Stage} stage
@@ -33,7 +35,7 @@ export class Board {
     );
     this.#buttons.forEach((button, index) => {
       button.addEventListener("focus", () => this.#moveCursor(index));
-      button.addEventListener("click", (event) => this.#play(index, event.detail > 1));
+      button.addEventListener("click", (event) => this.#play(index, event));
     });
     this.#moveCursor(this.#cursor);
     // The listener is on the stage, so that keys also work when the page has focused the stage.
@@ -76,12 +78,11 @@ export class Board {
 
   /**
    * @param {number} index
-   * @param {boolean} doubleClick
+   * @param {MouseEvent} click
    */
-  #play(index, doubleClick) {
+  #play(index, click) {
     const button = this.#buttons[index];
-    if (!this.#stage.active || !this.#legal.includes(index)) return;
-    if (doubleClick && button.classList.contains("sent")) return;
+    if (!this.#stage.active || !this.#legal.includes(index) || !this.#guard.allows(click)) return;
     for (const other of this.#buttons) other.classList.toggle("sent", other === button);
     this.#stage.act(SQUARES[index]);
   }
@@ -92,9 +93,13 @@ export class Board {
     if (target !== this.#stage.element && !this.element.contains(target)) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const index = destination(event, this.#cursor, this.#legal);
-    if (index === undefined) return;
-    event.preventDefault();
-    this.#buttons[index].focus();
+    if (index !== undefined) {
+      event.preventDefault();
+      this.#buttons[index].focus();
+    } else if (/^[a-z\d]$/i.test(event.key)) {
+      // After a square that does not exist, such as d9, Enter must not play another one.
+      this.#stage.element.focus({ preventScroll: true });
+    }
   }
 
   /** @param {number} index */
