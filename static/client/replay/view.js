@@ -94,16 +94,16 @@ export class ReplayView {
   #entries() {
     const match = this.#match;
     const { game, summary } = match;
-    const ended = this.#index === this.#replay.frames.length - 1;
+    const departures = this.#index === this.#replay.frames.length - 1 ? this.#departures : {};
     const entries = [...match.players.values()]
       .filter(({ seat }) => !game.dropIn || !summary.scores.size || summary.scores.has(seat))
       .map((player) => ({
         ...player,
         own: player.seat === match.seat,
         score: summary.scores.get(player.seat),
-        note: ended ? this.#departures[player.seat] : undefined,
+        note: departures[player.seat],
         deciding: match.deciding.includes(player.seat),
-        clock: match.clock(player.seat, false),
+        clock: departures[player.seat] ? undefined : match.clock(player.seat, false),
       }));
     return game.ticked ? entries.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)) : entries;
   }

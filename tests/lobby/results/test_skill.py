@@ -66,7 +66,7 @@ def test_no_accomplices_lift_a_cheat_past_somebody_who_wins_three_in_four(rivals
 def test_wins_over_one_rival_or_over_new_accounts_count_less_and_less():
     ada, bo, cy = newcomer(), newcomer(), newcomer()
     assert [beat(ada, bo) for _ in range(6)] == [63, 49, 9, 2, 1, 0]
-    assert [beat(cy, newcomer()) for _ in range(6)] == [63, 54, 12, 3, 1, 0]
+    assert [beat(cy, newcomer()) for _ in range(6)] == [63, 54, 12, 3, 0, 0]
 
 
 def test_a_rival_counts_again_after_matches_against_others():

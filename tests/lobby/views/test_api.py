@@ -193,11 +193,11 @@ def test_a_match_is_shown_once_it_has_ended(stranger, ada):
     assert stranger.get(f"/api/matches/{match.id.upper()}").json() == {
         "match": "k3v9x2m7q4tb",
         "game": "reversi",
+        "tick_rate": None,
         "reason": "finished",
         "standings": [winner, loser],
-        "ratings": [],
         "left": [],
-        "tick_rate": None,
+        "ratings": [],
     }
 
 

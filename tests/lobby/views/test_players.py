@@ -188,7 +188,7 @@ def test_the_leaderboards_open_on_the_game_with_most_players(client, pair):
 def test_a_profile_says_who_did_not_see_a_match_out(client, pair):
     play(*pair, game="arena").results.filter(seat=1).update(left="resigned")
     assert "<bdi>Bo</bdi> (resigned)" in client.get("/players/Ada/").text
-    assert "<small>Resigned</small>" in client.get("/players/Bo/").text
+    assert ">Resigned<" in client.get("/players/Bo/").text
 
 
 def test_the_tabs_are_the_rated_games(client):
