@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db
 
 
 def migrate():
-    import_module("lobby.migrations.0004_ratings").convert_rows(apps, None)
+    import_module("lobby.migrations.0006_ratings").convert_rows(apps, None)
 
 
 @pytest.mark.parametrize(

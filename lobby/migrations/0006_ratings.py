@@ -30,7 +30,7 @@ def convert_rows(apps: Any, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("lobby", "0003_room_controls")]
+    dependencies = [("lobby", "0005_presence")]
 
     operations = [
         migrations.AddField(

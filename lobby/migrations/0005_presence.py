@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("lobby", "0003_room_controls")]
+    dependencies = [("lobby", "0004_accounts")]
 
     operations = [
         migrations.AddField("room", "occupied", models.BooleanField(editable=False, null=True)),
