@@ -7,6 +7,7 @@ from django.db import connections
 from hypothesis import settings
 
 from config import environment
+from games import registry
 from tests.client import Scripts
 from tests.services import PostgreSQL, Redis
 from tests.site import ROOT, QuickSite, Site
@@ -34,6 +35,12 @@ def quiet_site(folder, *, kind=QuickSite, accounts_at_a_time=1, **variables):
         site.accounts_at_a_time = accounts_at_a_time
         yield site
     assert "Traceback" not in site.log(), site.log()
+
+
+@pytest.fixture(autouse=True)
+def capacities_forgotten():
+    """The registry remembers capacities, but a test may change a game's rules."""
+    registry._capacity.cache_clear()
 
 
 def pytest_addoption(parser):

@@ -23,7 +23,6 @@ from games.core.contract import (
 from games.core.match.base import Frame
 from games.core.protocol import Act
 
-MAX_FRAME_BYTES = 256 * 1024  # The server closes a socket rather than send a larger frame.
 MAX_EXACT = 2**53  # A browser rounds any larger integer.
 
 # The server reads these names from a game object, so no attribute of the game may hide them.
@@ -151,12 +150,8 @@ def checked_kept(game: Game, seat: Seat) -> list[int]:
         raise FaultError("not JSON", message) from None
 
 
-def checked_size(frame: Frame) -> int:
-    size = max(len(text.encode()) for text in (frame.public, *frame.own.values()))
-    if size > MAX_FRAME_BYTES:
-        message = f"A frame has {size:,} bytes, and a socket carries {MAX_FRAME_BYTES:,}."
-        raise FaultError("frame too large", message)
-    return size
+def frame_size(frame: Frame) -> int:
+    return max(len(text.encode()) for text in (frame.public, *frame.own.values()))
 
 
 def checked_actions(game: Game, seat: int) -> list[str]:

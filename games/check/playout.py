@@ -149,7 +149,7 @@ class Playout(ABC, Generic[M]):
         match = self.match
         contract_checks.check_attributes(match.game)
         for frame in match.new_frames:
-            self._last_frame_size = contract_checks.checked_size(frame)
+            self._last_frame_size = contract_checks.frame_size(frame)
             self.context.frame_sizes.append(self._last_frame_size)
             self._frames.append((len(self.context.progress.moves), digest(frame)))
         match.new_frames.clear()

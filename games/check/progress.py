@@ -11,6 +11,7 @@ from traceback import FrameSummary, StackSummary, extract_tb, format_exception_o
 
 from games.check.plan import Plan
 from games.check.report import Fault, FaultError, Kind
+from games.core.match.base import FrameTooLargeError
 
 RESET_EVERY = 0.2  # seconds. Resetting the watchdog starts a thread, so it is done sparingly.
 CHECKER = Path(__file__).parent
@@ -50,6 +51,8 @@ class Progress:
             faulthandler.dump_traceback_later(wait, exit=True, file=self._stack)
 
     def fault(self, error: BaseException) -> Fault:
+        if isinstance(error, FrameTooLargeError):
+            error = FaultError("frame too large", str(error))
         known = error if isinstance(error, FaultError) else as_fault("exception", error)
         return Fault(known.kind, str(known), known.traceback, self.plan, self.moves)
 

@@ -34,8 +34,9 @@ class FrameTooLargeError(ValueError):
 def encode_frame(frame: msgspec.Struct) -> str:
     """A frame that no socket can carry must fail here, as a fault of the rules."""
     text = encode(frame)
-    if len(text) > MAX_FRAME_BYTES // 4 and len(text.encode()) > MAX_FRAME_BYTES:
-        raise FrameTooLargeError(f"a frame has over {MAX_FRAME_BYTES} bytes, which cannot be sent")
+    if len(text) > MAX_FRAME_BYTES // 4 and (size := len(text.encode())) > MAX_FRAME_BYTES:
+        limit = f"a socket carries {MAX_FRAME_BYTES:,}"
+        raise FrameTooLargeError(f"A frame has {size:,} bytes, and {limit}.")
     return text
 
 
