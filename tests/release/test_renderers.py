@@ -11,7 +11,7 @@ from tests.site import PATIENCE
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def login(manual_site):
     with Reader(manual_site) as reader:
         reader.sign_up("viewer")
