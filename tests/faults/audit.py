@@ -8,7 +8,7 @@ from games.builtin.arena.rules import Arena
 from games.builtin.duel.rules import Duel
 from games.builtin.reversi.rules import Reversi
 from games.builtin.snake.rules import Snake
-from games.core.match.journal import Setup, read_pages
+from games.core.match.journal import Acted, Setup, read_pages
 from games.core.match.replay import read_recording
 from games.core.room.state import new_match
 
@@ -68,11 +68,21 @@ def _check_turns(report, replays, players):
         report.lost_turns += {(match, each[0]) for each in turns if each not in kept}
 
 
-def _check_journals(report, replays, cluster):
-    """A write by a worker that had lost the room would show here."""
+def _pages(cluster):
     pages = defaultdict(list)
     for match, page in cluster.query("select match_id, entries from lobby_journalpage order by id"):
         pages[match].append(bytes(page))
+    return pages
+
+
+def _everybody_moved(pages):
+    start, *entries = read_pages(pages)
+    return len({each.seat for each in entries if isinstance(each, Acted)}) == len(start.players)
+
+
+def _check_journals(report, replays, cluster):
+    """A write by a worker that had lost the room would show here."""
+    pages = _pages(cluster)
     rows = cluster.query("select id, game, seed, cast(options as text) from lobby_match")
     for match, game, seed, options in (row for row in rows if row[0] in replays):
         journal = read_pages(pages[match])
@@ -102,15 +112,16 @@ def _check_results(report, cluster, players, matches):
         f"{result['match']} was shown with another result"
         for player in players
         for result in player.results
-        if stored.get(result["match"]) != (result["reason"], result["standings"])
+        if stored.get(result["match"])
+        != ((result["reason"], result["standings"]) if result["stored"] else None)
     }
 
 
 def _check_ratings(report, cluster):
     """Each of the queue's matches must count once, from the rating that the one before left."""
-    histories = defaultdict(list)
+    histories, pages = defaultdict(list), _pages(cluster)
     for user, game, *change in cluster.query(
-        "select user_id, m.game, match_id, rating_before, rating_after from lobby_result r "
+        "select user_id, m.game, match_id, reason, rating_before, rating_after from lobby_result r "
         "join lobby_match m on m.id = match_id join lobby_room on lobby_room.id = room_id "
         "where owner_id is null and m.game != 'snake' and reason != 'aborted' order by r.id"
     ):
@@ -123,11 +134,13 @@ def _check_ratings(report, cluster):
         )
     }
     for player, history in histories.items():
-        rating = FIRST_RATING
-        for match, before, after in history:
-            report.rating_changes += after is not None
-            if before != rating or after is None:
+        rating, rated = FIRST_RATING, 0
+        for match, reason, before, after in history:
+            counts = reason == "finished" or _everybody_moved(pages[match])
+            if before != (rating if counts else None) or (after is not None) != counts:
                 report.wrong_ratings.append(f"{match} took {rating} from {before} to {after}")
-            rating = after
-        if stats.get(player) != (rating, len(history), len(history)):
+            if counts:
+                rating, rated = after, rated + 1
+        report.rating_changes += rated
+        if stats.get(player) != (rating, rated, len(history)):
             report.wrong_ratings.append(f"{player} is {stats.get(player)} after {history}")
