@@ -10,11 +10,17 @@ CHANGES = {
     "django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations": 1,
     "games.core.room.state.COUNTDOWN_MS": 100,
     "games.core.room.bot_driver.PAUSE_MS": 50,
+    # No test may point a socket at another machine, even one that sends nothing.
+    "lobby.rooms.links.default_route_address": lambda: "192.0.2.7",
     "lobby.sockets.hall.REFRESH_EVERY_MS": 250,
+    "lobby.sockets.inbox.REFRESH_EVERY_MS": 250,
     "lobby.sockets.socket_registry.CHECK_EVERY_SECONDS": 0.2,
 }
 # These apply only with TESTS_SHORT_STOP=1, as a busy machine may need longer for a normal stop.
-SHORT_STOP = {"config.process.STOP_TIMEOUT_SECONDS": 0.5}
+SHORT_STOP = {
+    "config.process.STOP_TIMEOUT_SECONDS": 0.5,
+    "lobby.worker.watchdog.GIVE_UP_AFTER_SECONDS": 3,
+}
 
 
 def main():

@@ -7,12 +7,19 @@ from typing import Any, ClassVar, NamedTuple
 from games.core.colours import PALETTE
 from games.core.rng import Rng
 
-Seat = int  # Seats count from 0, and a match never uses a number twice.
+Seat = int  # Seats count from 0, and a match never gives a number to two players.
 Action = str
 View = dict[str, Any]  # It is JSON, and shares no object with the game's state.
 Options = Mapping[str, int | str]
 
 MAX_SCORE = 2**63 - 1  # The database holds no larger number.
+
+
+class TooSlowError(BaseException):
+    """The server raises it inside a call that does not return. `except Exception` lets it pass."""
+
+
+GAME_FAULTS = (Exception, TooSlowError, SystemExit)  # A game's code must not stop the server.
 
 
 def gettext_noop(text: str) -> str:
@@ -47,6 +54,8 @@ class Game(ABC):
     version: ClassVar[int] = 1  # Raise it when an old journal would play differently.
     players: ClassVar[range]
     choices: ClassVar[Mapping[str, Sequence[int | str]]] = {}  # An option's first is its default.
+    # Forms explain an option with one sentence, or with a sentence for each of its choices.
+    option_help: ClassVar[Mapping[str, str | Mapping[Any, str]]] = {}
     queue_options: ClassVar[Options] = {}  # The queue's rooms use these in place of the defaults.
     colours: ClassVar[Sequence[str]] = PALETTE
     open_ended: ClassVar[bool] = False  # If true, `checkgame` lets random play go on without end.
@@ -143,6 +152,8 @@ class TickGame(Game):
     tick_rate: ClassVar[int]
     frame_every: ClassVar[int] = 1
     drop_in: ClassVar[bool] = False  # If true, players come and go, and one round follows another.
+    # If true, a player who returns to a drop-in round is joined again with the seat that they had.
+    can_rejoin: ClassVar[bool] = False
     predicted: ClassVar[bool] = False  # If true, frames carry acks for the browser's prediction.
     # If true, each seat's frame has its `legal` and `secret`. One frame for everybody is cheaper.
     own_frames: ClassVar[bool] = True
@@ -152,6 +163,9 @@ class TickGame(Game):
 
     def let_go(self, seat: Seat) -> None:
         """The seat lost its connection: release whatever input it was holding."""
+
+    def player_disconnected(self, seat: Seat) -> None:
+        """The seat's player has gone for now, while the match goes on. It follows `let_go`."""
 
     def join(self, seat: Seat) -> None:
         """A player sat down in the middle of a drop-in round."""

@@ -52,6 +52,8 @@ class Message(Enum):
     NOT_OWNER = "not_owner", _("Only the room's owner can do that.")
     NO_SUCH_PERSON = "illegal_action", _("No other person here is called '%(name)s'.")
     PLAYER_IN_MATCH = "illegal_action", _("A player cannot be removed during the match.")
+    NOT_ENOUGH_READY = "illegal_action", _("Too few players are ready for a match.")
+    MATCH_IS_ON = "illegal_action", _("Wait until the match is over.")
     NO_SUCH_BOT = "illegal_action", _("No bot sits in seat %(seat)s.")
     BOT_NEEDS_PERSON = "not_seated", _("Bots play only beside a person. Sit down first.")
     ROOM_BOT_LIMIT = "too_many_bots", _("A room has at most %(limit)s bots.")
@@ -71,6 +73,10 @@ class Message(Enum):
     REMOVED = "removed", _("You were removed from this room.")
     REMOVED_BY_OWNER = "removed", _("The room's owner removed you.")
     REMOVED_BY_ADMIN = "removed", _("An administrator removed you from the room.")
+    LOCKED = "room_locked", _("The room's owner has locked it. You can still watch.")
+    NO_FIRST_MOVE = "called_off", _("You made no first move, so the match was called off.")
+    RIVAL_NEVER_MOVED = "called_off", _("The match was called off, as a player made no first move.")
+    CLOSED_BY_OWNER = "room_closed", _("The room's owner closed it.")
     CALLED_OFF = "called_off", _("Somebody did not come. Back to the queue.")
     CLOSED_BY_ADMIN = "room_closed", _("An administrator closed the room.")
     CLOSED_ONLY_BOTS = "room_closed", _("Only bots were left, so the room has closed.")
@@ -81,12 +87,16 @@ class Message(Enum):
     USER_SOCKET_LIMIT = "too_many_sockets", _("You have too many pages open. Close some.")
     STRANGER_LIMIT = "too_many_sockets", _("Too many are watching. Log in, or try later.")
     UNAVAILABLE = "unavailable", _("The server is in trouble.")
-    OUTAGE = "unavailable", _("The server is in trouble. Your match is safe, and will go on.")
+    OUTAGE = "unavailable", _("The server is in trouble. Your match is on hold.")
 
     # Why a match was aborted, if not because its room closed
     EVERYBODY_LEFT = "aborted", _("Everybody left.")
+    EVERYBODY_TIMED_OUT = "aborted", _("Everybody ran out of time.")
+    FRAME_TOO_LARGE = "aborted", _("The game made a frame that is too large to be sent.")
+    JOURNAL_DAMAGED = "aborted", _("A part of the match's journal is missing or damaged.")
     STOPPED_BY_ADMIN = "aborted", _("An administrator stopped the match.")
     RULES_FAILED = "aborted", _("A fault in the game's rules stopped the match.")
+    RULES_TOO_SLOW = "aborted", _("The game's rules took too long, so the match was stopped.")
     RULES_CHANGED = "aborted", _("The game's rules changed while this match was being played.")
     MATCH_NOT_REBUILT = "aborted", _("The match could not be rebuilt from its journal.")
     ROOM_NOT_REBUILT = "aborted", _("The room could not be rebuilt.")
@@ -118,6 +128,7 @@ class Message(Enum):
         "too_many_rooms",
         _("Too many open rooms were made from your network. Join one, or try again later."),
     )
+    OWN_MATCH_IS_ON = "match_is_on", _("Your match is on. Finish it or resign first.")
     USER_MATCH_LIMIT = "too_many_rooms", _("You are in too many matches. Finish one first.")
     WRONG_CODE_LIMIT = (
         "rate_limited",
@@ -134,10 +145,6 @@ class Message(Enum):
     LAST_ADMINISTRATOR = (
         "last_administrator",
         _("This is the site's last administrator. Appoint another one first."),
-    )
-    IN_ADMIN_LOG = (
-        "in_the_log",
-        _("The admin site's log records your actions. Ask an administrator to do it."),
     )
 
     # The HTTP API

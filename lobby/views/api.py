@@ -58,8 +58,14 @@ class RoomsEndpoint(Endpoint):
             private=asked.private,
             address=address_of(request),
         )
-        url = shareable(request, room.get_absolute_url())
-        return answer(201, code=room.code, url=url, socket=room.socket_path)
+        return answer(
+            201,
+            code=room.code,
+            url=shareable(request, room.get_absolute_url()),
+            socket=room.socket_path,
+            watch=shareable(request, room.watch_url),
+            watch_socket=room.watch_socket_path,
+        )
 
 
 class MatchEndpoint(Endpoint):
@@ -94,7 +100,11 @@ class PlayerEndpoint(Endpoint):
         if player is None:
             raise RefusedError(Message.NO_SUCH_PLAYER)
         ratings = {
-            stats.game: {"rating": stats.rating, "matches": stats.rated_matches}
+            stats.game: {
+                "rating": stats.rating,
+                "matches": stats.rated_matches,
+                "provisional": stats.provisional,
+            }
             for stats in player.stats.filter(rated_matches__gt=0).order_by("game")
         }
         page = history.matches_of(player, cursor_of(request))
@@ -118,7 +128,15 @@ class UnknownEndpoint(Endpoint):
 
 def _answer_about(match: Match, **more: Any) -> HttpResponse:
     standings = match.standings()
-    return answer(match=match.id, game=match.game, reason=match.reason, standings=standings, **more)
+    return answer(
+        match=match.id,
+        game=match.game,
+        reason=match.reason,
+        standings=standings,
+        left=match.departures(),
+        tick_rate=match.tick_rate,
+        **more,
+    )
 
 
 def _ended_match(match_id: str) -> Match:

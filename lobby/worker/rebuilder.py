@@ -10,7 +10,9 @@ from functools import partial
 from django.conf import settings
 
 from games import registry
+from games.core.contract import GAME_FAULTS, TooSlowError
 from games.core.messages import Message
+from games.core.room.commands import Ask
 from games.core.room.state import MAX_REBUILD_TRIES
 from games.core.room.table import Table
 from lobby.worker import loading, store
@@ -20,21 +22,32 @@ from lobby.worker.loading import LoadedRoom
 
 logger = logging.getLogger(__name__)
 
+MAX_BAD_REQUESTS = 20
+
 
 class Rebuilder:
     def __init__(self, database: Database, has_space_for_bots: Callable[[], bool]) -> None:
         self._database = database
         self._has_space_for_bots = has_space_for_bots
         self._failures: Counter[str] = Counter()  # This counts each room's failures in its match.
+        self._bad_requests: dict[str, list[Ask]] = {}
         # A try is stored before it is made, in case it kills the process. If the process lives,
         # these counts replace it, as an outage or a clean stop must not count against a match.
         self._corrected_tries: dict[str, int] = {}
 
-    def count_failure(self, code: str) -> None:
-        self._failures[code] += 1
+    def count_failure(self, code: str, cause: object = None) -> None:
+        """A request that makes its room fail is dropped, and does not count against the match."""
+        if isinstance(cause, Ask) and len(self.bad_requests(code)) < MAX_BAD_REQUESTS:
+            self._bad_requests.setdefault(code, []).append(cause)
+        else:
+            self._failures[code] += 1
+
+    def bad_requests(self, code: str) -> Sequence[Ask]:
+        return self._bad_requests.get(code, ())
 
     def forget_failures(self, code: str) -> None:
         del self._failures[code]
+        self._bad_requests.pop(code, None)
 
     async def rebuild(
         self, leases: Sequence[Lease]
@@ -70,11 +83,13 @@ class Rebuilder:
             # Failures count as tries, or a command that always fails would be repeated for ever.
             live.tries += self._failures[lease.code]
             table = await asyncio.to_thread(make)  # A long journal must not stall other rooms.
-        except Exception:
+        except GAME_FAULTS as fault:
             logger.exception("A room of %s could not be rebuilt", lease.game)
             self.count_failure(lease.code)
-            if self._failures[lease.code] >= MAX_REBUILD_TRIES:
-                await self._database.run(store.close, lease, Message.ROOM_NOT_REBUILT)
+            too_slow = isinstance(fault, TooSlowError)  # Each further try would hold up the site.
+            if too_slow or self._failures[lease.code] >= MAX_REBUILD_TRIES:
+                why = Message.RULES_TOO_SLOW if too_slow else Message.ROOM_NOT_REBUILT
+                await self._database.run(store.close, lease, why)
                 self.forget_failures(lease.code)
             return None
         if live.tries < MAX_REBUILD_TRIES:  # Otherwise the table aborted the match without a try.

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from games.core.room.commands import AnyRoomCommand, Ask
@@ -26,6 +26,7 @@ class PendingCommit:
     records: dict[object, Record] = field(default_factory=dict)
     urgency: Urgency = Urgency.BACKGROUND
     holds_back_from: float = math.inf
+    has_fault: bool = False  # True if the records abort a match whose rules failed.
     deliveries: list[Delivery] = field(default_factory=list)
     commands_taken: dict[WorkerSession, int] = field(default_factory=dict)
 
@@ -46,6 +47,7 @@ class RoomRunner:
         offsets: dict[str, CommandOffset],
         outbox: Outbox,
         ask_bot: Callable[["RoomRunner", BotRequest], None],
+        skip: Sequence[Ask] = (),
     ) -> None:
         self.lease = lease
         self.table = table
@@ -54,6 +56,8 @@ class RoomRunner:
         self.due: int | None = None
         self.unsaved = PendingCommit()
         self._saving: PendingCommit | None = None
+        self.failed_on: object = None  # While a socket's command is being handled, this is it.
+        self._skip = skip  # These requests made an earlier table fail, and relays will repeat them.
         self._outbox = outbox
         self._group = room_group(lease.code)
         self._ask_bot = ask_bot
@@ -66,7 +70,10 @@ class RoomRunner:
         for relay, batch, time in self.inbox:
             heard.append(session := self.sessions.hear(relay, time))
             for command in self.sessions.take(session, batch):
-                self.table.handle(command, time)
+                if command not in self._skip:
+                    self.failed_on = command
+                    self.table.handle(command, time)
+                    self.failed_on = None
                 if type(command) is Ask and not command.request.idempotent:
                     self._must_store_offsets = True
         self.inbox.clear()
@@ -109,6 +116,7 @@ class RoomRunner:
     def _take(self, effects: Effects, now: int) -> None:
         for fault in effects.faults:
             logger.error("A fault aborted a match of %s", self.lease.game, exc_info=fault)
+            self.unsaved.has_fault = True
         for request in effects.bot_requests:
             self._ask_bot(self, request)
         for record in effects.records:

@@ -47,7 +47,7 @@ class Visitors:
         return tab
 
     def administrator(self, **settings):
-        visitor = self.player("admin", **settings)
+        visitor = self.player("keeper", **settings)
         self.site.query(
             "UPDATE lobby_user SET is_staff = TRUE, is_superuser = TRUE WHERE username = ?",
             visitor.name,
@@ -281,6 +281,8 @@ class Visitor:
             self._errors.append(f"{message.text} ({message.location['url']})")
 
     def _listen(self, socket):
+        if "/ws/inbox/" in socket.url:
+            return
         received, sent = self.received, self.sent = [], []
         if "/ws/hall/" not in socket.url:
             self.sockets += 1

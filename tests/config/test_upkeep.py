@@ -65,7 +65,10 @@ class KilledSite:
             queued = [scripts.open("/ws/queue/reversi/", token) for token in self.tokens[:2]]
             rooms = [socket.until("matched") for socket in queued]
             ada, bo = map(scripts.enter, rooms, self.tokens)
-            ada.until("frame")
+            for turn, (player, square) in enumerate([(ada, "d3"), (bo, "c3")]):
+                player.until("frame", turn=turn)
+                player.send("act", action=square, turn=turn)
+            ada.until("frame", turn=2)
             ada.send("resign")
             self.ended = f"/api/matches/{bo.until('result')['match']}"
             self.replay = scripts.get(f"{self.ended}/replay").json()
@@ -124,6 +127,22 @@ def test_a_backup_of_a_running_site_restores_with_its_live_match(tmp_path, kille
     with killed_site.resumed(site):
         assert site.query("select id from lobby_room where game = 'snake'") == []
     assert len(list(site.data.glob("replaced-*.sqlite3"))) == 1
+
+
+@pytest.mark.slow
+def test_one_file_restores_the_logins_into_a_new_folder(tmp_path, killed_site):
+    killed_site.copy(tmp_path).command("backup", backup := tmp_path / "site.sqlite3")
+    (tmp_path / "new").mkdir()
+    site = QuickSite(tmp_path / "new")
+    assert "Unset it" in site.command("restore", backup, PLAYHALL_SECRET_KEY="another " * 5)
+    assert site.query("select name from sqlite_master where name = 'secret_key'") == []
+    assert (site.data / "secret-key").stat().st_mode & 0o077 == 0
+    with killed_site.resumed(site):
+        pass
+
+    (replaced,) = site.data.glob("replaced-*.sqlite3")
+    site.command("restore", replaced)
+    assert (site.data / "secret-key").read_text() == ("another " * 5).strip()
 
 
 @pytest.mark.parametrize("content", [None, b"not a database"])

@@ -32,6 +32,7 @@ class SavedSeat(Struct, frozen=True):
     player: Player
     colour: str
     ready: bool
+    out: bool = False  # If true, the player has left the match, which goes on.
 
 
 class SeatsChanged(Record):
@@ -46,6 +47,8 @@ class PhaseChanged(Record):
 
 class SpectatorsCounted(Record):
     spectators: int
+    users: Sequence[int | None] = ()  # These are the spectators who are logged in.
+    occupied: bool = False  # If true, the room has a socket, whether a player's or a spectator's.
     replaces_earlier = True
 
 
@@ -59,6 +62,7 @@ class MatchOpened(Record):
     setup: Setup
     version: int
     rated: bool = False
+    tick_rate: int | None = None
 
 
 class PageWritten(Record):
@@ -76,11 +80,26 @@ class MatchEnded(Record):
     players: Sequence[Player]  # Both lists are by seat.
     colours: Sequence[str]
     replay: bytes  # This is the end of the replay, which follows the stored chunks.
-    rated: bool = False
+
+
+class MatchDiscarded(Record):
+    match: str
+
+
+class StartHeld(Record):
+    held: bool
+    replaces_earlier = True
+
+
+class AccessChanged(Record):
+    locked_to: list[int] | None = None  # If the room is locked, only these users may enter.
+    barred_browsers: dict[str, int] = {}  # Each was barred together with this user.
+    replaces_earlier = True
 
 
 class UserBarred(Record):
     user: int
+    barred: bool = True
 
 
 class RoomCommandDone(Record):
@@ -111,6 +130,7 @@ class SavedMatch(Struct):
     rated: bool
     tries: int  # This counts the rebuilds that have begun since the last one succeeded.
     frames_in_chunks: int
+    pages_written: int
 
 
 class SavedRoom(Struct):
@@ -123,3 +143,5 @@ class SavedRoom(Struct):
     live: SavedMatch | None
     last_result: MatchResult | None
     barred_users: Sequence[int]
+    access: AccessChanged
+    held: bool
