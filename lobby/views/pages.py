@@ -64,7 +64,7 @@ def enter(request: HttpRequest, code: str, *, watching: bool) -> HttpResponse:
             "reserved": room.reserved,
             "chatLimit": chat.MAX_LENGTH,
             "matchPage": reverse("match", args=["ID"]),
-            "rated": room.policy.rated,
+            "firstMoveMs": room.policy.first_move_ms,
             "afterCallOff": _after_call_off(room),
         },
     }

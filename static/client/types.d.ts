@@ -30,6 +30,13 @@ export interface Room {
   preview: unknown;
   /** True while the seats are reserved for players from the queue who have not all arrived. */
   reserved: boolean;
+  /** This and `why_unrated` are about the match that is on, or else about the next. */
+  rated: boolean;
+  why_unrated: "not_queue" | "guest" | "alone" | "drop_in" | "rematch" | null;
+  held: boolean;
+  locked: boolean;
+  /** The names of the first spectators who are logged in. */
+  watchers: string[];
 }
 
 export interface TurnFrame<View = unknown, Secret = unknown> {
@@ -75,6 +82,11 @@ export interface Result {
   /** The key under which the translation catalogue has `detail`. */
   detail_key?: string;
   view: unknown;
+  /** Those who resigned, timed out or stayed away. */
+  left: { seat: number; reason: Reason }[];
+  rated: boolean;
+  /** False for a drop-in round that nobody played, which has no page. */
+  stored: boolean;
 }
 
 export type Sound = "move" | "turn" | "score" | "bonus" | "hit" | "count" | "win" | "lose";
@@ -229,8 +241,8 @@ export interface RoomSetup {
   /** Whether to sit down on arriving. */
   wantsSeat: boolean;
   reserved: boolean;
-  /** Whether the room's first match is rated. */
-  rated: boolean;
+  /** How long a first move may take before the match is called off, if there is a limit. */
+  firstMoveMs: number | null;
   chatLimit: number;
   /** The URL that a player is sent to if the match is called off. */
   afterCallOff: string;
@@ -253,6 +265,8 @@ export interface ScoreboardEntry extends Player {
   note?: string;
   /** True if the player has left or has lost the connection. */
   absent?: boolean;
+  /** True if the player resigned, timed out or stayed away. */
+  forfeited?: boolean;
   deciding?: boolean;
   removable?: boolean;
   rank?: number;

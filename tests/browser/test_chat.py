@@ -87,7 +87,10 @@ def test_a_message_that_is_refused_is_explained_and_given_back(visitors):
         ada.say(code)
         link.deliver({"type": "error", "code": code, "message": ""})
         expect(refusal(ada)).to_contain_text(told)
+    ada.say("into the void")
     link.cut()
+    expect(refusal(ada)).to_contain_text("may not have been sent")
+    expect(field(ada)).to_have_value("into the void")
     expect(ada.status).to_have_text("Not connected")
     ada.say("anybody?")
     expect(refusal(ada)).to_contain_text("not connected")
@@ -113,3 +116,20 @@ def test_chat_on_a_phone_leaves_the_board_in_sight_and_the_game_its_keys(visitor
     check(ada)
     ada.button("Chat").tap()
     expect(ada.chat).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_phones_preview_starts_with_the_start_of_the_message(visitors):
+    ada = visitors.player(phone=True)
+    link = Link(ada)
+    ada.create_room("reversi")
+    first_letter_is_seen = """(words) => {
+      const letter = new Range();
+      letter.setStart(words.firstChild, 0);
+      letter.setEnd(words.firstChild, 1);
+      const { x, y, width, height } = letter.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) === words;
+    }"""
+    for name, text in (("bo", "שלום לכולם " * 20), ("W" * 30, "hello " * 20)):
+        link.deliver({"type": "chat", "name": name, "text": text, "aside": False})
+        expect(ada.chat.last).to_contain_text(name)
+        assert ada.chat.last.locator(".words").evaluate(first_letter_is_seen)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from lobby.rooms.codes import spaced_code
 from tests.browser.layout import check
+from tests.browser.link import Link
 
 READ_MODULES = """async ([png, size]) => {
   const bytes = Uint8Array.from(atob(png), (character) => character.charCodeAt());
@@ -63,4 +64,34 @@ def test_the_projector_shows_the_board_the_scores_and_the_way_in(visitors, scrip
     assert_leads_to(room["url"], poster.get_by_role("img", name="QR code"))
     check(wall)
     wall.page.evaluate("document.exitFullscreen()")
+    expect(poster).to_be_hidden()
+
+
+def test_the_projector_opens_from_the_room_fits_32_players_and_survives_a_reload(visitors, scripts):
+    ada = visitors.player()
+    code = ada.create_room("snake")
+    link = ada.page.get_by_role("link", name="Projector view").get_attribute("href")
+    wall = visitors.stranger()
+    connection = Link(wall)
+    wall.page.goto(link)
+    wall.reload()
+    for token in scripts.tokens(31):
+        scripts.enter({"socket": f"/ws/snake/{code}/"}, token).send("sit")
+    poster = wall.page.get_by_role("region", name="How to join")
+
+    def assert_all_are_readable():
+        names = wall.page.locator("#scoreboard .name")
+        expect(names).to_have_count(32)
+        for part in (poster, names.first, names.nth(15), names.last):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        assert names.last.evaluate("(name) => parseFloat(getComputedStyle(name).fontSize)") >= 16
+
+    assert_all_are_readable()
+    room = wall.wait_for("room", lambda room: len(room["seats"]) == 32)
+    standings = [{**seat, "rank": seat["seat"] + 1, "score": 0} for seat in room["seats"]]
+    result = {"type": "result", "match": room["match"], "reason": "finished"}
+    connection.deliver({**result, "standings": standings})
+    expect(wall.result).to_be_visible()
+    assert_all_are_readable()
+    connection.cut(4004)
     expect(poster).to_be_hidden()

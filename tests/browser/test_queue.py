@@ -26,7 +26,7 @@ def test_two_go_from_the_hall_to_a_rated_match_a_rematch_and_back(visitors):
     expect(ada.page.get_by_text("Only you are waiting")).to_be_visible()
     bo.queue("reversi")
     move(ada, "d3")
-    expect(bo.status).to_have_text("Your turn")
+    move(bo, "c3")
     bo.resign()
 
     expect(ada.result).to_contain_text("You won!")

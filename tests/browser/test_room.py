@@ -42,7 +42,7 @@ def test_a_match_goes_from_ready_to_a_result_that_a_late_spectator_sees_too(visi
     ada.press("Keep playing")
     bo.resign()
     expect(ada.result).to_contain_text("You won!")
-    expect(bo.result).to_contain_text(f"{ada.name} won By resignation.")
+    expect(bo.result).to_contain_text(f"{ada.name} won {bo.name} resigned.")
     expect(bo.stage.locator("[data-disc=b]")).to_have_count(4)
     result = ada.wait_for_result()
     visitors.assert_recorded(result)
@@ -79,12 +79,15 @@ def test_whoever_comes_during_a_match_watches_it_and_may_sit_afterwards(visitors
     expect(cy.button("Take a seat")).to_be_hidden()
     bo.resign()
     cy.press("Take a seat")
-    expect(ada.page.locator("#seats .name")).to_have_count(3)
-    expect(ada.stage).to_be_empty()
+    expect(ada.page.locator("#scoreboard .name")).to_have_text([ada.name, bo.name, cy.name])
+    expect(ada.stage.locator("canvas")).to_be_visible()
+    cy.ready()
+    expect(ada.line(cy.name)).to_contain_text("ready")
 
 
 def test_a_drop_in_game_seats_people_at_any_time_and_plays_on_after_a_round(visitors):
     ada, bo = visitors.player(), visitors.player()
+    ada.page.clock.install()
     link = Link(ada)
     code = ada.create_room("snake")
     expect(ada.status).to_have_text("Playing")
@@ -96,18 +99,80 @@ def test_a_drop_in_game_seats_people_at_any_time_and_plays_on_after_a_round(visi
 
     link.silence()  # the end of the round is made up, to spare the wait for it
     room = ada.last("room")
-    standings = [{"seat": 0, "name": ada.name, "rank": 1, "score": 0}]
-    result = {
-        "type": "result",
-        "match": room["match"],
-        "reason": "finished",
-        "standings": standings,
-    }
-    link.deliver(result, {**room, "match": "next"})
-    shown = ada.feed.get_by_role("link", name="Standings")
+    standings = [
+        {"seat": 1, "name": bo.name, "rank": 1, "score": 7},
+        {"seat": 0, "name": ada.name, "rank": 2, "score": 3},
+    ]
+    result = {"type": "result", "reason": "finished", "standings": standings, "left": []}
+    link.deliver({**result, "match": room["match"], "stored": True}, {**room, "match": "next"})
+    shown = ada.feed.get_by_role("link", name="Standings", include_hidden=True)
     expect(shown).to_have_attribute("href", f"/matches/{room['match']}/")
     expect(ada.status).to_have_text("Playing")
+    ada.page.clock.fast_forward(8000)
+    expect(ada.result).to_contain_text(f"{bo.name} won")
+    expect(ada.page.locator("#scoreboard .score")).to_have_text(["7", "3"])
+
+    link.deliver({**result, "match": "next", "stored": False}, {**room, "match": "third"})
+    expect(ada.result.get_by_role("link")).to_be_hidden()
+    expect(shown).to_have_count(1)
+    ada.page.clock.fast_forward(15_000)
     expect(ada.result).to_be_hidden()
+    expect(ada.feed).to_contain_text(f"1. {bo.name} (7), 2. {ada.name} (3)")
+
+
+def test_a_pause_says_why_and_inputs_that_come_too_late_pass_without_a_word(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    link = Link(ada)
+    visitors.start_match("arena", ada, bo)
+    link.silence()
+    room = ada.last("room")
+    seats = [{**seat, "connected": seat["name"] == ada.name} for seat in room["seats"]]
+    late = {"type": "error", "code": "illegal_action", "key": "no_match", "message": "No match."}
+    link.deliver(late, {**room, "phase": "paused", "seats": seats})
+    expect(ada.page.get_by_text(f"Paused, as the connection to {bo.name} was lost")).to_be_visible()
+    assert ada.page.locator("#toast").text_content() == ""
+
+
+def test_a_rated_result_outlasts_a_lost_seat_a_newcomer_and_a_reload(visitors):
+    ada, bo, cy = visitors.player(phone=True), visitors.player(), visitors.player()
+    ada.queue("reversi")
+    ada.wait_for("waiting")
+    bo.queue("reversi")
+    warning = "Make your first move within 30 s"
+    for player, square in ((ada, "d3"), (bo, "c3")):
+        expect(player.page.get_by_text(warning)).to_be_visible()
+        move(player, square)
+    expect(ada.status).to_have_text("Your turn")
+    expect(ada.page.get_by_text(warning)).to_be_hidden()
+    expect(ada.page.locator("#terms")).to_have_text("Rated")
+    ada.resign()
+    expect(bo.button("Rematch")).to_contain_text("unrated", use_inner_text=True)
+    expect(bo.page.locator("#terms")).to_contain_text("rematches do not count")
+    ada.press("Leave seat")
+    expect(bo.line(ada.name)).to_contain_text("resigned · left")
+    cy.join(bo.code)
+    cy.wait_for_seat()
+    for player, heading in ((ada, f"{bo.name} won"), (bo, "You won!")):
+        for _ in ("as it stands", "after a reload"):
+            expect(player.line(cy.name)).to_be_visible()
+            expect(player.result).to_contain_text(f"{heading} {ada.name} resigned.")
+            expect(player.result).to_contain_text("Your rating")
+            expect(player.stage.locator("[data-disc=b]")).to_have_count(3)
+            player.reload()
+    bo.ready()
+    cy.ready()
+    expect(ada.result).to_be_hidden()
+
+
+def test_a_player_who_made_no_first_move_is_told_so_and_is_not_queued_again(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    link = Link(ada)
+    visitors.start_match("reversi", ada, bo)
+    expect(ada.page.locator("#terms")).to_have_text("Unrated: not from the queue")
+    link.deliver({"type": "error", "code": "called_off", "key": "no_first_move", "message": "Idle"})
+    link.cut(4004)
+    expect(ada.farewell).to_contain_text("The match was called off Idle")
+    expect(ada.button("Invite")).to_be_hidden()
 
 
 def test_clocks_are_right_in_a_browser_whose_own_is_five_minutes_off(stock_site, visitors):
@@ -159,6 +224,19 @@ def test_muting_is_remembered_and_silences_the_game(visitors):
     expect(ada.status).to_have_text("Your turn")
     assert ada.page.evaluate("tones") > 0
     assert bo.page.evaluate("tones") == 0
+
+
+def test_sounds_and_people_can_be_muted_in_a_browser_whose_storage_is_full(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    ada.page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
+    visitors.seat("reversi", ada, bo)
+    ada.press("Mute")
+    expect(ada.button("Mute")).to_have_attribute("aria-pressed", "true")
+    bo.say("boo")
+    ada.press(bo.name)
+    ada.press("Mute their messages")
+    expect(ada.button(f"Unmute {bo.name}")).to_be_visible()
+    expect(ada.chat).to_have_count(0)
 
 
 def test_a_room_fits_every_screen_from_waiting_to_the_result(visitors):

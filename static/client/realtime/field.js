@@ -20,6 +20,8 @@ const PAINT_FOR_MS = 4000;
  */
 
 export class Field {
+  /** How much larger than usual the page wants text to be, as the projector view does. */
+  textScale = 1;
   #canvas;
   #hint;
   #cssWidth = 0;
@@ -49,6 +51,7 @@ export class Field {
 
     const sizes = new ResizeObserver(([{ contentRect }]) => {
       this.#cssWidth = contentRect.width;
+      this.textScale = Number.parseFloat(getComputedStyle(this.#canvas).fontSize) / 16;
     });
     sizes.observe(this.#canvas);
     this.#cssWidth = this.#canvas.clientWidth;

@@ -83,7 +83,7 @@ export function paintText({ ctx, pixel, font }, { x, y }, size, write) {
  */
 export function paintName(field, { x, y }, clearance, name, own) {
   const { pixel } = field;
-  const size = Math.min(13, Math.max(own ? 10 : 9, field.width / pixel / 64));
+  const size = field.textScale * Math.min(13, Math.max(own ? 10 : 9, field.width / pixel / 64));
   const height = size * 1.5;
   const lift = clearance + Math.sign(clearance) * (height / 2 + 2) * pixel;
   const fits = Math.abs(y - lift - field.height / 2) < (field.height - height * pixel) / 2;

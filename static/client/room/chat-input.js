@@ -1,7 +1,8 @@
-// The chat's input field. If the server refuses a message, its text is put back in the field.
+// The chat's input field. If a message is refused or lost, its text is put back in the field.
 
 import { byId, setText } from "../shared/dom.js";
 import { gettext, messageText } from "../shared/text.js";
+import { toast } from "./overlays.js";
 
 /** @import { ErrorMessage, ChatMessage, Send } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
@@ -51,15 +52,25 @@ export class ChatInput {
     };
     const reason = reasons[error.code];
     if (!reason || !this.#unanswered.length) return false;
-    const text = this.#unanswered.shift() ?? "";
-    this.#field.value ||= text;
-    this.#show(reason);
+    this.#giveBack(this.#unanswered.splice(0, 1), reason);
     return true;
   }
 
   /** Called when the socket closes, because messages sent on it will never be answered. */
-  forgetUnanswered() {
-    this.#unanswered = [];
+  giveBackUnanswered() {
+    if (!this.#unanswered.length) return;
+    const reason = gettext("The connection was lost, so your message may not have been sent.");
+    this.#giveBack(this.#unanswered.splice(0), reason);
+  }
+
+  /**
+   * @param {string[]} texts
+   * @param {string} reason
+   */
+  #giveBack(texts, reason) {
+    this.#field.value = [...texts, this.#field.value].filter(Boolean).join(" ");
+    this.#show(reason);
+    if (!this.#field.offsetParent) toast(reason); // The chat has been closed since.
   }
 
   /** The typed text with its white space collapsed, as the server would collapse it. */

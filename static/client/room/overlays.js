@@ -77,6 +77,7 @@ export function showCloseReason(connection, state) {
   setText(byId("stopped-advice"), advice);
   byId("take-over").hidden = stoppedBy !== REPLACED;
   byId("log-in-again").hidden = closeError?.code !== "login_ended";
+  byId("watch-instead").hidden = closeError?.code !== "room_locked";
   byId("stopped-hall").hidden = state.controls.hall;
 }
 
@@ -100,8 +101,13 @@ function explainClose(closeCode, error) {
       ];
     case "removed":
       return [gettext("You can’t stay in this room"), message];
+    case "room_locked":
+      return [gettext("This room is locked"), message];
     case "called_off":
-      return [gettext("The match was called off"), gettext("Not everybody came to play.")];
+      return [
+        gettext("The match was called off"),
+        error.key === "called_off" ? gettext("Not everybody came to play.") : message,
+      ];
     case "room_closed":
       return [gettext("This room has closed"), message];
   }

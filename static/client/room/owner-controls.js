@@ -1,8 +1,9 @@
-// The controls with which a room's owner adds bots, and removes bots and people.
+// The controls with which a room's owner adds bots, removes bots and people, holds the start and
+// locks the room.
 
 import { byId, dialog, setText } from "../shared/dom.js";
 import { Scoreboard } from "../shared/scoreboard.js";
-import { messageText } from "../shared/text.js";
+import { messageText, ngettext } from "../shared/text.js";
 import { seatEntries } from "./scoreboard-entries.js";
 
 /** @import { ErrorMessage, Send } from "../types.js" */
@@ -15,6 +16,7 @@ export class OwnerControls {
   #refusal = byId("seating-refusal");
   #inPanel = new Scoreboard(byId("seats"), (name) => this.askToRemove(name));
   #inDialog = new Scoreboard(byId("seating-list"), (name) => this.askToRemove(name));
+  #watchers = new Scoreboard(byId("watcher-list"), (name) => this.askToRemove(name));
   /** The name of the person whom the confirmation dialog asks about. */
   #nameToRemove = "";
 
@@ -29,6 +31,10 @@ export class OwnerControls {
       const level = button.getAttribute("value");
       button.addEventListener("click", () => send({ type: "add_bot", level }));
     }
+    for (const button of document.querySelectorAll("[data-switch]")) {
+      const type = button.getAttribute("data-switch");
+      button.addEventListener("click", () => send({ type, on: button.ariaPressed !== "true" }));
+    }
     byId("remove").addEventListener("click", () =>
       send({ type: "remove", name: this.#nameToRemove }),
     );
@@ -37,16 +43,33 @@ export class OwnerControls {
     });
   }
 
-  /** Updates the seats in the waiting panel, which everybody sees, and in the owner's dialog. */
-  showSeats() {
+  /** Updates the seats in the waiting panel, which everybody sees, and the owner's dialog. */
+  show() {
     const state = this.#state;
+    const { room } = state;
     const entries = seatEntries(state).map((entry) => ({
       ...entry,
       removable: state.mayRemove(entry.name),
     }));
-    this.#inPanel.show(state.room.phase === "waiting" ? entries : []);
+    this.#inPanel.show(state.waiting ? entries : []);
     this.#inDialog.show(state.isOwner ? entries : []);
     byId("seating-fixed").hidden = !state.running || state.game.dropIn;
+    for (const button of document.querySelectorAll("[data-switch]")) {
+      const on = button.getAttribute("data-switch") === "hold" ? room.held : room.locked;
+      button.ariaPressed = String(on);
+    }
+    const watchers = (state.isOwner ? room.watchers : []).map((name, seat) => {
+      const own = name === state.name;
+      return { seat, name, colour: "transparent", own, removable: !own };
+    });
+    this.#watchers.show(watchers);
+    const unnamed = room.spectators - room.watchers.length;
+    byId("watchers").hidden = room.spectators === 0;
+    byId("unnamed-watchers").hidden = unnamed <= 0;
+    setText(
+      byId("unnamed-watchers"),
+      ngettext("%(count)s page with no name", "%(count)s pages with no name", unnamed),
+    );
   }
 
   /**

@@ -5,7 +5,7 @@ import { Scoreboard } from "../shared/scoreboard.js";
 import { gettext, ngettext } from "../shared/text.js";
 import { showTimeLeft } from "../shared/time.js";
 import { scoreboardEntries } from "./scoreboard-entries.js";
-import { resultHeading, resultReason, statusText } from "./sentences.js";
+import { resultHeading, resultReason, statusText, termsText, warningText } from "./sentences.js";
 
 /** @import { RatingChange } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
@@ -29,6 +29,9 @@ export function showFrame(state) {
   scoreboard.show(scoreboardEntries(state));
   setText(byId("status"), statusText(state));
   byId("status").classList.toggle("own-turn", ownTurn);
+  const warning = warningText(state);
+  byId("warning").hidden = !warning;
+  setText(byId("warning"), warning);
   const starting = state.ownSeat && state.room.phase === "countdown";
   const prefix = ownTurn ? gettext("Your turn") : starting ? gettext("Get ready") : "";
   const title = prefix ? `● ${prefix} · ${plainTitle}` : plainTitle;
@@ -38,25 +41,31 @@ export function showFrame(state) {
 
 /**
  * @param {RoomState} state
- * @param {string} matchPage the URL of the current match's page
+ * @param {(match: string) => string} matchPage gives the URL of a match's page
  */
 export function showRoom(state, matchPage) {
-  byId("room").dataset.phase = state.room.phase;
+  // The phase chooses the layout, and a result has the same one wherever it is shown.
+  byId("room").dataset.phase = state.endedMatch ? "finished" : state.room.phase;
+  byId("room").classList.toggle("locked", state.room.locked);
   byId("room").classList.toggle("ended", state.ended);
   setText(byId("spectators"), String(state.room.spectators));
   byId("outage").hidden = !state.outage;
   setText(byId("outage"), state.outage);
+  setText(byId("terms"), termsText(state));
   showWaiting(state);
   showResult(state, matchPage);
   showControls(state);
   showFrame(state);
 }
 
-/** @param {RatingChange | null} change */
-export function showRating(change) {
+/**
+ * @param {RatingChange | null} change
+ * @param {boolean} unrated whether to say that the match did not count
+ */
+function showRating(change, unrated) {
   const line = byId("rating");
-  line.hidden = !change;
-  if (!change) return;
+  line.hidden = !change && !unrated;
+  if (!change) return setText(line, gettext("This match was not rated."));
   const gain = change.after - change.before;
   const signed = `${gain < 0 ? "−" : "+"}${Math.abs(gain)}`;
   line.replaceChildren(
@@ -67,9 +76,8 @@ export function showRating(change) {
 }
 
 /** @param {RoomState} state */
-function showWaiting({ room }) {
-  // The capacity is 0 until the first `room` message arrives.
-  byId("waiting").hidden = room.phase !== "waiting" || room.capacity === 0;
+function showWaiting({ room, waiting }) {
+  byId("waiting").hidden = !waiting;
   byId("waiting").classList.toggle("reserved", room.reserved);
   const free = room.capacity - room.seats.length;
   byId("free-seats").hidden = free <= 0 || room.reserved;
@@ -78,33 +86,43 @@ function showWaiting({ room }) {
 
 /**
  * @param {RoomState} state
- * @param {string} matchPage
+ * @param {(match: string) => string} matchPage
  */
-function showResult({ room, match }, matchPage) {
+function showResult({ room, game, endedMatch: match }, matchPage) {
   const panel = byId("result");
-  panel.hidden = !match.result || room.phase !== "finished";
-  if (!match.result) return;
-  const { heading, won } = resultHeading(match.result, match.seat);
+  panel.hidden = !match;
+  if (!match?.result) return;
+  const { result } = match;
+  const { heading, won } = resultHeading(result, match.seat);
   panel.classList.toggle("won", won);
   setText(byId("result-heading"), heading);
-  setText(byId("result-reason"), resultReason(match.result));
-  byId("result-link").setAttribute("href", matchPage);
+  setText(byId("result-reason"), resultReason(result, game.dropIn));
+  byId("result-link").hidden = !result.stored;
+  byId("result-link").setAttribute("href", matchPage(result.match));
+  // Only in a room whose first match was to be rated could anybody expect a new rating.
+  const expected = room.why_unrated === "rematch" && result.reason !== "aborted";
+  showRating(match.ratingChange, expected && !result.rated);
 }
 
 /** @param {RoomState} state */
 function showControls(state) {
+  const { room } = state;
   for (const [name, applies] of Object.entries(state.controls)) {
     for (const control of controls(name)) control.hidden = !applies;
   }
   const ready = Boolean(state.ownSeat?.ready);
-  const again = state.room.phase === "finished" && state.room.seats.length >= state.game.fewest;
+  const again = room.phase === "finished" && room.seats.length >= state.game.fewest;
   const [offer, done] = again
     ? [gettext("Rematch"), gettext("Rematch offered")]
     : [gettext("Ready"), gettext("You are ready")];
   for (const button of controls("ready")) {
     button.setAttribute("aria-disabled", String(ready));
-    setText(button, ready ? done : offer);
+    const [label, unrated] = /** @type {Iterable<HTMLElement>} */ (button.querySelectorAll("*"));
+    setText(label, ready ? done : offer);
+    unrated.hidden = !again || ready || room.rated;
   }
+  const start = state.unready.length ? gettext("Start without the unready") : gettext("Start now");
+  for (const button of controls("start")) setText(button, start);
 }
 
 /**

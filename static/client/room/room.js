@@ -8,16 +8,22 @@ import { Sounds } from "../shared/sounds.js";
 import { gettext, messageText } from "../shared/text.js";
 import { Chat } from "./chat.js";
 import { ChatInput } from "./chat-input.js";
+import { ClickGuard } from "./click-guard.js";
 import { Feed } from "./feed.js";
 import { setUpInvitations } from "./invite.js";
 import { countDown, showCloseReason, showConnection, toast } from "./overlays.js";
 import { OwnerControls } from "./owner-controls.js";
-import { controls, fetchRatingChange, showFrame, showRating, showRoom } from "./panels.js";
+import { controls, fetchRatingChange, showFrame, showRoom } from "./panels.js";
 import { setUpProjector } from "./projector.js";
-import { resultHeading, resultReason, roomChanges } from "./sentences.js";
+import { ownerChanges, podium, resultHeading, resultReason, roomChanges } from "./sentences.js";
 import { RoomState } from "./state.js";
 
-/** @import { Frame, Result, Room, RoomMessage, RoomSetup } from "../types.js" */
+/** @import { ErrorMessage, Frame, Result, Room, RoomMessage, RoomSetup } from "../types.js" */
+
+const STANDINGS_MS = 15_000;
+// An input that was on its way as the match ended or paused, or as its player left, is refused with
+// one of these keys. The page already shows what happened.
+const TOO_LATE = ["no_match", "match_over", "left_match", "only_watching", "no_match_to_resign"];
 
 /** @type {RoomSetup} */
 const setup = pageData("setup");
@@ -25,7 +31,8 @@ const state = new RoomState(setup);
 const feed = new Feed(byId("feed"));
 const sounds = new Sounds(byId("mute"));
 const resignation = dialog("resignation");
-const owner = new OwnerControls(state, send);
+const clicks = new ClickGuard();
+const owner = new OwnerControls(state, request);
 const chat = new Chat(state, owner);
 const chatInput = setup.watching ? null : new ChatInput(state, send, setup.chatLimit);
 const gameView = new GameView(byId("stage"), await import(setup.game.renderer), {
@@ -40,6 +47,7 @@ const gameView = new GameView(byId("stage"), await import(setup.game.renderer), 
 const connection = new Connection(setup.socket, receive, connectionChanged);
 
 let seq = 0;
+let standingsTimer = 0;
 // True until the page has had a seat, or has learnt that it cannot have one.
 let seekingSeat = setup.wantsSeat;
 /** The navigation to carry out once the seat is given up. @type {(() => void) | null} */
@@ -47,7 +55,7 @@ let afterLeaving = null;
 
 setUpDialogs();
 setUpInvitations();
-if (setup.watching) setUpProjector();
+if (setup.watching) setUpProjector(state, show);
 for (const link of [...controls("again"), ...controls("hall")]) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return; // The link opens in another tab.
@@ -59,15 +67,15 @@ byId("computer").addEventListener("submit", (event) => {
   event.preventDefault();
   leave(() => /** @type {HTMLFormElement} */ (event.target).submit());
 });
-for (const type of ["sit", "stand", "ready"]) {
+for (const type of ["sit", "stand", "ready", "start"]) {
   for (const button of controls(type)) {
-    button.addEventListener("click", () => send({ type }));
+    button.addEventListener("click", () => request({ type }));
   }
 }
 for (const button of controls("resign")) {
   button.addEventListener("click", () => resignation.showModal());
 }
-byId("resign").addEventListener("click", () => send({ type: "resign" }));
+byId("resign").addEventListener("click", () => request({ type: "resign" }));
 byId("take-over").addEventListener("click", () => {
   connection.open();
   byId("stage").focus();
@@ -83,11 +91,21 @@ function send(message) {
 }
 
 /**
+ * Sends what a click asked for. The room answers each such request with `room` or `error`.
+ * @param {object} message
+ */
+function request(message) {
+  const sent = send(message);
+  if (sent) clicks.hold();
+  return sent;
+}
+
+/**
  * Gives up the seat before navigating, so that the others do not wait a minute for a rematch.
  * @param {() => void} next
  */
 function leave(next) {
-  if (state.ownSeat && state.reachable && send({ type: "stand" })) afterLeaving = next;
+  if (state.ownSeat && state.reachable && request({ type: "stand" })) afterLeaving = next;
   else next();
 }
 
@@ -102,6 +120,7 @@ function act(action) {
 
 /** @param {RoomMessage} message */
 function receive(message) {
+  if (message.type === "room" || message.type === "error") clicks.release();
   switch (message.type) {
     case "welcome":
       state.name = message.name;
@@ -129,12 +148,17 @@ function receive(message) {
       show();
       break;
     case "error":
-      if (chatInput?.showError(message) || owner.showError(message)) break;
-      seekingSeat = false;
-      toast(messageText(message));
-      draw(); // Drawing again resets a renderer that is waiting for the answer to a move.
+      refused(message);
       break;
   }
+}
+
+/** @param {ErrorMessage} error */
+function refused(error) {
+  if (chatInput?.showError(error)) return;
+  seekingSeat = false;
+  if (!TOO_LATE.includes(error.key ?? "") && !owner.showError(error)) toast(messageText(error));
+  draw(); // Drawing again resets a renderer that is waiting for the answer to a move.
 }
 
 function connectionChanged() {
@@ -142,13 +166,16 @@ function connectionChanged() {
   if (connection.state === "open") return;
   const why = connection.closeError?.code;
   if (afterLeaving) return afterLeaving();
-  if (why === "called_off" && state.ownSeat) return location.replace(setup.afterCallOff);
+  // A player who never moved may have walked away, and would only hold up the next rival too.
+  const idle = connection.closeError?.key === "no_first_move";
+  if (why === "called_off" && state.ownSeat && !idle) return location.replace(setup.afterCallOff);
   // The reserved room closed while this page was loading or disconnected. A reload lets the server
   // decide whether this player goes back to the queue.
   if (why === "no_such_room" && state.room.reserved && !setup.watching) return location.reload();
 
   seq = 0;
-  chatInput?.forgetUnanswered();
+  clicks.release();
+  chatInput?.giveBackUnanswered();
   showNotice("");
   if (connection.state === "stopped") state.end();
   else state.ended = false;
@@ -166,8 +193,7 @@ function roomChanged(room) {
   state.applyRoom(room);
   // Stop now, so that a room with only bots left cannot show this page its closing message.
   if (afterLeaving && !state.ownSeat) return connection.stop();
-  if (match !== state.match) showRating(null);
-  if (synced) for (const change of roomChanges(before, room, setup.game.dropIn)) feed.add(change);
+  if (synced) announceChanges(before);
   else if (seekingSeat) sitOrWatch();
   if (state.ownSeat) seekingSeat = false;
 
@@ -177,6 +203,15 @@ function roomChanged(room) {
   countDown(room.starts_in, sounds);
   show();
   if (state.ownSeat && state.running && (room.phase !== before.phase || !synced)) focusBoard();
+}
+
+/** @param {Room} before */
+function announceChanges(before) {
+  for (const change of roomChanges(before, state.room, setup.game.dropIn)) feed.add(change);
+  // These are also shown over the board, because a result or the projector view hides the feed.
+  const changes = [...ownerChanges(before, state)];
+  for (const change of changes) feed.add(change);
+  if (changes.length) toast(changes.join(" "));
 }
 
 /** Closes dialogs and focuses the board, because the player's clock is about to run. */
@@ -212,31 +247,43 @@ function frameReceived(frame) {
 function matchEnded(result) {
   const { match } = state;
   const sawPlay = match.frame !== null;
-  if (!state.applyResult(result)) return;
+  const isNew = state.applyResult(result);
+  loadRating();
+  if (!isNew) return;
+  if (setup.game.dropIn && sawPlay) keepStandings();
   draw();
   show();
-  if (setup.rated) loadRating();
   if (!sawPlay) return;
 
   const { heading, won } = resultHeading(result, match.seat);
   const lost = result.standings.some(({ seat, rank }) => seat === match.seat && rank > 1);
   if (match.seat !== null) sounds.play(won ? "win" : lost ? "lose" : "turn");
-  if (setup.game.dropIn) {
-    // The next round starts at once, so the result panel is never shown.
-    toast(heading);
-  }
   // The link opens in another tab, so that the player keeps the seat. It goes in the feed because
-  // the result panel is cleared when a newcomer sits down.
-  const link = element("a", { href: matchPage(), target: "_blank" }, gettext("Standings"));
-  const why = setup.game.dropIn ? [] : [resultReason(result), " "];
-  feed.add(element("b", {}, heading), " ", ...why, link);
+  // the result panel is cleared when the next match starts.
+  const link = element(
+    "a",
+    { href: matchPage(result.match), target: "_blank" },
+    gettext("Standings"),
+  );
+  const details = (setup.game.dropIn && podium(result, match.seat)) || resultReason(result, false);
+  feed.add(element("b", {}, heading), " ", details, " ", result.stored ? link : "");
+}
+
+/** A drop-in game's next round starts at once, but the scoreboard stays with the last a while. */
+function keepStandings() {
+  state.showingLastRound = true;
+  clearTimeout(standingsTimer);
+  standingsTimer = setTimeout(() => {
+    state.showingLastRound = false;
+    show();
+  }, STANDINGS_MS);
 }
 
 async function loadRating() {
   const { match } = state;
-  if (match.id === null || match.seat === null) return;
-  const change = await fetchRatingChange(match.id, match.seat);
-  if (match === state.match) showRating(change);
+  if (!match.result?.rated || match.seat === null) return;
+  match.ratingChange ??= await fetchRatingChange(match.result.match, match.seat);
+  show();
 }
 
 function draw() {
@@ -247,17 +294,19 @@ function draw() {
 
 function show() {
   const focused = document.activeElement;
-  showRoom(state, matchPage());
-  owner.showSeats();
+  showRoom(state, matchPage);
+  owner.show();
   showCloseReason(connection, state);
   // If the focused button has just disappeared, a keyboard user would be sent to the top of the
   // page.
   if (focused && (!focused.isConnected || focused.closest("[hidden]"))) byId("stage").focus();
   // If the dialog stayed open after the match, confirming it would resign the next one.
   if (!state.controls.resign) resignation.close();
-  if (!state.isOwner) dialog("seating").close();
+  if (!state.isOwner) for (const name of ["seating", "removal"]) dialog(name).close();
+  if (state.ended) dialog("invitation").close();
 }
 
-function matchPage() {
-  return setup.matchPage.replace("ID", state.match.id ?? "");
+/** @param {string} match */
+function matchPage(match) {
+  return setup.matchPage.replace("ID", match);
 }

@@ -2,7 +2,8 @@
 
 import { gettext } from "../shared/text.js";
 
-/** @import { ScoreboardEntry, TakenSeat } from "../types.js" */
+/** @import { Reason, ScoreboardEntry, TakenSeat } from "../types.js" */
+/** @import { Match } from "../shared/match.js" */
 /** @import { RoomState } from "./state.js" */
 
 /**
@@ -10,8 +11,9 @@ import { gettext } from "../shared/text.js";
  * @returns {ScoreboardEntry[]}
  */
 export function scoreboardEntries(state) {
-  if (state.match.result) return afterMatch(state);
-  return state.running ? duringMatch(state) : [];
+  if (state.endedMatch) return afterMatch(state, state.endedMatch);
+  if (state.running) return duringMatch(state);
+  return state.projecting ? seatEntries(state) : [];
 }
 
 /**
@@ -29,7 +31,7 @@ export function seatEntries({ room, ownSeat, running }) {
 }
 
 /** @param {RoomState} state */
-function duringMatch({ room, match, game, live }) {
+function duringMatch({ room, match, game, live, ticking }) {
   const players = game.dropIn ? room.seats : [...match.players.values()];
   const entries = players.map((player) => {
     const taken = room.seats.find(({ seat }) => seat === player.seat);
@@ -40,25 +42,42 @@ function duringMatch({ room, match, game, live }) {
       own: player.seat === match.seat,
       score: match.summary.scores.get(player.seat),
       deciding: match.deciding.includes(player.seat),
-      clock: match.clock(player.seat, live),
+      clock: match.clock(player.seat, ticking),
     };
   });
   const lead = (/** @type {ScoreboardEntry} */ entry) => (game.ticked ? (entry.score ?? 0) : 0);
   return entries.sort((a, b) => lead(b) - lead(a) || a.seat - b.seat);
 }
 
-/** @param {RoomState} state */
-function afterMatch(state) {
-  const { room, match } = state;
-  const standings = match.result?.standings ?? [];
-  const played = standings.map((standing) => ({
-    ...match.player(standing.seat),
-    ...standing,
-    ...presenceNote(room.seats.find(({ name }) => name === standing.name)),
-    own: standing.seat === match.seat,
-  }));
+/**
+ * The result's seats are not the room's, so players are found by name.
+ * @param {RoomState} state
+ * @param {Match} match
+ */
+function afterMatch(state, match) {
+  const { standings = [], left = [] } = match.result ?? {};
+  const played = standings.map((standing) => {
+    const presence = presenceNote(state.room.seats.find(({ name }) => name === standing.name));
+    const reason = !state.game.dropIn && left.find(({ seat }) => seat === standing.seat)?.reason;
+    return {
+      ...match.player(standing.seat),
+      ...standing,
+      ...presence,
+      ...(reason && {
+        note: [departureNote(reason), presence.note].filter(Boolean).join(" · "),
+        forfeited: true,
+      }),
+      own: standing.seat === match.seat,
+    };
+  });
   const others = seatEntries(state).filter(({ name }) => !played.some((p) => p.name === name));
   return [...played, ...others];
+}
+
+/** @param {Reason} reason */
+function departureNote(reason) {
+  if (reason === "resigned") return gettext("resigned");
+  return reason === "timeout" ? gettext("out of time") : gettext("forfeited");
 }
 
 /** @param {TakenSeat} seat */

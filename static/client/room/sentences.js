@@ -28,15 +28,28 @@ export function statusText(state) {
   }
   return deciding
     ? gettext("Watching: %(names)s to move", { names: deciding })
-    : gettext("You are watching");
+    : watchingText(state);
 }
 
 /** @param {RoomState} state */
-function waitingText({ room, game, ownSeat, full, watching }) {
+function watchingText({ projecting, room }) {
+  if (!projecting) return gettext("You are watching");
+  return ngettext("%(count)s player", "%(count)s players", room.seats.length);
+}
+
+/** @param {RoomState} state */
+function waitingText(state) {
+  const { room, game, ownSeat, full, watching, isOwner } = state;
   if (room.reserved) {
     const awaited = room.seats.filter((seat) => !seat.connected);
     return gettext("Waiting for %(names)s to arrive", { names: names(awaited) });
   }
+  if (room.held && (!ownSeat || ownSeat.ready || game.dropIn)) {
+    return isOwner
+      ? gettext("You are holding the start")
+      : gettext("Waiting for %(name)s to start", { name: room.owner ?? "" });
+  }
+  if (state.projecting) return watchingText(state);
   if (!ownSeat && !full) return gettext("Watching: a seat is free");
   if (!ownSeat)
     return watching ? gettext("You are watching") : gettext("Watching: the room is full");
@@ -53,6 +66,80 @@ function waitingText({ room, game, ownSeat, full, watching }) {
   return ngettext("%(names)s wants a rematch", "%(names)s want a rematch", wantRematch.length, {
     names: names(wantRematch),
   });
+}
+
+/**
+ * Says whether the match that is on, or else the next, is rated, and what the owner has set.
+ * @param {RoomState} state
+ */
+export function termsText({ room, endedMatch, running, ended }) {
+  if (!room.capacity || ended) return "";
+  const why =
+    room.why_unrated &&
+    {
+      not_queue: gettext("not from the queue"),
+      guest: gettext("a guest is playing"),
+      alone: gettext("there is no rival"),
+      drop_in: gettext("players come and go"),
+      rematch: gettext("rematches do not count"),
+    }[room.why_unrated];
+  const unrated =
+    endedMatch && !running
+      ? gettext("Next match unrated: %(why)s", { why: why ?? "" })
+      : gettext("Unrated: %(why)s", { why: why ?? "" });
+  const terms = [
+    room.locked && gettext("Locked"),
+    room.held && gettext("Start held"),
+    room.rated ? gettext("Rated") : unrated,
+  ];
+  return terms.filter(Boolean).join(" · ");
+}
+
+/**
+ * Returns the sentence that stays over the board for as long as it is true, or "".
+ * @param {RoomState} state
+ */
+export function warningText(state) {
+  const { room, people } = state;
+  if (state.firstMoveDue) {
+    const seconds = Math.round((state.firstMoveMs ?? 0) / 1000);
+    return gettext("Make your first move within %(seconds)s s, or the match is called off.", {
+      seconds,
+    });
+  }
+  if (!state.reachable || !(room.phase === "paused" || (state.live && !state.ticking))) return "";
+  const away = people.filter((seat) => !seat.connected);
+  return gettext("Paused, as the connection to %(names)s was lost.", {
+    names: names(away.length ? away : people),
+  });
+}
+
+/**
+ * Yields a sentence for each change that the room's owner has made, and for a new owner.
+ * @param {Room} before
+ * @param {RoomState} state
+ */
+export function* ownerChanges(before, { room, name: ownName, ownSeat, watching, running }) {
+  const name = room.owner ?? "";
+  if (room.owner !== null && room.owner !== before.owner) {
+    yield name === ownName
+      ? gettext("You are now the room’s owner.")
+      : gettext("%(name)s is now the room’s owner.", { name });
+  }
+  if (room.locked !== before.locked) {
+    yield room.locked
+      ? gettext("%(name)s locked the room.", { name })
+      : gettext("%(name)s unlocked the room.", { name });
+  }
+  const starting = running && (before.phase === "waiting" || before.phase === "finished");
+  if (room.held && !before.held) yield gettext("%(name)s is holding the start.", { name });
+  else if (before.held && !room.held && !starting) {
+    yield gettext("The start is no longer held.");
+  }
+  const hadSeat = !watching && before.seats.some((seat) => seat.name === ownName);
+  if (hadSeat && !ownSeat && starting) {
+    yield gettext("The match started without you, so you are watching.");
+  }
 }
 
 /**
@@ -104,13 +191,40 @@ export function resultHeading({ reason, standings }, seat) {
   return { heading, won };
 }
 
-/** @param {Result} result */
-export function resultReason(result) {
-  return {
-    finished: gettext("Played to the end."),
-    resigned: gettext("By resignation."),
-    timeout: gettext("A clock ran out."),
-    abandoned: gettext("A player left and did not come back."),
-    aborted: `${messageText(result)} ${gettext("It counts for nobody.")}`.trim(),
-  }[result.reason];
+/**
+ * @param {Result} result
+ * @param {boolean} dropIn
+ */
+export function resultReason(result, dropIn) {
+  const { reason, standings, left = [] } = result;
+  if (reason === "aborted") {
+    return `${messageText(result)} ${gettext("It counts for nobody.")}`.trim();
+  }
+  if (dropIn) return gettext("These are the last round’s standings.");
+  /** @param {Result["reason"]} why */
+  const who = (why) =>
+    names(standings.filter(({ seat }) => left.some((it) => it.seat === seat && it.reason === why)));
+  const [resigned, late, away] = [who("resigned"), who("timeout"), who("abandoned")];
+  const sentences = [
+    reason === "finished" && gettext("Played to the end."),
+    resigned && gettext("%(names)s resigned.", { names: resigned }),
+    late && gettext("%(names)s ran out of time.", { names: late }),
+    away && gettext("%(names)s left and did not come back in time.", { names: away }),
+  ];
+  // A result that was stored by Playhall 0.1.0 does not say who left.
+  return sentences.filter(Boolean).join(" ") || gettext("It ended early.");
+}
+
+/**
+ * Lists the first three of a round, and the reader if they came lower.
+ * @param {Result} result
+ * @param {number | null} ownSeat
+ */
+export function podium({ standings }, ownSeat) {
+  return standings
+    .filter(({ seat }, place) => place < 3 || seat === ownSeat)
+    .map(({ rank, name, score }) =>
+      gettext("%(rank)s. %(name)s (%(score)s)", { rank, name, score }),
+    )
+    .join(", ");
 }

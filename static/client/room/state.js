@@ -2,7 +2,7 @@
 
 import { Match } from "../shared/match.js";
 
-/** @import { Frame, Result, Room, RoomSetup } from "../types.js" */
+/** @import { Frame, Result, Room, RoomSetup, TurnFrame } from "../types.js" */
 
 export class RoomState {
   /** The user's name, or null if nobody is logged in. @type {string | null} */
@@ -13,6 +13,13 @@ export class RoomState {
   outage = "";
   /** Whether the socket has closed for good. */
   ended = false;
+  projecting = false;
+  /** The last match that ended while this page was open. @type {Match | null} */
+  lastMatch = null;
+  /** Whether a drop-in round has just ended, and its standings are still being shown. */
+  showingLastRound = false;
+  /** Whether the user has yet to move in this match, as far as this page knows. */
+  #yetToMove = false;
   /** @type {Room} */
   room = {
     type: "room",
@@ -26,19 +33,26 @@ export class RoomState {
     capacity: 0,
     preview: null,
     reserved: false,
+    rated: false,
+    why_unrated: null,
+    held: false,
+    locked: false,
+    watchers: [],
   };
 
   /** @param {RoomSetup} setup */
-  constructor({ game, watching, reserved }) {
+  constructor({ game, watching, reserved, firstMoveMs }) {
     this.room.reserved = reserved;
     this.game = game;
     this.watching = watching;
+    this.firstMoveMs = firstMoveMs;
     this.match = new Match(game, null, {});
   }
 
   /** @param {Room} room */
   applyRoom(room) {
     const wasCountingDown = this.synced && this.room.preview !== null;
+    const wasTicking = this.ticking;
     this.room = room;
     this.synced = true;
     this.outage = "";
@@ -46,12 +60,18 @@ export class RoomState {
     // renderer, which knows the keys that the player is already holding.
     if (wasCountingDown && this.running) this.match.id = room.match;
     else if (room.match === null || room.match !== this.match.id) {
-      this.match = new Match(this.game, room.match, room.options);
+      // The room returns to its last match if a countdown is called off.
+      const last = this.lastMatch?.id === room.match ? this.lastMatch : null;
+      this.match = last ?? new Match(this.game, room.match, room.options);
     }
-    if (this.match.result) return;
-    this.match.addPlayers(room.seats);
-    this.match.seat = this.ownSeat?.seat ?? null;
-    if (room.preview) this.match.setView(room.preview);
+    const { match } = this;
+    // The seats of a waiting room have been renumbered since its last match.
+    if (match.result || room.phase === "waiting") return;
+    if (wasTicking && !this.ticking) match.stopClocks();
+    else if (!wasTicking && match.frame) match.setFrame(match.frame);
+    match.addPlayers(room.seats);
+    match.seat = this.ownSeat?.seat ?? null;
+    if (room.preview) match.setView(room.preview);
   }
 
   /**
@@ -60,8 +80,21 @@ export class RoomState {
    */
   applyFrame(frame) {
     if (this.match.result || ("match" in frame && frame.match !== this.match.id)) return false;
+    if ("turn" in frame) this.#noteFirstMove(frame);
     this.match.setFrame(frame);
     return true;
+  }
+
+  /**
+   * Each move adds one to `turn`, also when several seats decide at once.
+   * @param {TurnFrame} frame
+   */
+  #noteFirstMove({ turn, waiting_on }) {
+    const { frame: before, deciding, seat, players } = this.match;
+    if (!before) this.#yetToMove = turn < players.size;
+    else if ("turn" in before && seat !== null && deciding.includes(seat)) {
+      this.#yetToMove &&= waiting_on.includes(seat) && turn < before.turn + deciding.length;
+    }
   }
 
   /**
@@ -71,13 +104,34 @@ export class RoomState {
   applyResult(result) {
     const { match } = this;
     if (result.match !== match.id || match.result) return false;
+    this.#recallColours(result);
     match.end(result);
+    // The user may have lost the seat since, or have been given another.
+    if (!this.watching) {
+      match.seat ??= result.standings.find(({ name }) => name === this.name)?.seat ?? null;
+    }
+    this.lastMatch = match;
     return true;
+  }
+
+  /**
+   * A result names no colours. In a game whose colours follow the players and not the seats, a page
+   * that missed the match takes them from those who still sit in the room.
+   * @param {Result} result
+   */
+  #recallColours({ standings }) {
+    const { match, room, game } = this;
+    if (room.seats.every(({ seat, colour }) => colour === game.colours[seat])) return;
+    const spare = game.colours.filter((colour) => !room.seats.some((s) => s.colour === colour));
+    for (const { seat, name } of standings.filter((each) => !match.players.has(each.seat))) {
+      const colour = room.seats.find((each) => each.name === name)?.colour ?? spare.shift();
+      if (colour) match.addPlayers([{ seat, name, colour }]);
+    }
   }
 
   /** @param {string} message */
   applyOutage(message) {
-    if (this.live) this.match.stopClocks();
+    if (this.ticking) this.match.stopClocks();
     this.outage = message;
   }
 
@@ -86,7 +140,7 @@ export class RoomState {
    * result, so the phase is updated here.
    */
   end() {
-    if (this.live) this.match.stopClocks();
+    if (this.ticking) this.match.stopClocks();
     this.ended = true;
     if (this.match.result) this.room = { ...this.room, phase: "finished" };
   }
@@ -97,7 +151,7 @@ export class RoomState {
   }
 
   get isOwner() {
-    return this.synced && this.name !== null && this.name === this.room.owner;
+    return this.synced && !this.watching && this.name !== null && this.name === this.room.owner;
   }
 
   /** @param {string} name the name of a person or a bot */
@@ -116,7 +170,29 @@ export class RoomState {
     return this.room.phase !== "waiting" && this.room.phase !== "finished";
   }
 
-  /** Whether time is passing in the match. */
+  /** The match whose result is on the screen, if there is one. */
+  get endedMatch() {
+    if (this.match.result) return this.match;
+    return this.showingLastRound ? this.lastMatch : null;
+  }
+
+  /** Whether the page shows the waiting panel. A result keeps the board until the next match. */
+  get waiting() {
+    // The capacity is 0 until the first `room` message arrives.
+    return this.room.phase === "waiting" && this.room.capacity > 0 && !this.match.result;
+  }
+
+  /** The people in the match. */
+  get people() {
+    return this.room.seats.filter((seat) => seat.playing && !seat.bot);
+  }
+
+  /** Whether the clocks run. They stand still while every person in the match is cut off. */
+  get ticking() {
+    return this.live && this.people.some((seat) => seat.connected);
+  }
+
+  /** Whether the match is on, and neither paused nor out of reach. */
   get live() {
     return this.room.phase === "playing" && !this.match.result && !this.outage && !this.ended;
   }
@@ -128,6 +204,18 @@ export class RoomState {
 
   get ownTurn() {
     return this.active && this.match.deciding.some((seat) => seat === this.match.seat);
+  }
+
+  /** Whether the match will be called off unless the user moves soon. */
+  get firstMoveDue() {
+    return this.firstMoveMs !== null && this.ownTurn && this.#yetToMove;
+  }
+
+  /** The seats whose players would have to stand up if the owner started the match now. */
+  get unready() {
+    const { ownSeat, game } = this;
+    const staying = this.room.seats.filter((seat) => seat.ready || game.dropIn || seat === ownSeat);
+    return this.room.seats.filter((seat) => !seat.connected || !staying.includes(seat));
   }
 
   get full() {
@@ -142,10 +230,13 @@ export class RoomState {
     const maySit = !this.watching && this.name !== null;
     const seated = reachable && ownSeat !== undefined;
     const committed = seated && ownSeat.playing && !dropIn;
-    const played = room.phase === "finished" && match.result !== null && match.seat !== null;
+    const played = !running && match.result !== null && match.seat !== null;
+    const { unready } = this;
+    const ready = room.seats.filter((seat) => !unready.includes(seat));
+    const enough = ready.length >= this.game.fewest && ready.some((seat) => !seat.bot);
     return {
       sit: vacancy && !ownSeat && maySit,
-      enter: vacancy && !ownSeat && !maySit,
+      enter: vacancy && !ownSeat && !maySit && !room.locked,
       ready: seated && !running && !dropIn && !room.reserved,
       stand: seated && !committed && room.phase !== "countdown",
       resign: committed,
@@ -154,6 +245,8 @@ export class RoomState {
       // A room made by the queue has no owner to add bots, so a lone player is offered a new room
       // with the computer instead.
       computer: seated && dropIn && room.owner === null && room.seats.length === 1,
+      start: this.isOwner && reachable && !running && enough && (room.held || unready.length > 0),
+      invite: !this.ended,
       manage: this.isOwner,
       addBot: this.isOwner && vacancy && room.seats.some((seat) => !seat.bot),
     };

@@ -6,7 +6,14 @@ export const REPLACED = 4001;
 export const FORBIDDEN = 4003;
 const NO_SUCH_ROOM = 4004;
 
-const CLOSING_ERRORS = ["login_ended", "removed", "no_such_room", "room_closed", "called_off"];
+const CLOSING_ERRORS = [
+  "login_ended",
+  "removed",
+  "no_such_room",
+  "room_closed",
+  "room_locked",
+  "called_off",
+];
 const PING_MS = 5000;
 // An earlier ping would also measure the time that the page takes to draw.
 const FIRST_PING_MS = 500;

@@ -2,7 +2,7 @@
 
 import { gettext } from "./text.js";
 
-/** @import { Clock, Frame, Game, Options, Player, Result, Summary } from "../types.js" */
+/** @import { Clock, Frame, Game, Options, Player, RatingChange, Result, Summary } from "../types.js" */
 
 export class Match {
   /** The seat whose side is shown, or null for a spectator. @type {number | null} */
@@ -17,6 +17,8 @@ export class Match {
   summary = { scores: new Map() };
   /** @type {Result | null} */
   result = null;
+  /** What the result did to the reader's rating. @type {RatingChange | null} */
+  ratingChange = null;
 
   /**
    * @param {Game} game

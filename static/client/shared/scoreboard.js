@@ -28,6 +28,9 @@ export class Scoreboard {
 
   /** @param {ScoreboardEntry[]} entries */
   show(entries) {
+    if (entries.length !== this.#rows.length) {
+      this.#list.style.setProperty("--count", String(entries.length));
+    }
     for (const row of this.#rows.splice(entries.length)) row.item.remove();
     for (const [place, entry] of entries.entries()) {
       this.#rows[place] ??= new Row(this.#list, this.#remove);
@@ -69,7 +72,7 @@ class Row {
     this.item.style.setProperty("--colour", entry.colour);
     this.item.classList.toggle("own", entry.own);
     this.item.classList.toggle("absent", Boolean(entry.absent));
-    this.item.classList.toggle("noted", Boolean(entry.note));
+    this.item.classList.toggle("noted", Boolean(entry.note) && !entry.forfeited);
     this.item.classList.toggle("deciding", Boolean(entry.deciding));
     this.item.classList.toggle("first", entry.rank === 1);
     setText(this.#rank, String(entry.rank ?? ""));
