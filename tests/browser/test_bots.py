@@ -70,7 +70,8 @@ def test_the_owner_alone_adds_and_removes_bots_and_people(visitors):
     ada.wait_for("frame")
     ada.press("Players and bots")
     expect(ada.dialog).to_contain_text("once this match is over")
-    expect(ada.dialog.get_by_role("button")).to_have_count(1)  # the one that closes it
+    buttons = ["", "Hold the start", "Lock the room"]  # the first closes the dialog
+    expect(ada.dialog.get_by_role("button")).to_have_text(buttons)
 
 
 def test_whoever_is_alone_in_a_drop_in_game_gets_bots_that_come_and_go_in_play(own_site, visitors):

@@ -169,9 +169,9 @@ def test_a_player_who_made_no_first_move_is_told_so_and_is_not_queued_again(visi
     link = Link(ada)
     visitors.start_match("reversi", ada, bo)
     expect(ada.page.locator("#terms")).to_have_text("Unrated: not from the queue")
-    link.deliver({"type": "error", "code": "called_off", "key": "no_first_move", "message": "Idle"})
+    link.deliver({"type": "error", "code": "called_off", "key": "no_first_move", "message": ""})
     link.cut(4004)
-    expect(ada.farewell).to_contain_text("The match was called off Idle")
+    expect(ada.farewell).to_contain_text("You made no first move")
     expect(ada.button("Invite")).to_be_hidden()
 
 

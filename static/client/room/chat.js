@@ -1,7 +1,7 @@
 // Shows a room's chat, and lets the reader mute or remove a speaker.
 
 import { byId, dialog, element, setText } from "../shared/dom.js";
-import { preference, setPreference } from "../shared/storage.js";
+import { storage } from "../shared/storage.js";
 import { gettext } from "../shared/text.js";
 import { Feed } from "./feed.js";
 
@@ -114,7 +114,7 @@ function asideMark() {
  * stored one to a line, since no name contains a line break.
  */
 function mutedPeople() {
-  return new Set(preference(MUTED_PEOPLE_KEY)?.split("\n"));
+  return new Set(storage().getItem(MUTED_PEOPLE_KEY)?.split("\n"));
 }
 
 /**
@@ -125,5 +125,5 @@ function setMuted(name, muted) {
   const names = mutedPeople();
   if (muted) names.add(name);
   else names.delete(name);
-  setPreference(MUTED_PEOPLE_KEY, [...names].join("\n"));
+  storage().setItem(MUTED_PEOPLE_KEY, [...names].join("\n"));
 }

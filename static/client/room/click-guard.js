@@ -10,22 +10,18 @@ const DOUBLE_TAP_PIXELS = 24;
 export class ClickGuard {
   /** @type {{ event: MouseEvent, control: Element | null, onBoard: boolean } | null} */
   #last = null;
-  /** The dialog that the last click opened. @type {HTMLDialogElement | null} */
-  #opened = null;
   /** @type {Element[]} */
   #held = [];
-  #touching = false;
+  /** Whether the present press is the second of a double click. */
+  #repeated = false;
 
   constructor() {
-    const note = (/** @type {PointerEvent} */ event) => {
-      this.#touching = event.pointerType === "touch";
-    };
-    addEventListener("pointerdown", note, { capture: true });
-    addEventListener("click", (event) => this.#check(event), { capture: true });
-    addEventListener("click", ({ target }) => {
-      const open = /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog[open]"));
-      this.#opened = /** @type {Element} */ (target).closest("dialog") ? null : open;
-    });
+    const first = { capture: true };
+    addEventListener("pointerdown", (event) => this.#notePress(event), first);
+    addEventListener("mousedown", (event) => this.#notePress(event), first);
+    addEventListener("click", (event) => this.#check(event), first);
+    // The second click may land beside a dialog that the first has opened, which would dismiss it.
+    addEventListener("cancel", (event) => this.#takeRepeat() && event.preventDefault(), first);
   }
 
   /**
@@ -43,26 +39,30 @@ export class ClickGuard {
   }
 
   /** @param {MouseEvent} event */
+  #notePress(event) {
+    const last = this.#last?.event;
+    if (event instanceof PointerEvent && last) {
+      const distance = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY);
+      const soon = event.timeStamp - last.timeStamp < DOUBLE_TAP_MS;
+      this.#repeated = event.pointerType === "touch" && soon && distance < DOUBLE_TAP_PIXELS;
+    } else this.#repeated ||= event.detail > 1;
+  }
+
+  #takeRepeat() {
+    const repeated = this.#repeated;
+    this.#repeated = false;
+    return repeated;
+  }
+
+  /** @param {MouseEvent} event */
   #check(event) {
     const target = /** @type {Element} */ (event.target);
     const [control, onBoard] = [target.closest("button, a"), byId("stage").contains(target)];
     // What two quick clicks on the board mean is for the game's renderer to say.
-    const repeated = this.#repeats(event) && !(onBoard && this.#last?.onBoard);
-    if (!repeated && !(control && this.#held.includes(control))) {
-      this.#last = { event, control, onBoard };
-      return;
-    }
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    // A click beside a dialog dismisses it before any script is asked.
-    if (repeated && this.#opened && !this.#opened.open) this.#opened.showModal();
-  }
-
-  /** @param {MouseEvent} event */
-  #repeats({ detail, timeStamp, clientX, clientY }) {
-    const first = this.#last?.event;
-    if (!first || !detail) return false; // A click that a key makes has no `detail`.
-    const near = Math.hypot(clientX - first.clientX, clientY - first.clientY) < DOUBLE_TAP_PIXELS;
-    return detail > 1 || (this.#touching && near && timeStamp - first.timeStamp < DOUBLE_TAP_MS);
+    const repeated = this.#takeRepeat() && !(onBoard && this.#last?.onBoard);
+    if (repeated || (control && this.#held.includes(control))) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else this.#last = { event, control, onBoard };
   }
 }

@@ -1,6 +1,6 @@
 // Short synthesised sounds, and the button that mutes them.
 
-import { preference, setPreference } from "./storage.js";
+import { storage } from "./storage.js";
 
 /** @import { Sound } from "../types.js" */
 
@@ -22,14 +22,14 @@ const TUNES = {
 export class Sounds {
   /** @type {AudioContext | undefined} */
   #audio;
-  #muted = preference(MUTED) === "true";
+  #muted = storage().getItem(MUTED) === "true";
 
   /** @param {HTMLElement} muteButton */
   constructor(muteButton) {
     muteButton.setAttribute("aria-pressed", String(this.#muted));
     muteButton.addEventListener("click", () => {
       this.#muted = !this.#muted;
-      setPreference(MUTED, String(this.#muted));
+      storage().setItem(MUTED, String(this.#muted));
       muteButton.setAttribute("aria-pressed", String(this.#muted));
       this.play("turn");
     });

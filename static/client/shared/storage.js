@@ -1,11 +1,16 @@
-// The reader's preferences. If the browser's storage is blocked or full, they last as long as the
+// Access to the browser's local storage. If that is blocked or full, values last as long as the
 // page does.
 
 /** @type {Map<string, string>} */
 const unsaved = new Map();
 
+/** @returns {Pick<Storage, "getItem" | "setItem">} */
+export function storage() {
+  return { getItem, setItem };
+}
+
 /** @param {string} key */
-export function preference(key) {
+function getItem(key) {
   try {
     return unsaved.get(key) ?? localStorage.getItem(key);
   } catch {
@@ -17,7 +22,7 @@ export function preference(key) {
  * @param {string} key
  * @param {string} value
  */
-export function setPreference(key, value) {
+function setItem(key, value) {
   try {
     localStorage.setItem(key, value);
     unsaved.delete(key);
