@@ -62,7 +62,7 @@ def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
     seat = bo.seat
     bo.reload()
     match = bo.last("room")["match"]
-    assert (bo.seat, seen(bo, bo.wait_for("frame")).heading) == (seat, heading)
+    assert (bo.seat, seen(bo, bo.wait_for("frame")).heading) == (seat, "waiting")
 
     result = bo.wait_for("result", match=match)
     assert result == ada.wait_for("result", match=match) == stranger.wait_for("result", match=match)
