@@ -89,7 +89,7 @@ def _room_page(
             "reserved": room.reserved,
             "chatLimit": chat.MAX_LENGTH,
             "matchPage": reverse("match", args=["ID"]),
-            "rated": room.policy.rated,
+            "firstMoveMs": room.policy.first_move_ms,
             "afterCallOff": _after_call_off(room),
         },
     }

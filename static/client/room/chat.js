@@ -114,7 +114,7 @@ function asideMark() {
  * stored one to a line, since no name contains a line break.
  */
 function mutedPeople() {
-  return new Set(storage()?.getItem(MUTED_PEOPLE_KEY)?.split("\n"));
+  return new Set(storage().getItem(MUTED_PEOPLE_KEY)?.split("\n"));
 }
 
 /**
@@ -125,5 +125,5 @@ function setMuted(name, muted) {
   const names = mutedPeople();
   if (muted) names.add(name);
   else names.delete(name);
-  storage()?.setItem(MUTED_PEOPLE_KEY, [...names].join("\n"));
+  storage().setItem(MUTED_PEOPLE_KEY, [...names].join("\n"));
 }

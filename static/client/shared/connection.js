@@ -11,6 +11,7 @@ const CLOSING_ERRORS = [
   "removed",
   "no_such_room",
   "room_closed",
+  "room_locked",
   "called_off",
   "match_is_on",
 ];

@@ -22,14 +22,14 @@ const TUNES = {
 export class Sounds {
   /** @type {AudioContext | undefined} */
   #audio;
-  #muted = storage()?.getItem(MUTED) === "true";
+  #muted = storage().getItem(MUTED) === "true";
 
   /** @param {HTMLElement} muteButton */
   constructor(muteButton) {
     muteButton.setAttribute("aria-pressed", String(this.#muted));
     muteButton.addEventListener("click", () => {
       this.#muted = !this.#muted;
-      storage()?.setItem(MUTED, String(this.#muted));
+      storage().setItem(MUTED, String(this.#muted));
       muteButton.setAttribute("aria-pressed", String(this.#muted));
       this.play("turn");
     });

@@ -1,10 +1,32 @@
-// Access to the browser's local storage.
+// Access to the browser's local storage. If that is blocked or full, values last as long as the
+// page does.
 
-/** Returns null in a browser that blocks cookies and storage, which can still watch a game. */
+/** @type {Map<string, string>} */
+const unsaved = new Map();
+
+/** @returns {Pick<Storage, "getItem" | "setItem">} */
 export function storage() {
+  return { getItem, setItem };
+}
+
+/** @param {string} key */
+function getItem(key) {
   try {
-    return localStorage;
+    return unsaved.get(key) ?? localStorage.getItem(key);
   } catch {
     return null;
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {string} value
+ */
+function setItem(key, value) {
+  try {
+    localStorage.setItem(key, value);
+    unsaved.delete(key);
+  } catch {
+    unsaved.set(key, value);
   }
 }
