@@ -47,7 +47,7 @@ def installed() -> Mapping[str, Installed]:
 
 def capacity(rules: type[Game], options: Options) -> int:
     """Ask the rules for a page or a queue, which one game's fault must not stop or hold up."""
-    return _capacity(rules, *options.items())
+    return min(max(_capacity(rules, *options.items()), rules.players[0]), rules.players[-1])
 
 
 @cache
