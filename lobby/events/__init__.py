@@ -1,0 +1,1 @@
+"""Events: parties and tournaments."""
