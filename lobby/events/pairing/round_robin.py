@@ -112,7 +112,7 @@ def _play_out(
     while pairings.rooms:
         clashes = record.clashes()
         unfair += sum(clashes[a][b] == FORBIDDEN for a, b in pairings.rooms)
-        led = led | {(a, b): record.rounds for a, b in pairings.rooms}
+        led = led | {(room[0], room[1]): record.rounds for room in pairings.rooms}
         record = record.after(pairings)
         pairings = next(_options(players, record, meetings, led))
     return unfair, record.rounds

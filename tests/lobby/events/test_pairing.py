@@ -146,8 +146,8 @@ def test_a_swiss_pairs_by_points_and_then_by_rating():
 
 
 @pytest.mark.parametrize("players", [*range(2, 17), 21, 32, 47, 64])
-def test_a_whole_swiss_obeys_the_rules(players, seed=0):
-    event = Event(f"{seed} {players}", players)
+def test_a_whole_swiss_obeys_the_rules(players):
+    event = Event(players, players)
     for _ in range(9):
         try:
             event.play(pair("swiss", event.entrants, event.history, TWO))
@@ -262,8 +262,8 @@ def test_a_round_robin_goes_on_into_further_cycles_if_the_host_chooses(players):
 @pytest.mark.parametrize(
     ("players", "meetings"), [*((n, m) for n in range(2, 11) for m in (1, 2)), (17, 2), (33, 1)]
 )
-def test_a_changing_round_robin_goes_on_until_all_have_met(players, meetings, seed=0):
-    event = Event(f"{seed} {players}", players, changes=0.4)
+def test_a_changing_round_robin_goes_on_until_all_have_met(players, meetings):
+    event = Event(players, players, changes=0.4)
     for _ in range(players // 2 + 1):
         try:
             event.play(pair("round_robin", event.entrants, event.history, TWO, meetings=meetings))
@@ -296,13 +296,13 @@ def test_the_last_two_of_a_round_robin_meet_even_if_both_are_due_to_move_second(
 
 
 @pytest.mark.parametrize("players", [*range(2, 14), 28, 64])
-def test_a_party_has_few_and_even_rooms_and_shares_out_its_byes(players, seed=0):
-    event = Event(f"{seed} {players}", players, swaps=0.2)
+def test_a_party_has_few_and_even_rooms_and_shares_out_its_byes(players):
+    event = Event(players, players, swaps=0.2)
     for _ in range(8):
         count, byes = len(event.present), byes_in(event.history)
         least = event.random.randint(2, min(count, 5))
         most = least + event.random.choice([0, 0, 1, 4])
-        pairings = pair("party", event.entrants, event.history, range(least, most + 1), seed=seed)
+        pairings = pair("party", event.entrants, event.history, range(least, most + 1))
         sizes = [len(room) for room in pairings.rooms]
         assert least <= min(sizes) <= max(sizes) <= min(most, min(sizes) + 1)
         assert (len(pairings.byes), len(sizes)) == min(
