@@ -13,8 +13,12 @@ urlpatterns = [
     path("", include("lobby.views.matches")),
     path("", include("lobby.views.pages")),
     path("", include("lobby.views.players")),
+    path("events/", include("lobby.views.events")),
+    path("events/", include("lobby.views.event_results")),
+    path("events/", include("lobby.views.event_screen")),
     path("accounts/", include("lobby.views.accounts")),
     path("accounts/", include("lobby.views.own_account")),
+    path("api/", include("lobby.views.event_api")),
     path("api/", include("lobby.views.api")),
     # The admin site's own form would end its user's matches and revoke their tokens.
     path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),

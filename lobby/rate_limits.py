@@ -1,4 +1,4 @@
-"""How often one address may sign up or try a wrong code. A classroom stays well below both."""
+"""How often one address may sign up or try a wrong code. A full event stays below both."""
 
 from datetime import timedelta
 from ipaddress import IPv6Address, ip_address, ip_network

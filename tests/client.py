@@ -60,9 +60,11 @@ class Guest:
         self.name = f"guest{next(Scripts.serials)}"
         assert self.post("/accounts/guest/", nickname=self.name).status_code == 302
 
+    def token(self):
+        return re.search(r'csrfmiddlewaretoken" value="(\w+)', self.http.get("/").text)[1]
+
     def post(self, path, **fields):
-        token = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.http.get("/").text)[1]
-        return self.http.post(path, data={"csrfmiddlewaretoken": token, **fields})
+        return self.http.post(path, data={"csrfmiddlewaretoken": self.token(), **fields})
 
     def open(self, path):
         cookie = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())

@@ -20,7 +20,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 LIMITS_FOR_A_WHOLE_RUN = {
     f"PLAYHALL_MAX_{name}": "1000"
-    for name in ("ROOMS_PER_USER", "ROOMS_PER_ADDRESS", "SIGNUPS", "WRONG_CODES")
+    for name in ("ROOMS_PER_USER", "EVENTS_PER_USER", "ROOMS_PER_ADDRESS", "SIGNUPS", "WRONG_CODES")
 }
 SLOW_FOLDERS = [ROOT / "tests" / name for name in ("browser", "deploy", "faults")]
 QUICK_FILES_IN_SLOW_FOLDERS = [

@@ -36,6 +36,7 @@ class Message(Enum):
     NOT_LEGAL = "illegal_action", _("'%(action)s' is not a legal action now.")
     NOT_YOUR_TURN = "illegal_action", _("It is not your turn.")
     NO_MATCH = "illegal_action", _("No match is being played now.")
+    PAUSED = "paused", _("The host has paused the match.")
     NO_MATCH_TO_RESIGN = "illegal_action", _("You have no match to resign.")
     WRONG_TURN = "stale_turn", _("This is turn %(turn)s, not turn %(sent)s.")
     WRONG_MATCH = "stale_turn", _("That move was meant for another match.")
@@ -63,9 +64,10 @@ class Message(Enum):
     CHAT_EMPTY = "bad_message", _("The chat message is empty.")
     CHAT_TOO_LONG = "bad_message", _("A chat message is at most %(limit)s characters.")
     CHAT_CONTROL = "bad_message", _("%(point)s is a control character.")
-    CHAT_PILED_MARKS = "bad_message", _("So many marks on one letter would cover the chat.")
+    CHAT_PILED_MARKS = "bad_message", _("So many marks on one letter would cover other text.")
     CHAT_TOO_FAST = "rate_limited", _("You are writing too fast. Wait a few seconds.")
     CHAT_OFF = "chat_off", _("Chat is turned off on this site.")
+    EVENT_CHAT_OFF = "chat_off", _("The host has turned chat off.")
     MUTED = "muted", _("An administrator has muted you.")
 
     # Why a socket is closed
@@ -73,11 +75,14 @@ class Message(Enum):
     REMOVED = "removed", _("You were removed from this room.")
     REMOVED_BY_OWNER = "removed", _("The room's owner removed you.")
     REMOVED_BY_ADMIN = "removed", _("An administrator removed you from the room.")
+    REMOVED_BY_HOST = "removed", _("The host removed you from the event.")
     LOCKED = "room_locked", _("The room's owner has locked it. You can still watch.")
     NO_FIRST_MOVE = "called_off", _("You made no first move, so the match was called off.")
     RIVAL_NEVER_MOVED = "called_off", _("The match was called off, as a player made no first move.")
     CLOSED_BY_OWNER = "room_closed", _("The room's owner closed it.")
     CALLED_OFF = "called_off", _("Somebody did not come. Back to the queue.")
+    NOT_PLAYED = "called_off", _("This match is not played. Whoever did not come has forfeited it.")
+    DECIDED_BY_HOST = "room_closed", _("The host has decided this match's result.")
     CLOSED_BY_ADMIN = "room_closed", _("An administrator closed the room.")
     CLOSED_ONLY_BOTS = "room_closed", _("Only bots were left, so the room has closed.")
     CLOSED_IDLE = "room_closed", _("Nobody was playing, so the room has closed.")
@@ -133,6 +138,63 @@ class Message(Enum):
     WRONG_CODE_LIMIT = (
         "rate_limited",
         _("Too many wrong codes were tried from your network. Try again in ten minutes."),
+    )
+
+    # Making and joining events
+    NO_SUCH_EVENT = "not_found", _("There is no event with this code.")
+    NO_SUCH_FORMAT = (
+        "bad_format",
+        _("There is no format “%(format)s”. The formats are: %(formats)s."),
+    )
+    NO_SUCH_GROUP = "bad_request", _("There is no group “%(name)s”.")
+    NO_TITLE = "bad_request", _("Give the event a title.")
+    TEXT_TOO_LONG = "bad_request", _("Use at most %(limit)s characters.")
+    NO_GAME_CHOSEN = "bad_request", _("A tournament needs a game.")
+    GAME_FOR_ONE = "game_does_not_fit", _("%(game)s seats only one player, so nobody could meet.")
+    GAME_NOT_FOR_TWO = "game_does_not_fit", _("A round robin needs a game that two can play.")
+    GAME_IS_FIXED = "game_does_not_fit", _("Every round of this tournament plays %(game)s.")
+    PARTY_NOT_RATED = "bad_request", _("A party cannot be rated.")
+    GAME_NOT_RATED = "bad_request", _("%(game)s has no ratings, so it cannot be rated.")
+    ONLY_ROUND_ROBIN_DOUBLE = "bad_request", _("Only a round robin can be double.")
+    ROUND_LIMIT = "bad_request", _("An event has from 1 to %(limit)s rounds.")
+    BAD_WAIT = "bad_request", _("The wait is from %(least)s to %(most)s seconds.")
+    USER_EVENT_LIMIT = (
+        "too_many_events",
+        _("You can host %(limit)s events at once. Finish one first."),
+    )
+    EVENT_FULL = "event_full", _("This event is full. It takes %(limit)s members.")
+    EVENT_LOCKED = "event_locked", _("The host has locked this event, so nobody new can join.")
+    NOT_IN_GROUP = "not_admitted", _("This event is only for one group, and you are not in it.")
+
+    # Running events
+    NOT_HOST = "not_host", _("Only the event's host can do that.")
+    NOT_FIRST_HOST = "not_host", _("A co-host cannot name or dismiss co-hosts.")
+    EVENT_FINISHED = "event_finished", _("This event has finished.")
+    EVENT_PAUSED = "event_paused", _("The event is paused. Resume it first.")
+    ROUND_IS_ON = "round_is_on", _("Round %(round)s is still being played.")
+    TOO_FEW_MEMBERS = (
+        "too_few_members",
+        _("The round needs %(needed)s players, and the event has %(here)s."),
+    )
+    NO_PAIRINGS = "no_pairings", _("No fair pairing is left. Finish the event, or allow repeats.")
+    TOO_FEW_ROOMS = (
+        "too_many_rooms",
+        _("The round needs %(needed)s rooms, and the site has %(free)s free."),
+    )
+    NO_DRAFT = "no_draft", _("Pair the next round first.")
+    STALE_DRAFT = (
+        "stale_draft",
+        _("Somebody came or left since the round was paired. Pair it again."),
+    )
+    NO_SUCH_MEMBER = "no_such_member", _("No member is called “%(name)s”.")
+    NOT_IN_DRAFT = "no_such_member", _("“%(name)s” is not in the next round's pairings.")
+    NOT_A_GUEST = "not_a_guest", _("“%(name)s” has an account. Only guests can be renamed here.")
+    BAD_NAME = "bad_name", _("%(reason)s")
+    COHOST_LIMIT = "bad_request", _("An event has at most %(limit)s co-hosts.")
+    NO_SUCH_PAIRING = "not_found", _("Round %(round)s has no room %(room)s.")
+    BAD_RANKS = (
+        "bad_request",
+        _("Give each of the %(players)s players a rank from 1, or null for a forfeit."),
     )
 
     # Accounts

@@ -17,8 +17,8 @@ MAX_FRAME_BYTES = 256 * 1024
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]  # A browser's numbers are exact up to here.
 Phase = Literal["waiting", "countdown", "playing", "paused", "finished"]
-Reason = Literal["finished", "resigned", "timeout", "abandoned", "aborted"]
-WhyUnrated = Literal["not_queue", "guest", "alone", "drop_in", "rematch"]
+Reason = Literal["finished", "resigned", "timeout", "abandoned", "stopped", "aborted"]
+WhyUnrated = Literal["not_queue", "guest", "alone", "drop_in", "rematch", "event"]
 
 
 class CloseCode(IntEnum):
@@ -125,10 +125,13 @@ class Room(Struct, tag="room"):
     spectators: int
     capacity: int
     reserved: bool  # True while the seats are kept for players who have yet to arrive.
+    wait_left: int | None  # They have this many milliseconds left to do so.
     preview: View | None  # During the countdown to a new match, this is its opening position.
     rated: bool  # This and the reason are about the match that is on, or else about the next.
     why_unrated: WhyUnrated | None
     clocks_stopped: bool  # If true, a turn game's clocks wait for players who were cut off.
+    pause: str | None  # While the room's event is paused, this is its host's message, or "".
+    chat: bool  # False if the host of the room's event has turned chat off.
     held: bool
     locked: bool
     watchers: Sequence[str]  # These are the first of the spectators who are logged in.

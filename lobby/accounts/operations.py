@@ -51,5 +51,6 @@ def delete_account(user: User) -> None:
 
 
 def guests_who_never_played() -> QuerySet[User]:
-    """Guests who have a seat are left out, as they may be about to play."""
-    return User.objects.filter(is_guest=True, results=None, seat=None)
+    """Guests who have a seat or a part in an event are left out, as they may be about to play."""
+    guests = User.objects.filter(is_guest=True, results=None, seat=None)
+    return guests.filter(events_hosted=None, events_cohosted=None).exclude(memberships__paired=True)

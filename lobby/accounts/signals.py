@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_in
+from django.db.models import F
 from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -10,7 +11,7 @@ from django.http import HttpRequest
 from games.core.room.commands import RenameUser, UnseatUser
 from lobby import lockout
 from lobby.accounts import logins
-from lobby.models import Result, Room, Seat, User
+from lobby.models import Event, Result, Room, Seat, User
 from lobby.models.matches import DELETED_NAME
 
 
@@ -50,10 +51,9 @@ def follow_login(request: HttpRequest, user: User, **rest: Any) -> None:
 def _rename(user: User, name: str) -> None:
     Result.objects.filter(user=user).update(name=name)
     Seat.objects.filter(user=user).update(name=name)
-    for room in Room.objects.open().known_to(user).distinct():
-        room.send(RenameUser(user.pk, name))
+    Room.objects.open().known_to(user).distinct().send(RenameUser(user.pk, name))
+    Event.objects.filter(pk__in=Event.objects.known_to(user)).update(version=F("version") + 1)
 
 
 def _unseat(user: User) -> None:
-    for room in Room.objects.open().filter(seats__user=user).distinct():
-        room.send(UnseatUser(user.pk))
+    Room.objects.open().filter(seats__user=user).distinct().send(UnseatUser(user.pk))

@@ -10,7 +10,7 @@ from lobby import lockout
 from lobby.accounts import operations
 from lobby.cluster import heartbeats, removed_games
 from lobby.matchmaking import tickets
-from lobby.models import RateLimitHit, User
+from lobby.models import Event, RateLimitHit, User
 from lobby.results import match_ended
 
 SWEEP_EVERY_SECONDS = 60
@@ -31,6 +31,7 @@ def sweep() -> None:
 def _expire_guests() -> None:
     joined_before = timezone.now() - timedelta(hours=settings.PLAYHALL_GUEST_HOURS)
     guests = operations.guests_who_never_played().filter(date_joined__lt=joined_before)
+    guests = guests.exclude(memberships__event__in=Event.objects.open())  # It may be next week.
     offline = guests.exclude(last_login__gte=joined_before).exclude(
         pk__in=heartbeats.online().users
     )

@@ -116,13 +116,15 @@ def take_a_bot(socket: str, level: Level, address: str) -> None:
 
 @receiver(rooms_changed)
 def follow_rooms(
-    playing: Mapping[int, Collection[int]], closed: Mapping[int, Collection[int]], **rest: object
+    playing: Mapping[int, Collection[int]],
+    closed: Mapping[int, Collection[int] | None],
+    **rest: object,
 ) -> None:
     """A ticket is used up when its user plays or its room closes, unless the user is blameless."""
     tickets = Ticket.objects.filter(room__in=[*playing, *closed]).order_by("pk").select_for_update()
     used, returned = [], []
     for pk, room, user in tickets.values_list("pk", "room", "user"):
-        if user in closed.get(room, ()):
+        if user in (closed.get(room) or ()):
             returned.append(pk)
         elif room in closed or user in playing[room]:
             used.append(pk)

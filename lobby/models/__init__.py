@@ -1,5 +1,6 @@
 """What the site stores."""
 
+from lobby.models.events import Event, Member, Pairing, Round
 from lobby.models.matches import JournalPage, Match, MissedEnding, Replay, ReplayChunk, Result
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
 from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings, Submission
@@ -7,10 +8,13 @@ from lobby.models.stats import PlayerStats
 from lobby.models.users import Token, User
 
 __all__ = [
+    "Event",
     "JournalPage",
     "Match",
+    "Member",
     "MissedEnding",
     "Notice",
+    "Pairing",
     "PlayerStats",
     "Process",
     "RateLimitHit",
@@ -19,6 +23,7 @@ __all__ = [
     "Result",
     "Room",
     "RoomCommand",
+    "Round",
     "Seat",
     "SiteSettings",
     "Submission",

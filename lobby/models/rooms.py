@@ -50,8 +50,13 @@ class RoomQuerySet(models.QuerySet["Room"]):
         return self.playable().filter(pk__in=Seat.objects.exclude(bot="").values("room"))
 
     def listed(self) -> "RoomQuerySet":
-        """The rooms that anybody may know of, newest first."""
-        return self.open().filter(private=False).order_by("-pk")
+        """The rooms that anybody may know of, newest first. An event is listed for its rooms."""
+        return self.open().filter(private=False, pairing=None).order_by("-pk")
+
+    def send(self, command: AnyRoomCommand) -> None:
+        data = msgspec.to_builtins(command)
+        rooms = self.values_list("pk", flat=True)
+        RoomCommand.objects.bulk_create(RoomCommand(room_id=pk, data=data) for pk in rooms)
 
 
 class Room(models.Model):
@@ -60,6 +65,7 @@ class Room(models.Model):
     options = models.JSONField(default=dict)
     private = models.BooleanField(default=False)
     stored_policy = models.JSONField(default=dict, editable=False)
+    controls = models.JSONField(default=dict, editable=False)  # See `HostControls`.
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="rooms"
     )
@@ -114,7 +120,11 @@ class Room(models.Model):
 
     @property
     def socket_path(self) -> str:
-        return f"/ws/{self.game}/{self.code}/"
+        return self.socket_path_of(self.game, self.code)
+
+    @staticmethod
+    def socket_path_of(game: str, code: str) -> str:
+        return f"/ws/{game}/{code}/"
 
     @property
     def watch_key(self) -> str:

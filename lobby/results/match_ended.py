@@ -10,13 +10,17 @@ from collections.abc import Callable, Sequence
 
 from django.db import transaction
 
+from lobby.events import outcomes
 from lobby.models import MissedEnding
 from lobby.results import ratings
 
 logger = logging.getLogger(__name__)
 
 # A listener gets the IDs of stored matches, aborted ones too. `MissedEnding` stores its name.
-LISTENERS: dict[str, Callable[[Sequence[str]], None]] = {"ratings": ratings.update_ratings}
+LISTENERS: dict[str, Callable[[Sequence[str]], None]] = {
+    "ratings": ratings.update_ratings,
+    "events": outcomes.score_matches,
+}
 
 
 class ListenerError(Exception):

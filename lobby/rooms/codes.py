@@ -1,4 +1,4 @@
-"""Room codes: how they are made, read and shown."""
+"""The codes of rooms and events: how they are made, read and shown."""
 
 import re
 import secrets
@@ -29,7 +29,7 @@ def new_code(*, private: bool) -> str:
 def clean_code(typed: str) -> str:
     """Return the code in what somebody typed or pasted, which may be a link or a sentence."""
     typed = unicodedata.normalize("NFKC", unquote(typed[:READ_LENGTH]))
-    if link := re.search(r"/ROOMS/([^/?#&]*)", typed, re.IGNORECASE):
+    if link := re.search(r"/(?:ROOMS|EVENTS)/([^/?#&]*)", typed, re.IGNORECASE):
         typed = link[1]
     typed = re.sub(r"\d", lambda digit: str(int(digit[0])), typed)  # It may be Arabic or Thai.
     if not _WHOLE.fullmatch(_bare(typed)):

@@ -1,4 +1,4 @@
-"""Makes rooms, for the pages, the API and the queue."""
+"""Makes rooms, for the pages, the API, the queue and events."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +12,7 @@ from games.core.protocol import RefusedError
 from games.core.room.policy import RoomPolicy
 from games.core.room.seating import bot_player
 from games.core.room.state import MAX_BOTS
-from lobby.models import Room, Seat, User
+from lobby.models import Event, Room, Seat, User
 from lobby.rooms import limits, policies
 from lobby.rooms.codes import new_code
 
@@ -26,15 +26,12 @@ def create_room(
     address: str = "",
     policy: RoomPolicy = policies.CREATED,
 ) -> Room:
-    rules = _rules_named(game)
-    chosen = _choose_options(rules, options)
+    rules = rules_named(game)
+    chosen = choose_options(rules, options)
     with transaction.atomic():
         limits.check_new_room(owner, address)
-        code = new_code(private=private)
-        while Room.objects.filter(code=code).exists():
-            code = new_code(private=private)
         return Room.objects.create(
-            code=code,
+            code=unused_codes(1, private=private)[0],
             game=rules.slug,
             options=chosen,
             private=private,
@@ -42,6 +39,16 @@ def create_room(
             owner=owner,
             address=address,
         )
+
+
+def unused_codes(count: int, *, private: bool) -> list[str]:
+    """People type the codes of rooms and of events into the same field, so no two are alike."""
+    codes: set[str] = set()
+    while len(codes) < count:
+        codes |= {new_code(private=private) for _ in range(count - len(codes))}
+        for model in Room, Event:
+            codes -= set(model.objects.filter(code__in=codes).values_list("code", flat=True))
+    return list(codes)
 
 
 def play_the_computer(
@@ -52,7 +59,7 @@ def play_the_computer(
     options: Mapping[str, object] | None = None,
 ) -> Room:
     """Make a private room in which bots have the other seats. Options default to the queue's."""
-    rules = _rules_named(game)
+    rules = rules_named(game)
     asked = {**rules.queue_options, **(options or {})}
     with transaction.atomic():
         limits.check_new_bot_room()
@@ -76,8 +83,14 @@ def preferred_player_count(rules: type[Game], options: Options) -> int:
 
 def seat_in_advance(room: Room, players: Sequence[Player]) -> None:
     """Call it in the transaction that made the room, before any worker can have claimed it."""
+    Seat.objects.bulk_create(seats_for(room, players))
+    room.players = len(players)
+    room.save(update_fields=["players"])
+
+
+def seats_for(room: Room, players: Sequence[Player]) -> list[Seat]:
     colours = registry.installed()[room.game].rules.colours
-    Seat.objects.bulk_create(
+    return [
         Seat(
             room=room,
             number=number,
@@ -88,20 +101,20 @@ def seat_in_advance(room: Room, players: Sequence[Player]) -> None:
             ready=room.policy.start == "arrival",
         )
         for number, player in enumerate(players)
-    )
-    room.players = len(players)
-    room.save(update_fields=["players"])
+    ]
 
 
-def _rules_named(typed: str) -> type[Game]:
+def rules_named(typed: str) -> type[Game]:
     games = registry.installed()
     if game := games.get(typed.strip().lower()):
         return game.rules
     raise RefusedError(Message.NO_SUCH_GAME, game=typed, games=", ".join(games))
 
 
-def _choose_options(rules: type[Game], asked: Mapping[str, object]) -> dict[str, int | str]:
-    chosen = rules.with_defaults({})
+def choose_options(
+    rules: type[Game], asked: Mapping[str, object], defaults: Options | None = None
+) -> dict[str, int | str]:
+    chosen = rules.with_defaults(defaults or {})
     names = {_plain(name): name for name in rules.choices}
     for typed, value in asked.items():
         if (name := names.get(_plain(typed))) is None:

@@ -8,8 +8,19 @@ from games.core.protocol import RefusedError
 from lobby.models import Room, User
 
 
+def free_rooms() -> int:
+    return int(settings.PLAYHALL_MAX_ROOMS) - Room.objects.playable().count()
+
+
 def site_is_full() -> bool:
-    return Room.objects.playable().count() >= settings.PLAYHALL_MAX_ROOMS
+    return free_rooms() <= 0
+
+
+def check_new_round(needed: int, closing: int) -> None:
+    """The last round's rooms are about to close, so they do not count."""
+    _lock_room_count()
+    if needed > (free := max(0, free_rooms() + closing)):
+        raise RefusedError(Message.TOO_FEW_ROOMS, needed=needed, free=free)
 
 
 def check_new_room(owner: User | None, address: str) -> None:

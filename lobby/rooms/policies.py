@@ -10,6 +10,20 @@ COMPUTER = RoomPolicy("computer", start="arrival")
 QUEUE_DROP_IN = RoomPolicy("queue", why_unrated="drop_in", has_owner=False, empty_ms=2 * ARRIVAL_MS)
 
 
+def for_event_match(why_unrated: WhyUnrated | None) -> RoomPolicy:
+    return RoomPolicy(
+        "event",
+        reserved=True,
+        no_shows_forfeit=True,
+        start="arrival",
+        rated=why_unrated is None,
+        why_unrated=why_unrated or "rematch",
+        has_owner=False,
+        rematches=False,
+        idle_ms=30_000,  # Its players go back to the event's page soon after the result.
+    )
+
+
 def for_queue_match(why_unrated: WhyUnrated | None = None) -> RoomPolicy:
     return RoomPolicy(
         "queue",

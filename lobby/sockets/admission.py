@@ -12,12 +12,15 @@ from games.core.messages import Message
 from games.core.protocol import CloseCode, Error, RefusedError
 from games.net.consumer import SocketConsumer
 from games.net.tasks import per_loop
+from lobby.events import members
+from lobby.events.finding import find_event
 from lobby.matchmaking import tickets
 from lobby.models import Room, SiteSettings, User
 from lobby.rate_limits import network_of
 from lobby.rooms.browsers import browser_of
 from lobby.rooms.finding import find_by_watch_key, find_room
 from lobby.sockets.database import in_database
+from lobby.sockets.event import EventConsumer
 from lobby.sockets.hall import HallConsumer
 from lobby.sockets.identity import Headers, Identity, from_own_site, identify
 from lobby.sockets.inbox import InboxConsumer
@@ -29,6 +32,7 @@ logger = logging.getLogger(__name__)
 
 CLOSE_CODES = {  # Every other refusal closes with FORBIDDEN.
     "no_such_room": CloseCode.NO_SUCH_ROOM,
+    "not_found": CloseCode.NO_SUCH_ROOM,
     "rate_limited": CloseCode.OVERLOADED,
     "too_many_rooms": CloseCode.OVERLOADED,
     "too_many_sockets": CloseCode.OVERLOADED,
@@ -81,11 +85,18 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
 @in_database
 def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | None, SocketConsumer]:
     user, identity = identify(headers)
+    query = parse_qs(scope["query_string"].decode("latin1"), keep_blank_values=True)
     match scope["path"].lower().strip("/").split("/"):
         case ["ws", "hall"]:
             return identity, HallConsumer()
         case ["ws", "inbox"]:
             return identity, InboxConsumer(user.pk if user else None)
+        case ["ws", "hall", "events", code]:
+            event = find_event(code, address, user)
+            if user and "watch" not in query:
+                members.note_return(event, user)
+            viewer = None if "watch" in query else user
+            return identity, EventConsumer(event.pk, viewer, brief="brief" in query)
         case ["ws", "queue", game] if game in registry.installed():
             if user is None:
                 raise RefusedError(Message.LOG_IN_TO_QUEUE)
@@ -93,7 +104,6 @@ def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | Non
             is_page = identity is not None and identity.token is None
             return identity, QueueConsumer(user.pk, game, address, is_page=is_page)
         case ["ws", game, code] if (room := find_room(code, address, user)) and room.game == game:
-            query = parse_qs(scope["query_string"].decode("latin1"), keep_blank_values=True)
             return identity, _room_consumer(room, user, headers, watching="watch" in query)
         case ["ws", game, "watch", key] if (room := find_by_watch_key(key)) and room.is_playable:
             if room.game == game:

@@ -8,6 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from games.core import protocol
+from lobby.events.summary import EventSummary
+from lobby.sockets.event import Presence, You
 from lobby.sockets.hall import HallMessage
 from lobby.sockets.inbox import InboxMessage
 from lobby.sockets.queue import Matched, Waiting
@@ -25,6 +27,8 @@ MESSAGES: Mapping[str, Sequence[type[Struct]]] = {
         protocol.Outage,
         *ON_ANY_SOCKET,
     ),
+    "event_client": (protocol.Ping,),
+    "event_server": (EventSummary, You, Matched, Presence, *ON_ANY_SOCKET),
     "hall_client": (protocol.Ping,),
     "hall_server": (HallMessage, *ON_ANY_SOCKET),
     "inbox_client": (protocol.Ping,),

@@ -25,11 +25,13 @@ STATUSES = {  # Every other refusal is a 400.
     "bad_token": 401,
     "login_required": 401,
     "csrf_failed": 403,
+    **dict.fromkeys(["not_host", "not_admitted", "event_locked", "removed"], 403),
     "not_found": 404,
     "method_not_allowed": 405,
+    **dict.fromkeys(["event_full", "event_finished", "event_paused", "round_is_on"], 409),
+    **dict.fromkeys(["too_few_members", "no_pairings", "no_draft", "stale_draft"], 409),
     "too_large": 413,
-    "too_many_rooms": 429,
-    "too_many_bots": 429,
+    **dict.fromkeys(["too_many_rooms", "too_many_bots", "too_many_events", "rate_limited"], 429),
 }
 
 
@@ -72,6 +74,11 @@ class Endpoint(View):
         response["Allow"] = allowed
         return response
 
+    def viewer(self) -> User | None:
+        """This is for a request that changes nothing."""
+        user = self._token_user or self.request.user
+        return user if isinstance(user, User) else None
+
     def user(self) -> User:
         if self._token_user:
             return self._token_user
@@ -86,7 +93,7 @@ class Endpoint(View):
             raise RefusedError(Message.BODY_TOO_LARGE, limit=MAX_BODY_BYTES)
         try:
             # Windows editors and shells start a file with a byte order mark.
-            return msgspec.json.decode(self._data.decode("utf-8-sig"), type=shape)
+            return msgspec.json.decode(self._data.decode("utf-8-sig") or "{}", type=shape)
         except UnicodeDecodeError:
             raise RefusedError(Message.BODY_NOT_UTF8) from None
         except msgspec.DecodeError as error:

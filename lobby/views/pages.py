@@ -14,12 +14,13 @@ from games import registry
 from games.core.protocol import RefusedError
 from games.core.room import chat
 from lobby import inbox
-from lobby.models import Room, Ticket, User
+from lobby.models import Event, Room, Ticket, User
 from lobby.rate_limits import address_of
 from lobby.rooms.browsers import mark_browser
 from lobby.rooms.codes import clean_code
 from lobby.rooms.finding import WATCH_KEY, find_by_watch_key, find_room
 from lobby.rooms.links import leads_only_here, shareable
+from lobby.views.event_lookup import with_event
 from lobby.views.games import describe, option_fields
 from lobby.views.wording import translated
 
@@ -40,6 +41,8 @@ def join(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("code", "")
     if link := re.search(f"/watch/({WATCH_KEY})", typed.lower()):
         return redirect("watch_only", link[1])
+    if Event.objects.filter(code=clean_code(typed)).exists():
+        return with_event(lambda request, event: redirect(event))(request, typed)
     found = _find(request, typed)
     return redirect(found) if isinstance(found, Room) else found
 

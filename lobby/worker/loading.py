@@ -15,6 +15,7 @@ from games.core.match.journal import Player, Setup
 from games.core.match.replay import read_recording
 from games.core.protocol import MatchResult, Phase, Reason
 from games.core.room.commands import AnyRoomCommand
+from games.core.room.policy import HostControls
 from games.core.room.records import AccessChanged, CommandOffset, SavedMatch, SavedRoom, SavedSeat
 from lobby.models import JournalPage, Match, Replay, ReplayChunk, Room, RoomCommand, Seat
 from lobby.worker.leases import Lease
@@ -48,6 +49,7 @@ def load(leases: Sequence[Lease]) -> list[LoadedRoom]:
                 barred_users=barred[room.pk],
                 access=AccessChanged(**room.access),
                 held=room.held,
+                controls=HostControls(**room.controls),
             ),
             {relay: CommandOffset(*offset) for relay, offset in room.command_offsets.items()},
         )

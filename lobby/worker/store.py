@@ -73,7 +73,7 @@ class _Rows:
         self._room_fields: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         self._seats: dict[int, Sequence[records.SavedSeat]] = {}
         self._playing: defaultdict[int, list[int | None]] = defaultdict(list)
-        self._closed: dict[int, list[int | None]] = {}
+        self._closed: dict[int, list[int | None] | None] = {}
         self._openings: list[tuple[int, records.MatchOpened]] = []
         self._pages: list[JournalPage] = []
         self._chunks: list[ReplayChunk] = []
@@ -155,7 +155,8 @@ class _Rows:
                     watchers=(),
                 )
                 self._seats[room] = []
-                self._closed[room] = [player.user for player in record.blameless]
+                blameless = record.blameless
+                self._closed[room] = None if blameless is None else [p.user for p in blameless]
                 RoomCommand.objects.filter(room=room).delete()
             case _:
                 raise TypeError(f"{type(record).__name__} is not a record that can be stored.")

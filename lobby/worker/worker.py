@@ -30,7 +30,7 @@ from lobby.worker.scheduler import Scheduler
 logger = logging.getLogger(__name__)
 
 POLL_EVERY_SECONDS = 1
-READ_COMMANDS_EVERY_SECONDS = 0.5
+READ_COMMANDS_EVERY_SECONDS = 0.25
 MAX_SILENT_POLLS = 3  # Counting polls, not seconds, keeps a stall here from looking like silence.
 CLAIM_AT_A_TIME = 16  # A batch of rooms shares its queries, but a new room waits for it.
 MAX_COMMAND_WAIT_MS = 50  # A command waits for its room's next wake, if that comes within this.

@@ -14,6 +14,7 @@ from games.core.bot import decide
 from games.core.match.journal import Player
 from games.core.protocol import decode
 from games.core.room import commands, effects, records
+from games.core.room.policy import HostControls
 from games.core.room.table import Table
 from lobby.rooms import policies
 
@@ -37,6 +38,7 @@ class Store:
         self.barred = set()
         self.access = records.AccessChanged()
         self.held = False
+        self.controls = HostControls()
         self.pages_written = Counter()
 
     def write(self, record):
@@ -102,6 +104,7 @@ class Store:
             self.barred,
             self.access,
             self.held,
+            self.controls,
         )
 
 
@@ -194,6 +197,10 @@ class Room:
 
     def reserve(self, *names):
         return self.under(policies.for_queue_match(), *names)
+
+    def control(self, **controls):
+        self.store.controls = HostControls(**controls)
+        self.handle(commands.SetControls(self.store.controls))
 
     def answer(self, request, action):
         self.handle(commands.BotAnswer(request, action))

@@ -59,6 +59,7 @@ class Match(ABC, Generic[G]):
     def __init__(self, rules: type[G], setup: Setup) -> None:
         self.rules = rules
         self.setup = setup
+        self.leavers_rank_last = True
         self.players: list[Player] = []  # They are by seat, and include those who left.
         self.colours: list[str] = []
         self.at = 0
@@ -86,8 +87,9 @@ class Match(ABC, Generic[G]):
     def leave(self, seats: Sequence[Seat], reason: Reason) -> None:
         self._play(Left(self.at, seats, reason))
 
-    def stop_if_only_bots_remain(self, reason: Reason) -> None:
-        if not self.result and all(self.players[seat].bot for seat in self.game.seats):
+    def stop(self, reason: Reason) -> None:
+        """End the match by the present scores."""
+        if not self.result:
             self._play(Stopped(self.at, reason))
 
     def abort(self, why: Message) -> None:
@@ -211,5 +213,5 @@ class Match(ABC, Generic[G]):
         return view
 
     def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
-        """A lower place is better. Whoever left is placed below all who stayed."""
-        return seat in self.game.left, result.rank
+        """A lower place is better."""
+        return self.leavers_rank_last and seat in self.game.left, result.rank

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from games.core.contract import Result, Seat, TickGame, View
+from games.core.contract import Seat, TickGame, View
 from games.core.match.base import Frame, Match, encode_frame
 from games.core.match.journal import (
     Acted,
@@ -30,6 +30,7 @@ ALIGN_MS = 25  # Matches start at multiples of this, so that the worker wakes on
 class TickMatch(Match[TickGame]):
     def __init__(self, rules: type[TickGame], setup: Setup) -> None:
         super().__init__(rules, setup)
+        self.leavers_rank_last = not rules.drop_in
         self.joins: Counter[int | None] = Counter()  # Bots count together, under None.
         self._origin = 0
         self._acks: dict[Seat, tuple[Seat, int, int]] = {}
@@ -146,6 +147,3 @@ class TickMatch(Match[TickGame]):
             secrets[seat] = self.game.secret(seat)
             own[seat] = encode_frame(replace(public, legal=legal, secret=secrets[seat]))
         return own, secrets if any(secrets) else None
-
-    def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
-        return (False, result.rank) if self.rules.drop_in else super()._place(seat, result)

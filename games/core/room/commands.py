@@ -8,6 +8,7 @@ from games.core.contract import Action
 from games.core.match.journal import Player
 from games.core.protocol import Act, Request
 from games.core.room.effects import BotRequest, Packed, SocketId
+from games.core.room.policy import HostControls
 
 
 class SocketCommand(Packed):
@@ -66,16 +67,28 @@ class RoomCommand(Struct, kw_only=True, omit_defaults=True, forbid_unknown_field
 
 class CloseRoom(RoomCommand, tag="close_room"):
     by_owner: bool = False  # An owner cannot close a room to escape from its match.
+    by_host: bool = False
 
 
 class AbortMatch(RoomCommand, tag="abort_match"):
     match: str | None = None  # None stands for whichever match is counting down or being played.
 
 
+class EndMatch(RoomCommand, tag="end_match"):
+    """The present scores decide the match. If it has not begun, it is called off."""
+
+
+class SetControls(RoomCommand, tag="set_controls"):
+    """Its sender also stores the controls with the room, for whichever table comes next."""
+
+    controls: HostControls
+
+
 class RemoveUser(RoomCommand, tag="remove_user"):
     """The user leaves the room, and may not come back."""
 
     user: int
+    by_host: bool = False
 
 
 class UnbarUser(RoomCommand, tag="unbar_user"):
@@ -96,7 +109,8 @@ class UnseatUser(RoomCommand, tag="unseat_user"):
     unless_playing: bool = False
 
 
-AnyRoomCommand = CloseRoom | AbortMatch | RemoveUser | UnbarUser | RenameUser | UnseatUser
+UserCommand = RemoveUser | UnbarUser | RenameUser | UnseatUser
+AnyRoomCommand = CloseRoom | AbortMatch | EndMatch | SetControls | UserCommand
 
 
 class BotAnswer(NamedTuple):

@@ -122,6 +122,7 @@ class Publisher:
     def _room(self, now: int) -> Room:
         state, owner = self._state, self._access.owner(self._state.seating)
         last, why_unrated = state.shown_result(), state.why_unrated()
+        arrival_due = state.arrival_due()
         seats = [
             TakenSeat(
                 seat=each.seat,
@@ -144,10 +145,13 @@ class Publisher:
             spectators=self.spectators(),
             capacity=state.capacity,
             reserved=state.reservation is not None,
+            wait_left=None if arrival_due is None else max(0, arrival_due - now),
             preview=state.upcoming.view if state.upcoming else None,
             rated=why_unrated is None,
             why_unrated=why_unrated,
             clocks_stopped=state.clocks_stopped,
+            pause=state.controls.pause,
+            chat=state.controls.chat,
             held=state.held,
             locked=self._access.locked,
             watchers=[each.name for each in self.watchers()[:MAX_WATCHERS_NAMED]],

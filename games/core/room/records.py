@@ -10,7 +10,7 @@ from games.core.contract import Options, Seat
 from games.core.match.journal import Player, Setup
 from games.core.match.replay import Chunk
 from games.core.protocol import MatchResult, Phase
-from games.core.room.policy import RoomPolicy
+from games.core.room.policy import HostControls, RoomPolicy
 
 
 class Urgency(IntEnum):
@@ -120,7 +120,8 @@ class OffsetsChanged(Record):
 
 
 class RoomClosed(Record):
-    blameless: Sequence[Player] = ()  # They were not to blame for a match that was called off.
+    # If a reserved match was called off, these players were not to blame for that.
+    blameless: Sequence[Player] | None = None
 
 
 class SavedMatch(Struct):
@@ -145,3 +146,4 @@ class SavedRoom(Struct):
     barred_users: Sequence[int]
     access: AccessChanged
     held: bool
+    controls: HostControls = HostControls()

@@ -67,6 +67,9 @@ class Seating:
     def bots(self) -> list[Occupant]:
         return [occupant for occupant in self._occupants if occupant.player.bot]
 
+    def present(self) -> list[Player]:
+        return [occupant.player for occupant in self if occupant.connected]
+
     def free_colour(self) -> str:
         taken = [occupant.colour for occupant in self]
         return min(self._colours, key=taken.count)

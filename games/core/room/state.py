@@ -16,6 +16,7 @@ from games.core.match.tick_match import TickMatch
 from games.core.match.turn_match import TurnMatch
 from games.core.messages import Message
 from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError, WhyUnrated
+from games.core.room.policy import HostControls
 from games.core.room.records import SavedMatch, SavedRoom
 from games.core.room.seating import Occupant, Seating, bot_player
 
@@ -40,8 +41,8 @@ def new_match(rules: type[Game], setup: Setup) -> Match[Any]:
 class Reservation(NamedTuple):
     """The wait for the players of a reserved room's first match."""
 
-    players: int
-    deadline: int | None  # It is None once they have all arrived.
+    players: int  # With fewer than this, the match is called off.
+    since: int | None  # It is None once they have all arrived.
 
 
 class RoomState:
@@ -53,7 +54,9 @@ class RoomState:
         self.options = rules.with_defaults(saved.options)
         self.capacity = rules.capacity(self.options)
         self.ticked = issubclass(rules, TickGame)
-        self.drop_in = issubclass(rules, TickGame) and rules.drop_in
+        self.controls = saved.controls
+        self.drop_in = issubclass(rules, TickGame) and rules.drop_in and saved.policy.rematches
+        self._fewest = max(rules.players.start, 2 if saved.policy.no_shows_forfeit else 1)
         # A game that has colours of its own, as Reversi has, ties them to its seats.
         keep_colours = self.drop_in or rules.colours is PALETTE
         self.seating = Seating(rules.colours, saved.policy.grace_ms, keep_colours=keep_colours)
@@ -75,7 +78,7 @@ class RoomState:
             self.seating.add(seat.player, seat.seat, seat.colour).ready = seat.ready or on_arrival
 
     def rebuild_match(self, saved: SavedMatch) -> None:
-        self.match, self.rated = new_match(self.rules, saved.setup), saved.rated
+        self.match, self.rated = self._new_match(saved.setup), saved.rated
         self.phase, self.last_result = "paused" if self.ticked else "playing", None
         try:
             journal = read_pages(saved.pages) if len(saved.pages) == saved.pages_written else []
@@ -105,7 +108,8 @@ class RoomState:
         for occupant in self.seating.people():
             occupant.gone_since = now
         if self.policy.reserved and not self._started:
-            self.reservation = Reservation(len(self.seating), now + self.policy.arrival_ms)
+            needed = self._fewest if self.policy.no_shows_forfeit else len(self.seating)
+            self.reservation = Reservation(needed, now)
         if self.match and not self.match.result:
             self.match.start_clock(now)
             self._clocks_wait_until = None if self.ticked else NEVER
@@ -115,6 +119,15 @@ class RoomState:
     @property
     def clocks_stopped(self) -> bool:
         return self.match is not None and self._clocks_wait_until is not None
+
+    @property
+    def paused_by_host(self) -> bool:
+        return self.controls.pause is not None
+
+    def arrival_due(self) -> int | None:
+        if self.reservation is None or self.reservation.since is None or self.paused_by_host:
+            return None
+        return self.reservation.since + (self.controls.arrival_ms or self.policy.arrival_ms)
 
     def shown_result(self) -> MatchResult | None:
         return None if self.upcoming else self.last_result
@@ -195,7 +208,7 @@ class RoomState:
             if not each.connected or not (each.ready or self.drop_in or each.player == owner)
         ]
         staying = [each.player for each in self.seating if each not in unready]
-        if len(staying) < self.rules.players.start or all(each.bot for each in staying):
+        if len(staying) < self._fewest or all(each.bot for each in staying):
             raise RefusedError(Message.NOT_ENOUGH_READY)
         self.held = False
         self.stand(unready, "resigned")
@@ -210,6 +223,8 @@ class RoomState:
         self._leave_match([occupant], "resigned")
 
     def act(self, occupant: Occupant, act: Act, lag_ms: int = 0) -> None:
+        if self.match and self.paused_by_host:
+            raise RefusedError(Message.PAUSED)
         if self.match is None or self.phase != "playing":
             is_late = self.last_result and act.match == self.last_result.match
             raise RefusedError(Message.MATCH_OVER if is_late else Message.NO_MATCH)
@@ -238,6 +253,23 @@ class RoomState:
         if match := self.match or self.upcoming:
             match.players = [player if each.user == player.user else each for each in match.players]
 
+    def set_controls(self, controls: HostControls, now: int) -> None:
+        """`step` begins a pause. When one ends, whoever is away gets their whole time to return."""
+        resumes = self.paused_by_host and controls.pause is None
+        self.controls = controls
+        if not resumes:
+            return
+        for occupant in self.seating:
+            occupant.gone_since = None if occupant.connected else now
+        if self.reservation:
+            self.reservation = self.reservation._replace(since=now)
+        if self.match and not self.ticked:
+            self._clocks_wait_until = NEVER
+            self._run(now)
+            self.match.repeat_frame()
+        elif self.match and not self.seating.all_cut_off():
+            self._count_down(now)
+
     # What happens with time
 
     def advance(self, now: int) -> None:
@@ -248,6 +280,8 @@ class RoomState:
 
     def step(self, now: int) -> bool:
         """Make the next change that is due, and return False if there is none."""
+        if self.paused_by_host:
+            return self._pause()
         cut_off = self.seating.all_cut_off()
         if self.match and not self.ticked and self._stop_or_start_clocks(now, all_cut_off=cut_off):
             self.match.repeat_frame()  # Pages count the clocks down from their last frame.
@@ -267,16 +301,32 @@ class RoomState:
             return False
         return True
 
+    def _pause(self) -> bool:
+        if self.upcoming:
+            self._wait()
+        elif self.match and self.has_departures(self.match):
+            self._note_departures(self.match)
+        elif self.match and self.phase != "paused":
+            self.phase, self.starts_at = "paused", None
+            for occupant in self.seating.playing():
+                self.match.let_go(occupant.seat)  # A key that is released now cannot be reported.
+            self.match.repeat_frame()
+        else:
+            return False
+        return True
+
     def has_departures(self, match: Match[Any]) -> bool:
         """True if the rules have put out a player whom the seating still takes to be playing."""
         return len(match.game.left) != self._departures
 
     def deadlines(self) -> list[int | None]:
         """When `step` may have something to do, or a turn game's clock runs out."""
+        if self.paused_by_host:
+            return []
         times = [*(end for end, _ in self._grace_ends()), *self._first_moves_due().values()]
         if self.match and not self.ticked:
             times.append(self._clocks_wait_until or self.match.due())
-        return [*times, self.starts_at, self.reservation.deadline if self.reservation else None]
+        return [*times, self.starts_at, self.arrival_due()]
 
     def blameless_if_called_off(self, now: int) -> list[Player] | None:
         """If the reserved match cannot take place, the players who are not to blame for that."""
@@ -284,9 +334,7 @@ class RoomState:
             return None
         if len(self.seating) < self.reservation.players:  # One stood up before the time was over.
             return [each.player for each in self.seating]
-        if self.reservation.deadline is not None and self.reservation.deadline <= now:
-            return [each.player for each in self.seating if each.connected]
-        return None
+        return self.seating.present() if (self.arrival_due() or NEVER) <= now else None
 
     def never_moved(self, now: int) -> list[Occupant]:
         """Return the players whose first move is overdue."""
@@ -303,6 +351,8 @@ class RoomState:
         """A waiting room keeps its maker's seat, as they may be away to send the invitation."""
         keeps = self.phase == "waiting" and self._maker is not None
         ends = self.seating.grace_ends()
+        if (due := self.arrival_due()) is not None:  # This wait takes the place of the usual one.
+            return [(due, o) for _, o in ends if self.policy.no_shows_forfeit]
         return [(end, o) for end, o in ends if not (keeps and o.player.user == self._maker)]
 
     def _stop_or_start_clocks(self, now: int, *, all_cut_off: bool) -> bool:
@@ -339,7 +389,7 @@ class RoomState:
         result = match.result
         people = {seat for seat, player in enumerate(match.players) if not player.bot}
         played = result.reason == "finished" or (
-            result.reason != "aborted" and people <= match.moved
+            result.reason not in ("aborted", "stopped") and people <= match.moved
         )
         went_wrong = result.detail_key not in (
             "",
@@ -362,14 +412,14 @@ class RoomState:
         if self.drop_in and ended.result.reason == "aborted":
             for occupant in list(self.seating):  # Faulty rules would otherwise restart for ever.
                 self.seating.remove(occupant)
-        elif self.drop_in and self.policy.rematches and not self.held and self._enough_seated():
+        elif self.drop_in and not self.held and self._enough_seated():
             self._prepare_match(now, ended if isinstance(ended, TickMatch) else None)
 
     def _is_over(self) -> bool:
         return self._started and not (self.match or self.policy.rematches)
 
     def _enough_seated(self) -> bool:
-        return len(self.seating) >= self.rules.players.start and bool(self.seating.people())
+        return len(self.seating) >= self._fewest and bool(self.seating.people())
 
     def _can_start(self) -> bool:
         if self.held or self._is_over():
@@ -384,16 +434,21 @@ class RoomState:
         self.phase, self.upcoming, self.starts_at = "waiting", None, None
         self.seating.renumber()
 
+    def _new_match(self, setup: Setup) -> Match[Any]:
+        match = new_match(self.rules, setup)
+        match.leavers_rank_last = not self.drop_in
+        return match
+
     def _prepare_match(self, now: int, last_round: TickMatch | None = None) -> None:
         match_id = b32encode(self._random_bytes(10)).decode().lower()
-        self.upcoming = new_match(self.rules, Setup(match_id, self._random_bytes(32), self.options))
+        self.upcoming = self._new_match(Setup(match_id, self._random_bytes(32), self.options))
         kept = last_round.kept_by([each.seat for each in self.seating]) if last_round else []
         if self.phase == "finished" and not self.drop_in:
             self.seating.rotate()
         self.seating.renumber()
         self._departures, self._clocks_wait_until = 0, None
         if self.reservation:
-            self.reservation = self.reservation._replace(deadline=None)
+            self.reservation = self.reservation._replace(since=None)
         players = [occupant.player for occupant in self.seating]
         self.upcoming.start(players, [occupant.colour for occupant in self.seating], kept)
         if self.ticked and not self.drop_in:
@@ -428,8 +483,9 @@ class RoomState:
             occupant.playing = False
         if self.match and seats:
             self.match.leave(seats, reason)
-            if not self.drop_in:
-                self.match.stop_if_only_bots_remain(reason)
+            staying = [self.match.players[seat] for seat in self.match.game.seats]
+            if not self.drop_in and (len(staying) < self._fewest or all(p.bot for p in staying)):
+                self.match.stop(reason)
 
     def _note_departures(self, match: Match[Any]) -> None:
         self._departures = len(match.game.left)

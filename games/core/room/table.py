@@ -128,6 +128,8 @@ class Table:
                 return state.act(self._seated(player), request, ask.lag_ms)
             case protocol.Chat():
                 speaker = self._logged_in(player)
+                if not state.controls.chat:
+                    raise RefusedError(Message.EVENT_CHAT_OFF)
                 text = self._chat.admit(speaker.user, request.text, self._now)
                 return self._publisher.publish_chat(speaker, text)
             case protocol.Sit():
@@ -177,7 +179,8 @@ class Table:
         match command:
             case commands.CloseRoom():
                 if not command.by_owner:
-                    self._close(Message.CLOSED_BY_ADMIN)
+                    by_host = command.by_host
+                    self._close(Message.DECIDED_BY_HOST if by_host else Message.CLOSED_BY_ADMIN)
                 elif state.drop_in or not state.match:
                     self._close(Message.CLOSED_BY_OWNER)
             case commands.AbortMatch():
@@ -186,8 +189,17 @@ class Table:
                     match.setup.id,
                 ):
                     state.abort(Message.STOPPED_BY_ADMIN)
+            case commands.EndMatch():
+                if state.match:
+                    state.match.stop("stopped")
+                elif state.reservation:
+                    self._close(Message.NOT_PLAYED, state.seating.present())
+            case commands.SetControls():
+                state.set_controls(command.controls, self._now)
+                self._publisher.room_changed()
             case commands.RemoveUser():
-                self._remove(command.user, Message.REMOVED_BY_ADMIN)
+                why = Message.REMOVED_BY_HOST if command.by_host else Message.REMOVED_BY_ADMIN
+                self._remove(command.user, why)
             case commands.UnbarUser():
                 self._access.unbar(command.user)
                 self._records.write(records.UserBarred(command.user, barred=False))
@@ -354,7 +366,7 @@ class Table:
     def _idle_at(self) -> int | None:
         """A match is played out first, unless it is a drop-in round, which another would follow."""
         state = self._state
-        if (state.match or state.upcoming) and not state.drop_in:
+        if state.reservation or ((state.match or state.upcoming) and not state.drop_in):
             return None
         if state.policy.empty_ms is not None and not state.seating:
             return self._last_activity + state.policy.empty_ms
@@ -363,7 +375,8 @@ class Table:
     def _close_if_unwanted(self) -> None:
         state = self._state
         if (blameless := state.blameless_if_called_off(self._now)) is not None:
-            self._close(Message.CALLED_OFF, *blameless)
+            forfeit = state.policy.no_shows_forfeit
+            self._close(Message.NOT_PLAYED if forfeit else Message.CALLED_OFF, blameless)
         elif never_moved := state.never_moved(self._now):
             self._close(Message.RIVAL_NEVER_MOVED, to_blame=never_moved)
         elif state.seating and not state.seating.people():
@@ -371,7 +384,12 @@ class Table:
         elif (idle_at := self._idle_at()) is not None and idle_at <= self._now:
             self._close(Message.CLOSED_IDLE)
 
-    def _close(self, why: Message, *blameless: Player, to_blame: Sequence[Occupant] = ()) -> None:
+    def _close(
+        self,
+        why: Message,
+        blameless: Sequence[Player] | None = None,
+        to_blame: Sequence[Occupant] = (),
+    ) -> None:
         self._closed = True
         if self._state.match:
             self._state.abort(why)

@@ -1,0 +1,70 @@
+"""An event's points and tiebreaks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+Ranks = Sequence[int | None]  # They are by seat. A forfeit has None, which ties with nobody.
+
+BYE_SHARES = {"party": 0.5, "swiss": 1.0, "round_robin": 0.0}
+PARTY_WIN = 100
+DIGITS = 9  # Sums of thirds must compare as equal in whatever order they were added.
+
+
+class Score(NamedTuple):
+    """Scores compare in the order in which they break ties."""
+
+    points: float = 0
+    buchholz: float = 0
+    sonneborn_berger: float = 0
+
+
+def points_in_room(event_format: str, ranks: Ranks) -> list[float]:
+    """Each player gets the share of the room's rivals that they beat. A tie counts half."""
+    rivals = len(ranks) - 1
+    # The sum includes a player's tie with themselves.
+    beaten = [sum(_against(own, other) for other in ranks) - 0.5 if own else 0 for own in ranks]
+    return [_points(event_format, count, rivals) for count in beaten]
+
+
+def scores(
+    event_format: str, rooms: Sequence[tuple[Sequence[int], Ranks]], byes: Iterable[int]
+) -> dict[int, Score]:
+    """Score the members of the rooms that have ended, and those who had a bye."""
+    points: defaultdict[int, float] = defaultdict(float)
+    # For each member, these are the rivals met, and how well the member did against each.
+    met: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
+    for members, ranks in rooms:
+        seats = list(zip(members, ranks, strict=True))
+        for (member, own), earned in zip(seats, points_in_room(event_format, ranks), strict=True):
+            points[member] += earned
+            met[member] += [
+                (rival, _against(own, rank)) for rival, rank in seats if rival != member
+            ]
+    for member in byes:
+        points[member] += _points(event_format, BYE_SHARES[event_format], 1)
+        met[member].append((member, BYE_SHARES[event_format]))
+    return {
+        member: Score(
+            tidy(points[member]),
+            tidy(sum(points[rival] for rival, _ in rivals)),
+            tidy(sum(points[rival] * share for rival, share in rivals)),
+        )
+        for member, rivals in met.items()
+    }
+
+
+def tidy(number: float) -> float:
+    """A whole number is given as one, so that JSON and CSV show 1 and not 1.0."""
+    rounded = round(number, DIGITS)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def _against(own: int | None, other: int | None) -> float:
+    if own is None:
+        return 0
+    return 1 if other is None or own < other else 0.5 if own == other else 0
+
+
+def _points(event_format: str, beaten: float, rivals: int) -> float:
+    return int(PARTY_WIN * beaten / rivals + 0.5) if event_format == "party" else beaten / rivals
