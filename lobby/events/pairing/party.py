@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from lobby.events.pairing.matching import Cost, price
-from lobby.events.pairing.record import FORBIDDEN, Record
+from lobby.events.pairing.record import FORBIDDEN, SAME_SIDE, UNBALANCED, Record
 from lobby.events.pairing.rooms import BYE, in_twos, split, with_bye
 from lobby.events.pairing.types import Pairings
 
@@ -17,13 +17,16 @@ def pair(shuffled: Sequence[int], record: Record) -> Pairings:
     place = {player: place for place, player in enumerate(shuffled)}
     fewest_byes = min(record.byes.values())
     clashes = record.clashes()
+    # Strict alternation splits a party into halves that only meet each other. Looking ahead makes
+    # up for that among a few players, but among more it leads to early repeats.
+    worth_avoiding = SAME_SIDE if len(shuffled) < 10 else UNBALANCED
 
     def cost(a: int, b: int) -> Cost:
         if b == BYE:
             return EXTRA_BYE * (record.byes[a] - fewest_byes), 0, 0
         clash = clashes[a][b]
         faults = REPEAT * record.met[a][b] + UNFAIR_FIRST_MOVE * (clash == FORBIDDEN)
-        return faults, clash, place[b] - place[a]
+        return faults, clash if clash >= worth_avoiding else 0, place[b] - place[a]
 
     field = with_bye(shuffled)
     return in_twos(field, record, price(field, cost))

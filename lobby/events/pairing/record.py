@@ -6,6 +6,12 @@ from typing import NamedTuple, Self
 
 from lobby.events.pairing.types import Pairings
 
+# How badly two players clash who are due the same side: one of them will repeat a side, or will
+# also add to their difference, or will break a rule.
+SAME_SIDE, UNBALANCED, FORBIDDEN = 1, 2, 3
+# A claim to a side is at least this strong if the rules demand it.
+DEMAND = 1000
+
 
 class FirstMoves(NamedTuple):
     """A player's first moves in rooms of two. Both numbers are negative for second moves."""
@@ -28,7 +34,9 @@ class FirstMoves(NamedTuple):
     @property
     def claim(self) -> int:
         """How strongly the player is due to move first, or second if this is negative."""
-        return 100 * self.forced - 3 * self.difference - max(-2, min(2, self.run))
+        if self.forced:
+            return self.forced * (DEMAND + abs(self.difference))
+        return -3 * self.difference - self.run
 
 
 @dataclass
@@ -40,6 +48,8 @@ class Record:
     first_moves: dict[int, FirstMoves]
     # The last round in which each player had the first seat, in a room of any size.
     last_led: dict[int, int]
+    # The seat order of each pair's last meeting in a room of two.
+    last_seats: set[tuple[int, int]]
     rounds: int = 0
 
     @classmethod
@@ -49,6 +59,7 @@ class Record:
             byes=dict.fromkeys(players, 0),
             first_moves=dict.fromkeys(players, FirstMoves()),
             last_led=dict.fromkeys(players, 0),
+            last_seats=set(),
         )
         for pairings in history:
             record._add(pairings)
@@ -56,9 +67,13 @@ class Record:
 
     def after(self, pairings: Pairings) -> "Record":
         """Return a copy with one more round."""
-        met = {player: dict(rivals) for player, rivals in self.met.items()}
         record = Record(
-            met, dict(self.byes), dict(self.first_moves), dict(self.last_led), self.rounds
+            {player: dict(rivals) for player, rivals in self.met.items()},
+            dict(self.byes),
+            dict(self.first_moves),
+            dict(self.last_led),
+            set(self.last_seats),
+            self.rounds,
         )
         record._add(pairings)
         return record
@@ -69,6 +84,9 @@ class Record:
             self.byes[player] += 1
         for room in pairings.rooms:
             present = [player for player in room if player in self.met]
+            if len(present) == len(room) == 2:
+                self.last_seats.discard((room[1], room[0]))
+                self.last_seats.add((room[0], room[1]))
             for player in present:
                 for rival in present:
                     self.met[player][rival] += rival != player
@@ -79,19 +97,13 @@ class Record:
                     self.first_moves[player] = self.first_moves[player].after(1 if leads else -1)
 
     def clashes(self) -> dict[int, dict[int, int]]:
-        """Rate each two players by their first moves.
-
-        The value is 0 if they are not due the same side. It is 1 if they are, and 2 if both are
-        also out of balance. It is `FORBIDDEN` if one of them would have to break a rule.
-        """
-        kinds = {moves: (moves.forced, moves.claim) for moves in self.first_moves.values()}
+        """Rate each two players by their first moves: 0 unless they are due the same side."""
+        claims = {player: moves.claim for player, moves in self.first_moves.items()}
         rows = {
-            moves: {
-                rival: _clash(*kind, *kinds[other]) for rival, other in self.first_moves.items()
-            }
-            for moves, kind in kinds.items()
+            claim: {rival: _clash(claim, other) for rival, other in claims.items()}
+            for claim in set(claims.values())
         }
-        return {player: rows[moves] for player, moves in self.first_moves.items()}
+        return {player: rows[claim] for player, claim in claims.items()}
 
     def seat(self, room: Sequence[int], board: int = 0) -> list[int]:
         """Put a room in seat order. Its players come best placed first."""
@@ -109,12 +121,8 @@ class Record:
         return Pairings(seated, sorted(set(self.met).difference(*rooms)))
 
 
-FORBIDDEN = 3
-
-
-def _clash(forced: int, claim: int, other_forced: int, other_claim: int) -> int:
-    if forced * other_forced > 0:
-        return FORBIDDEN
-    if claim * other_claim <= 0:
+def _clash(claim: int, other: int) -> int:
+    if claim * other <= 0:
         return 0
-    return 2 if min(abs(claim), abs(other_claim)) > 1 else 1
+    weaker = min(abs(claim), abs(other))
+    return FORBIDDEN if weaker >= DEMAND else UNBALANCED if weaker > 1 else SAME_SIDE

@@ -30,11 +30,15 @@ def pair(
     ):
         return _scheduled(players, len(history))
 
-    led = {(room[0], room[-1]): number for number, r in enumerate(history) for room in r.rooms}
-    options = _options(players, record, meetings, led)
-    if sum(_matches_left(record, meetings).values()) > 2 * FEW_MATCHES:
-        return next(options)
-    return min(options, key=lambda option: _play_out(players, record, meetings, led, option))
+    left = _matches_left(record, meetings)
+    if sum(left.values()) > 2 * FEW_MATCHES:
+        rooms = next(_options(players, record, meetings))
+    else:
+        # Those who have finished would only slow the search down.
+        record = Record.of([player for player in players if left[player]], history)
+        options = _options(players, record, meetings)
+        rooms = min(options, key=lambda rooms: _play_out(players, record, meetings, rooms))
+    return Pairings(rooms, sorted(set(players).difference(*rooms)))
 
 
 def _scheduled(players: Sequence[int], number: int) -> Pairings:
@@ -54,16 +58,15 @@ def _scheduled(players: Sequence[int], number: int) -> Pairings:
 
 def _matches_left(record: Record, meetings: int) -> dict[int, int]:
     return {
-        player: sum(meetings - times for times in met.values() if times < meetings) - meetings
+        player: sum(max(0, meetings - times) for rival, times in met.items() if rival != player)
         for player, met in record.met.items()
     }
 
 
-def _options(
-    players: Sequence[int], record: Record, meetings: int, led: dict[tuple[int, int], int]
-) -> Iterator[Pairings]:
-    """Yield good next rounds, the likeliest first. `led` has when one last led against another."""
+def _options(players: Sequence[int], record: Record, meetings: int) -> Iterator[list[list[int]]]:
+    """Yield the rooms of good next rounds, the likeliest first."""
     left = _matches_left(record, meetings)
+    unfinished = [player for player in players if left.get(player)]
     most = max(left.values())
     place = {player: place for place, player in enumerate(players)}
     clashes = record.clashes()
@@ -73,7 +76,7 @@ def _options(
         """The seats of the last meeting the other way round, if there was one and rules allow."""
         if not record.met[a][b]:
             return None
-        if led.get((a, b), -1) > led.get((b, a), -1):
+        if (a, b) in record.last_seats:
             a, b = b, a
         return [a, b] if forced[a] >= 0 >= forced[b] else None
 
@@ -92,27 +95,30 @@ def _options(
             (place[a] + place[b] - 2 * record.rounds) % len(players),
         )
 
-    costs = price(players, cost)
+    costs = price(unfinished, cost)
     # Two who must both take the same side wait, for as long as any other match can be played.
     fair = {(a, b): cost for (a, b), cost in costs.items() if clashes[a][b] != FORBIDDEN}
-    for pairs in choices(players, fair or costs):
-        rooms, byes = record.seat_all(pairs)
-        yield Pairings([swapped(*room) or room for room in rooms], byes)
+    for number, pairs in enumerate(choices(unfinished, fair or costs)):
+        rooms = [swapped(*room) or room for room in record.seat_all(pairs).rooms]
+        yield rooms
+        if number == 0:
+            for board, (a, b) in enumerate(rooms):
+                if forced[b] >= 0 >= forced[a]:
+                    yield [*rooms[:board], [b, a], *rooms[board + 1 :]]
 
 
 def _play_out(
-    players: Sequence[int],
-    record: Record,
-    meetings: int,
-    led: dict[tuple[int, int], int],
-    pairings: Pairings,
-) -> tuple[int, int]:
-    """Play this round and all that follow. Count the unfair first moves, and then the rounds."""
-    unfair = 0
-    while pairings.rooms:
+    players: Sequence[int], record: Record, meetings: int, rooms: list[list[int]]
+) -> tuple[int, int, int]:
+    """Play this round and all that follow.
+
+    Count the unfair first moves, the rounds, and the meetings with the same seats as the last.
+    """
+    unfair = same_seats = 0
+    while rooms:
         clashes = record.clashes()
-        unfair += sum(clashes[a][b] == FORBIDDEN for a, b in pairings.rooms)
-        led = led | {(room[0], room[1]): record.rounds for room in pairings.rooms}
-        record = record.after(pairings)
-        pairings = next(_options(players, record, meetings, led))
-    return unfair, record.rounds
+        unfair += sum(clashes[a][b] == FORBIDDEN for a, b in rooms)
+        same_seats += sum((a, b) in record.last_seats for a, b in rooms)
+        record = record.after(Pairings(rooms, []))
+        rooms = next(_options(players, record, meetings))
+    return unfair, record.rounds, same_seats

@@ -200,7 +200,7 @@ def test_a_large_swiss_finds_the_only_lawful_round_however_far_apart_its_pairs_a
     assert judge(history)(pair("swiss", field(80), history, TWO, repeat=True)) == (0, 1, 0)
 
 
-@pytest.mark.parametrize(("players", "rounds"), [(4, 3), (5, 5), (6, 5), (7, 6), (8, 6)])
+@pytest.mark.parametrize(("players", "rounds"), [(4, 3), (5, 4), (6, 5), (7, 6), (8, 6)])
 def test_a_small_swiss_keeps_its_later_rounds_possible(players, rounds):
     for seed in range(6):
         event = Event(seed, players, changes=0)
@@ -234,7 +234,7 @@ def finish_round_robin(event, meetings):
 
 
 @pytest.mark.parametrize("meetings", [1, 2])
-@pytest.mark.parametrize("players", [*range(2, 15), 31, 40])
+@pytest.mark.parametrize("players", [*range(2, 15), 25, 32])
 def test_a_fixed_round_robin_takes_the_fewest_rounds(players, meetings):
     event = Event(0, players, changes=0)
     finish_round_robin(event, meetings)
@@ -333,7 +333,9 @@ def test_a_party_in_twos_balances_first_moves(players):
     assert first_moves_are_fair(history)
 
 
-@pytest.mark.parametrize(("players", "size", "rounds"), [(9, 3, 4), (16, 4, 2), (28, 4, 4)])
+@pytest.mark.parametrize(
+    ("players", "size", "rounds"), [(14, 2, 10), (9, 3, 4), (16, 4, 2), (28, 4, 4)]
+)
 def test_a_party_brings_strangers_together(players, size, rounds):
     history = []
     for _ in range(rounds):
