@@ -1,6 +1,6 @@
 """The `playhall` command with cheap password hashes and short waits, which `QuickSite` runs.
 
-This is the only place where the tests change a constant of a real server.
+`CHANGES` is the only way in which the tests change a constant of a real server.
 """
 
 import os

@@ -104,10 +104,12 @@ class Event(models.Model):
             return "paused"
         return "playing" if round_is_on else "between" if self.rounds_started else "gathering"
 
+    def host_ids(self) -> list[int | None]:
+        return [self.host_id, *self.cohosts.values_list("pk", flat=True)]
+
     def is_hosted_by(self, user: User) -> bool:
         """Staff who may change events can step in, as the host may have gone."""
-        is_host = user.pk == self.host_id or self.cohosts.contains(user)
-        return is_host or (user.is_staff and user.has_perm("lobby.change_event"))
+        return user.pk in self.host_ids() or (user.is_staff and user.has_perm("lobby.change_event"))
 
     def rooms(self) -> RoomQuerySet:
         return Room.objects.open().filter(pk__in=self.pairings.values("room"))

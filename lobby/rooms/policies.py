@@ -3,6 +3,8 @@
 from games.core.protocol import WhyUnrated
 from games.core.room.policy import ARRIVAL_MS, RoomPolicy
 
+FIRST_MOVE_MS = 30_000
+
 CREATED = RoomPolicy("created")
 COMPUTER = RoomPolicy("computer", start="arrival")
 # Nobody has a link to a room of the queue's, so it closes once it is empty. A drop-in room is
@@ -32,6 +34,6 @@ def for_queue_match(why_unrated: WhyUnrated | None = None) -> RoomPolicy:
         rated=why_unrated is None,
         why_unrated=why_unrated or "rematch",
         has_owner=False,
-        first_move_ms=30_000,
+        first_move_ms=FIRST_MOVE_MS,
         empty_ms=0,
     )

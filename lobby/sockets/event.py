@@ -104,7 +104,7 @@ class Feed:
 
     def _read_people(self, event: Event) -> None:
         self.members = {member.user: member for member in members_of(event).values() if member.user}
-        self.hosts = [event.host_id or 0, *event.cohosts.values_list("pk", flat=True)]
+        self.hosts = list(filter(None, event.host_ids()))
         self.rooms = {
             member: Matched.to(pairing.room)
             for pairing in event.pairings.exclude(stage="ended").select_related("room")

@@ -1,6 +1,7 @@
 """The hall and the rooms, as pages."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
@@ -14,7 +15,7 @@ from games import registry
 from games.core.protocol import RefusedError
 from games.core.room import chat
 from lobby import inbox
-from lobby.models import Event, Room, Ticket, User
+from lobby.models import Event, Pairing, Room, Ticket, User
 from lobby.rate_limits import address_of
 from lobby.rooms.browsers import mark_browser
 from lobby.rooms.codes import clean_code
@@ -23,6 +24,14 @@ from lobby.rooms.links import leads_only_here, shareable
 from lobby.views.event_lookup import with_event
 from lobby.views.games import describe, option_fields
 from lobby.views.wording import translated
+
+
+class WayBack(NamedTuple):
+    """How the user gets from a room to its event."""
+
+    url: str
+    hosts: bool
+    plays: bool
 
 
 @require_safe
@@ -73,13 +82,19 @@ def _room_page(
     request: HttpRequest, room: Room, socket: str, play_link: str, *, watching: bool
 ) -> HttpResponse:
     game = describe(registry.installed()[room.game])
+    game["dropIn"] &= room.policy.rematches
     watch_link = shareable(request, room.watch_url)
+    pairing = Pairing.objects.filter(room=room).select_related("event").first()
+    way_back = _way_back(request, pairing) if pairing else None
     if not play_link:
         room.code = ""  # No template can give away a code that it does not have.
     context = {
         "room": room,
         "game": game,
         "watching": watching,
+        "pairing": pairing,
+        "event_url": way_back and way_back.url,
+        "hosts": way_back and way_back.hosts and not watching,
         "play_link": play_link,
         "watch_link": watch_link,
         "site": urlsplit(watch_link).netloc,
@@ -91,6 +106,10 @@ def _room_page(
             "wantsSeat": not watching and "spectate" not in request.GET,
             "reserved": room.reserved,
             "chatLimit": chat.MAX_LENGTH,
+            "event": pairing
+            and {
+                "returnTo": way_back.url if way_back and way_back.plays and not watching else None
+            },
             "matchPage": reverse("match", args=["ID"]),
             "firstMoveMs": room.policy.first_move_ms,
             "afterCallOff": _after_call_off(room),
@@ -111,6 +130,9 @@ def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
         return render(request, "too_many_codes.html", {"reason": translated(refusal)}, status=429)
     # It may have closed, or lack its game.
     room = Room.objects.filter(code=clean_code(typed)).first()
+    pairing = Pairing.objects.filter(room=room).first() if room else None
+    if pairing and (way_back := _way_back(request, pairing)):
+        return redirect(way_back.url)
     tickets = Ticket.objects.filter(user=user, room=None, game__in=registry.installed())
     if room and room.reserved and tickets.filter(game=room.game).exists():
         return redirect(_after_call_off(room))  # The match was called off, and their place is kept.
@@ -121,6 +143,17 @@ def _no_room(request: HttpRequest, room: Room | None, typed: str) -> HttpRespons
     last_match = room.matches.exclude(ended_at=None).order_by("ended_at").last() if room else None
     context = {"typed": typed, "room": room, "last_match": last_match}
     return render(request, "no_room.html", context, status=404)
+
+
+def _way_back(request: HttpRequest, pairing: Pairing) -> WayBack | None:
+    """A room's link must not give an unlisted event away to somebody who is not in it."""
+    event, user = pairing.event, request.user
+    member = event.members.filter(user=user).first() if isinstance(user, User) else None
+    hosts = isinstance(user, User) and user.pk in event.host_ids()
+    if not (member or hosts or event.listed):
+        return None
+    url = reverse("event_host" if hosts else "event", args=[event.code])
+    return WayBack(url, hosts, plays=member is not None and member.pk in pairing.members)
 
 
 def _after_call_off(room: Room) -> str:

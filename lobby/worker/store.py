@@ -134,7 +134,11 @@ class _Rows:
             case records.StartHeld():
                 self._room_fields[room].update(held=record.held)
             case records.AccessChanged():
-                access = {"locked_to": record.locked_to, "barred_browsers": record.barred_browsers}
+                access = {
+                    "locked_to": record.locked_to,
+                    "barred_browsers": record.barred_browsers,
+                    "browsers": record.browsers,
+                }
                 Room.objects.filter(pk=room).update(access=access, locked=bool(record.locked_to))
             case records.OffsetsChanged():
                 Room.objects.filter(pk=room).update(command_offsets=record.offsets)

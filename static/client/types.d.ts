@@ -1,7 +1,7 @@
 // The server's messages, and the contract between a page and a game's renderer.
 
 export type Phase = "waiting" | "countdown" | "playing" | "paused" | "finished";
-export type Reason = "finished" | "resigned" | "timeout" | "abandoned" | "aborted";
+export type Reason = "finished" | "resigned" | "timeout" | "abandoned" | "stopped" | "aborted";
 export type Options = Record<string, number | string>;
 
 export interface Player {
@@ -28,12 +28,16 @@ export interface Room {
   spectators: number;
   capacity: number;
   preview: unknown;
-  /** True while the seats are reserved for players from the queue who have not all arrived. */
+  /** True while the seats are reserved for players who have not all arrived. */
   reserved: boolean;
+  wait_left: number | null;
   /** This and `why_unrated` are about the match that is on, or else about the next. */
   rated: boolean;
-  why_unrated: "not_queue" | "guest" | "alone" | "drop_in" | "rematch" | null;
+  why_unrated: "not_queue" | "guest" | "alone" | "drop_in" | "rematch" | "event" | null;
   clocks_stopped: boolean;
+  /** While the room's event is paused, this is its host's message, which may be empty. */
+  pause: string | null;
+  chat: boolean;
   held: boolean;
   locked: boolean;
   /** The names of the first spectators who are logged in. */
@@ -246,6 +250,8 @@ export interface RoomSetup {
   /** How long a first move may take before the match is called off, if there is a limit. */
   firstMoveMs: number | null;
   chatLimit: number;
+  /** In an event's room, `returnTo` is where a player of the match goes after it. */
+  event: { returnTo: string | null } | null;
   /** The URL that a player is sent to if the match is called off. */
   afterCallOff: string;
   /** The URL of a match's page, with `ID` in place of the match's ID. */

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -20,9 +21,11 @@ from tests.client import Scripts
 from tests.faults.audit import RULES, audit, match_ids
 from tests.faults.cluster import several_processes
 from tests.faults.crowd import ROOM_SIZES, Crowd, accounts
+from tests.faults.event import EventHost
 
 LAST_FAULT_BY = 12 * 60  # seconds; every wait after it gives up within a minute
 MIX = ["reversi", "duel", "arena", "snake", "reversi", "duel", "arena", "snake", "reversi", "duel"]
+EVENT_MEMBERS = 12  # So many of the duel's players are in a tournament, and not in the queue.
 PACE = 1  # seconds between a player's moves, on average
 DEAF_AFTER = 3  # seconds that a worker plays on without Redis
 TARGETS = {"kill a worker": 10, "freeze a worker": 10, "stop a worker": 2}  # seconds to resume
@@ -152,6 +155,7 @@ class Chaos:
         return worst
 
 
+@contextmanager
 def gather(cluster, rooms, seed):
     """The queue puts all snakes in one room, so the others have rooms of their own."""
     games = list(islice(cycle(MIX), rooms))
@@ -163,7 +167,9 @@ def gather(cluster, rooms, seed):
         owner.own_room = guest.own_room = room["socket"]
     for player in crowd:
         player.moves = math.inf
-    return crowd
+    members = {player: tokens[player.name] for player in crowd.of("duel")[:EVENT_MEMBERS]}
+    with EventHost(cluster, accounts(cluster, 1)[0][1], members, seed) as host, crowd:
+        yield crowd, host
 
 
 def report(chaos, found):
@@ -190,7 +196,7 @@ def main():
         cores_kept_awake(),
         tempfile.TemporaryDirectory() as folder,
         several_processes(Path(folder)) as cluster,
-        gather(cluster, options.rooms, options.seed) as crowd,
+        gather(cluster, options.rooms, options.seed) as (crowd, host),
     ):
         chaos = Chaos(cluster, crowd, random.Random(options.seed))
         try:
@@ -200,11 +206,12 @@ def main():
                     break
                 print(f"\rFault {number} of {options.faults}", end=" ", file=sys.stderr)
                 chaos.strike()
-            crowd.leave()
+            host.wind_up(crowd)
         except AssertionError:
             print(cluster.log(), file=sys.stderr)
             raise
         found = audit(cluster, crowd.players, match_ids(cluster))
+        found.event_rounds, found.wrong_events = host.audit()
         log = cluster.log()
     report(chaos, found)
     print(f"{sum(chaos.count.values())} faults in {time.monotonic() - began:.0f} s")

@@ -12,6 +12,7 @@ import asyncio
 import gc
 import operator
 import os
+import random
 import signal
 import sys
 import time
@@ -25,6 +26,7 @@ import uvloop
 
 from config.tools.loadtest.client import Socket
 from config.tools.loadtest.load import for_each
+from tests.bench.event import LargeEvent
 from tests.bench.speed.contenders import Stage, start_worker
 from tests.bench.speed.measures import TIMEOUT, throwaway
 from tests.bench.speed.processes import (
@@ -254,6 +256,30 @@ async def bots(server):
             yield f"30 hard Reversi bots answered {moves} moves in 15 s; {effect()}"
 
 
+async def event(server):
+    """Each figure is the worst of five rounds of a Reversi Swiss."""
+    for size in (200, 500):
+        async with throwaway(server.game("reversi")) as load:
+            swiss = LargeEvent(load.site, server.tokens[-1])
+            await swiss.gather(server.tokens[-size - 1 : -1], format="swiss", game="reversi")
+            async with bystanders(server) as effect:
+                paired, begun, paused, dice = [], [], [], random.Random(size)
+                for _ in range(5):
+                    answered, seen = await swiss.seconds_until_all_have("first_frame_at", "/rounds")
+                    paired.append(answered)
+                    begun.append(seen)
+                    paused.append((await swiss.seconds_until_all_have("paused_at", "/pause"))[1])
+                    await swiss.post("/resume")
+                    await swiss.end_round(dice)
+                scale = size / 200
+                yield (
+                    f"{size} members: paired in {against(2 * scale, max(paired), '{:.2f} s')}, "
+                    f"all have a frame in {against(5 * scale, max(begun), '{:.1f} s')}, "
+                    f"paused in {against(scale, max(paused), '{:.2f} s')}; {effect()}"
+                )
+            swiss.leave()
+
+
 async def overload(server):
     """Far more than a core holds must neither cost a match nor leave the server any slower."""
     async with throwaway(server.arena(120)) as load:
@@ -317,7 +343,19 @@ async def soak(server):
 
 SCENES = {
     scene.__name__: scene
-    for scene in (idle, hall, reconnect, restart, logins, endings, bots, overload, handover, soak)
+    for scene in (
+        idle,
+        hall,
+        reconnect,
+        restart,
+        logins,
+        endings,
+        bots,
+        event,
+        overload,
+        handover,
+        soak,
+    )
 }
 
 

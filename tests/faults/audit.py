@@ -22,6 +22,8 @@ class Audit:
     seen_turns: int = 0
     matches: int = 0
     rating_changes: int = 0
+    event_rounds: int = 0
+    wrong_events: list = field(default_factory=list)
     lost_turns: list = field(default_factory=list)
     wrong_results: list = field(default_factory=list)  # doubled, missing or not as shown
     wrong_ratings: list = field(default_factory=list)

@@ -25,6 +25,8 @@ class Player:
     def __init__(self, name, token, game, ports, seed, pace):
         self.name, self.game = name, game
         self.own_room = None  # The path of a room's socket. Without one, the player queues.
+        self.queue_path = f"/ws/queue/{game}/"  # An event's socket sends `matched` too.
+        self.pause = None  # This is the message of the pause that the host has not yet ended.
         self.moves = 0  # how many more turns it may take
         self.away = self.leaving = self.gone = False
 
@@ -43,6 +45,7 @@ class Player:
         self._reached = (None, 0)  # a match, and the turn or tick of its last frame
         self._unplayed = None  # This holds the decision it answered, until a frame shows the move.
         self._may_step_back = False
+        self._pause_shown = None  # This is a room's code, and the last pause that it showed.
 
     @property
     def playing(self):
@@ -88,7 +91,7 @@ class Player:
             self.port = self.room = self.frame = None
 
     async def _queue(self):
-        async with self._open(f"/ws/queue/{self.game}/") as socket:
+        async with self._open(self.queue_path) as socket:
             while not self.leaving:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(STEP):
@@ -116,6 +119,7 @@ class Player:
                 self.room, self.in_outage = message, False
                 self.room_messages.append((time.monotonic(), self.code))
                 self._may_step_back = True
+                self._note_pause(message["pause"])
             case {"type": "frame", "turn": turn, "match": match}:
                 self._note_turn(match, turn, message)
             case {"type": "frame", "tick": tick}:
@@ -126,6 +130,11 @@ class Player:
                 self.in_outage = True
             case {"type": "error", "code": "bad_message" | "bad_token" | "login_ended"}:
                 self.unexpected.append(message)
+
+    def _note_pause(self, pause):
+        if self._pause_shown == (self.code, self.pause) and self.pause not in (None, pause):
+            self.unexpected.append(f"{self.code} forgot its pause")
+        self._pause_shown = (self.code, pause)
 
     def _note_turn(self, match, turn, frame):
         self.turns.append(frame)

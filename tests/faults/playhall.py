@@ -3,7 +3,7 @@
 import signal
 import time
 
-from tests.quick_playhall import main
+from tests.quick_playhall import CHANGES, main
 
 SKIP_SECONDS = 120
 
@@ -15,4 +15,6 @@ def skip(*_):
 
 if __name__ == "__main__":  # The processes in which bots think import this module too.
     signal.signal(signal.SIGUSR1, skip)
+    # Players make no move while a test starts processes, which can be slow on a busy machine.
+    CHANGES["lobby.rooms.policies.FIRST_MOVE_MS"] = 3_600_000
     main()

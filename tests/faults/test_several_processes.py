@@ -1,13 +1,16 @@
 """Faults of a site of two web processes and two workers, on Redis and PostgreSQL."""
 
+import math
 import signal
 import time
 
 import pytest
 
 from tests.client import Scripts
+from tests.faults.audit import audit, match_ids
 from tests.faults.cluster import FAULTS_PROGRAM, several_processes
-from tests.faults.crowd import ROOM_SIZES, accounts
+from tests.faults.crowd import ROOM_SIZES, Crowd, accounts
+from tests.faults.event import EventHost
 from tests.faults.scenario import (
     allow_a_turn,
     check_rewinds,
@@ -181,3 +184,25 @@ def test_play_pauses_while_a_service_restarts(cluster, people, service, name):
         finally:
             server.start()
     assert f"{name} is not answering" in cluster.log()
+
+
+def test_an_event_keeps_its_pause_and_counts_each_result_once_when_everything_is_killed(cluster):
+    (_, token), *people = accounts(cluster, 5)
+    earlier, crowd = match_ids(cluster), Crowd(cluster, people, ["duel", "duel"], pace=0)
+    host = EventHost(cluster, token, {player: dict(people)[player.name] for player in crowd})
+    host.pausing = False
+    with host, crowd:
+        crowd.wait_until(lambda player: player.playing, "the first round")
+        host.pause()
+        cluster.stop()
+        since = time.monotonic()
+        cluster.start()
+        wait_for_takeover(crowd, since)
+        crowd.wait_until(lambda player: (player.room or {}).get("pause"), "the pause")
+        for player in crowd:
+            player.moves = math.inf
+        host.resume()
+        eventually(lambda: len(host.get()["rounds"]) > 2, "two more rounds")
+        host.wind_up(crowd)
+        assert host.audit()[1] == []
+    assert audit(cluster, crowd.players, match_ids(cluster) - earlier).losses == {}

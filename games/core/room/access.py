@@ -20,14 +20,15 @@ class Access:
         self._barred_users = set(saved.barred_users)
         self._barred_browsers = dict(saved.access.barred_browsers)
         self._locked_to = saved.access.locked_to
-        self._browser_of: dict[int | None, str] = {}
+        self._browser_of = {user: browser for browser, user in saved.access.browsers.items()}
 
     @property
     def locked(self) -> bool:
         return self._locked_to is not None
 
-    def record(self) -> AccessChanged:
-        return AccessChanged(self._locked_to, dict(self._barred_browsers))
+    def record(self, seating: Seating) -> AccessChanged:
+        seated = {browser: user for user, browser in self._browser_of.items() if seating.of(user)}
+        return AccessChanged(self._locked_to, dict(self._barred_browsers), seated)
 
     def is_maker(self, user: int | None) -> bool:
         return self.maker is not None and self.maker.user == user
@@ -59,7 +60,7 @@ class Access:
                 return Message.REMOVED
             if enter.player and self._locked_to is not None and user not in self._locked_to:
                 return Message.LOCKED
-        if person and enter.browser:
+        if user and enter.browser:
             self._browser_of[user] = enter.browser
         return None
 

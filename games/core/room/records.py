@@ -94,6 +94,7 @@ class StartHeld(Record):
 class AccessChanged(Record):
     locked_to: list[int] | None = None  # If the room is locked, only these users may enter.
     barred_browsers: dict[str, int] = {}  # Each was barred together with this user.
+    browsers: dict[str, int] = {}  # These seated users' browsers are known, even after a restart.
     replaces_earlier = True
 
 

@@ -484,7 +484,8 @@ class RoomState:
         if self.match and seats:
             self.match.leave(seats, reason)
             staying = [self.match.players[seat] for seat in self.match.game.seats]
-            if not self.drop_in and (len(staying) < self._fewest or all(p.bot for p in staying)):
+            no_rival = self.policy.no_shows_forfeit and len(staying) < 2
+            if not self.drop_in and (no_rival or all(each.bot for each in staying)):
                 self.match.stop(reason)
 
     def _note_departures(self, match: Match[Any]) -> None:

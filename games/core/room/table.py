@@ -46,6 +46,7 @@ class Table:
         self._state = RoomState(rules, saved, random_bytes)
         self._connections = Connections()
         self._access = Access(saved)
+        self._stored_access = saved.access
         self._effects = Effects()
         self._records = RecordWriter(self._state, self._effects, saved)
         self._publisher = Publisher(self._state, self._connections, self._access, self._effects)
@@ -134,6 +135,7 @@ class Table:
                 return self._publisher.publish_chat(speaker, text)
             case protocol.Sit():
                 state.sit(self._logged_in(player))
+                self._write_access()
             case protocol.Ready():
                 state.ready(self._seated(player))
             case protocol.Resign():
@@ -170,7 +172,7 @@ class Table:
             case protocol.Lock():
                 here = [each.user for each in self._people_here() if each.user]
                 self._access.lock_to(here if request.on else None)
-                self._records.write(self._access.record())
+                self._write_access()
             case _:
                 assert_never(request)
 
@@ -203,7 +205,7 @@ class Table:
             case commands.UnbarUser():
                 self._access.unbar(command.user)
                 self._records.write(records.UserBarred(command.user, barred=False))
-                self._records.write(self._access.record())
+                self._write_access()
             case commands.RenameUser():
                 self._rename(Player(command.name, command.user))
                 self._publisher.room_changed()
@@ -259,11 +261,16 @@ class Table:
     def _remove(self, user: int, why: Message) -> None:
         self._access.bar(user)
         self._records.write(records.UserBarred(user))
-        self._records.write(self._access.record())
+        self._write_access()
         for socket in self._connections.all_sockets_of(user):
             self._note_presence(self._connections.remove(socket), present=False)
             self._publisher.turn_away(socket, Error.of(why))
         self._unseat(user)
+
+    def _write_access(self) -> None:
+        if (access := self._access.record(self._state.seating)) != self._stored_access:
+            self._stored_access = access
+            self._records.write(access)
 
     def _unseat(self, user: int) -> None:
         self._publisher.room_changed()

@@ -46,7 +46,7 @@ export class ChatInput {
     /** @type {Record<string, string | undefined>} */
     const reasons = {
       muted: gettext("An administrator has muted you, so nobody saw that."),
-      chat_off: gettext("Chat is turned off on this site."),
+      chat_off: messageText(error),
       rate_limited: gettext("You are writing too fast. Wait a few seconds and send it again."),
       bad_message: messageText(error),
     };

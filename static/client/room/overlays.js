@@ -78,7 +78,7 @@ export function showCloseReason(connection, state) {
   byId("take-over").hidden = stoppedBy !== REPLACED;
   byId("log-in-again").hidden = closeError?.code !== "login_ended";
   byId("watch-instead").hidden = closeError?.code !== "room_locked";
-  byId("stopped-hall").hidden = state.controls.hall;
+  byId("stopped-hall").hidden = state.controls.hall || state.inEvent;
 }
 
 /**

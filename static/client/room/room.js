@@ -1,6 +1,6 @@
 // The room page's script. It connects the socket to the board, the panels and the controls.
 
-import { Connection } from "../shared/connection.js";
+import { Connection, REPLACED } from "../shared/connection.js";
 import { byId, dialog, element, pageData, setUpDialogs } from "../shared/dom.js";
 import { GameView } from "../shared/game-view.js";
 import { Sounds } from "../shared/sounds.js";
@@ -8,6 +8,7 @@ import { gettext, messageText } from "../shared/text.js";
 import { Chat } from "./chat.js";
 import { ChatInput } from "./chat-input.js";
 import { ClickGuard } from "./click-guard.js";
+import { EventMatch } from "./event-match.js";
 import { Feed } from "./feed.js";
 import { setUpInvitations } from "./invite.js";
 import { countDown, showCloseReason, showConnection, toast } from "./overlays.js";
@@ -22,7 +23,14 @@ import { RoomState } from "./state.js";
 const STANDINGS_MS = 15_000;
 // An input that was on its way as the match ended or paused, or as its player left, is refused with
 // one of these keys. The page already shows what happened.
-const TOO_LATE = ["no_match", "match_over", "left_match", "only_watching", "no_match_to_resign"];
+const TOO_LATE = [
+  "no_match",
+  "match_over",
+  "left_match",
+  "only_watching",
+  "no_match_to_resign",
+  "paused",
+];
 
 /** @type {RoomSetup} */
 const setup = pageData("setup");
@@ -34,6 +42,7 @@ const clicks = new ClickGuard();
 const owner = new OwnerControls(state, request);
 const chat = new Chat(state, owner);
 const chatInput = setup.watching ? null : new ChatInput(state, send, setup.chatLimit);
+const eventMatch = setup.event && new EventMatch(state, setup.event.returnTo);
 const gameView = new GameView(byId("stage"), await import(setup.game.renderer), {
   get active() {
     return state.active;
@@ -164,7 +173,9 @@ function connectionChanged() {
   if (afterLeaving) return afterLeaving();
   // A player who never moved may have walked away, and would only hold up the next rival too.
   const idle = connection.closeError?.key === "no_first_move";
-  if (why === "called_off" && state.ownSeat && !idle) return location.replace(setup.afterCallOff);
+  if (why === "called_off" && state.ownSeat && !idle && !eventMatch) {
+    return location.replace(setup.afterCallOff);
+  }
   // The reserved room closed while this page was loading or disconnected. A reload lets the server
   // decide whether this player goes back to the queue.
   if (why === "no_such_room" && state.room.reserved && !setup.watching) return location.reload();
@@ -221,7 +232,7 @@ function sitOrWatch() {
     return;
   }
   seekingSeat = false;
-  if (state.ownSeat || state.name === null) return;
+  if (state.ownSeat || state.name === null || eventMatch) return;
   toast(
     state.full
       ? gettext("This room is full, so you are watching.")
@@ -292,6 +303,7 @@ function show() {
   showRoom(state, matchPage);
   owner.show();
   showCloseReason(connection, state);
+  eventMatch?.show(connection.stoppedBy === REPLACED);
   // If the focused button has just disappeared, a keyboard user would be sent to the top of the
   // page.
   if (focused && (!focused.isConnected || focused.closest("[hidden]"))) byId("stage").focus();

@@ -18,6 +18,8 @@ export function statusText(state) {
   const { room, match, ownSeat } = state;
   if (state.outage) return gettext("Waiting for the server");
   if (!state.synced) return gettext("Not connected");
+  if (state.inEvent && match.result) return gettext("The match is over");
+  if (room.pause !== null) return gettext("Paused by the host");
   if (room.phase === "paused") return gettext("Paused until the players are back");
   if (room.phase === "countdown") return gettext("Get ready…");
   if (!state.running) return waitingText(state);
@@ -72,8 +74,8 @@ function waitingText(state) {
  * Says whether the match that is on, or else the next, is rated, and what the owner has set.
  * @param {RoomState} state
  */
-export function termsText({ room, endedMatch, running, ended }) {
-  if (!room.capacity || ended) return "";
+export function termsText({ room, endedMatch, running, ended, inEvent }) {
+  if (!room.capacity || ended || (inEvent && endedMatch)) return "";
   const why =
     room.why_unrated &&
     {
@@ -82,6 +84,7 @@ export function termsText({ room, endedMatch, running, ended }) {
       alone: gettext("there is no rival"),
       drop_in: gettext("players come and go"),
       rematch: gettext("rematches do not count"),
+      event: gettext("it counts only in the event"),
     }[room.why_unrated];
   const unrated =
     endedMatch && !running
@@ -90,6 +93,7 @@ export function termsText({ room, endedMatch, running, ended }) {
   const terms = [
     room.locked && gettext("Locked"),
     room.held && gettext("Start held"),
+    !room.chat && gettext("Chat off"),
     room.rated ? gettext("Rated") : unrated,
   ];
   return terms.filter(Boolean).join(" · ");
@@ -101,6 +105,7 @@ export function termsText({ room, endedMatch, running, ended }) {
  */
 export function warningText(state) {
   const { room, people } = state;
+  if (room.pause !== null) return "";
   if (state.firstMoveDue) {
     const seconds = Math.round((state.firstMoveMs ?? 0) / 1000);
     return gettext("Make your first move within %(seconds)s s, or the match is called off.", {
@@ -197,6 +202,7 @@ export function resultHeading({ reason, standings }, seat) {
  */
 export function resultReason(result, dropIn) {
   const { reason, standings, left = [] } = result;
+  if (result.detail_key === "decided_by_host") return messageText(result);
   if (reason === "aborted") {
     return `${messageText(result)} ${gettext("It counts for nobody.")}`.trim();
   }
@@ -207,6 +213,7 @@ export function resultReason(result, dropIn) {
   const [resigned, late, away] = [who("resigned"), who("timeout"), who("abandoned")];
   const sentences = [
     reason === "finished" && gettext("Played to the end."),
+    reason === "stopped" && gettext("The host ended it, and the scores decided."),
     resigned && gettext("%(names)s resigned.", { names: resigned }),
     late && gettext("%(names)s ran out of time.", { names: late }),
     away && gettext("%(names)s left and did not come back in time.", { names: away }),

@@ -14,6 +14,8 @@ export class RoomState {
   /** Whether the socket has closed for good. */
   ended = false;
   projecting = false;
+  /** When the wait for a reserved match's players ends, by `performance.now`. @type {number | null} */
+  waitEndsAt = null;
   /** The last match that ended while this page was open. @type {Match | null} */
   lastMatch = null;
   /** Whether a drop-in round has just ended, and its standings are still being shown. */
@@ -33,16 +35,20 @@ export class RoomState {
     capacity: 0,
     preview: null,
     reserved: false,
+    wait_left: null,
     rated: false,
     why_unrated: null,
     clocks_stopped: false,
+    pause: null,
+    chat: true,
     held: false,
     locked: false,
     watchers: [],
   };
 
   /** @param {RoomSetup} setup */
-  constructor({ game, watching, reserved, firstMoveMs }) {
+  constructor({ game, watching, reserved, firstMoveMs, event }) {
+    this.inEvent = event !== null;
     this.room.reserved = reserved;
     this.game = game;
     this.watching = watching;
@@ -55,6 +61,7 @@ export class RoomState {
     const wasCountingDown = this.synced && this.room.preview !== null;
     const wasTicking = this.ticking;
     this.room = room;
+    this.waitEndsAt = room.wait_left === null ? null : performance.now() + room.wait_left;
     this.synced = true;
     this.outage = "";
     // A match gets its ID only when the countdown ends. Keeping the same `Match` keeps its
@@ -232,6 +239,12 @@ export class RoomState {
     const seated = reachable && ownSeat !== undefined;
     const committed = seated && ownSeat.playing && !dropIn;
     const played = !running && match.result !== null && match.seat !== null;
+    if (this.inEvent) {
+      // The event gives out the seats, and there is no rematch.
+      const none = { sit: false, enter: false, ready: false, stand: false, again: false };
+      const over = match.result !== null || this.ended;
+      return { ...none, hall: false, resign: committed, event: over, invite: false, manage: false };
+    }
     const { unready } = this;
     const ready = room.seats.filter((seat) => !unready.includes(seat));
     const enough = ready.length >= this.game.fewest && ready.some((seat) => !seat.bot);

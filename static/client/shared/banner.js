@@ -6,9 +6,10 @@ import { storage } from "./storage.js";
 import { gettext } from "./text.js";
 
 /** @import { Notice } from "../types.js" */
-/** @typedef {{ type: string, url: string, text: string, label: string, close?: string }} Item */
+/** @typedef {{ type: string, url: string, text: string, label: string, close?: string, follow?: boolean }} Item */
 
 const DISMISSED = "playhall.notice";
+const FOLLOWED = "playhall.followed";
 const USER = "playhall.user";
 
 const inbox = byId("inbox");
@@ -50,9 +51,12 @@ function connect() {
 
 /** @param {Item[]} items */
 function showItems(items) {
-  const shown = items.filter(
-    ({ type, url }) => url.split("?")[0] !== location.pathname && (closeForm || type !== "room"),
-  );
+  const shown = items.filter(({ type, url }) => {
+    if (type === "event") return !location.pathname.startsWith(url) && !pageHas("room-page");
+    return url.split("?")[0] !== location.pathname && (closeForm || type !== "room");
+  });
+  const seat = items.find(({ follow }) => follow);
+  if (seat) goToSeat(seat.url);
   // A row that has not changed is kept, as it may have the focus or a finger on it.
   const before = [...inbox.children];
   const rows = shown.map(makeRow);
@@ -60,6 +64,21 @@ function showItems(items) {
     inbox,
     rows.map((row) => before.find((old) => contentOf(old) === contentOf(row)) ?? row),
   );
+}
+
+/**
+ * Takes the user to their match in an event, but only once, so that Back still works.
+ * @param {string} url
+ */
+function goToSeat(url) {
+  if (pageHas("stays") || pageHas("projecting") || storage()?.getItem(FOLLOWED) === url) return;
+  remember(FOLLOWED, url);
+  if (url !== location.pathname) location.assign(url);
+}
+
+/** @param {string} name */
+function pageHas(name) {
+  return document.body.classList.contains(name);
 }
 
 /** @param {Item} item */

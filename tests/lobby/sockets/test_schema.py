@@ -10,14 +10,20 @@ from msgspec.structs import fields
 
 from games.core import protocol
 from games.core.messages import Message
-from lobby.sockets import hall, inbox, queue
+from lobby.events import summary
+from lobby.sockets import event, hall, inbox, queue
 from lobby.sockets.schema import MESSAGES, schema
 from tests.client import Socket
+from tests.events import Evening
 from tests.site import ROOT
 
 PAGE = (ROOT / "docs/protocol.md").read_text()
 LISTED = {struct for structs in MESSAGES.values() for struct in structs}
 ONLY_OVER_HTTP = ("lobby/views/", "lobby/accounts/", "lobby/rooms/creating.py")
+ONLY_OVER_HTTP += tuple(
+    f"lobby/events/{name}.py" for name in ("creating", "games", "members", "rounds", "controls")
+)
+ONLY_OVER_HTTP += ("lobby/models/events.py",)
 
 
 def validator(document, direction):
@@ -29,7 +35,7 @@ def tag(struct):
 
 
 def test_the_schema_has_every_message_that_is_defined():
-    modules = (protocol, hall, inbox, queue)
+    modules = (protocol, hall, inbox, queue, event, summary)
     members = [each for module in modules for each in vars(module).values()]
     structs = {each for each in members if isinstance(each, type) and issubclass(each, Struct)}
     assert {struct for struct in structs if tag(struct)} == LISTED
@@ -99,6 +105,13 @@ def test_real_traffic_of_every_game_fits_the_served_schema(scripts, monkeypatch)
     seated.until("frame")
     seated.send("stand")
 
+    monkeypatch.undo()
+    evening = Evening(scripts, 2, host=tokens[0])
+    evening.play_round()
+    evening.do("draft", repeat=True)
+    sockets[host := scripts.open(evening.socket_path, tokens[0])] = "event"
+    host.until("presence")
+
     served = scripts.get("/api/schema").json()
     assert served == json.loads(json.dumps(schema()))
     traffic = [(f"{sockets[socket]}_client", message) for socket, message in sent]
@@ -111,8 +124,14 @@ def test_real_traffic_of_every_game_fits_the_served_schema(scripts, monkeypatch)
 
 
 def test_the_page_names_every_message_field_and_close_code():
-    named = set(re.findall(r"`(\w+)`", PAGE))
+    named = set(re.findall(r"`(\w+)`", PAGE + (ROOT / "docs/events-api.md").read_text()))
     structs = LISTED | {protocol.TakenSeat, protocol.Standing, inbox.Item}
+    structs |= {
+        summary.EventStanding,
+        summary.RoundSummary,
+        summary.RoomSummary,
+        summary.DraftSummary,
+    }
     wanted = {*map(tag, LISTED), *MESSAGES, *(f.name for each in structs for f in fields(each))}
     assert wanted - named == set()
     assert [code for code in protocol.CloseCode if str(code.value) not in PAGE] == []

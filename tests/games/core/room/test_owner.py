@@ -116,3 +116,14 @@ def test_an_owner_can_close_a_room_but_not_to_escape_a_match():
     room.send("ada", "resign")
     room.handle(CloseRoom(by_owner=True))
     assert room.last("bo", "error")["key"] == "closed_by_owner"
+
+
+def test_a_browser_is_barred_even_if_its_player_has_been_away_since_a_restart():
+    room = Room(Reversi).sit("ada")
+    room.enter("bo", browser="phone")
+    room.send("bo", "sit")
+    room.restart()
+    room.enter("ada")
+    room.send("ada", "remove", name="bo")
+    room.enter("cy", browser="phone")
+    assert room.last("cy", "error")["code"] == "removed"
