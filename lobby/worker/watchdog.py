@@ -35,6 +35,7 @@ SHORT_DEADLINE_SECONDS = 0.2
 REPEAT_WITHIN_SECONDS = 10
 GIVE_UP_AFTER_SECONDS = 15
 DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd_bundle")
+THREAD_STARTERS = ("threading", "concurrent")
 
 
 class Call(NamedTuple):
@@ -54,6 +55,7 @@ class Watchdog:
     def watching(self) -> Iterator[None]:
         if sys.platform != "win32":
             signal.signal(signal.SIGURG, lambda *_: None)  # It only wakes a call that is asleep.
+            signal.signal(signal.SIGVTALRM, lambda *_: None)  # See `_ask_for_turns`.
         thread = threading.Thread(target=self._watch, name="watchdog", daemon=True)
         thread.start()
         try:
@@ -64,10 +66,13 @@ class Watchdog:
 
     def _watch(self) -> None:
         looked_at, cpu_before = time.monotonic(), time.process_time()
+        _ask_for_turns(2 * LOOK_EVERY_SECONDS)
         while not self._stopping.wait(LOOK_EVERY_SECONDS):
+            _ask_for_turns(2 * LOOK_EVERY_SECONDS)
             now, cpu = time.monotonic(), time.process_time()
             self._look(chargeable(now - looked_at, cpu - cpu_before), now)
             looked_at, cpu_before = now, cpu
+        _ask_for_turns(0)
 
     def _look(self, seconds: float, now: float) -> None:
         before, self._spent = self._spent, {}
@@ -107,12 +112,15 @@ class Watchdog:
         call, in_debugger = None, False
         while frame:
             module = frame.f_globals.get("__name__") or ""
+            package = module.partition(".")[0]
             if game := self._games.get(module):
                 if in_debugger:
                     return None
                 call = Call(game, frame.f_code, frame)
-            elif module.partition(".")[0] in DEBUGGERS:
+            elif package in DEBUGGERS:
                 in_debugger = True
+            elif call and call.frame.f_back is frame and package in THREAD_STARTERS:
+                return None  # The game has started this thread, so the server is not waiting.
             elif call and frame.f_code is TickMatch.advance.__code__:
                 # Slow ticks hold the event loop together, as the match tries to catch up.
                 return call._replace(frame=frame)
@@ -124,10 +132,21 @@ def chargeable(elapsed: float, cpu: float) -> float:
     """Return the seconds that count against a call, of those between two looks.
 
     It is the CPU time, so that a suspended or starved process loses nothing. But a process that
-    could have run, and did not, is being kept waiting by the call.
+    could have run, and did not, is being kept waiting by the call. Other threads add to the CPU
+    time as they hash passwords, so it never counts for more than the time that has passed.
     """
     was_idle = elapsed < 1.1 * LOOK_EVERY_SECONDS and cpu < LOOK_EVERY_SECONDS / 25
-    return LOOK_EVERY_SECONDS if was_idle else min(cpu, 2 * LOOK_EVERY_SECONDS)
+    return LOOK_EVERY_SECONDS if was_idle else min(cpu, elapsed, 2 * LOOK_EVERY_SECONDS)
+
+
+def _ask_for_turns(cpu_seconds: float) -> None:
+    """Have a signal sent after this much CPU time, and at short intervals from then on. 0 stops it.
+
+    A regular expression or a huge power keeps the interpreter's lock, which the watchdog needs. But
+    in the main thread they stop to run a signal's handler, and that lets other threads run.
+    """
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds, LOOK_EVERY_SECONDS / 10)
 
 
 def _games_by_module() -> Mapping[str, str]:

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import signal
+import threading
 import time
 
 import pytest
@@ -21,7 +22,7 @@ from tests.site import PATIENCE, QuickSite, eventually
 
 # The first action of these rules runs whatever a test puts in place of STUCK.
 HANGS = f"""{GUESS}
-import pdb, sys, time
+import pdb, re, sys, time
 
 def spin():
     while True:
@@ -78,6 +79,7 @@ def install(settings, tmp_path, monkeypatch):
     [
         ("spin()", "rules_too_slow"),
         ("time.sleep(3600)", "rules_too_slow"),
+        ("re.match('(a+)+b', 'a' * 32)", "rules_too_slow"),  # It keeps the interpreter's lock.
         ("sys.exit()", "rules_failed"),
     ],
 )
@@ -183,10 +185,27 @@ def test_rules_that_wait_in_a_debugger_are_left_alone(install, monkeypatch):
     assert game.said == ["go_high"]
 
 
+def test_a_thread_that_a_game_starts_for_itself_may_wait_for_ever(install, monkeypatch, caplog):
+    looks, done = [], threading.Event()
+    monkeypatch.setattr(watchdog, "chargeable", lambda *_: looks.append(0.1) or 0.1)
+    rules = install(HANGS.replace("STUCK", "pass") + "    def listen(done): done.wait()")
+    (thread := threading.Thread(target=rules.listen, args=[done])).start()
+    eventually(lambda: sum(looks) > 5 * watchdog.DEADLINE_SECONDS)
+    done.set()
+    thread.join()
+    assert "stuck" not in caplog.text
+
+
 @pytest.mark.parametrize(
     ("elapsed", "cpu", "charged"),
-    [(0.25, 0.25, 0.25), (0.25, 0, 0.25), (0.26, 0.03, 0.03), (0.4, 0, 0), (3600, 0.1, 0.1)],
-    ids=["busy", "asleep", "overloaded", "starved", "suspended"],
+    [
+        pytest.param(0.25, 0.25, 0.25, id="busy"),
+        pytest.param(0.25, 0, 0.25, id="asleep"),
+        pytest.param(0.26, 0.03, 0.03, id="overloaded"),
+        pytest.param(0.4, 0, 0, id="starved"),
+        pytest.param(3600, 0.1, 0.1, id="suspended"),
+        pytest.param(0.25, 1.5, 0.25, id="other cores hash passwords"),
+    ],
 )
 def test_a_call_is_not_charged_for_time_in_which_it_could_not_run(elapsed, cpu, charged):
     assert watchdog.chargeable(elapsed, cpu) == charged
