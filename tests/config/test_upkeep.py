@@ -145,6 +145,27 @@ def test_one_file_restores_the_logins_into_a_new_folder(tmp_path, killed_site):
     assert (site.data / "secret-key").read_text() == ("another " * 5).strip()
 
 
+@pytest.mark.slow
+def test_a_backup_leaves_out_a_key_that_is_not_the_sites(tmp_path, killed_site):
+    """The site's key may be in a variable that its service has, and a cron job lacks."""
+    site = killed_site.copy(tmp_path)
+    key = (site.data / "secret-key").read_text()
+    (site.data / "secret-key").unlink()
+    assert "PLAYHALL_SECRET_KEY" in site.run("backup", "copy").stderr
+    said = site.command("restore", "copy", PLAYHALL_SECRET_KEY=key)
+    assert "holds no secret key" in said
+    assert "Unset it" not in said
+
+
+@pytest.mark.slow
+def test_a_backup_that_was_copied_into_place_can_be_backed_up(tmp_path):
+    site = QuickSite(tmp_path)
+    site.command("backup", "first")
+    shutil.copy(tmp_path / "first", site.data / "playhall.sqlite3")
+    site.command("backup", "second")
+    assert "no secret key" not in site.command("restore", "second")
+
+
 @pytest.mark.parametrize("content", [None, b"not a database"])
 def test_what_is_no_backup_is_not_restored(tmp_path, settings, content):
     settings.PLAYHALL_ON_SQLITE, settings.PLAYHALL_DATA_DIR = True, tmp_path

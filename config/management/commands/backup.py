@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.management import BaseCommand, CommandError
+from django.core.signing import BadSignature, Signer
 
 from config.sqlite_files import is_site, open_read_only
 
@@ -35,8 +37,27 @@ class Command(BaseCommand):
             with closing(open_read_only(database)) as site:
                 site.execute("VACUUM INTO ?", [str(file.resolve())])
             with closing(sqlite3.connect(file)) as backup, backup:
-                backup.execute("CREATE TABLE secret_key AS SELECT ? AS key", [settings.SECRET_KEY])
+                self._add_key(backup)
         except sqlite3.Error as error:
             file.unlink()
             raise CommandError(f"The backup failed: {error}.") from None
         self.stdout.write(f"Backed up to {file}")
+
+    def _add_key(self, backup: sqlite3.Connection) -> None:
+        backup.execute("DROP TABLE IF EXISTS secret_key")  # The site may be a copy of a backup.
+        logins = [data for (data,) in backup.execute("SELECT session_data FROM django_session")]
+        if not logins or any(map(_is_signed_with_our_key, logins)):
+            backup.execute("CREATE TABLE secret_key AS SELECT ? AS key", [settings.SECRET_KEY])
+        else:
+            self.stderr.write(
+                "The backup holds no secret key, as the site's logins were made with another key "
+                "than this command has. Give it the site's PLAYHALL_SECRET_KEY."
+            )
+
+
+def _is_signed_with_our_key(session_data: str) -> bool:
+    try:
+        Signer(salt=SessionStore().key_salt).unsign(session_data)
+    except BadSignature:
+        return False
+    return True
