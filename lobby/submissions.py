@@ -9,11 +9,13 @@ import json
 from base64 import urlsafe_b64encode
 from collections.abc import Mapping
 from datetime import timedelta
+from hashlib import sha256
 from time import sleep
 from typing import Any
 
 from cryptography.fernet import Fernet
 from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
 from django.db import connection
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.middleware import csrf
@@ -34,22 +36,39 @@ class Fingerprint:
     """Identifies a form as one browser sent it, and encrypts its answer, which may hold a token."""
 
     def __init__(self, request: HttpRequest, cookies: Mapping[str, str]) -> None:
-        login = cookies.get(settings.SESSION_COOKIE_NAME) or None
+        self.login = login = cookies.get(settings.SESSION_COOKIE_NAME) or None
+        secret = cookies.get(settings.CSRF_COOKIE_NAME, "")
         fields = dict(request.POST.lists())
+        files = {name: list(map(_digest, each)) for name, each in request.FILES.lists()}
         if not login:  # Until a login's answer arrives, even a reloaded form is a repeat.
             fields |= {TOKEN_FIELD: [], SHOWING_FIELD: []}
         # Without the origin, another site could have a visitor collect its own login's answer.
-        sender = [request.headers.get("Origin"), cookies.get(settings.CSRF_COOKIE_NAME), login]
-        sent = json.dumps([sender, request.get_full_path(), fields], sort_keys=True)
+        sender = [request.headers.get("Origin"), secret, login]
+        sent = json.dumps([sender, request.get_full_path(), fields, files], sort_keys=True)
         digest = salted_hmac("submission", sent, algorithm="sha512").digest()
-        self.key, self.cipher = digest[:32].hex(), Fernet(urlsafe_b64encode(digest[32:]))
+        self._browser = salted_hmac("browser", secret, algorithm="sha256").hexdigest()[:24]
+        self.key = self._browser + digest[:20].hex()
+        self.cipher = Fernet(urlsafe_b64encode(digest[32:]))
+
+    def forget_earlier_answers(self) -> None:
+        """This form may undo an earlier one, as Unmute does to Mute, which must then act again."""
+        Submission.objects.filter(key__startswith=self._browser).exclude(answer="").delete()
+
+
+def _digest(file: UploadedFile) -> str:
+    digest = sha256(file.read()).hexdigest()
+    file.seek(0)
+    return digest
 
 
 class ActOnceMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
-        if not _is_a_pages_form(request):
+        if not _is_a_form(request):
             return None
         form = Fingerprint(request, request.COOKIES)
+        if form.login and request.POST[TOKEN_FIELD] in request.COOKIES.values():
+            form.forget_earlier_answers()
+            return None  # Only a script sends the cookie's own value, and it means every request.
         while True:
             Submission.objects.filter(expires_at__lt=timezone.now()).delete()
             claim = {"expires_at": timezone.now() + ANSWER_AWAITED_FOR}
@@ -72,6 +91,8 @@ class ActOnceMiddleware(MiddlewareMixin):
             # The repeat may bring the new cookies, if only the page after the redirect was slow.
             later = Fingerprint(request, request.COOKIES | {name: v for name, v, _ in cookies})
             expires_at = timezone.now() + ANSWER_KEPT_FOR
+            if form.login:
+                form.forget_earlier_answers()
             for each in {form.key: form, later.key: later}.values():
                 Submission(each.key, each.cipher.encrypt(answer).decode(), expires_at).save()
         elif form:
@@ -79,13 +100,10 @@ class ActOnceMiddleware(MiddlewareMixin):
         return response
 
 
-def _is_a_pages_form(request: HttpRequest) -> bool:
-    """A logged-in script that sends the cookie's own value as its token means every request."""
+def _is_a_form(request: HttpRequest) -> bool:
     if request.method != "POST" or request.path.startswith("/api/"):
         return False
-    token, cookies = request.POST.get(TOKEN_FIELD), request.COOKIES
-    from_script = settings.SESSION_COOKIE_NAME in cookies and token in cookies.values()
-    return bool(token) and settings.CSRF_COOKIE_NAME in cookies and not from_script
+    return bool(request.POST.get(TOKEN_FIELD)) and settings.CSRF_COOKIE_NAME in request.COOKIES
 
 
 def _redirect(url: str, cookies: list[tuple[str, str, dict[str, Any]]]) -> HttpResponseRedirect:

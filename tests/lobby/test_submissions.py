@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import pytest
 from asgiref.sync import sync_to_async
 from django.contrib.auth import get_user
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connections
 from django.test import Client
 from django.utils import timezone
@@ -75,6 +76,32 @@ def test_a_form_makes_one_room_each_time_that_it_is_shown(browser, ada, path):
     browser.post(path, browser.form("/", **ROOM))
     browser.post(path, {**form, submissions.SHOWING_FIELD: "after Back"})
     assert Room.objects.count() == 3
+
+
+def test_a_form_acts_again_once_another_has_acted(browser):
+    browser.force_login(User.objects.create_superuser("Ada"))
+    (bo,) = users("Bo")
+    form = browser.form("/admin/lobby/user/", _selected_action=bo.pk)
+    for action in ("mute", "unmute", "mute"):
+        browser.post("/admin/lobby/user/", {**form, "action": action})
+        bo.refresh_from_db()
+        assert bo.is_muted == (action == "mute")
+
+
+def test_a_script_with_one_fixed_token_logs_in_again_after_logging_out(browser):
+    ada = User.objects.create_user("Ada", PASSWORD)
+    for page in ("login", "logout", "login"):
+        browser.cookies["csrftoken"] = token = "a" * 32
+        form = {"csrfmiddlewaretoken": token, "username": "Ada", "password": PASSWORD}
+        assert browser.post(f"/accounts/{page}/", form).status_code == 302
+    assert get_user(browser) == ada
+
+
+def test_a_form_with_another_file_is_no_repeat(browser, ada):
+    form = browser.form("/", **ROOM)
+    for content in (b"one", b"one", b"two"):
+        browser.post("/rooms/", {**form, "file": SimpleUploadedFile("list.csv", content)})
+    assert Room.objects.count() == 2
 
 
 def test_a_repeat_shows_the_one_token_which_is_not_stored_readably(browser, ada):
