@@ -12,7 +12,8 @@ from lobby.models import PlayerStats
 from lobby.models.stats import ESTABLISHED_AFTER, FIRST_RATING
 
 POINTS_PER_MU = 24  # This makes a first win against an equal worth about 60.
-MEETINGS_KEPT = 10
+MEETINGS_KEPT = 100
+RECENT_MEETINGS = 10
 REPEAT_WEIGHT = 0.25  # From the third on, a meeting counts this much of the one before.
 NEW_UNTIL_RIVALS = 2
 
@@ -59,7 +60,7 @@ def _change(own: PlayerStats, rival: PlayerStats, result: int) -> _Change:
     teams = [[_model.rating(*_skill(stats))] for stats in (own, rival)]
     after = [_model.rate(teams, ranks=ranks)[0][0] for ranks in outcomes]
     mu, sigma = _skill(own)
-    others = {Meeting(*each).rival for each in rival.meetings} - {own.user_id}
+    others = {Meeting(*each).rival for each in rival.meetings[-RECENT_MEETINGS:]} - {own.user_id}
     meeting = Meeting(rival.user_id, rival.provisional and len(others) < NEW_UNTIL_RIVALS, result)
     weight = _weight(own, rival, meeting)
     return _Change(meeting, weight, fmean(each.mu for each in after) - mu, after[0].sigma / sigma)
@@ -70,15 +71,22 @@ def _weight(own: PlayerStats, rival: PlayerStats, meeting: Meeting) -> float:
 
     Losses fade as wins do. Otherwise the best player of a small club would sink.
     """
-    repeats = [
-        earlier.result
-        for earlier in (Meeting(*each) for each in own.meetings)
-        if earlier.rival == meeting.rival or (earlier.rival_is_new and meeting.rival_is_new)
-    ]
+    kept = _results_against(meeting, own.meetings)
+    recent = _results_against(meeting, own.meetings[-RECENT_MEETINGS:])
     # Two who play only each other must not stay in the wrong order for ever.
-    if meeting.result == _sign(sum(repeats)) == _sign(rival.rating - own.rating) != 0:
+    if meeting.result == _sign(sum(recent)) == _sign(rival.rating - own.rating) != 0:
         return 1
-    return REPEAT_WEIGHT ** max(0, len(repeats) - 1)
+    # Without this share, two accomplices could take turns, each until the other is forgotten.
+    usual = RECENT_MEETINGS * len(kept) // max(RECENT_MEETINGS, len(own.meetings))
+    return REPEAT_WEIGHT ** max(0, len(recent) - 1, usual - 1)
+
+
+def _results_against(meeting: Meeting, earlier: Sequence[Meeting]) -> list[int]:
+    return [
+        result
+        for rival, rival_is_new, result in earlier
+        if rival == meeting.rival or (rival_is_new and meeting.rival_is_new)
+    ]
 
 
 def _skill(stats: PlayerStats) -> tuple[float, float]:

@@ -72,9 +72,19 @@ def test_wins_over_one_rival_or_over_new_accounts_count_less_and_less():
 def test_a_rival_counts_again_after_matches_against_others():
     ada, bo = established(), established()
     assert [beat(ada, bo) for _ in range(6)][-1] <= 1
-    for _ in range(skill.MEETINGS_KEPT):
+    for _ in range(25):
         skill.rate([ada, established(ada.rating)], [1, 1])
-    assert beat(ada, bo) > 10
+    before = ada.weighted_matches
+    assert beat(ada, bo) > 0
+    assert ada.weighted_matches == pytest.approx(before + 1)
+
+
+@pytest.mark.parametrize("in_a_row", [1, 10, 30])
+def test_two_accomplices_who_take_turns_establish_no_rating(in_a_row):
+    accomplices = established(), established()
+    player = cheat(accomplices[match // in_a_row % 2] for match in range(200))
+    assert player.provisional
+    assert player.rating < 1775
 
 
 def test_a_class_of_newcomers_is_established_after_ten_rounds():
