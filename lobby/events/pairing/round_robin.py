@@ -1,7 +1,7 @@
 """A round robin: a fixed schedule while the field stays the same, and matching once it changes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from lobby.events.pairing.matching import Cost, choices, price
 from lobby.events.pairing.record import FORBIDDEN, Record
@@ -9,6 +9,8 @@ from lobby.events.pairing.types import NoPairingsError, Pairings
 
 # With no more matches than this left, each choice of round is tried by playing on to the end.
 FEW_MATCHES = 30
+# With more unfinished players than this, trying other rounds than the likeliest takes too long.
+FEW_PLAYERS = 64
 
 
 def round_robin_rounds(players: int, meetings: int) -> int:
@@ -31,13 +33,19 @@ def pair(
         return _scheduled(players, len(history))
 
     left = _matches_left(record, meetings)
-    if sum(left.values()) > 2 * FEW_MATCHES:
+    unfinished = [player for player in players if left[player]]
+    if len(unfinished) > FEW_PLAYERS:
         rooms = next(_options(players, record, meetings))
     else:
         # Those who have finished would only slow the search down.
-        record = Record.of([player for player in players if left[player]], history)
+        record = Record.of(unfinished, history)
         options = _options(players, record, meetings)
-        rooms = min(options, key=lambda rooms: _play_out(players, record, meetings, rooms))
+        if sum(left.values()) <= 2 * FEW_MATCHES:
+            rooms = min(options, key=lambda rooms: _play_out(players, record, meetings, rooms))
+        else:
+            first = next(options)
+            safe = (r for r in chain([first], options) if not _strands(record, meetings, r))
+            rooms = next(safe, first)
     return Pairings(rooms, sorted(set(players).difference(*rooms)))
 
 
@@ -105,6 +113,16 @@ def _options(players: Sequence[int], record: Record, meetings: int) -> Iterator[
             for board, (a, b) in enumerate(rooms):
                 if forced[b] >= 0 >= forced[a]:
                     yield [*rooms[:board], [b, a], *rooms[board + 1 :]]
+
+
+def _strands(record: Record, meetings: int, rooms: list[list[int]]) -> bool:
+    """True if this round leaves two with only each other to meet, and the same side to take."""
+    record = record.after(Pairings(rooms, []))
+    left, clashes = _matches_left(record, meetings), record.clashes()
+    return any(
+        0 < left[a] == left[b] == meetings - record.met[a][b] and clashes[a][b] == FORBIDDEN
+        for a, b in combinations(left, 2)
+    )
 
 
 def _play_out(

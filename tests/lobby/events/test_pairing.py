@@ -260,10 +260,18 @@ def test_a_round_robin_goes_on_into_further_cycles_if_the_host_chooses(players):
 
 
 @pytest.mark.parametrize(
-    ("players", "meetings"), [*((n, m) for n in range(2, 11) for m in (1, 2)), (17, 2), (33, 1)]
+    ("players", "meetings", "seed"),
+    [
+        *((players, meetings, players) for players in range(2, 11) for meetings in (1, 2)),
+        # Without care, these leave two players who must both take the same side.
+        (20, 1, 25),
+        (20, 1, 28),
+        pytest.param(24, 2, 5, marks=pytest.mark.slow),
+        pytest.param(64, 1, 0, marks=pytest.mark.slow),
+    ],
 )
-def test_a_changing_round_robin_goes_on_until_all_have_met(players, meetings):
-    event = Event(players, players, changes=0.4)
+def test_a_changing_round_robin_goes_on_until_all_have_met(players, meetings, seed):
+    event = Event(seed, players, changes=0.4)
     for _ in range(players // 2 + 1):
         try:
             event.play(pair("round_robin", event.entrants, event.history, TWO, meetings=meetings))
