@@ -22,7 +22,8 @@ def split(players: Sequence[int], record: Record, sizes: range) -> list[list[int
     if count * sizes[0] > len(players):
         count -= 1
     spare = max(0, len(players) - count * sizes[-1])
-    byes = set(sorted(players[::-1], key=record.byes.__getitem__)[:spare])
+    last_first = players[::-1]
+    byes = set(sorted(last_first, key=record.byes.__getitem__)[:spare])
     playing = [player for player in players if player not in byes]
     size, larger = divmod(len(playing), count)
     starts = [room * size + min(room, larger) for room in range(count + 1)]
