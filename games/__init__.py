@@ -1,9 +1,11 @@
 """The games, and the contract that a new one is written against."""
 
-from games.core.bot import LEVELS, Bot, Level, Sight
+from games.core.bot import LEVELS, Bot, Sight
 from games.core.contract import (
     Action,
     Game,
+    Legal,
+    Level,
     Options,
     Result,
     Seat,
@@ -13,6 +15,7 @@ from games.core.contract import (
     View,
     gettext_noop,
 )
+from games.core.offers import Offer
 from games.core.rng import Rng
 
 __all__ = [
@@ -20,7 +23,9 @@ __all__ = [
     "Action",
     "Bot",
     "Game",
+    "Legal",
     "Level",
+    "Offer",
     "Options",
     "Result",
     "Rng",

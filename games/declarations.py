@@ -61,6 +61,10 @@ REQUIRED_OF_ALL: dict[str, Requirement] = {
     "choices": (_is_choices, 'lists of whole numbers or words by name, such as {"size": [7, 9]}'),
     "option_help": (_is_help, "a sentence, or sentences by choice, for each option that it names"),
     "queue_options": (lambda options: isinstance(options, Mapping), "choices by name"),
+    "team_count": (
+        lambda count: type(count) is int and count >= 0,
+        "a whole number, or 0 for none",
+    ),
     "colours": (_is_colours, 'a list such as ["#d62828", "#fcbf49"]'),
 }
 REQUIRED_IF_TICKED: dict[str, Requirement] = {
@@ -83,7 +87,17 @@ def mistakes(rules: type[Game]) -> list[str]:
     """Describe each mistake. Names of options are checked only once everything else is right."""
     if not issubclass(rules, TurnGame | TickGame):
         return [f"{rules.__name__} must extend TurnGame or TickGame."]
-    return [*_attribute_mistakes(rules), *_method_mistakes(rules)] or [*_option_mistakes(rules)]
+    return [*_attribute_mistakes(rules), *_method_mistakes(rules)] or [
+        *_option_mistakes(rules),
+        *_team_mistakes(rules),
+    ]
+
+
+def _team_mistakes(rules: type[Game]) -> Iterator[str]:
+    if rules.team_count > rules.players.start:
+        yield f"{rules.__name__}.players must start at team_count or more."
+    if rules.team_count and issubclass(rules, TickGame) and rules.drop_in:
+        yield f"{rules.__name__} has teams, so it cannot be a drop-in game."
 
 
 def _option_mistakes(rules: type[Game]) -> Iterator[str]:

@@ -5,8 +5,8 @@ from time import perf_counter
 
 from games.check.progress import Progress, as_fault
 from games.check.report import FaultError
-from games.core.bot import LEVELS, Bot, Level, Sight, decide
-from games.core.contract import Action
+from games.core.bot import LEVELS, Bot, Sight, decide
+from games.core.contract import Action, Level
 
 
 class BotChecker:

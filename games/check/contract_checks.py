@@ -10,6 +10,7 @@ import msgspec
 
 from games.check.report import FaultError
 from games.check.state import draws, held_by
+from games.core.actions import plain
 from games.core.contract import (
     MAX_SCORE,
     Game,
@@ -21,6 +22,7 @@ from games.core.contract import (
     TurnGame,
 )
 from games.core.match.base import Frame
+from games.core.offers import Offer
 from games.core.protocol import Act
 
 MAX_EXACT = 2**53  # A browser rounds any larger integer.
@@ -154,13 +156,13 @@ def frame_size(frame: Frame) -> int:
     return max(len(text.encode()) for text in (frame.public, *frame.own.values()))
 
 
-def checked_actions(game: Game, seat: int) -> list[str]:
+def checked_actions(game: Game, seat: int) -> list[str | Offer]:
     legal = read(game, "legal", seat)
     if legal is None or isinstance(legal, str):
         raise FaultError("bad action", f"legal({seat}) must be a list, not {brief(legal)}.")
     actions = list(legal)
     try:
-        msgspec.convert([{"action": action} for action in actions], list[Act])
+        msgspec.convert([{"action": action} for action in plain(actions)], list[Act])
     except msgspec.ValidationError as error:
         message = f"legal({seat}) is {brief(actions)}, which no client could send. {error}"
         raise FaultError("bad action", message) from None

@@ -21,6 +21,7 @@ from games.core.match.base import Match
 from games.core.match.journal import Player, Setup, write_page
 from games.core.match.tick_match import TickMatch
 from games.core.match.turn_match import TurnMatch
+from games.core.offers import random_action
 from games.core.protocol import Act, Reason
 from games.core.room.state import new_match
 
@@ -120,7 +121,7 @@ class Playout(ABC, Generic[M]):
         if self.plan.is_retry and (bot := self.context.bot):
             return bot.ask("normal", self.match.sight(seat), b"%d" % self._rng.below(2**64))
         legal = contract_checks.checked_actions(self.match.game, seat)
-        return self._rng.choice(legal) if legal else None
+        return random_action(legal, self._rng) if legal else None
 
     def _do(self, change: Callable[[], object], move: str = "", steps: int = 0) -> None:
         """Change the match and check the new position. `move` describes the change in a report."""

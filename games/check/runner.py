@@ -196,7 +196,7 @@ def _is_trapped(game: TurnGame, progress: Progress) -> bool:
         for seat in position.waiting_on():
             for action in position.legal(seat):
                 progress.reset_watchdog()
-                if (after := copy_with(position, Rng(b""))) is None:
+                if not isinstance(action, str) or (after := copy_with(position, Rng(b""))) is None:
                     return False
                 after.apply(seat, action)
                 over = after.outcome() is not None or not after.can_go_on()

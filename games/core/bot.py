@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Literal, NamedTuple, get_args
+from contextlib import suppress
+from typing import ClassVar, NamedTuple, get_args
 
-from games.core.contract import Action, Game, Options, Seat, TickGame, View
+from games.core.actions import find_action
+from games.core.contract import Action, Game, Level, Options, Seat, TickGame, View
+from games.core.offers import Offer, random_action
+from games.core.protocol import RefusedError
 from games.core.rng import Rng
 
-Level = Literal["easy", "normal", "hard"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 RANDOM_INPUTS_A_SECOND = 3  # A person makes about as many.
 
@@ -21,6 +24,11 @@ class Sight(NamedTuple):
     view: View
     secret: View | None
     legal: Sequence[Action]
+    offers: Sequence[Offer] = ()  # These are the legal actions that take a value.
+
+    def random_action(self, rng: Rng) -> Action | None:
+        choices: list[Action | Offer] = [*self.legal, *self.offers]
+        return random_action(choices, rng) if choices else None
 
 
 class Bot(ABC):
@@ -43,9 +51,9 @@ class RandomBot(Bot):
     act_every: ClassVar[int] = 1  # With 3, it acts on one frame in three, on average.
 
     def choose(self, sight: Sight) -> Action | None:
-        if not sight.legal or (self.act_every > 1 and self.rng.below(self.act_every)):
+        if self.act_every > 1 and self.rng.below(self.act_every):
             return None
-        return self.rng.choice(sight.legal)
+        return sight.random_action(self.rng)
 
 
 def random_bot(rules: type[Game]) -> type[RandomBot]:
@@ -58,6 +66,9 @@ def random_bot(rules: type[Game]) -> type[RandomBot]:
 
 def decide(bot: type[Bot], level: Level, sight: Sight, seed: bytes) -> Action | None:
     action = bot(level, Rng(seed)).choose(sight)
-    if action is not None and action not in sight.legal:
-        raise ValueError(f"{bot.__name__} chose {action!r}, which is not legal")
-    return action
+    if action is None or action in sight.legal:
+        return action
+    with suppress(RefusedError):
+        if isinstance(action, str) and (with_value := find_action(action, sight.offers)):
+            return with_value
+    raise ValueError(f"{bot.__name__} chose {action!r}, which is not legal")

@@ -2,17 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from operator import index
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from games.core.colours import PALETTE
+from games.core.offers import Offer
 from games.core.rng import Rng
 
 Seat = int  # Seats count from 0, and a match never gives a number to two players.
 Action = str
+Legal = Sequence[Action | Offer]
 View = dict[str, Any]  # It is JSON, and shares no object with the game's state.
 Options = Mapping[str, int | str]
+Level = Literal["easy", "normal", "hard"]  # This is how well a bot plays.
 
 MAX_SCORE = 2**63 - 1  # The database holds no larger number.
+MIN_DEADLINE_MS = 100  # Each deadline that passes is stored, and makes a frame.
 
 
 class TooSlowError(BaseException):
@@ -41,6 +46,12 @@ class TimeControl(NamedTuple):
     shown: bool = False
 
 
+class Deadline(NamedTuple):
+    """A phase's length. The match tells one phase from the next by this object's identity."""
+
+    milliseconds: int
+
+
 class Game(ABC):
     """The rules and the state of one match.
 
@@ -58,6 +69,9 @@ class Game(ABC):
     option_help: ClassVar[Mapping[str, str | Mapping[Any, str]]] = {}
     queue_options: ClassVar[Options] = {}  # The queue's rooms use these in place of the defaults.
     colours: ClassVar[Sequence[str]] = PALETTE
+    # If it is above 0, a seat's team is `seat % team_count`. With 1, all win or lose together.
+    team_count: ClassVar[int] = 0
+    sends_legal: ClassVar[bool] = True  # If false, frames leave out `legal`, for a known list.
     open_ended: ClassVar[bool] = False  # If true, `checkgame` lets random play go on without end.
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
@@ -79,8 +93,12 @@ class Game(ABC):
         """How many may sit in a room with these options."""
         return cls.players[-1]
 
+    @classmethod
+    def team_of_seat(cls, seat: Seat) -> int | None:
+        return seat % cls.team_count if cls.team_count else None
+
     @abstractmethod
-    def legal(self, seat: Seat) -> Sequence[Action]:
+    def legal(self, seat: Seat) -> Legal:
         """What the seat may do now. It is kept as secret as the seat's hand."""
 
     @abstractmethod
@@ -122,16 +140,21 @@ class Game(ABC):
         return len(self.seats) >= self.players.start
 
     def ranked_by_score(self) -> dict[Seat, Result]:
-        """The outcome in which the highest score wins and equal scores share a rank."""
-        scores = {seat: self.score(seat) for seat in sorted(self.seats + self.left)}
+        """The outcome in which the highest score, or a team's sum, wins. Equals share a rank."""
+        seats = sorted(self.seats + self.left)
+        scores = [self.score(seat) for seat in seats]
+        sides = self.team_count or len(scores)
+        totals = [sum(scores[side::sides]) for side in range(sides)]
         return {
-            seat: Result(1 + sum(other > score for other in scores.values()), score)
-            for seat, score in scores.items()
+            seat: Result(1 + sum(other > totals[place % sides] for other in totals), scores[place])
+            for place, seat in enumerate(seats)
         }
 
 
 class TurnGame(Game):
-    """A game that moves only when a player does."""
+    """A game that moves only when a player does, or when a deadline passes."""
+
+    phase_deadline: Deadline | None = None
 
     @classmethod
     def time_control(cls, options: Options) -> TimeControl:
@@ -139,7 +162,20 @@ class TurnGame(Game):
 
     @abstractmethod
     def waiting_on(self) -> Sequence[Seat]:
-        """Whose clocks run. Several seats may be deciding at once."""
+        """Whose clocks run. Several seats may decide at once, or none until a deadline."""
+
+    def optional_actions(self, seat: Seat) -> Legal:
+        """What the seat may do at any moment now, without being waited for."""
+        return ()
+
+    def set_deadline(self, milliseconds: int | None) -> None:
+        """Have `deadline_passed` called after so long, and no sooner. None cancels the call."""
+        if milliseconds is not None and index(milliseconds) < MIN_DEADLINE_MS:
+            raise ValueError(f"A deadline is {MIN_DEADLINE_MS} ms or more, not {milliseconds}.")
+        self.phase_deadline = None if milliseconds is None else Deadline(milliseconds)
+
+    def deadline_passed(self) -> None:
+        """The phase's time is up. It may set the next deadline."""
 
     def timeout(self, seat: Seat) -> None:
         """The seat's time ran out: either move for it or make it leave."""

@@ -34,6 +34,15 @@ class Message(Enum):
     NO_TURN = "bad_message", _("A move needs the `turn` of the frame it answers.")
     NO_SEQ = "bad_message", _("An input needs a `seq` above %(last)s.")
     NOT_LEGAL = "illegal_action", _("'%(action)s' is not a legal action now.")
+    TEXT_EMPTY = "illegal_action", _("Write something first.")
+    ANSWER_TOO_LONG = "illegal_action", _("Write at most %(limit)s characters.")
+    WRONG_NUMBER_COUNT = "illegal_action", _("'%(name)s' takes whole numbers: %(count)s of them.")
+    NUMBER_OUT_OF_RANGE = "illegal_action", _("Choose a number from %(least)s to %(most)s.")
+    NUMBER_OFF_STEP = (
+        "illegal_action",
+        _("Choose from %(least)s to %(most)s, in steps of %(step)s."),
+    )
+    OPTIONAL_TOO_FAST = "rate_limited", _("Not so fast. Wait a few seconds.")
     NOT_YOUR_TURN = "illegal_action", _("It is not your turn.")
     NO_MATCH = "illegal_action", _("No match is being played now.")
     PAUSED = "paused", _("The host has paused the match.")
@@ -47,6 +56,9 @@ class Message(Enum):
     LOG_IN_TO_PLAY = "login_required", _("Log in first. Until then you can only watch.")
     ONLY_WATCHING = "not_seated", _("You are watching, not sitting at the table.")
     NO_FREE_SEAT = "room_full", _("Every seat is taken.")
+    SEAT_NOT_FREE = "room_full", _("That seat is not free.")
+    NO_SEAT_CHOICE = "illegal_action", _("Seats cannot be chosen here.")
+    UNEVEN_TEAMS = "illegal_action", _("The teams are uneven.")
     MATCH_BEGUN = "room_full", _("The match has begun. Wait for the next.")
     NO_REMATCH = "illegal_action", _("This room has no rematches.")
     TOO_MANY_JOINS = "rate_limited", _("Too many joins for one round. Try the next.")
@@ -155,6 +167,10 @@ class Message(Enum):
     GAME_IS_FIXED = "game_does_not_fit", _("Every round of this tournament plays %(game)s.")
     PARTY_NOT_RATED = "bad_request", _("A party cannot be rated.")
     GAME_NOT_RATED = "bad_request", _("%(game)s has no ratings, so it cannot be rated.")
+    GAME_HAS_NO_RIVALS = (
+        "game_does_not_fit",
+        _("In %(game)s all play together, so it fits only a party."),
+    )
     ONLY_ROUND_ROBIN_DOUBLE = "bad_request", _("Only a round robin can be double.")
     ROUND_LIMIT = "bad_request", _("An event has from 1 to %(limit)s rounds.")
     BAD_WAIT = "bad_request", _("The wait is from %(least)s to %(most)s seconds.")

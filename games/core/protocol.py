@@ -7,9 +7,9 @@ from typing import Annotated, ClassVar, Literal, Self
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from games.core.bot import Level
-from games.core.contract import Action, Options, Seat, View
+from games.core.contract import Action, Level, Options, Seat, View
 from games.core.messages import Facts, Message
+from games.core.offers import MAX_ACTION_LENGTH, Offer
 
 PROTOCOL = 1
 MAX_MESSAGE_LENGTH = 4096
@@ -38,6 +38,7 @@ class BaseRequest(Struct):
 
 
 class Sit(BaseRequest, tag="sit"):
+    seat: Count | None = None  # A seat can be chosen only in a game with teams.
     idempotent = True
 
 
@@ -52,7 +53,7 @@ class Resign(BaseRequest, tag="resign"): ...
 
 
 class Act(BaseRequest, tag="act"):
-    action: Annotated[Action, Meta(max_length=200)]
+    action: Annotated[Action, Meta(max_length=MAX_ACTION_LENGTH)]
     turn: Count | None = None
     seq: Count | None = None
     match: str | None = None
@@ -105,7 +106,7 @@ class Welcome(Struct, tag="welcome"):
     name: str | None
 
 
-class TakenSeat(Struct):
+class TakenSeat(Struct, omit_defaults=True):
     seat: Seat
     name: str
     colour: str
@@ -113,6 +114,7 @@ class TakenSeat(Struct):
     connected: bool
     bot: bool
     playing: bool  # False between matches, and after leaving a match that goes on.
+    team: int | None = None
 
 
 class Room(Struct, tag="room"):
@@ -145,21 +147,26 @@ class TurnFrame(Struct, tag="frame"):
     clocks: Sequence[int] | None
     legal: Sequence[Action] | UnsetType = UNSET
     secret: View | UnsetType | None = UNSET
+    offers: Sequence[Offer] | UnsetType = UNSET  # These three are left out unless there are any.
+    optional: Sequence[Action] | UnsetType = UNSET
+    deadline: int | UnsetType = UNSET  # The phase has this many milliseconds left.
 
 
 class TickFrame(Struct, tag="frame"):
     tick: int
     view: View
     acks: Sequence[tuple[Seat, int, int]]
-    legal: Sequence[Action] | UnsetType = UNSET  # Only a seat's own frame has these two.
+    legal: Sequence[Action] | UnsetType = UNSET  # Only a seat's own frame has these.
     secret: View | UnsetType | None = UNSET
+    offers: Sequence[Offer] | UnsetType = UNSET
 
 
-class Standing(Struct):
+class Standing(Struct, omit_defaults=True):
     seat: Seat
     name: str
     rank: int
     score: int
+    team: int | None = None
 
 
 class Departure(Struct):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from games.core.messages import Message
 from games.core.protocol import RefusedError
-from games.core.room.chat import one_line
+from games.core.text import one_line
 from lobby.accounts.names import name_key
 from lobby.events.games import choose_game
 from lobby.models import Event, User

@@ -23,6 +23,8 @@ def choose_game(
     sizes = range(max(2, rules.players[0]), registry.capacity(rules, options) + 1)
     if not sizes:
         raise RefusedError(Message.GAME_FOR_ONE, game=rules.title)
+    if event_format != "party" and rules.team_count == 1:
+        raise RefusedError(Message.GAME_HAS_NO_RIVALS, game=rules.title)
     if event_format == "round_robin" and 2 not in sizes:
         raise RefusedError(Message.GAME_NOT_FOR_TWO)
     return Choice(rules, options, range(2, 3) if event_format == "round_robin" else sizes)

@@ -41,13 +41,14 @@ def follow_rooms(
 
 def score_matches(match_ids: Sequence[str]) -> None:
     ended = Match.objects.filter(pk__in=match_ids, room__pairing__isnull=False)
-    matches = {match.room_id: match for match in ended.only("room", "detail_key")}
+    matches = {match.room_id: match for match in ended.only("room", "reason", "detail_key")}
     if not matches:
         return
     ranks: defaultdict[str, dict[int, int | None]] = defaultdict(dict)
+    teams: defaultdict[str, dict[int, int | None]] = defaultdict(dict)
     results = Result.objects.filter(match__in=match_ids).exclude(user=None)
-    for match_id, user, rank in results.values_list("match", "user", "rank"):
-        ranks[match_id][user] = rank
+    for match_id, user, rank, team in results.values_list("match", "user", "rank", "team"):
+        ranks[match_id][user], teams[match_id][user] = rank, team
     pairings = _locked(Pairing.objects.filter(room__in=matches))
     users = _users_of(pairings)
     for pairing in pairings:
@@ -58,6 +59,8 @@ def score_matches(match_ids: Sequence[str]) -> None:
             in_seats = [users[member] for member in pairing.members]
             pairing.ranks = [(played[user] or 1) if user in played else None for user in in_seats]
             pairing.stage = "ended"
+            if pairing.teams and match.reason != "aborted":  # A no-show moves others up a seat.
+                pairing.teams = [teams[match.id].get(user) for user in in_seats]
     _save(pairings)
 
 
@@ -72,7 +75,7 @@ def _users_of(pairings: Sequence[Pairing]) -> defaultdict[int, int]:
 
 
 def _save(pairings: Sequence[Pairing]) -> None:
-    fields = ["stage", "no_shows", "ranks", "match"]
+    fields = ["stage", "no_shows", "ranks", "teams", "match"]
     Pairing.objects.bulk_create(
         pairings, update_conflicts=True, update_fields=fields, unique_fields=["pk"]
     )

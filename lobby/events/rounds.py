@@ -156,8 +156,16 @@ def _open_rooms(event: Event, draft: Draft, members: dict[int, MemberRow]) -> No
         for room, group in zip(rooms, groups, strict=True)
         for seat in creating.seats_for(room, [Player(each.name, each.user) for each in group])
     )
+    teams = creating.rules_named(draft.game).team_count
     Pairing.objects.bulk_create(
-        Pairing(event=event, round=number, number=place, room=room, members=in_room)
+        Pairing(
+            event=event,
+            round=number,
+            number=place,
+            room=room,
+            members=in_room,
+            teams=[seat % teams for seat in range(len(in_room))] if teams else None,
+        )
         for place, (room, in_room) in enumerate(zip(rooms, draft.rooms, strict=True), 1)
     )
 

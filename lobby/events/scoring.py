@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 Ranks = Sequence[int | None]  # They are by seat. A forfeit has None, which ties with nobody.
+Teams = Sequence[int | None] | None  # They are by seat too.
+EndedRoom = tuple[Sequence[int], Ranks, Teams]  # It begins with the members.
 
 BYE_SHARES = {"party": 0.5, "swiss": 1.0, "round_robin": 0.0}
 PARTY_WIN = 100
@@ -19,27 +21,31 @@ class Score(NamedTuple):
     sonneborn_berger: float = 0
 
 
-def points_in_room(event_format: str, ranks: Ranks) -> list[float]:
-    """Each player gets the share of the room's rivals that they beat. A tie counts half."""
-    rivals = len(ranks) - 1
-    # The sum includes a player's tie with themselves.
-    beaten = [sum(_against(own, other) for other in ranks) - 0.5 if own else 0 for own in ranks]
-    return [_points(event_format, count, rivals) for count in beaten]
+def points_in_room(event_format: str, ranks: Ranks, teams: Teams = None) -> list[float]:
+    """Each player gets the share of the room's rivals that they beat. A tie counts half.
+
+    If all play on one side, they get a win or nothing.
+    """
+    points = []
+    for seat, own in enumerate(ranks):
+        results = [_against(own, ranks[rival]) for rival in _rivals(seat, ranks, teams)] or [
+            own == 1
+        ]
+        points.append(_points(event_format, sum(results), len(results)))
+    return points
 
 
-def scores(
-    event_format: str, rooms: Sequence[tuple[Sequence[int], Ranks]], byes: Iterable[int]
-) -> dict[int, Score]:
+def scores(event_format: str, rooms: Iterable[EndedRoom], byes: Iterable[int]) -> dict[int, Score]:
     """Score the members of the rooms that have ended, and those who had a bye."""
     points: defaultdict[int, float] = defaultdict(float)
     # For each member, these are the rivals met, and how well the member did against each.
     met: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
-    for members, ranks in rooms:
-        seats = list(zip(members, ranks, strict=True))
-        for (member, own), earned in zip(seats, points_in_room(event_format, ranks), strict=True):
-            points[member] += earned
-            met[member] += [
-                (rival, _against(own, rank)) for rival, rank in seats if rival != member
+    for members, ranks, teams in rooms:
+        for seat, earned in enumerate(points_in_room(event_format, ranks, teams)):
+            points[members[seat]] += earned
+            met[members[seat]] += [
+                (members[rival], _against(ranks[seat], ranks[rival]))
+                for rival in _rivals(seat, ranks, teams)
             ]
     for member in byes:
         points[member] += _points(event_format, BYE_SHARES[event_format], 1)
@@ -58,6 +64,11 @@ def tidy(number: float) -> float:
     """A whole number is given as one, so that JSON and CSV show 1 and not 1.0."""
     rounded = round(number, DIGITS)
     return int(rounded) if rounded == int(rounded) else rounded
+
+
+def _rivals(seat: int, ranks: Ranks, teams: Teams) -> list[int]:
+    sides = teams or range(len(ranks))
+    return [other for other, side in enumerate(sides) if side != sides[seat]]
 
 
 def _against(own: int | None, other: int | None) -> float:

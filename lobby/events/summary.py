@@ -55,6 +55,7 @@ class RoomSummary(Struct):
     room: int  # Rooms are numbered from 1 in each round.
     socket: str | None  # It is None once `prune` has deleted the room.
     players: Sequence[str]
+    teams: scoring.Teams
     stage: Literal["waiting", "playing", "ended"]
     match: str | None
     reason: str | None  # This is why the match ended.
@@ -121,7 +122,7 @@ class EventRecord:
         self.rounds = list(event.rounds.filter(number__lte=event.rounds_started))
         self.pairings: list[Any] = list(
             event.pairings.filter(round__lte=event.rounds_started).values_list(
-                *("round", "number", "members", "no_shows", "stage", "ranks", "corrected"),
+                *("round", "number", "members", "teams", "no_shows", "stage", "ranks", "corrected"),
                 *("ranks_before", "room", "room__code", "match", "match__reason"),
                 named=True,
             )
@@ -130,7 +131,11 @@ class EventRecord:
 
     @cached_property
     def scores(self) -> Mapping[int, Score]:
-        ended = [(each.members, each.ranks) for each in self.pairings if each.stage == "ended"]
+        ended = [
+            (each.members, each.ranks, each.teams)
+            for each in self.pairings
+            if each.stage == "ended"
+        ]
         byes = [member for each in self.rounds for member in each.byes]
         return defaultdict(Score, scoring.scores(self.event.format, ended, byes))
 
@@ -190,14 +195,15 @@ class EventRecord:
                     room=each.number,
                     socket=code and Room.socket_path_of(game, code),
                     players=self._names(each.members),
+                    teams=each.teams,
                     stage=each.stage,
                     match=each.match or live.get(each.room),
                     reason=each.match__reason,
                     ranks=each.ranks,
-                    points=self._points(each.ranks),
+                    points=self._points(each.ranks, each.teams),
                     no_shows=self._names(each.no_shows),
                     corrected=each.corrected,
-                    points_before=self._points(each.ranks_before),
+                    points_before=self._points(each.ranks_before, each.teams),
                 )
             )
         return [
@@ -216,10 +222,10 @@ class EventRecord:
         """A draft may hold a member who has left since, and whose row is gone."""
         return [self.members[pk].name for pk in members if pk in self.members]
 
-    def _points(self, ranks: scoring.Ranks | None) -> list[float] | None:
+    def _points(self, ranks: scoring.Ranks | None, teams: scoring.Teams) -> list[float] | None:
         if ranks is None:
             return None
-        return list(map(scoring.tidy, scoring.points_in_room(self.event.format, ranks)))
+        return list(map(scoring.tidy, scoring.points_in_room(self.event.format, ranks, teams)))
 
 
 def members_of(event: Event) -> dict[int, MemberRow]:

@@ -153,7 +153,8 @@ def _new_room(rules: type[Game], policy: RoomPolicy) -> Room | None:
 
 def _open_room(rules: type[Game], tickets: Sequence[Ticket]) -> bool:
     has_guest = any(ticket.user.is_guest for ticket in tickets)
-    policy = policies.for_queue_match("guest" if has_guest else None if tickets[1:] else "alone")
+    has_rivals = len(tickets) > 1 and rules.team_count != 1
+    policy = policies.for_queue_match("guest" if has_guest else None if has_rivals else "alone")
     if room := _new_room(rules, policy):
         creating.seat_in_advance(
             room, [Player(each.user.username, each.user_id) for each in tickets]

@@ -168,6 +168,7 @@ class Pairing(InternalModel):
     room = models.OneToOneField(Room, models.SET_NULL, null=True, related_name="pairing")
     match = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
     members = models.JSONField()  # They are in seat order.
+    teams = models.JSONField(null=True)  # They are by seat, if the game has teams.
     no_shows = models.JSONField(default=list)
     stage = models.CharField(max_length=10, default="waiting")  # Then "playing", and "ended".
     ranks = models.JSONField(null=True)  # They are by seat. A forfeit has no rank.

@@ -65,7 +65,9 @@ class Match(models.Model):
 
     def standings(self) -> list[Standing]:
         results = self.results.order_by("rank", "seat")
-        return [Standing(r.seat, r.name, r.rank, r.score) for r in results if r.rank is not None]
+        return [
+            Standing(r.seat, r.name, r.rank, r.score, r.team) for r in results if r.rank is not None
+        ]
 
 
 class JournalPage(InternalModel):
@@ -109,6 +111,7 @@ class Result(models.Model):
     colour = models.CharField(max_length=30)
     rank = models.PositiveIntegerField(null=True, help_text="None if the match was aborted.")
     score = models.BigIntegerField()
+    team = models.PositiveIntegerField(null=True, help_text="In a game with teams, from 0.")
     left = models.CharField(max_length=10, blank=True, help_text="Why they left before the end.")
     rating_before = models.IntegerField(null=True)
     rating_after = models.IntegerField(null=True)

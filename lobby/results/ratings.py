@@ -53,14 +53,15 @@ def update_ratings(match_ids: Sequence[str]) -> None:
 def outcome_for(user: int | None, results: Sequence[Result]) -> Outcome:
     """Someone who rejoined a drop-in round has several seats, and is judged by the best."""
     own = [result.rank for result in results if result.user_id == user and result.rank]
-    rivals = [result.rank for result in results if result.user_id != user]
     if not own:
         return "aborted"
-    if not rivals:
-        return "alone"
     if min(own) > 1:
         return "lost"
-    return "drawn" if all(rank == 1 for rank in rivals) else "won"
+    if {result.team for result in results} == {0}:  # Everybody played on one side.
+        return "won"
+    if all(result.user_id == user for result in results):
+        return "alone"
+    return "drawn" if all(each.rank == 1 for each in results if each.user_id != user) else "won"
 
 
 def _locked_stats(keys: set[tuple[int, str]]) -> dict[tuple[int | None, str], PlayerStats]:
@@ -79,7 +80,7 @@ def _deleted(result: Result) -> PlayerStats:
 
 def _rate(results: Sequence[Result], players: Sequence[PlayerStats]) -> None:
     before = [stats.rating for stats in players]
-    skill.rate(players, [result.rank or 0 for result in results])
+    skill.rate(players, [result.rank or 0 for result in results], [each.team for each in results])
     for result, rating, stats in zip(results, before, players, strict=True):
         result.rating_before, result.rating_after = rating, stats.rating
 

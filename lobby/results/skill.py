@@ -35,12 +35,21 @@ class _Change(NamedTuple):
     sigma_factor: float
 
 
-def rate(players: Sequence[PlayerStats], ranks: Sequence[int]) -> None:
-    """Update the stats of two or more players, who finished with these ranks."""
+def rate(
+    players: Sequence[PlayerStats], ranks: Sequence[int], teams: Sequence[int | None] = ()
+) -> None:
+    """Update the stats of two or more players or teams, who finished with these ranks."""
+    sides = [teams[n] if teams and teams[n] is not None else n for n in range(len(players))]
+    # Each player comes first in their own list, and is followed by their partners.
+    with_partners = [
+        [own, *(p for p, its in zip(players, sides, strict=True) if its == side and p is not own)]
+        for own, side in zip(players, sides, strict=True)
+    ]
     changes: list[list[_Change]] = [[] for _ in players]
     for own, other in permutations(range(len(players)), 2):
-        result = _sign(ranks[other] - ranks[own])
-        changes[own].append(_change(players[own], players[other], result))
+        if sides[own] != sides[other]:
+            result = _sign(ranks[other] - ranks[own])
+            changes[own].append(_change(with_partners[own], with_partners[other], result))
     for stats, its in zip(players, changes, strict=True):
         mu, sigma = _skill(stats)
         # A sum would make a big field swing wildly.
@@ -53,11 +62,13 @@ def rate(players: Sequence[PlayerStats], ranks: Sequence[int]) -> None:
         stats.meetings = [*stats.meetings, *(each.meeting for each in its)][-MEETINGS_KEPT:]
 
 
-def _change(own: PlayerStats, rival: PlayerStats, result: int) -> _Change:
+def _change(team: Sequence[PlayerStats], rivals: Sequence[PlayerStats], result: int) -> _Change:
+    """Return what the team's first player gets for meeting the first of the rivals."""
+    own, rival = team[0], rivals[0]
     # A draw is halfway between a win and a loss. The model is never given a tie, as it is meant to
     # give tied players the same change, however unequal they are.
     outcomes = {1: [[1.0, 2.0]], -1: [[2.0, 1.0]], 0: [[1.0, 2.0], [2.0, 1.0]]}[result]
-    teams = [[_model.rating(*_skill(stats))] for stats in (own, rival)]
+    teams = [[_model.rating(*_skill(stats)) for stats in side] for side in (team, rivals)]
     after = [_model.rate(teams, ranks=ranks)[0][0] for ranks in outcomes]
     mu, sigma = _skill(own)
     others = {Meeting(*each).rival for each in rival.meetings[-RECENT_MEETINGS:]} - {own.user_id}

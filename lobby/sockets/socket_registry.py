@@ -43,9 +43,9 @@ class SiteState(NamedTuple):
 
 
 def chat_refusal(chat_is_on: bool, *, muted: bool) -> Error | None:
-    if not chat_is_on:
-        return Error.of(Message.CHAT_OFF)
-    return Error.of(Message.MUTED) if muted else None
+    if muted:
+        return Error.of(Message.MUTED)
+    return None if chat_is_on else Error.of(Message.CHAT_OFF)
 
 
 class SocketRegistry:

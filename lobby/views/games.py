@@ -45,6 +45,7 @@ def describe(game: Installed) -> dict[str, Any]:
             for word in (name, *map(str, choices))
         },
         "colours": list(rules.colours),
+        "teams": rules.team_count,
         "levels": not issubclass(game.bot, RandomBot),
         "ticked": issubclass(rules, TickGame),
         "tickRate": rules.tick_rate if issubclass(rules, TickGame) else None,

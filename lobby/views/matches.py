@@ -17,6 +17,7 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
     context = {
         "match": match,
         "standings": results,
+        "together": {each.team for each in results} == {0},
         "winners": [each.name for each in results if each.rank == 1],
         "rated": any(each.rating_change for each in results),
     }

@@ -238,6 +238,7 @@ class _Rows:
                     colour=ended.colours[seat],
                     rank=standings[seat].rank if standings else None,
                     score=standings[seat].score if standings else 0,
+                    team=standings[seat].team if standings else None,
                     left=left.get(seat, ""),
                     **self._who(player),
                 )

@@ -19,6 +19,7 @@ from config.tools.loadtest.player import Script
 from config.tools.loadtest.report import Report
 from config.tools.loadtest.site import Playhall
 from games import Rng, TickGame, registry
+from games.core.actions import plain
 
 SECONDS_A_SOCKET = 0.1  # Filling the rooms may take this long, plus three times the timeout.
 LOG_EVERY = 5  # seconds between lines of progress, when there is no terminal to draw a bar on
@@ -85,7 +86,7 @@ def _installed_inputs(slug: str) -> Sequence[str]:
     if not (game and issubclass(game.rules, TickGame)) or game.rules.own_frames:
         return ()
     rules = game.rules
-    return rules(range(rules.players.start), rules.with_defaults({}), Rng(b"")).legal(0)
+    return plain(rules(range(rules.players.start), rules.with_defaults({}), Rng(b"")).legal(0))
 
 
 async def _check_tokens(load: Load, tokens: Mapping[str, int], needed: int) -> None:

@@ -7,9 +7,11 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from games.core import actions
 from games.core.bot import Sight
-from games.core.contract import MAX_SCORE, Action, Game, Result, Seat, View
+from games.core.contract import MAX_SCORE, Game, Result, Seat, View
 from games.core.match.journal import Entry, Left, Player, Reached, Setup, Started, Stopped
+from games.core.match.ranking import LOST_TOGETHER, ranks_of
 from games.core.match.replay import Recorder
 from games.core.messages import Message
 from games.core.protocol import (
@@ -18,7 +20,6 @@ from games.core.protocol import (
     Departure,
     MatchResult,
     Reason,
-    RefusedError,
     Standing,
     encode,
 )
@@ -112,8 +113,9 @@ class Match(ABC, Generic[G]):
         return entries
 
     def sight(self, seat: Seat) -> Sight:
-        secret, legal = self.game.secret(seat), self.game.legal(seat)
-        return Sight(seat, self.setup.options, self.moment, self.view, secret, list(legal))
+        secret, legal = self.game.secret(seat), list(self.game.legal(seat))
+        plain, offers = actions.plain(legal), actions.offers(legal)
+        return Sight(seat, self.setup.options, self.moment, self.view, secret, plain, offers)
 
     def awaits(self, seat: Seat) -> bool:
         """Whether the seat has something to decide."""
@@ -141,7 +143,7 @@ class Match(ABC, Generic[G]):
         """When `advance` will next have something to show."""
 
     @abstractmethod
-    def act(self, seat: Seat, act: Act, lag_ms: int = 0) -> None: ...
+    def act(self, seat: Seat, act: Act, lag_ms: int = 0, *, muted: bool = False) -> None: ...
 
     @abstractmethod
     def frame(self) -> Frame:
@@ -168,37 +170,51 @@ class Match(ABC, Generic[G]):
         for seat in seats:
             self.game.leave(seat)
             self._left_because[seat] = reason
+        self._forfeit_teams()
         self._end_if_over(reason)
 
-    def _check_legal(self, seat: Seat, action: Action) -> Action:
-        """Return the legal action that was meant, whether it was typed in capitals or not."""
-        legal = self.game.legal(seat)
-        if action in legal:
-            return action
-        meant = [each for each in legal if each.casefold() == action.strip().casefold()]
-        if len(meant) != 1:
-            raise RefusedError(Message.NOT_LEGAL, action=action)
-        return meant[0]
+    def _forfeit_teams(self) -> None:
+        """A team forfeits together. Being knocked out by the rules is no forfeit."""
+        if count := self.game.team_count:
+            forfeited = {seat % count for seat in self._left_because}
+            for seat in [seat for seat in self.game.seats if seat % count in forfeited]:
+                self.game.leave(seat)
 
     def _end_if_over(self, cause: Reason = "finished") -> None:
         """End the match if the rules say so, or if `cause` has left too few to go on."""
         game = self.game
-        if not game.seats:
+        if game.team_count == 1 and not (game.seats and game.can_go_on()):
+            self._end_early(cause)
+        elif not game.seats:
             why = Message.EVERYBODY_TIMED_OUT if cause == "timeout" else Message.EVERYBODY_LEFT
             self.result = MatchResult.aborted(self.setup.id, why, self._last_view())
-        elif not game.can_go_on():
+        elif not game.can_go_on() or self._one_team_remains():
             self._end_early(cause)
         elif (outcome := game.outcome()) is not None:
             self._end("finished", outcome)
 
+    def _one_team_remains(self) -> bool:
+        count = self.game.team_count
+        return count > 1 and len({seat % count for seat in self.game.seats}) == 1
+
     def _end_early(self, reason: Reason) -> None:
-        self._end(reason, self.game.outcome() or self.game.ranked_by_score())
+        """A cooperative game that is not played to its end is lost."""
+        if (outcome := self.game.outcome()) is None:
+            outcome = self.game.ranked_by_score()
+            if self.game.team_count == 1:
+                outcome = {seat: Result(LOST_TOGETHER, it.score) for seat, it in outcome.items()}
+        self._end(reason, outcome)
 
     def _end(self, reason: Reason, outcome: Mapping[Seat, Result]) -> None:
-        places = [self._place(seat, outcome[seat]) for seat in range(len(self.players))]
-        ranks = [1 + sum(other < place for other in places) for place in places]
+        ranks = ranks_of(self.game, outcome, self.game.left if self.leavers_rank_last else ())
         standings = [
-            Standing(seat, player.name, ranks[seat], index(outcome[seat].score))
+            Standing(
+                seat,
+                player.name,
+                ranks[seat],
+                index(outcome[seat].score),
+                self.rules.team_of_seat(seat),
+            )
             for seat, player in enumerate(self.players)
         ]
         if any(abs(standing.score) > MAX_SCORE for standing in standings):
@@ -211,7 +227,3 @@ class Match(ABC, Generic[G]):
         view = self.game.view()
         encode_frame(MatchResult(self.setup.id, "finished", [], view))
         return view
-
-    def _place(self, seat: Seat, result: Result) -> tuple[bool, int]:
-        """A lower place is better."""
-        return self.leavers_rank_last and seat in self.game.left, result.rank

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec import Struct
 
-from games.core.bot import Level
-from games.core.contract import Action, Options, Seat
+from games.core.contract import Action, Level, Options, Seat
 from games.core.protocol import Reason
 
 
@@ -45,6 +44,15 @@ class Acted(Timed, tag="act", omit_defaults=True):
     lag_ms: int = 0
 
 
+class ActedOptionally(Timed, tag="optional"):
+    seat: Seat
+    action: Action
+
+
+class DeadlinePassed(Timed, tag="deadline"):
+    """The phase's time is up."""
+
+
 class Joined(Timed, tag="join"):
     player: Player
     colour: str
@@ -72,7 +80,7 @@ class Disconnected(Timed, tag="disconnect"):
 
 
 class Stopped(Timed, tag="stop"):
-    """The last person has left, and the bots do not play on alone."""
+    """The present scores decide: only bots are left, or an event's host has ended the match."""
 
     reason: Reason
 
@@ -81,9 +89,8 @@ class Reached(Timed, tag="at"):
     """Only time has passed."""
 
 
-Entry = (
-    Started | Acted | Joined | Rejoined | Left | TimedOut | LetGo | Disconnected | Stopped | Reached
-)
+SeatEntry = Acted | ActedOptionally | Joined | Rejoined | Left | TimedOut | LetGo | Disconnected
+Entry = Started | SeatEntry | DeadlinePassed | Stopped | Reached
 
 _decoder = msgspec.json.Decoder(list[Entry])
 

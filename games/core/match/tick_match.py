@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
+from games.core import actions
 from games.core.contract import Seat, TickGame, View
 from games.core.match.base import Frame, Match, encode_frame
 from games.core.match.journal import (
@@ -50,11 +52,13 @@ class TickMatch(Match[TickGame]):
         every = self.rules.frame_every
         return self._origin + self._time_of(self.at + every - self.at % every)
 
-    def act(self, seat: Seat, act: Act, lag_ms: int = 0) -> None:
+    def act(self, seat: Seat, act: Act, lag_ms: int = 0, *, muted: bool = False) -> None:
         last = self._acks[seat][1] if seat in self._acks else 0
         if act.seq is None or act.seq <= last:
             raise RefusedError(Message.NO_SEQ, last=last)
-        self._play(Acted(self.at, seat, self._check_legal(seat, act.action), act.seq))
+        if (action := actions.find_action(act.action, self.game.legal(seat), muted=muted)) is None:
+            raise RefusedError(Message.NOT_LEGAL, action=act.action)
+        self._play(Acted(self.at, seat, action, act.seq))
 
     def join(self, player: Player, colour: str) -> Seat:
         """Return the seat, which is the player's earlier one if the rules allow that."""
@@ -143,7 +147,13 @@ class TickMatch(Match[TickGame]):
         own = {}
         secrets: list[View | None] = [None] * len(self.players)
         for seat in self.game.seats:
-            legal = [] if self.result else list(self.game.legal(seat))
             secrets[seat] = self.game.secret(seat)
-            own[seat] = encode_frame(replace(public, legal=legal, secret=secrets[seat]))
+            frame = replace(public, secret=secrets[seat])
+            if self.rules.sends_legal:
+                legal = [] if self.result else list(self.game.legal(seat))
+                frame.legal, frame.offers = (
+                    actions.plain(legal),
+                    actions.shown_offers(legal) or UNSET,
+                )
+            own[seat] = encode_frame(frame)
         return own, secrets if any(secrets) else None

@@ -1,18 +1,34 @@
-"""A match of a turn game: decisions and clocks."""
+"""A match of a turn game: decisions, clocks and deadlines."""
 
+from collections import defaultdict, deque
 from collections.abc import Sequence
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
-from games.core.contract import Action, Seat, TimeControl, TurnGame, View
+from games.core import actions
+from games.core.contract import Deadline, Legal, Seat, TimeControl, TurnGame, View
 from games.core.match.base import Frame, Match, encode_frame
-from games.core.match.journal import Acted, Entry, Left, Setup, Started, Stopped, TimedOut
+from games.core.match.journal import (
+    Acted,
+    ActedOptionally,
+    DeadlinePassed,
+    Entry,
+    Left,
+    Setup,
+    Started,
+    Stopped,
+    TimedOut,
+)
 from games.core.messages import Message
 from games.core.protocol import Act, RefusedError, TurnFrame
 
 # Rules may move for a seat whose time ran out. With no time at all, it would run out again at once.
 LEAST_AFTER_TIMEOUT_MS = 1000
 MAX_LAG_CREDIT_MS = 500  # A client can feign lag, so this bounds what it could gain on each move.
+# Each optional action is stored and makes a frame, so a seat may take only so many in this time.
+OPTIONAL_BURST, OPTIONAL_BURST_MS = 5, 5000
+NEVER = 2**62
 
 
 class Clocks:
@@ -44,8 +60,13 @@ class Clocks:
             left = min(self._left[seat] + lag_ms, self._at_start[seat]) or LEAST_AFTER_TIMEOUT_MS
             self._left[seat] = self._at_start[seat] = left + self.control.increment_ms
 
+    def begin_phase(self) -> None:
+        """A limit for each move starts again, as the decisions that were open are over."""
+        if self.control.per_move:
+            self._left = [self.control.limit_ms] * len(self._left)
+
     def next_expiry(self) -> int:
-        return self._read_at + min(self._left[seat] for seat in self.running)
+        return self._read_at + min((self._left[seat] for seat in self.running), default=NEVER)
 
     def expired(self, at: int) -> list[Seat]:
         return [seat for seat in self.running if self._left[seat] <= at - self._read_at]
@@ -57,8 +78,13 @@ class TurnMatch(Match[TurnGame]):
         self._origin = 0
         # A seat's next move may answer no earlier turn than this.
         self._opened: dict[Seat, int] = {}
+        self._moved_at: dict[Seat, int] = {}  # This is the turn after the seat's last action.
         self._first_awaited_at: dict[Seat, int] = {}
-        self._legal: dict[Seat, Sequence[Action]] = {}
+        self._legal: dict[Seat, Legal] = {}
+        self._optional: dict[Seat, Legal] = {}
+        self._optional_times = defaultdict[Seat, deque[int]](lambda: deque(maxlen=OPTIONAL_BURST))
+        self._deadline: Deadline | None = None
+        self._deadline_at = NEVER
         self._secrets: dict[Seat, View | None] = {}
 
     def start_clock(self, now: int) -> None:
@@ -66,42 +92,69 @@ class TurnMatch(Match[TurnGame]):
 
     def advance(self, now: int) -> None:
         self._reach(now - self._origin)
+        if self._deadline_at <= min(self.at, self._clocks.next_expiry()):
+            self._play(DeadlinePassed(self.at))
         if late := self._clocks.expired(self.at):
             self._play(TimedOut(self.at, late))
+        if self._deadline_at <= self.at:
+            self._play(DeadlinePassed(self.at))
 
     def due(self) -> int:
-        return self._origin + self._clocks.next_expiry()
+        return self._origin + min(self._clocks.next_expiry(), self._deadline_at)
 
     def awaits(self, seat: Seat) -> bool:
         return seat in self._clocks.running
 
     def first_moves_due(self, limit_ms: int) -> dict[Seat, int]:
+        if self._deadline:  # The rules have said how long everybody may take.
+            return {}
         return {
             seat: self._origin + at + limit_ms
             for seat, at in self._first_awaited_at.items()
-            if seat not in self.moved and seat not in self.game.left
+            if seat not in self.moved and self.awaits(seat)
         }
 
-    def act(self, seat: Seat, act: Act, lag_ms: int = 0) -> None:
+    def act(self, seat: Seat, act: Act, lag_ms: int = 0, *, muted: bool = False) -> None:
         if act.turn is None:
             raise RefusedError(Message.NO_TURN)
         if act.match not in (None, self.setup.id):
             raise RefusedError(Message.WRONG_MATCH)
+        move = actions.find_action(act.action, self._legal.get(seat, ()), muted=muted)
+        optional = self._optional.get(seat, ())
+        if move is None and (extra := actions.find_action(act.action, optional, muted=muted)):
+            self._check_optional(seat, act.turn)
+            return self._play(ActedOptionally(self.at, seat, extra))
         if not self._opened.get(seat, 0) <= act.turn <= self.moment:
             raise RefusedError(Message.WRONG_TURN, turn=self.moment, sent=act.turn)
         if not self.awaits(seat):
             raise RefusedError(Message.NOT_YOUR_TURN)
-        action = self._check_legal(seat, act.action)
-        self._play(Acted(self.at, seat, action, lag_ms=min(lag_ms, MAX_LAG_CREDIT_MS)))
+        if move is None:
+            raise RefusedError(Message.NOT_LEGAL, action=act.action)
+        return self._play(Acted(self.at, seat, move, lag_ms=min(lag_ms, MAX_LAG_CREDIT_MS)))
 
     def frame(self) -> Frame:
         clocks = self._clocks.left(self.at) if self._clocks.control.shown else None
         public = TurnFrame(self.setup.id, self.moment, self.view, self._clocks.running, clocks)
-        own = {
-            seat: encode_frame(replace(public, legal=self._legal.get(seat, ()), secret=secret))
-            for seat, secret in self._secrets.items()
-        }
+        if self._deadline:
+            public.deadline = max(0, self._deadline_at - self.at)
+        own = {seat: encode_frame(self._own_frame(public, seat)) for seat in self._secrets}
         return Frame(encode_frame(public), own)
+
+    def _own_frame(self, public: TurnFrame, seat: Seat) -> TurnFrame:
+        frame = replace(public, secret=self._secrets[seat])
+        if self.rules.sends_legal:
+            legal, optional = self._legal.get(seat, ()), self._optional.get(seat, ())
+            frame.legal, frame.optional = actions.plain(legal), actions.plain(optional) or UNSET
+            frame.offers = actions.shown_offers(legal, optional) or UNSET
+        return frame
+
+    def _check_optional(self, seat: Seat, turn: int) -> None:
+        """Only the seat's own last action makes it stale, so a resent one counts once."""
+        times = self._optional_times[seat]
+        if not self._moved_at.get(seat, 0) <= turn <= self.moment:
+            raise RefusedError(Message.WRONG_TURN, turn=self.moment, sent=turn)
+        if len(times) == OPTIONAL_BURST and self.at - times[0] < OPTIONAL_BURST_MS:
+            raise RefusedError(Message.OPTIONAL_TOO_FAST)
 
     def _reach(self, at: int) -> None:
         self.at = at
@@ -119,8 +172,21 @@ class TurnMatch(Match[TurnGame]):
                 self.moved.add(seat)
                 self._count_move(seat, entry.lag_ms)
                 self._end_if_over()
+            case ActedOptionally(seat=seat, action=action):
+                self.game.apply(seat, action)
+                self.moment = self._moved_at[seat] = self.moment + 1
+                self._optional_times[seat].append(self.at)
+                self._end_if_over()
+            case DeadlinePassed():
+                self.game.set_deadline(None)
+                self.game.deadline_passed()
+                self.moment += 1
+                self._opened = dict.fromkeys(self.game.seats, self.moment)
+                self._clocks.begin_phase()
+                self._end_if_over()
             case TimedOut(seats=seats):
                 self._time_out(seats)
+                self._forfeit_teams()
                 self._end_if_over("timeout")
             case Left(seats=seats, reason=reason):
                 self._remove(seats, reason)
@@ -143,12 +209,15 @@ class TurnMatch(Match[TurnGame]):
 
     def _count_move(self, seat: Seat, lag_ms: int = 0) -> None:
         self.moment += 1
-        self._opened[seat] = self.moment
+        self._opened[seat] = self._moved_at[seat] = self.moment
         self._clocks.press(seat, lag_ms)
 
     def _open_decisions(self) -> None:
+        if (deadline := None if self.result else self.game.phase_deadline) is not self._deadline:
+            self._deadline = deadline
+            self._deadline_at = self.at + deadline.milliseconds if deadline else NEVER
         waiting = [] if self.result else list(self.game.waiting_on())
-        if not self.result and not (waiting and set(waiting) <= set(self.game.seats)):
+        if not self.result and not ((waiting or deadline) and set(waiting) <= set(self.game.seats)):
             raise ValueError(f"the match is not over, yet it waits on seats {waiting}")
         for seat in waiting:
             self._first_awaited_at.setdefault(seat, self.at)
@@ -159,6 +228,8 @@ class TurnMatch(Match[TurnGame]):
     def _make_frame(self) -> None:
         self.view = self.game.view()
         self._legal = {seat: list(self.game.legal(seat)) for seat in self._clocks.running}
+        playing = [] if self.result else self.game.seats
+        self._optional = {seat: list(self.game.optional_actions(seat)) for seat in playing}
         self._secrets.update({seat: self.game.secret(seat) for seat in self.game.seats})
         self.new_frames.append(frame := self.frame())
         secrets = list(self._secrets.values())

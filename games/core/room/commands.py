@@ -44,6 +44,7 @@ class Ask(SocketCommand):
 
     request: Request
     lag_ms: int = 0  # This is the socket's round trip, as the server has measured it.
+    muted: bool = False  # If true, an administrator has muted the sender, who may write no text.
 
 
 class Input(Ask):
@@ -52,8 +53,10 @@ class Input(Ask):
     survives_takeover = False  # It answered frames that are long gone by then.
 
 
-def command_for(socket: SocketId, request: Request, *, ticked: bool, lag_ms: int = 0) -> Ask:
-    return (Input if ticked and type(request) is Act else Ask)(socket, request, lag_ms)
+def command_for(
+    socket: SocketId, request: Request, *, ticked: bool, lag_ms: int = 0, muted: bool = False
+) -> Ask:
+    return (Input if ticked and type(request) is Act else Ask)(socket, request, lag_ms, muted)
 
 
 class RoomCommand(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from games.core.bot import Level, Sight
+from games.core.bot import Sight
+from games.core.contract import Level
 from games.core.protocol import CloseCode
 from games.core.room.records import Record
 

@@ -132,6 +132,7 @@ class Publisher:
                 connected=each.connected,
                 bot=bool(each.player.bot),
                 playing=each.playing,
+                team=state.rules.team_of_seat(each.seat),
             )
             for each in state.seating
         ]

@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from games.core.bot import Level
-from games.core.contract import Seat
+from games.core.contract import Level, Seat
 from games.core.match.journal import Player
 
 TOGETHER_MS = 5000  # Players who lose their connections within this time lost them together.
@@ -39,7 +38,10 @@ class Occupant:
 
 
 class Seating:
-    def __init__(self, colours: Sequence[str], grace_ms: int, *, keep_colours: bool) -> None:
+    def __init__(
+        self, colours: Sequence[str], grace_ms: int, teams_to_choose: int, *, keep_colours: bool
+    ) -> None:
+        self.teams_to_choose = teams_to_choose  # If it is above 0, people choose their seats.
         self._colours = colours
         self._grace_ms = grace_ms
         self._keep_colours = keep_colours  # If false, a colour belongs to a seat's number.
@@ -70,6 +72,11 @@ class Seating:
     def present(self) -> list[Player]:
         return [occupant.player for occupant in self if occupant.connected]
 
+    def free_seat(self) -> Seat:
+        if self.teams_to_choose:
+            return next(seat for seat in count() if not self.at(seat))
+        return len(self)
+
     def free_colour(self) -> str:
         taken = [occupant.colour for occupant in self]
         return min(self._colours, key=taken.count)
@@ -85,19 +92,49 @@ class Seating:
     def add(self, player: Player, seat: Seat, colour: str) -> Occupant:
         occupant = Occupant(player, seat, colour, next(self._serials), ready=bool(player.bot))
         self._occupants.append(occupant)
+        self._arrange()
         return occupant
+
+    def move(self, occupant: Occupant, seat: Seat) -> None:
+        if bot := self.at(seat):
+            bot.seat = occupant.seat
+        occupant.seat, occupant.ready = seat, False
+        self._arrange()
+
+    def are_even_teams(self, occupants: Sequence[Occupant]) -> bool:
+        """True if the occupants can have the first seats, each in the team that they chose."""
+        teams = self.teams_to_choose or 1
+        chosen = sorted(each.seat % teams for each in occupants)
+        return chosen == sorted(seat % teams for seat in range(len(occupants)))
 
     def remove(self, occupant: Occupant) -> None:
         self._occupants.remove(occupant)
 
-    def rotate(self) -> None:
-        self._occupants.append(self._occupants.pop(0))
+    def rotate(self, teams: int) -> None:
+        """Give the next player the first seat, unless that would break up teams of unequal size."""
+        if len(self) % (teams or 1) == 0:
+            self.renumber()
+            for occupant in self:
+                occupant.seat = (occupant.seat - 1) % len(self)
+            self._occupants.append(self._occupants.pop(0))
 
     def renumber(self) -> None:
-        for seat, occupant in enumerate(self):
-            occupant.seat = seat
-            if not self._keep_colours:
-                occupant.colour = self._colours[seat % len(self._colours)]
+        """Close the gaps between the seats. Everybody stays in the team that they chose."""
+        teams = self.teams_to_choose or 1
+        seats = [count(team, teams) for team in range(teams)]
+        for occupant in self:
+            occupant.seat = next(seats[occupant.seat % teams])
+        self._arrange()
+        self._colour_by_seat()
+
+    def _arrange(self) -> None:
+        if self.teams_to_choose:
+            self._occupants.sort(key=lambda occupant: occupant.seat)
+            self._colour_by_seat()
+
+    def _colour_by_seat(self) -> None:
+        for occupant in () if self._keep_colours else self._occupants:
+            occupant.colour = self._colours[occupant.seat % len(self._colours)]
 
     def grace_ends(self) -> list[tuple[int, Occupant]]:
         """When each absent occupant loses the seat.

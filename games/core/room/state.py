@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from games.core.bot import Level
 from games.core.colours import PALETTE
-from games.core.contract import Game, Seat, TickGame, TurnGame
+from games.core.contract import Game, Level, Seat, TickGame, TurnGame
 from games.core.match.base import Match
 from games.core.match.journal import Player, Setup, players_and_colours, read_pages
 from games.core.match.tick_match import TickMatch
-from games.core.match.turn_match import TurnMatch
+from games.core.match.turn_match import NEVER, TurnMatch
 from games.core.messages import Message
 from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError, WhyUnrated
 from games.core.room.policy import HostControls
@@ -25,8 +24,6 @@ RETURN_MS = 15_000  # Clocks wait this long after a restart, as a browser may re
 MAX_JOINS_A_ROUND = 10  # Each join takes a new seat, and every seat is in the standings.
 MAX_REBUILD_TRIES = 3
 MAX_BOTS = 7
-
-NEVER = 2**62
 
 RandomBytes = Callable[[int], bytes]
 
@@ -59,7 +56,10 @@ class RoomState:
         self._fewest = max(rules.players.start, 2 if saved.policy.no_shows_forfeit else 1)
         # A game that has colours of its own, as Reversi has, ties them to its seats.
         keep_colours = self.drop_in or rules.colours is PALETTE
-        self.seating = Seating(rules.colours, saved.policy.grace_ms, keep_colours=keep_colours)
+        teams = 0 if saved.policy.reserved or rules.team_count < 2 else rules.team_count
+        self.seating = Seating(
+            rules.colours, saved.policy.grace_ms, teams, keep_colours=keep_colours
+        )
         self.phase: Phase = "finished" if saved.phase == "finished" else "waiting"
         self.upcoming: Match[Any] | None = None  # It is counting down, and may yet be called off.
         self.match: Match[Any] | None = None  # It has begun, so it is stored and gets a result.
@@ -140,16 +140,37 @@ class RoomState:
 
     # What people ask for
 
-    def sit(self, player: Player) -> None:
-        if self.seating.of(player.user):
-            return
+    def sit(self, player: Player, seat: Seat | None = None) -> None:
+        if seat is not None:
+            self._check_choice(player, seat)
+        if not self.seating.of(player.user):
+            self._take_free_seat(player)
+        if (
+            seat is not None
+            and (occupant := self.seating.of(player.user))
+            and occupant.seat != seat
+        ):
+            self.seating.move(occupant, seat)
+            self._wait()
+
+    def _check_choice(self, player: Player, seat: Seat) -> None:
+        """A bot makes way, and takes the seat that the player would otherwise have."""
+        if not self.seating.teams_to_choose:
+            raise RefusedError(Message.NO_SEAT_CHOICE)
+        if self.match or self.upcoming:
+            raise RefusedError(Message.MATCH_BEGUN)
+        holder = self.seating.at(seat)
+        if seat >= self.capacity or (holder and holder.player.user not in (None, player.user)):
+            raise RefusedError(Message.SEAT_NOT_FREE)
+
+    def _take_free_seat(self, player: Player) -> None:
         if self._is_over():
             raise RefusedError(Message.NO_REMATCH)
         if len(self.seating) >= self.capacity or self.reservation:
             raise RefusedError(Message.NO_FREE_SEAT)
         colour = self.seating.free_colour()
         if not (self.match or self.upcoming):
-            self.seating.add(player, len(self.seating), colour)
+            self.seating.add(player, self.seating.free_seat(), colour)
             self._wait()
         elif self.drop_in and isinstance(self.match, TickMatch):
             if self.match.joins[player.user] >= (
@@ -207,9 +228,11 @@ class RoomState:
             for each in self.seating
             if not each.connected or not (each.ready or self.drop_in or each.player == owner)
         ]
-        staying = [each.player for each in self.seating if each not in unready]
-        if len(staying) < self._fewest or all(each.bot for each in staying):
+        staying = [each for each in self.seating if each not in unready]
+        if len(staying) < self._fewest or all(each.player.bot for each in staying):
             raise RefusedError(Message.NOT_ENOUGH_READY)
+        if not self.seating.are_even_teams(staying):
+            raise RefusedError(Message.UNEVEN_TEAMS)
         self.held = False
         self.stand(unready, "resigned")
         for occupant in self.seating:
@@ -222,7 +245,7 @@ class RoomState:
             self.seating.remove(occupant)
         self._leave_match([occupant], "resigned")
 
-    def act(self, occupant: Occupant, act: Act, lag_ms: int = 0) -> None:
+    def act(self, occupant: Occupant, act: Act, lag_ms: int = 0, *, muted: bool = False) -> None:
         if self.match and self.paused_by_host:
             raise RefusedError(Message.PAUSED)
         if self.match is None or self.phase != "playing":
@@ -230,7 +253,7 @@ class RoomState:
             raise RefusedError(Message.MATCH_OVER if is_late else Message.NO_MATCH)
         if not occupant.playing:
             raise RefusedError(Message.LEFT_MATCH)
-        self.match.act(occupant.seat, act, lag_ms)
+        self.match.act(occupant.seat, act, lag_ms, muted=muted)
 
     def set_presence(self, occupant: Occupant, gone_since: int | None) -> None:
         """The occupant's socket has opened, closed or been replaced."""
@@ -419,7 +442,8 @@ class RoomState:
         return self._started and not (self.match or self.policy.rematches)
 
     def _enough_seated(self) -> bool:
-        return len(self.seating) >= self._fewest and bool(self.seating.people())
+        enough = len(self.seating) >= self._fewest and bool(self.seating.people())
+        return enough and self.seating.are_even_teams(list(self.seating))
 
     def _can_start(self) -> bool:
         if self.held or self._is_over():
@@ -432,7 +456,8 @@ class RoomState:
 
     def _wait(self) -> None:
         self.phase, self.upcoming, self.starts_at = "waiting", None, None
-        self.seating.renumber()
+        if not self.seating.teams_to_choose:  # Otherwise a free seat stays where it is.
+            self.seating.renumber()
 
     def _new_match(self, setup: Setup) -> Match[Any]:
         match = new_match(self.rules, setup)
@@ -444,7 +469,7 @@ class RoomState:
         self.upcoming = self._new_match(Setup(match_id, self._random_bytes(32), self.options))
         kept = last_round.kept_by([each.seat for each in self.seating]) if last_round else []
         if self.phase == "finished" and not self.drop_in:
-            self.seating.rotate()
+            self.seating.rotate(self.rules.team_count)
         self.seating.renumber()
         self._departures, self._clocks_wait_until = 0, None
         if self.reservation:

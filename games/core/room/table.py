@@ -10,6 +10,7 @@ from games.core import protocol
 from games.core.contract import GAME_FAULTS, Game, TooSlowError
 from games.core.match.base import FrameTooLargeError, Match
 from games.core.match.journal import Player
+from games.core.match.turn_match import NEVER
 from games.core.messages import Message
 from games.core.protocol import Act, CloseCode, Error, RefusedError
 from games.core.room import commands, records
@@ -23,7 +24,7 @@ from games.core.room.publisher import Publisher
 from games.core.room.record_writer import RecordWriter
 from games.core.room.records import SavedRoom
 from games.core.room.seating import Occupant
-from games.core.room.state import NEVER, RandomBytes, RoomState
+from games.core.room.state import RandomBytes, RoomState
 
 ABORTED_BY = {FrameTooLargeError: Message.FRAME_TOO_LARGE, TooSlowError: Message.RULES_TOO_SLOW}
 
@@ -126,7 +127,7 @@ class Table:
         state, request, player = self._state, ask.request, self._connections.player_at(ask.socket)
         match request:
             case Act():
-                return state.act(self._seated(player), request, ask.lag_ms)
+                return state.act(self._seated(player), request, ask.lag_ms, muted=ask.muted)
             case protocol.Chat():
                 speaker = self._logged_in(player)
                 if not state.controls.chat:
@@ -134,7 +135,7 @@ class Table:
                 text = self._chat.admit(speaker.user, request.text, self._now)
                 return self._publisher.publish_chat(speaker, text)
             case protocol.Sit():
-                state.sit(self._logged_in(player))
+                state.sit(self._logged_in(player), request.seat)
                 self._write_access()
             case protocol.Ready():
                 state.ready(self._seated(player))

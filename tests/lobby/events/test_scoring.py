@@ -35,7 +35,7 @@ def test_a_bye_is_worth_what_the_format_says(event_format, points):
 
 
 def test_tiebreaks_use_present_points_and_a_bye_counts_as_oneself():
-    rooms = [([1, 2], [1, 2]), ([3, 1], [1, 1]), ([2, 3], [1, 2])]
+    rooms = [([1, 2], [1, 2], None), ([3, 1], [1, 1], None), ([2, 3], [1, 2], None)]
     assert scores("swiss", rooms, [3, 2, 1]) == {
         1: Score(2.5, 2 + 1.5 + 2.5, 2 + 0.75 + 2.5),
         2: Score(2, 2.5 + 1.5 + 2, 1.5 + 2),
@@ -43,7 +43,17 @@ def test_tiebreaks_use_present_points_and_a_bye_counts_as_oneself():
     }
 
 
+def test_partners_are_not_rivals():
+    totals = scores("swiss", [([1, 2, 3, 4], [1, 2, 1, 2], [0, 1, 0, 1])], [])
+    assert [totals[member][:2] for member in (1, 2, 3, 4)] == [(1, 0), (0, 2), (1, 0), (0, 2)]
+
+
+@pytest.mark.parametrize(("rank", "points"), [(1, 100), (2, 0)])
+def test_a_cooperative_game_is_won_or_lost_by_all(rank, points):
+    assert points_in_room("party", [rank] * 3, [0] * 3) == [points] * 3
+
+
 def test_thirds_that_add_up_to_the_same_are_a_tie():
-    rooms = [([1, 2, 3, 4], ranks) for ranks in ([3, 1, 2, 4], [3, 4, 2, 1], [3, 4, 2, 1])]
+    rooms = [([1, 2, 3, 4], ranks, None) for ranks in ([3, 1, 2, 4], [3, 4, 2, 1], [3, 4, 2, 1])]
     totals = scores("swiss", rooms, [])
     assert totals[1].points == totals[2].points == 1
