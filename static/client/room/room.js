@@ -7,8 +7,8 @@ import { Sounds } from "../shared/sounds.js";
 import { gettext, messageText } from "../shared/text.js";
 import { Chat } from "./chat.js";
 import { ChatInput } from "./chat-input.js";
-import { ClickGuard } from "./click-guard.js";
 import { Feed } from "./feed.js";
+import { HeldControls } from "./held-controls.js";
 import { setUpInvitations } from "./invite.js";
 import { countDown, showCloseReason, showConnection, toast } from "./overlays.js";
 import { OwnerControls } from "./owner-controls.js";
@@ -30,7 +30,7 @@ const state = new RoomState(setup);
 const feed = new Feed(byId("feed"));
 const sounds = new Sounds(byId("mute"));
 const resignation = dialog("resignation");
-const clicks = new ClickGuard();
+const held = new HeldControls();
 const owner = new OwnerControls(state, request);
 const chat = new Chat(state, owner);
 const chatInput = setup.watching ? null : new ChatInput(state, send, setup.chatLimit);
@@ -95,7 +95,7 @@ function send(message) {
  */
 function request(message) {
   const sent = send(message);
-  if (sent) clicks.hold();
+  if (sent) held.hold();
   return sent;
 }
 
@@ -119,7 +119,7 @@ function act(action) {
 
 /** @param {RoomMessage} message */
 function receive(message) {
-  if (message.type === "room" || message.type === "error") clicks.release();
+  if (message.type === "room" || message.type === "error") held.release();
   switch (message.type) {
     case "welcome":
       state.name = message.name;
@@ -170,7 +170,7 @@ function connectionChanged() {
   if (why === "no_such_room" && state.room.reserved && !setup.watching) return location.reload();
 
   seq = 0;
-  clicks.release();
+  held.release();
   chatInput?.giveBackUnanswered();
   if (connection.state === "stopped") state.end();
   else state.ended = false;

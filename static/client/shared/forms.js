@@ -1,16 +1,19 @@
-// Makes every form and button of the site act once on a double click or a double tap. A form that
-// is sent again all the same is answered by lobby/submissions.py.
+// Makes every form, button and link of the site act once on a double click or a double tap. A form
+// that is sent again all the same is answered by lobby/submissions.py.
 
-const DOUBLE_TAP_MS = 350;
+const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 24;
 // The page stays if its form downloads a file, or if the visitor stops the browser's wait.
 const RESEND_AFTER_MS = 5000;
+const CONTROLS = "a, button, input[type=submit]";
 // A game decides what its own buttons do, and a replay's steps are meant to be pressed quickly.
 const REPEATABLE = "#stage, .steps";
 
 /** @type {PointerEvent | null} */
 let lastPress = null;
 let isSecondPress = false;
+/** Whether the last click that was let through was on something repeatable. */
+let wasRepeatable = false;
 let sentAt = -Infinity;
 let showing = "";
 
@@ -57,24 +60,31 @@ watch("formdata", (/** @type {FormDataEvent} */ event) => {
   if (isPost(event)) event.formData.set("page-showing", showing);
 });
 
+// Not every browser counts taps in `detail`, so a double tap is also told by its time and place.
 watch("pointerdown", (/** @type {PointerEvent} */ press) => {
   isSecondPress =
+    press.pointerType === "touch" &&
     lastPress !== null &&
     press.timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS &&
     Math.hypot(press.x - lastPress.x, press.y - lastPress.y) < DOUBLE_TAP_PIXELS;
   lastPress = press;
 });
+watch("mousedown", (/** @type {MouseEvent} */ press) => {
+  isSecondPress ||= press.detail > 1;
+});
 watch("keydown", () => {
   isSecondPress = false;
 });
 
-// The second click may land on another button, which the first has put under the pointer.
-watch("click", (/** @type {MouseEvent} */ event) => {
-  const target = event.target instanceof Element ? event.target : null;
-  if (!target?.closest("button, input[type=submit]") || target.closest(REPEATABLE)) return;
-  // Not every browser counts taps in `detail`, which is 0 for a key.
-  const isSecondTap = event.detail > 0 && isSecondPress && lastPress?.pointerType === "touch";
-  if (event.detail > 1 || isSecondTap) swallow(event);
+// The second click may land on another control or on the board, which the first has put under the
+// pointer.
+watch("click", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  const isRepeatable = target.closest(REPEATABLE) !== null;
+  const isGuarded = isRepeatable ? !wasRepeatable : target.closest(CONTROLS) !== null;
+  if (isSecondPress && isGuarded) swallow(event);
+  else wasRepeatable = isRepeatable;
+  isSecondPress = false;
 });
 
 // It may also land beside a dialog that the first has opened, which would close it again.
