@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.finger import tap_at
+
 
 def rooms_of(site, visitor):
     own = "SELECT id FROM lobby_user WHERE username = ?"
@@ -51,3 +53,35 @@ def test_a_hall_that_was_opened_before_logging_in_still_makes_a_room(visitors):
     expect(new.button(new.name)).to_be_visible()
     old.name = new.name
     assert old.create_room("reversi")
+
+
+def test_back_after_a_login_shows_neither_its_form_nor_a_strangers_hall(visitors):
+    guest = visitors.stranger(phone=True)
+    guest.page.goto("/")
+    guest.page.goto("/accounts/login/?next=/leaderboard/")
+    guest.be_guest()
+    expect(guest.button(guest.name)).to_be_visible()
+    guest.page.go_back()
+    expect(guest.page).to_have_url("/")
+    guest.page.go_back()  # The browser's copy of this hall is from before the login.
+    expect(guest.button(guest.name)).to_be_visible()
+    guest.page.goto("/accounts/login/")
+    expect(guest.page.get_by_text("Logging in as somebody else")).to_be_visible()
+
+
+def test_the_second_half_of_a_double_tap_does_not_follow_a_link(visitors):
+    ada = visitors.player(phone=True)
+    ada.queue("reversi")
+    ada.wait_for("waiting")
+    ada.page.go_back()
+    ada.page.go_forward()
+    # The link is put under the finger, as the button's own effect may do on some screen.
+    box = ada.button("Join the queue").bounding_box()
+    tap_at(ada.page, box, 0)
+    cancel = ada.page.get_by_role("link", name="Cancel")
+    cancel.evaluate("(link) => Object.assign(link.style, { position: 'fixed', inset: 0 })")
+    cancel.evaluate("(link) => { link.href = '#left'; }")
+    tap_at(ada.page, box, 200)
+    assert ada.page.evaluate("location.hash") == ""
+    tap_at(ada.page, box, 2000)
+    expect(ada.page).to_have_url("/queue/reversi/#left")

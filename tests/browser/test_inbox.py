@@ -36,10 +36,12 @@ def test_every_page_leads_back_to_a_match(visitors):
 
     # Playwright turns the back/forward cache off, so its events are sent by hand.
     event = "(name) => dispatchEvent(new PageTransitionEvent(name, {persisted: true}))"
+    older_tab.card("duel").get_by_role("button", name="Create a room").click()
     older_tab.page.evaluate(event, "pagehide")
     ada.resign()
     older_tab.page.evaluate(event, "pageshow")
     expect(older_tab.page.get_by_text("Your seat is waiting in Reversi")).to_be_visible()
+    expect(older_tab.dialog).to_be_hidden()
 
 
 def test_a_host_finds_their_room_in_the_hall_and_closes_it(visitors):
@@ -52,6 +54,9 @@ def test_a_host_finds_their_room_in_the_hall_and_closes_it(visitors):
     ada.go_to_hall()
     expect(ada.page.get_by_text("Your Snake room is open")).to_be_visible()
     check(ada)
+    qr_code = bo.page.get_by_role("img", name="QR code")
+    expect(qr_code).to_be_visible()
     ada.press("Close room")
     expect(bo.farewell).to_contain_text("owner closed it")
+    expect(qr_code).to_be_hidden()
     expect(way_back(ada)).to_have_count(0)

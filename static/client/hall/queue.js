@@ -1,7 +1,7 @@
 // The queue page's script. It waits for a match and then goes to its room.
 
 import { Connection, REPLACED } from "../shared/connection.js";
-import { byId, setText } from "../shared/dom.js";
+import { byId, loadedFromHistory, setText } from "../shared/dom.js";
 import { gettext, messageText, ngettext } from "../shared/text.js";
 import { minutesAndSeconds } from "../shared/time.js";
 
@@ -29,10 +29,7 @@ setInterval(showTimeWaited, TIMER_STEP_MS);
 
 // Arriving by the Back or Forward button does not join the queue, as the user did not ask to play.
 addEventListener("pagehide", () => connection.stop());
-const [navigationEntry] = /** @type {PerformanceNavigationTiming[]} */ (
-  performance.getEntriesByType("navigation")
-);
-if (navigationEntry.type === "back_forward") connection.stop();
+if (loadedFromHistory()) connection.stop();
 else join();
 
 function join() {

@@ -1,7 +1,7 @@
 // Every page runs this script. It shows what is waiting for the user, and an administrator's notice.
 
 import { Connection } from "./connection.js";
-import { arrange, byId, element, setText } from "./dom.js";
+import { arrange, byId, element, loadedFromHistory, setText } from "./dom.js";
 import { storage } from "./storage.js";
 import { gettext } from "./text.js";
 
@@ -12,6 +12,7 @@ const DISMISSED = "playhall.notice";
 const USER = "playhall.user";
 
 const inbox = byId("inbox");
+const user = inbox.dataset.user ?? "";
 // Only the hall has this form, and only there are the rooms shown in which the user has no seat.
 const closeForm = document.getElementById("close-item");
 let dismissed = storage()?.getItem(DISMISSED);
@@ -33,7 +34,9 @@ document.addEventListener("visibilitychange", connect);
 
 // A socket keeps the login with which it was opened, so pages tell each other of a new one. A
 // BroadcastChannel would do that too, but its messages empty the back/forward cache.
-remember(USER, inbox.dataset.user ?? "");
+if (loadedFromHistory()) reloadIfLoginChanged();
+else remember(USER, user);
+addEventListener("pageshow", (event) => event.persisted && reloadIfLoginChanged());
 addEventListener("storage", ({ key }) => key === USER && connect());
 
 byId("banner-dismiss").addEventListener("click", () => {
@@ -41,6 +44,11 @@ byId("banner-dismiss").addEventListener("click", () => {
   dismissed = byId("banner-text").textContent ?? "";
   remember(DISMISSED, dismissed);
 });
+
+/** Back shows the browser's old copy of a page, which may be from before a login or a logout. */
+function reloadIfLoginChanged() {
+  if ((storage()?.getItem(USER) ?? user) !== user) location.reload();
+}
 
 /** A page that nobody can see has no socket, so any number of tabs cost the server only one. */
 function connect() {

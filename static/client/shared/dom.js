@@ -92,3 +92,11 @@ export function copy(text, button) {
   button.focus();
   return copied;
 }
+
+/** Whether the page was loaded by the Back or Forward button. */
+export function loadedFromHistory() {
+  const [entry] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return entry?.type === "back_forward";
+}
