@@ -23,6 +23,8 @@ def test_two_taps_after_logging_in_start_a_match_against_the_computer(visitors):
     expect(ada.line("Bot (easy)")).to_be_visible()
 
     ada.resign()
+    expect(ada.status).to_have_text("Another match?")  # A bot is always ready, which is no news.
+    expect(ada.line("Bot (easy)")).not_to_contain_text("ready")
     ada.press("Invite")
     ada.page.evaluate("document.querySelector('.next-steps [data-control=ready]').click()")
     expect(ada.dialog).to_be_hidden()  # a match must not start behind it

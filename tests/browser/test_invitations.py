@@ -18,6 +18,19 @@ READ_MODULES = """async ([png, size]) => {
   return middles(picture.height).map((y) =>
     middles(picture.width).map((x) => Number(canvas.getImageData(x, y, 1, 1).data[0] < 128)));
 }"""
+# This lists the names that are outside the list or their row, small, or cut to a few letters.
+UNREADABLE = """() => {
+  const inside = (part, whole) => {
+    const [a, b] = [part.getBoundingClientRect(), whole.getBoundingClientRect()];
+    return a.top > b.top - 1 && a.bottom < b.bottom + 1 && a.right < b.right + 1;
+  };
+  return [...document.querySelectorAll("#scoreboard .name")].filter((name) => {
+    const size = parseFloat(getComputedStyle(name).fontSize);
+    const wholes = ["li", "ol", "body"].map((tag) => name.closest(tag));
+    const fits = wholes.every((whole) => inside(name, whole));
+    return !fits || size < innerHeight / 48 || name.clientWidth < 8 * size;
+  }).map((name) => `${name.textContent} ${getComputedStyle(name).fontSize}`);
+}"""
 
 
 def assert_leads_to(link, picture):
@@ -72,31 +85,45 @@ def test_the_projector_shows_the_board_the_scores_and_the_way_in(visitors, scrip
     expect(poster).to_be_hidden()
 
 
-def test_the_projector_opens_from_the_room_fits_32_players_and_survives_a_reload(visitors, scripts):
-    ada = visitors.player()
-    code = ada.create_room("snake")
-    link = ada.page.get_by_role("link", name="Projector view").get_attribute("href")
-    wall = visitors.stranger()
-    connection = Link(wall)
-    wall.page.goto(link)
+def test_the_projector_opens_from_the_room_survives_a_reload_and_ends_with_the_room(visitors):
+    ada, wall = visitors.player(), visitors.stranger()
+    ada.create_room("reversi")
+    link = Link(wall)
+    wall.page.goto(ada.page.get_by_role("link", name="Projector view").get_attribute("href"))
     wall.reload()
-    for token in scripts.tokens(31):
-        scripts.enter({"socket": f"/ws/snake/{code}/"}, token).send("sit")
     poster = wall.page.get_by_role("region", name="How to join")
-
-    def assert_all_are_readable():
-        names = wall.page.locator("#scoreboard .name")
-        expect(names).to_have_count(32)
-        for part in (poster, names.first, names.nth(15), names.last):
-            expect(part).to_be_in_viewport(ratio=0.99)
-        assert names.last.evaluate("(name) => parseFloat(getComputedStyle(name).fontSize)") >= 16
-
-    assert_all_are_readable()
-    room = wall.wait_for("room", lambda room: len(room["seats"]) == 32)
-    standings = [{**seat, "rank": seat["seat"] + 1, "score": 0} for seat in room["seats"]]
-    result = {"type": "result", "match": room["match"], "reason": "finished"}
-    connection.deliver({**result, "standings": standings})
-    expect(wall.result).to_be_visible()
-    assert_all_are_readable()
-    connection.cut(4004)
+    expect(poster).to_be_visible()
+    link.cut(4004)
     expect(poster).to_be_hidden()
+
+
+def test_the_projector_fits_everybody_before_during_and_after_a_match(visitors, scripts, tokens):
+    room = scripts.room(tokens[0], "snake")
+    wall = visitors.stranger()
+    link = Link(wall)
+    wall.page.goto(f"/rooms/{room['code']}/watch/?projector")
+    empty = wall.wait_for("room")
+    link.silence()  # The players are made up, as the page cannot tell.
+
+    def assert_all_are_readable(count):
+        expect(wall.page.locator("#scoreboard .name")).to_have_count(count)
+        for width, height in ((1280, 720), (1920, 1080)):
+            wall.page.set_viewport_size({"width": width, "height": height})
+            expect(wall.page.get_by_role("img", name="QR code")).to_be_in_viewport(ratio=0.99)
+            assert wall.page.evaluate(UNREADABLE) == [], (count, width)
+
+    for count in (2, 8, 16, 17, 32):
+        seat = {"colour": "#c33", "ready": True, "connected": True, "bot": False, "playing": True}
+        seats = [
+            {**seat, "seat": n, "name": f"Maximiliane_Featherstonehau{n}"} for n in range(count)
+        ]
+        link.deliver({**empty, "seats": seats})
+        assert_all_are_readable(count)
+        link.deliver({**empty, "seats": seats, "phase": "playing", "match": str(count)})
+        expect(wall.page.locator("#waiting")).to_be_hidden()
+        assert_all_are_readable(count)
+        standings = [{**each, "rank": max(1, each["seat"] - 1), "score": 100} for each in seats]
+        result = {"type": "result", "match": str(count), "reason": "finished"}
+        link.deliver({**result, "standings": standings})
+        expect(wall.result).to_be_in_viewport(ratio=0.99)
+        assert_all_are_readable(count)

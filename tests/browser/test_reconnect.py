@@ -1,5 +1,6 @@
 """A player's way back: after a reload, another tab, a bad link or a restart."""
 
+import math
 import re
 
 from playwright.sync_api import expect
@@ -86,6 +87,27 @@ def test_while_the_room_does_not_answer_the_board_and_the_clocks_stand_still(vis
     move(ada, "c4")
     bo.wait_for("frame", turn=1)
     assert [each["action"] for each in ada.sent if each["type"] == "act"] == ["c4"]
+
+
+def test_the_clocks_stand_still_while_both_players_are_cut_off(visitors, scripts, tokens):
+    room, players = scripts.start_match("reversi", tokens[:2])
+    watcher = visitors.stranger()
+    watcher.page.clock.install()
+    watcher.watch(room["code"])
+    watcher.wait_for("frame")
+    clock = watcher.line(players[0].name).locator(".clock")
+    warning = watcher.page.get_by_text("Paused, as the connection to")
+    for player in players:
+        player.close()
+    expect(warning).to_be_visible()
+    watcher.page.clock.fast_forward(2 * MINUTE)
+    left = math.ceil(watcher.last("frame")["clocks"][0] / 1000)
+    expect(clock).to_have_text(f"{left // 60}:{left % 60:02}")
+
+    scripts.enter(room, tokens[0])
+    expect(warning).to_be_hidden()
+    watcher.page.clock.fast_forward(2 * MINUTE)
+    expect(clock).to_have_text(re.compile(r"^7:"))
 
 
 def test_it_keeps_trying_however_long_the_server_is_away_and_replaces_a_silent_link(visitors):

@@ -175,6 +175,20 @@ def test_a_player_who_made_no_first_move_is_told_so_and_is_not_queued_again(visi
     expect(ada.button("Invite")).to_be_hidden()
 
 
+def test_a_result_names_both_players_who_ran_out_of_time_and_says_that_it_is_unrated(visitors):
+    ada, bo = visitors.player(), visitors.player()
+    link = Link(ada)
+    visitors.start_match("duel", ada, bo)
+    link.silence()
+    room = {**ada.last("room"), "phase": "finished", "why_unrated": "rematch"}
+    result = {"type": "result", "match": room["match"], "reason": "timeout", "rated": False}
+    result["standings"] = [{**seat, "rank": 1, "score": 0} for seat in room["seats"]]
+    result["left"] = [{"seat": seat, "reason": "timeout"} for seat in (0, 1)]
+    link.deliver(result, room)
+    expect(ada.result).to_contain_text(f"{ada.name} and {bo.name} ran out of time.")
+    expect(ada.result).to_contain_text("This match was not rated.")
+
+
 def test_clocks_are_right_in_a_browser_whose_own_is_five_minutes_off(stock_site, visitors):
     ada, bo = visitors.player(), visitors.player()
     ada.page.clock.set_system_time(time.time() + 5 * 60)

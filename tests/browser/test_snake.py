@@ -58,7 +58,7 @@ def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
         player.page.keyboard.press(key)
         wait_for_heading(player, heading)
 
-    stranger.watch(code)
+    stranger.page.goto(f"/rooms/{code}/watch/?projector")
     seat = bo.seat
     bo.reload()
     match = bo.last("room")["match"]
@@ -69,8 +69,13 @@ def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
     assert {each["name"] for each in result["standings"]} == {ada.name, bo.name}
     assert result["reason"] == "finished"
     stranger.wait_for("room", lambda room: room["match"] != match, phase="playing")
+    for visitor in (ada, stranger):
+        expect(visitor.result).to_contain_text("last round")
+        for part in ("name", "rank", "score"):
+            shown = visitor.page.locator(f"#scoreboard .{part}")
+            expect(shown).to_have_text([str(each[part]) for each in result["standings"]])
     bo.press("Leave seat")
-    expect(stranger.feed).to_contain_text(f"{bo.name} left.")
+    expect(ada.feed).to_contain_text(f"{bo.name} left.")
     visitors.assert_recorded(result)
 
 

@@ -24,9 +24,7 @@ export function seatEntries({ room, ownSeat, running }) {
   return room.seats.map((seat) => ({
     ...seat,
     own: seat === ownSeat,
-    ...(room.reserved
-      ? arrivalNote(seat)
-      : presenceNote({ ...seat, ready: seat.ready && !running })),
+    ...(room.reserved ? arrivalNote(seat) : presenceNote(seat, running)),
   }));
 }
 
@@ -37,7 +35,7 @@ function duringMatch({ room, match, game, live, ticking }) {
     const taken = room.seats.find(({ seat }) => seat === player.seat);
     return {
       ...player,
-      ...presenceNote(taken && { ...taken, ready: false }),
+      ...presenceNote(taken, true),
       ...(taken && !taken.playing && live && { note: gettext("out"), absent: true }),
       own: player.seat === match.seat,
       score: match.summary.scores.get(player.seat),
@@ -57,7 +55,8 @@ function duringMatch({ room, match, game, live, ticking }) {
 function afterMatch(state, match) {
   const { standings = [], left = [] } = match.result ?? {};
   const played = standings.map((standing) => {
-    const presence = presenceNote(state.room.seats.find(({ name }) => name === standing.name));
+    const taken = state.room.seats.find(({ name }) => name === standing.name);
+    const presence = presenceNote(taken, state.running);
     const reason = !state.game.dropIn && left.find(({ seat }) => seat === standing.seat)?.reason;
     return {
       ...match.player(standing.seat),
@@ -85,9 +84,13 @@ function arrivalNote({ connected }) {
   return connected ? { note: gettext("here") } : { note: gettext("on the way"), absent: true };
 }
 
-/** @param {TakenSeat | undefined} seat */
-function presenceNote(seat) {
+/**
+ * @param {TakenSeat | undefined} seat
+ * @param {boolean} running whether a match is on
+ */
+function presenceNote(seat, running) {
   if (!seat) return { note: gettext("left"), absent: true };
   if (!seat.connected) return { note: gettext("offline"), absent: true };
-  return seat.ready ? { note: gettext("ready") } : {};
+  // A bot is always ready, and on a phone the word would crowd its score.
+  return seat.ready && !running && !seat.bot ? { note: gettext("ready") } : {};
 }

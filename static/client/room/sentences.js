@@ -26,9 +26,10 @@ export function statusText(state) {
   if (ownSeat?.playing) {
     return deciding ? gettext("Waiting for %(names)s", { names: deciding }) : gettext("Playing");
   }
-  return deciding
-    ? gettext("Watching: %(names)s to move", { names: deciding })
-    : watchingText(state);
+  if (!deciding) return watchingText(state);
+  return state.projecting
+    ? gettext("%(names)s to move", { names: deciding })
+    : gettext("Watching: %(names)s to move", { names: deciding });
 }
 
 /** @param {RoomState} state */
@@ -61,7 +62,7 @@ function waitingText(state) {
   if (ownSeat.ready && others.length)
     return gettext("Waiting for %(names)s", { names: names(others) });
   if (room.phase === "waiting") return gettext("Ready when you are");
-  const wantRematch = room.seats.filter((seat) => seat !== ownSeat && seat.ready);
+  const wantRematch = room.seats.filter((seat) => seat !== ownSeat && seat.ready && !seat.bot);
   if (!wantRematch.length) return gettext("Another match?");
   return ngettext("%(names)s wants a rematch", "%(names)s want a rematch", wantRematch.length, {
     names: names(wantRematch),

@@ -70,6 +70,7 @@ class Row {
     if (JSON.stringify(entry) === JSON.stringify(this.#entry)) return;
     this.#entry = entry;
     this.item.style.setProperty("--colour", entry.colour);
+    this.item.style.setProperty("--letters", String(entry.name.length));
     this.item.classList.toggle("own", entry.own);
     this.item.classList.toggle("absent", Boolean(entry.absent));
     this.item.classList.toggle("noted", Boolean(entry.note) && !entry.forfeited);
