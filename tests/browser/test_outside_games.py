@@ -105,8 +105,9 @@ def test_a_turn_game_with_rules_alone_is_played_and_replayed_after_its_removal(
     expect(bo.stage.locator(".secret dd")).to_have_text(card)
     expect(bo.stage.get_by_role("cell")).to_have_text(list("X.O.X.🐸.."))
     assert_accessible(ada.page)
-    for player, action in zip(pair * 2, ["go high", "<b>pass</b>"] * 2, strict=True):
-        player.press(action)
+    for _ in range(2):
+        ada.press("go high")
+        tap_apart(bo.button("<b>pass</b>"))
     match = ada.wait_for_result()["match"]
     expect(ada.stage).to_be_focused()
 

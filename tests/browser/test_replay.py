@@ -60,7 +60,7 @@ def test_reversi_is_stepped_sought_and_played_and_its_whole_transcript_is_offere
     expect(visitor.line(black).locator(".clock")).to_have_text("10:00")
     viewer.press("Step forwards")
     first = f"{black} played e6, flipping 1 disc."
-    expect(visitor.page.locator("[aria-live=polite]")).to_have_text(first)
+    expect(visitor.page.locator("#announcements")).to_have_text(first)
     expect(visitor.line(white)).to_contain_text("to move")
     for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
         keyboard.press(key)

@@ -59,12 +59,15 @@ def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
         wait_for_heading(player, heading)
 
     stranger.page.goto(f"/rooms/{code}/watch/?projector")
+    stranger.wait_for("frame")
     seat = bo.seat
     bo.reload()
-    match = bo.last("room")["match"]
     assert (bo.seat, seen(bo, bo.wait_for("frame")).heading) == (seat, "waiting")
 
-    result = bo.wait_for("result", match=match)
+    # On a slow machine another round is on by now, and it is stored only if somebody steers in it.
+    bo.page.keyboard.press(key)
+    result = bo.wait_for("result", stored=True)
+    match = result["match"]
     assert result == ada.wait_for("result", match=match) == stranger.wait_for("result", match=match)
     assert {each["name"] for each in result["standings"]} == {ada.name, bo.name}
     assert result["reason"] == "finished"
