@@ -12,7 +12,8 @@ from django.db import OperationalError
 from lobby.cluster.migration_lock import migrated
 from lobby.sqlite.database_file import DatabaseFileError
 
-MIGRATE_FIRST = {"token", "createsuperuser"}  # People may run these before their first `serve`.
+# People may run these before their first `serve`.
+MIGRATE_FIRST = {"token", "createsuperuser", "roster"}
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from lobby.views.wording import Catalogue
 handler400 = "lobby.views.refusals.bad_request"
 
 urlpatterns = [
+    path("", include("lobby.views.cards")),
     path("", include("lobby.views.matches")),
     path("", include("lobby.views.pages")),
     path("", include("lobby.views.players")),

@@ -11,3 +11,4 @@ class LobbyConfig(AppConfig):
     def ready(self) -> None:
         import_module("lobby.accounts.signals")
         import_module("lobby.matchmaking.tickets")
+        import_module("lobby.roster.signals")

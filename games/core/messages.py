@@ -130,6 +130,10 @@ class Message(Enum):
     )
     OWN_MATCH_IS_ON = "match_is_on", _("Your match is on. Finish it or resign first.")
     USER_MATCH_LIMIT = "too_many_rooms", _("You are in too many matches. Finish one first.")
+    WRONG_CARD_LIMIT = (
+        "rate_limited",
+        _("Too many wrong codes were tried in this browser. Try again in ten minutes."),
+    )
     WRONG_CODE_LIMIT = (
         "rate_limited",
         _("Too many wrong codes were tried from your network. Try again in ten minutes."),

@@ -1,5 +1,6 @@
 """What the site stores."""
 
+from lobby.models.cards import LoginCard
 from lobby.models.matches import JournalPage, Match, MissedEnding, Replay, ReplayChunk, Result
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
 from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings, Submission
@@ -8,6 +9,7 @@ from lobby.models.users import Token, User
 
 __all__ = [
     "JournalPage",
+    "LoginCard",
     "Match",
     "MissedEnding",
     "Notice",

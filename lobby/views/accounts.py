@@ -20,10 +20,11 @@ from games import registry
 from games.core.protocol import RefusedError
 from lobby.accounts import operations
 from lobby.accounts.forms import GuestForm, LoginForm, SignupForm
-from lobby.models import User
+from lobby.models import LoginCard, User
 from lobby.models.users import NAME_TAKEN
 from lobby.rate_limits import address_of
 from lobby.rooms.finding import find_room
+from lobby.views.cards import remember_destination
 from lobby.views.games import describe
 from lobby.views.wording import translated
 
@@ -113,6 +114,13 @@ class LoginView(auth_views.LoginView):
             context["guest_form"] = GuestForm()
             context["form"].fields["username"].widget.attrs["autofocus"] = False
         return context
+
+    def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        has_cards = LoginCard.objects.exists()
+        response = super().render_to_response(context | {"has_cards": has_cards}, **kwargs)
+        if has_cards:
+            remember_destination(response, self.get_redirect_url())
+        return response
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         """A page that was opened before its visitor became a guest has not warned them."""
