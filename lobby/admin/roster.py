@@ -25,6 +25,7 @@ from lobby.roster.plan import Entry, State, find_group, make_plan, rename
 MAX_UPLOAD_BYTES = 250_000
 MAX_PACKED_BYTES = 100_000
 TOO_LARGE = _("The list is larger than 250 kB. Delete the columns and sheets that hold no names.")
+LIMITED = {"data-limit": MAX_UPLOAD_BYTES, "data-too-large": TOO_LARGE}  # upload.js reads these.
 SALT = "class list"
 
 
@@ -52,13 +53,13 @@ class UploadForm(GroupForm):
         help_text=_("One pupil on each line, or cells copied from a spreadsheet. At most 500."),
         required=False,
         strip=False,
-        widget=forms.Textarea({"dir": "auto", "rows": 12, "spellcheck": "false"}),
+        widget=forms.Textarea({"dir": "auto", "rows": 12, "spellcheck": "false", **LIMITED}),
     )
     file = forms.FileField(
         label=_("Or choose a file"),
         help_text=_("An Excel workbook (.xlsx), or CSV or text in UTF-8. At most 250 kB."),
         required=False,
-        widget=forms.FileInput({"data-limit": MAX_UPLOAD_BYTES, "data-too-large": TOO_LARGE}),
+        widget=forms.FileInput(LIMITED),
     )
     sheet = forms.CharField(
         label=_("Sheet"), help_text=_("Needed only if the workbook has several."), required=False

@@ -1,7 +1,7 @@
 """Finds the header, the columns with the names, and the names themselves, in a list's rows."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -14,7 +14,7 @@ from lobby.roster.files import HEADER_WITHIN, MAX_NAMES, Row, too_many
 from lobby.roster.words import Heading
 
 _NUMBERING = regex.compile(
-    r"^(?:[(#]?\d+ ?[.):\u3001\uff0e\uff09-]+|[-*\u2013\u2022\u00b7]) ?(?=\D)"
+    r"^(?:[(#]?\d+ ?[.):\u3001\uff0e\uff09-]+|[-\u2013\u2022\u00b7]|\* ) ?(?=\D)"
 )
 _BARE_NUMBER = regex.compile(r"^#?\d+ (?=\D)")
 _COMMA = regex.compile(r" ?[,\uff0c\u060c] ?")
@@ -40,6 +40,8 @@ def read_names(rows: list[Row], columns: Sequence[int] = ()) -> ClassList:
     if len(one_line) > 2 and all(map(_is_wordy, one_line)):  # Somebody typed "Ada, Bo, Cy".
         rows = [Row(rows[0].line, [cell]) for cell in one_line]
     above, header, below = _divide(rows)
+    if header and not header.headings:  # It is only a guess that this row is a header.
+        above = [*above, header]
     body = [row for row in below if not _is_remark(row)]
     skipped = above + [row for row in below if _is_remark(row)]
     found = ClassList(_labels(header, body), list(columns), skipped=skipped)
@@ -123,12 +125,12 @@ def _is_remark(row: Row) -> bool:
 
 
 def _is_header(row: Row, *, is_first: bool) -> bool:
-    """One word such as "Child" or "House" may be a pupil's name, unless it opens the list."""
+    """One word such as "Child" or "Last" may be a pupil's name, unless it opens the list."""
     headings = list(row.headings.values())
     if row.filled[0].rstrip(".").isdecimal():
         return False
     if {*headings} - _ALSO_NAMES:
-        return True
+        return is_first or headings not in ([Heading.GIVEN], [Heading.FAMILY])
     if len(row.filled) == 1:
         return is_first and Heading.PUPIL in headings
     return len(headings) > 1 and all(_is_wordy(cell) or cell == "#" for cell in row.filled)
@@ -193,7 +195,8 @@ def _is_part(part: str, whole: str) -> bool:
 def _by_content(header: Row | None, body: list[Row]) -> tuple[list[int], str]:
     texts = {column: _column(body, column) for column in _labels(header, body)}
     known = header.headings if header else {}
-    tests = [
+    # Each test rules out some columns, unless it would rule out all.
+    tests: list[Callable[[int, list[str]], bool]] = [
         lambda column, cells: known.get(column) is not Heading.OTHER,
         lambda column, cells: len(cells) > len(body) / 2,
         lambda column, cells: _most([_is_wordy(cell) for cell in cells]),
@@ -204,6 +207,10 @@ def _by_content(header: Row | None, body: list[Row]) -> tuple[list[int], str]:
         texts = {column: cells for column, cells in texts.items() if test(column, cells)} or texts
     columns = list(texts)
     if len(columns) == 1:
+        if known.get(columns[0]) in (Heading.FAMILY, Heading.SECOND_FAMILY):
+            return columns, _("The list has family names, but no given names.")
+        if not _most([regex.search(r"\p{L}{2}|\p{Han}|^\D+$", cell) for cell in texts[columns[0]]]):
+            return columns, _("No column looks like names.")
         return columns, ""
     if len(columns) == 2 and all(_are_parts_in_order(row, columns) for row in body):
         return columns[::-1], ""
@@ -230,7 +237,10 @@ def _collect(found: ClassList, header: Row | None, body: list[Row]) -> None:
             header.cell(each) for each in found.columns
         ]:
             continue  # The header is repeated on each page.
-        if {*map(words.heading, parts)} - {None, *_ALSO_NAMES}:
+        if (
+            all(words.heading(part) not in (None, *_ALSO_NAMES) for part in parts)
+            and len(row.headings) > 1
+        ):
             message = _("Line %(line)d looks like another header. Keep to one table in a list.")
             raise ValidationError(message % {"line": row.line})
         if any(map(words.is_remark, parts)) or not regex.search(r"\p{L}", "".join(parts)):

@@ -147,7 +147,8 @@ def _rows(numbered: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
 def _tidy(value: object) -> str:
     if not value:
         return ""
-    text = regex.sub(r"\p{Cc}", " ", _STRAY.sub("", str(value)[:MAX_CELL]))
+    # A workbook spells a tab or a line break as _x000D_ or the like.
+    text = regex.sub(r"\p{Cc}|_x000[9AD]_", " ", _STRAY.sub("", str(value)[:MAX_CELL]))
     # Programs write ="text" or 'text to stop a spreadsheet from changing it.
     return tidy_name(regex.sub(r"""^="(.*)"$|^'(?=[=+@-])""", r"\1", text))
 
@@ -194,7 +195,7 @@ def _sheets(content: bytes, wanted: str) -> dict[str, list[Row]]:
             raise ValidationError(message % {"titles": ", ".join(each.title for each in shown)})
         sheets, rows_left = {}, EXCEL_ROWS
         for sheet in chosen:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs state it wrongly.
+            sheet.reset_dimensions()  # Some programs state a sheet's size wrongly.
             values = list(
                 islice(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), rows_left + 1)
             )

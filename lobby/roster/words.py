@@ -25,14 +25,14 @@ class Heading(Enum):
 _GIVEN = """first name, first names, first, given name, given names, given, forename, forenames,
     christian name, fname, vorname, vornamen, rufname, prénom, prénoms, primer nombre,
     nombre de pila, primeiro nome, voornaam, roepnaam, imię, imiona, förnamn, fornavn, etunimi,
-    jméno, имя, ім'я, 名, 名字, الاسم الأول, الاسم الشخصي, שם פרטי, adi"""
+    jméno, имя, ім'я, 名, 名字, الاسم الأول, الاسم الشخصي, שם פרטי"""
 _FAMILY = """last name, last, family name, family, surname, surnames, lname, nachname, familienname,
     zuname, nom de famille, apellido, apellidos, primer apellido, apellido 1, 1er apellido,
     apellido paterno, cognome, sobrenome, apelido, achternaam, nazwisko, efternamn, etternavn,
     efternavn, sukunimi, příjmení, soyad, soyadi, фамилия, прізвище, 姓, 姓氏, 苗字, 성, اللقب,
     اسم العائلة, العائلة, الاسم الأخير, الاسم العائلي, النسب, الكنية, الشهرة, نام خانوادگی,
     שם משפחה"""
-_NAME = """name, names, namen, nom, noms, nombre, nombres, nome, naam, namn, navn, nimi, 名前, 이름,
+_NAME = """name, names, namen, nom, noms, nombre, nombres, nome, naam, namn, navn, 名前, 이름,
     الاسم, اسم, الأسماء, أسماء, نام, שם, नाम, ชื่อ, όνομα"""
 _PUPIL = """student, students, pupil, pupils, child, children, learner, learners, player, players,
     member, members, participant, participants, schüler, schülerin, schülerinnen, schüler/in,
@@ -80,7 +80,7 @@ _REMARK = regex.compile(
         |合计|总计|共计|المجموع|الاجمالي)(\b|\d)
     | ^(page|seite|pagina|class|klasse|classe|clase|year|grade)\ \d | ^共\ ?\d | ^end\ of\b
     | ^\d+\ (rows|records|students|pupils|schuler|eleves|alumnos)\b
-    | ^\#\ | :(\ |$) | \d{1,4}[./-]\d\d?[./-]\d{2,4}""",
+    | ^\#\ | ^``` | :(\ |$) | \d{1,4}[./-]\d\d?[./-]\d{2,4}""",
     regex.VERBOSE,
 )
 

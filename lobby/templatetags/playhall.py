@@ -65,7 +65,7 @@ def watch_instead(context: Context) -> str:
 
 def _on_account_page(request: HttpRequest | None) -> bool:
     page = request.resolver_match if request else None
-    return page is not None and page.view_name in ("login", "signup", "guest")
+    return page is not None and page.view_name in ("login", "signup", "guest", "card")
 
 
 def _destination(request: HttpRequest | None) -> str:

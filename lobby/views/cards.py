@@ -85,7 +85,7 @@ class CardForm(forms.Form):
 
 
 class CardView(auth_views.LoginView):
-    form_class = CardForm
+    form_class = CardForm  # type: ignore[assignment]
     template_name = "accounts/card.html"
 
     def get_redirect_url(self) -> str:
@@ -96,8 +96,9 @@ class CardView(auth_views.LoginView):
     def form_valid(self, form: Any) -> HttpResponse:
         """A page that was opened before its visitor became a guest has not warned them."""
         user = self.request.user
-        is_unwarned = isinstance(user, User) and user.is_guest and "warned" not in self.request.POST
-        if is_unwarned and not operations.guests_who_never_played().filter(pk=user.pk).exists():
+        guest = user if isinstance(user, User) and user.is_guest else None
+        has_played = guest and not operations.guests_who_never_played().contains(guest)
+        if has_played and "warned" not in self.request.POST:
             return self.form_invalid(form)
         response = super().form_valid(form)
         remember_destination(response, "")

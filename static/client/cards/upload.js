@@ -1,10 +1,10 @@
-// Refuses a file that is too large before it is sent, as the server would answer without a page.
+// Refuses a list that is too large before it is sent, as the server would answer without a page.
 
-const field = document.querySelector("input[data-limit]");
-
-if (field instanceof HTMLInputElement) {
+for (const field of document.querySelectorAll("[data-limit]")) {
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) continue;
   field.addEventListener("change", () => {
-    const isTooLarge = (field.files?.[0]?.size ?? 0) > Number(field.dataset.limit);
+    const file = field instanceof HTMLInputElement ? field.files?.[0] : undefined;
+    const isTooLarge = (file ?? new Blob([field.value])).size > Number(field.dataset.limit);
     field.setCustomValidity(isTooLarge ? (field.dataset.tooLarge ?? "") : "");
     field.reportValidity();
   });

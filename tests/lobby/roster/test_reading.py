@@ -55,6 +55,7 @@ def zipped(entries):
     [
         "Ada Lovelace\nSeán O'Brien",
         "\ufeffName\r\n\r\n Ada\u00a0 Lovelace \r\n\u200eSea\u0301n O'Brien\u200b\r\n",
+        "```csv\n1,Ada Lovelace,7b\n2,Seán O'Brien,7b\n```",
         "Ada Lovelace\rSeán O'Brien\r",
         "Class 7b\n\nAda Lovelace\nSeán O'Brien\nTotal: 2",
         "Chess club\nAda Lovelace,\nSeán O'Brien,",
@@ -122,6 +123,8 @@ def test_a_list_is_read_however_it_was_saved(text):
             "First,Last\nJulia,Child\nCher,\n,House\nAda,No",
             ["Julia Child", "Cher", "House", "Ada No"],
         ),
+        ("성,이름\n성,민준", ["성민준"]),
+        ("Ada\nGiven\nAdi", ["Ada", "Given", "Adi"]),
         ("Ada\nBo\nChild\nCy", ["Ada", "Bo", "Child", "Cy"]),
     ],
 )
@@ -177,9 +180,18 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, words):
     assert words in refusal(content)
 
 
+@pytest.mark.parametrize("text", ["First name,Last name\n,Lovelace", "1,,7b\n2,,7a"])
+def test_a_list_that_lacks_the_given_names_is_a_doubt(text):
+    assert read(text).doubt
+
+
 def test_a_workbook_is_read_like_text():
     rows = [["Class 7b"], [], [None, "No", "Surname", "Forename", "Born"]]
-    rows += [[None, 1, "Lovelace", "Ada", date(2012, 12, 10)], [], [None, 2.0, "O'Brien", "Seán"]]
+    rows += [
+        [None, 1, "Lovelace", "Ada_x000D_\n", date(2012, 12, 10)],
+        [],
+        [None, 2.0, "O'Brien", "Seán"],
+    ]
     assert read(saved(workbook(Notes=[["Exported"]], List=rows, Empty=[]))).names == TWO
 
 
