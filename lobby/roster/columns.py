@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from lobby.roster import words
-from lobby.roster.files import HEADER_WITHIN, MAX_NAMES, Row, too_many
+from lobby.roster.files import HEADER_WITHIN, MAX_COLUMNS, MAX_NAMES, Row, too_many
 from lobby.roster.words import Heading
 
 _NUMBERING = regex.compile(
@@ -38,6 +38,8 @@ def read_names(rows: list[Row], columns: Sequence[int] = ()) -> ClassList:
     """Read the names from these columns, or else from those that seem to hold them."""
     one_line = rows[0].filled if len(rows) == 1 and not rows[0].headings else []
     if len(one_line) > 2 and all(map(_is_wordy, one_line)):  # Somebody typed "Ada, Bo, Cy".
+        if len(rows[0].cells) == MAX_COLUMNS and rows[0].cells[-1]:  # The rest has been cut off.
+            raise ValidationError(_("One line cannot hold so many names. Give each its own line."))
         rows = [Row(rows[0].line, [cell]) for cell in one_line]
     above, header, below = _divide(rows)
     if header and not header.headings:  # It is only a guess that this row is a header.

@@ -20,6 +20,7 @@ MAX_NAMES = 500
 MAX_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 5_000_000
 MAX_ROWS = 2 * MAX_NAMES  # Rows that are not empty. This leaves room for titles and totals.
+MAX_LINES = 10_000
 MAX_COLUMNS = 100
 MAX_CELL = 200
 EXCEL_ROWS = 1_048_576
@@ -30,6 +31,10 @@ HOW_TO_SAVE = gettext_lazy("Save it as “Excel Workbook (.xlsx)” or as “CSV
 
 # Spreadsheets and web pages leave these in a copied name. They are no part of its spelling.
 _STRAY = regex.compile(r"[\p{Bidi_Control}\u00ad\u200b\u2060\ufeff]")
+# These become spaces: control characters, a workbook's spelling of them, and <ada@example.org>.
+_BLANK = regex.compile(r"\p{Cc}|_x000[9AD]_|<[^<>@]+@[^<>]+>")
+# Programs write ="text" or 'text to stop a spreadsheet from changing it.
+_GUARDED = regex.compile(r"""^="(.*)"$|^'(?=[=+@-])""")
 _FAMILY_COMMA_GIVEN = regex.compile(r'[^,"]*\p{L}[^,"]*,[^,"\d@]+(, [JS]r\.?)?')
 
 
@@ -51,7 +56,7 @@ class Row(NamedTuple):
 
 
 def too_many() -> ValidationError:
-    message = _("A list can have at most %(limit)d names. Split it into several lists.")
+    message = _("A list can have at most %(limit)d names. Split it, or delete its empty rows.")
     return ValidationError(message % {"limit": MAX_NAMES})
 
 
@@ -82,7 +87,11 @@ def read_text(text: str) -> list[Row]:
         raise _resave(_("This file is not text in UTF-8."))
     if regex.match(r"\s*<[!?a-zA-Z]", text):
         raise _resave(_("This file is a web page or XML."))
+    # A spreadsheet may end its file with a million empty rows.
+    text = text.rstrip(f"{SEPARATORS} \r\n")
     lines = io.StringIO(text.removeprefix("\ufeff"), newline=None).readlines()
+    if len(lines) > MAX_LINES:
+        raise too_many()
     if lines and (stated := regex.match(r'"?sep=(.)"?\1*\s*$', lines[0], regex.IGNORECASE)):
         lines[0], separator = "\n", stated[1]
     else:
@@ -147,10 +156,8 @@ def _rows(numbered: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
 def _tidy(value: object) -> str:
     if not value:
         return ""
-    # A workbook spells a tab or a line break as _x000D_ or the like.
-    text = regex.sub(r"\p{Cc}|_x000[9AD]_", " ", _STRAY.sub("", str(value)[:MAX_CELL]))
-    # Programs write ="text" or 'text to stop a spreadsheet from changing it.
-    return tidy_name(regex.sub(r"""^="(.*)"$|^'(?=[=+@-])""", r"\1", text))
+    text = _BLANK.sub(" ", _STRAY.sub("", str(value)[:MAX_CELL]))
+    return tidy_name(_GUARDED.sub(r"\1", text))
 
 
 def _read_workbook(content: bytes, wanted: str) -> list[Row]:

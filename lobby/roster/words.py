@@ -71,7 +71,7 @@ _TITLE = regex.compile(
         |قايمة|كشف|الصف|الفصل|مدرسة)\b
     | 名单|名單|名册|名簿|年级|年級|学校|中学|小学|.班$
     | ^(?=.*\d).*\b(year|grade|form|group|room|period|term|list|gruppe|groupe|grupo)\b
-    | ^\#|:$""",
+    | ^\d+\ ?\w$ | ^\#|:$""",
     regex.VERBOSE,
 )
 # These are no pupil's name, wherever they stand.
@@ -80,6 +80,7 @@ _REMARK = regex.compile(
         |合计|总计|共计|المجموع|الاجمالي)(\b|\d)
     | ^(page|seite|pagina|class|klasse|classe|clase|year|grade)\ \d | ^共\ ?\d | ^end\ of\b
     | ^\d+\ (rows|records|students|pupils|schuler|eleves|alumnos)\b
+    | ^(boys|girls|jungen|madchen|garcons|filles|男生|女生)$
     | ^\#\ | ^``` | :(\ |$) | \d{1,4}[./-]\d\d?[./-]\d{2,4}""",
     regex.VERBOSE,
 )
