@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("lobby", "0007_events"),
+        ("lobby", "0008_login_cards"),
     ]
 
     operations = [
