@@ -28,10 +28,11 @@ def choose_game(
     return Choice(rules, options, range(2, 3) if event_format == "round_robin" else sizes)
 
 
-def roomiest_options(rules: type[Game]) -> dict[str, int | str]:
-    """Return the defaults, except where another choice of an option seats more players."""
-    options = rules.with_defaults({})
-    for name, choices in rules.choices.items():
+def roomiest_options(rules: type[Game], preferred: Options | None = None) -> dict[str, int | str]:
+    """Return the preferred options or the defaults, except where a choice seats more players."""
+    options = rules.with_defaults(preferred or {})
+    for name, others in rules.choices.items():
+        choices = [options[name], *others]
         seats = [registry.capacity(rules, {**options, name: choice}) for choice in choices]
         options[name] = choices[seats.index(max(seats))]
     return options

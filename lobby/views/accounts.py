@@ -109,7 +109,7 @@ class LoginView(auth_views.LoginView):
         context["invitation"] = _invitation(self.request, self.get_redirect_url())
         # Whoever has just tried a password wants to try again, not to be a guest.
         arriving = self.request.user.is_anonymous and not context["form"].is_bound
-        if arriving and operations.guests_are_welcome():
+        if arriving and operations.guests_are_welcome() and "account" not in self.request.GET:
             context["guest_form"] = GuestForm()
             context["form"].fields["username"].widget.attrs["autofocus"] = False
         return context

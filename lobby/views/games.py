@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games import Game, TickGame
+from games import Game, Options, TickGame
 from games.core.bot import RandomBot
 from games.core.colours import PALETTE
 from games.registry import Installed
@@ -19,10 +19,10 @@ class OptionField(NamedTuple):
     help: list[tuple[str, str]]  # Each is a choice and its sentence. "" is the whole option.
 
 
-def option_fields(rules: type[Game]) -> list[OptionField]:
+def option_fields(rules: type[Game], selected: Options | None = None) -> list[OptionField]:
     """Forms preselect what the queue plays, as a game's default need not be its best choice."""
     fields = []
-    for name, chosen in rules.with_defaults(rules.queue_options).items():
+    for name, chosen in rules.with_defaults(selected or rules.queue_options).items():
         given = rules.option_help.get(name, {})
         sentences = {"": given} if isinstance(given, str) else given
         explained = [(readable(choice), _(sentence)) for choice, sentence in sentences.items()]

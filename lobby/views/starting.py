@@ -89,7 +89,7 @@ def resume(request: HttpRequest) -> HttpResponse:
 
 def _open_room(request: HttpRequest, make: Callable[[User, QueryDict, str], Room]) -> HttpResponse:
     if not request.user.is_authenticated:
-        return _log_in_first(request)
+        return log_in_first(request)
     try:
         room = make(request.user, request.POST, address_of(request))
         return redirect(
@@ -100,10 +100,12 @@ def _open_room(request: HttpRequest, make: Callable[[User, QueryDict, str], Room
         return redirect("hall")
 
 
-def _log_in_first(request: HttpRequest) -> HttpResponse:
+def log_in_first(request: HttpRequest, *, as_guest_too: bool = True) -> HttpResponse:
+    """Send the visitor to log in, after which their browser sends this form again."""
     form = request.POST.copy()
     form.pop("csrfmiddlewaretoken", None)  # Logging in changes the token.
-    response = redirect_to_login(reverse("resume"))
+    login_page = reverse("login", query=None if as_guest_too else {"account": ""})
+    response = redirect_to_login(reverse("resume"), login_page)
     response.set_signed_cookie(
         KEPT_FORM_COOKIE,
         f"{request.path}?{form.urlencode()}",
