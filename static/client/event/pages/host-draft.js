@@ -1,0 +1,65 @@
+// The next round's pairings before it starts. Two taps swap two people.
+
+import { byId, element, setText } from "../../shared/dom.js";
+import { gettext } from "../../shared/text.js";
+import { Listing } from "./listing.js";
+import { onButton } from "./redraw.js";
+import { isolated } from "./words.js";
+
+/** @import { EventFeed } from "./feed.js" */
+/** @import { EventSummary } from "../types.js" */
+
+const ROWS = 16;
+
+export class Draft {
+  #listing = new Listing("pairings", ROWS);
+  /** The name that was tapped first, or "". */
+  #first = "";
+
+  /** @param {EventFeed} feed */
+  constructor(feed) {
+    onButton(this.#listing.list, (button) => {
+      const names = [this.#first, button.value];
+      this.#first = this.#first ? "" : button.value;
+      if (names[0] && names[0] !== names[1]) feed.act(button, "swap", { names });
+      feed.redraw();
+    });
+  }
+
+  /** @param {EventSummary} event */
+  show({ draft }) {
+    const groups = (draft?.rooms ?? []).map((names, place) => ({
+      title: gettext("Room %(room)s", { room: place + 1 }),
+      names,
+      pinned: names.includes(this.#first),
+    }));
+    if (draft?.byes.length) groups.push({ title: gettext("Bye"), names: draft.byes, pinned: true });
+    if (!groups.some(({ names }) => names.includes(this.#first))) this.#first = "";
+    byId("draft").hidden = !draft;
+    byId("stale").hidden = !draft?.stale;
+    setText(
+      byId("swap-advice"),
+      this.#first
+        ? gettext("Now tap who swaps with %(name)s.", { name: isolated(this.#first) })
+        : gettext("Tap two names to swap them."),
+    );
+    this.#listing.show(groups.map((group) => ({ ...group, make: () => this.#makeRow(group) })));
+  }
+
+  /** @param {{ title: string, names: string[] }} group */
+  #makeRow({ title, names }) {
+    const buttons = names.map((name) =>
+      element(
+        "button",
+        { class: "button", value: name, "aria-pressed": `${name === this.#first}` },
+        element("bdi", {}, name),
+      ),
+    );
+    return element(
+      "li",
+      { "data-key": title },
+      element("span", { class: "eyebrow" }, title),
+      element("div", {}, ...buttons),
+    );
+  }
+}
