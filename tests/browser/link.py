@@ -5,14 +5,14 @@ import re
 
 
 class Link:
-    """Carries the room sockets of a visitor's pages, from the next page they load."""
+    """Carries the room and event sockets of a visitor's pages, from the next page they load."""
 
     def __init__(self, visitor):
         self.down = False
         self.silent = False
         self.tries = 0
         self._ends = []
-        visitor.page.route_web_socket(re.compile("/ws/(?!hall|inbox)"), self._connect)
+        visitor.page.route_web_socket(re.compile("/ws/(?!hall/$|inbox)"), self._connect)
 
     def cut(self, code=4012):
         """Closes the socket, and every new one until `mend`."""
