@@ -64,7 +64,7 @@ class EventForm(forms.Form):
     )
     listed = forms.BooleanField(
         label=_("List it in the hall"),
-        help_text=_("Otherwise it takes the code to join or watch"),
+        help_text=_("Otherwise people need its code"),
         required=False,
     )
     group = forms.CharField(

@@ -284,7 +284,7 @@ class Visitor:
         if "/ws/inbox/" in socket.url:
             return
         received, sent = self.received, self.sent = [], []
-        if "/ws/hall/" not in socket.url:
+        if not socket.url.endswith("/ws/hall/"):
             self.sockets += 1
             socket.on("framereceived", lambda text: received.append(json.loads(text)))
             socket.on("framesent", lambda text: sent.append(json.loads(text)))

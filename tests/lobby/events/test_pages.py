@@ -51,10 +51,16 @@ def test_the_form_makes_an_event_and_leads_to_the_hosts_page(host):
 
 @pytest.mark.parametrize(
     ("chosen", "kept"),
-    [("party", (3, False, False)), ("swiss", (3, False, True)), ("round_robin", (None, True, True))],
+    [
+        ("party", (3, False, False)),
+        ("swiss", (3, False, True)),
+        ("round_robin", (None, True, True)),
+    ],
 )
 def test_fields_that_do_not_fit_the_format_are_ignored(host, chosen, kept):
-    host.post("/events/new/", SWISS | {"format": chosen, "rounds": 3, "double": "on", "rated": "on"})
+    host.post(
+        "/events/new/", SWISS | {"format": chosen, "rounds": 3, "double": "on", "rated": "on"}
+    )
     assert Event.objects.values_list("planned_rounds", "double", "rated").get() == kept
     assert joined(Event.objects.get()) == []
 
@@ -62,7 +68,7 @@ def test_fields_that_do_not_fit_the_format_are_ignored(host, chosen, kept):
 def test_the_form_preselects_the_queues_options_with_the_most_seats(host):
     page = host.get("/events/new/")
     assert selected(page, "duel-event-rules") == "clash"
-    assert selected(page, "snake-event-seats") == "32"
+    assert selected(page, "arena-event-seats") == "8"
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ export class EventFeed {
     const refusal = refusalNear(control);
     const before = this.event;
     const token = /** @type {HTMLInputElement} */ (document.querySelector("[name^=csrf]")).value;
-    clearRefusals();
+    for (const place of document.querySelectorAll(".refusal")) place.setAttribute("hidden", "");
     control.setAttribute("aria-busy", "true");
     const answer = await request(`/${action}`, {
       method: "POST",
@@ -106,8 +106,6 @@ export class EventFeed {
       case "matched":
         return this.#onMatched(message.url);
       case "event":
-        // A refusal from before the event moved on no longer says anything true.
-        if (this.event && message.state !== this.event.state) clearRefusals();
         this.event = message;
         break;
       case "you":
@@ -169,10 +167,6 @@ export function showRefusal(place, text) {
   place.hidden = false;
   place.textContent = text;
   place.scrollIntoView({ block: "nearest" });
-}
-
-function clearRefusals() {
-  for (const place of document.querySelectorAll(".refusal")) place.setAttribute("hidden", "");
 }
 
 // Dialogs are used again for other members and rooms. `close` does not bubble.

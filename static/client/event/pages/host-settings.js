@@ -2,9 +2,10 @@
 
 import { byId, dialog, setText } from "../../shared/dom.js";
 import { gettext } from "../../shared/text.js";
+import { setup } from "./feed.js";
 
 /** @import { EventFeed } from "./feed.js" */
-/** @import { EventSummary, You } from "../types.js" */
+/** @import { EventSummary } from "../types.js" */
 
 const CONFIRMATION_MS = 2000;
 
@@ -45,11 +46,8 @@ export class Settings {
     }
   }
 
-  /**
-   * @param {EventSummary} event
-   * @param {You} you
-   */
-  show(event, you) {
+  /** @param {EventSummary} event */
+  show(event) {
     byId("settings").hidden = false;
     for (const part of document.querySelectorAll("[data-until-finished]")) {
       part.toggleAttribute("hidden", event.state === "finished");
@@ -58,7 +56,8 @@ export class Settings {
       const setting = /** @type {"locked" | "chat" | "listed"} */ (button.dataset.setting);
       button.setAttribute("aria-checked", `${event[setting]}`);
     }
-    byId("plays").setAttribute("aria-checked", `${you.status === "active"}`);
+    const own = event.standings.find(({ name }) => name === setup.user);
+    byId("plays").setAttribute("aria-checked", `${own?.status === "active"}`);
     // A browser shows a new default only in a field in which nothing has been typed.
     fields.wait.defaultValue = `${event.wait}`;
     fields.title.defaultValue = event.title;

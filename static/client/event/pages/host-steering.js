@@ -2,7 +2,7 @@
 
 import { byId, dialog, setText } from "../../shared/dom.js";
 import { gettext, ngettext } from "../../shared/text.js";
-import { setup } from "./feed.js";
+import { refusalNear, setup } from "./feed.js";
 import { GamePicker } from "./game-picker.js";
 import { latestRound, unendedRooms } from "./rounds.js";
 import { gameTitle, optionsText, roundText } from "./words.js";
@@ -20,6 +20,7 @@ export class Steering {
   /** The round for which the host has picked a game, so that none is suggested. */
   #pickedFor = 0;
   #shownDraft = "";
+  #shownNews = "";
   /** What the main button does. @type {(() => void) | null} */
   #next = null;
   /** The action that found no fair pairing. */
@@ -60,6 +61,9 @@ export class Steering {
     const unended = unendedRooms(event).length;
     const isOn = event.state !== "finished";
     const [headline, advice] = news(event);
+    // Once the event has moved on, an earlier refusal may no longer be true.
+    if (headline + advice !== this.#shownNews) refusalNear(byId("next")).hidden = true;
+    this.#shownNews = headline + advice;
     setText(byId("headline"), headline);
     setText(byId("advice"), advice);
     byId("pause").hidden = !event.pause;
@@ -193,7 +197,7 @@ function news(event) {
     const progress = { count: all - unendedRooms(event).length, all };
     return [
       gettext("%(round)s is on", facts),
-      gettext("Results are in for %(count)s of %(all)s rooms.", progress),
+      gettext("Results so far: %(count)s of %(all)s.", progress),
     ];
   }
   if (isComplete(event)) return [gettext("Everybody has played everybody"), ""];

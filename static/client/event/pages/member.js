@@ -93,7 +93,8 @@ function news(event, you) {
   }
   const round = latestRound(event);
   if (!status) {
-    if (whyClosed(event, you)) return [gettext("You can only watch"), ""];
+    const isOutsider = document.getElementById("other-account") !== null;
+    if (isOutsider || whyClosed(event, you)) return [gettext("You can only watch"), ""];
     const late = gettext("It has begun. You will play from the next round.");
     return [gettext("You are invited"), round ? late : ""];
   }

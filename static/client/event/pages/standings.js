@@ -107,7 +107,7 @@ function makeStep(rows, rank) {
     { class: "step" },
     element("span", { class: "rank", "data-rank": `${rank}` }, `${rank}`),
     " ",
-    gettext("%(points)s pts", { points: pointsText(equals[0].points) }),
+    element("b", { class: "points" }, pointsText(equals[0].points)),
   );
   const label = element("b", {}, namesText(names, NAMES_ON_A_STEP));
   return [element("li", { "data-place": `${rank}` }, label, " ", step)];
