@@ -1,11 +1,7 @@
 """Results as a CSV file, sent while it is being read from the database."""
 
-import codecs
-import csv
-import io
-import unicodedata
 from collections.abc import AsyncIterator, Iterable
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from typing import Any, cast
 
 from django.contrib.admin.models import CHANGE, LogEntry
@@ -13,9 +9,9 @@ from django.contrib.contenttypes.models import ContentType
 from django.db.models import Case, Count, Max, Min, QuerySet, When
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.translation import ngettext
 
+from lobby import csv_files
 from lobby.models import Result, User
 
 AT_A_TIME = 1000
@@ -36,7 +32,6 @@ COLUMNS: dict[str, str | Case] = {
 }
 # Scripts rely on the times above being in UTC, so the reader's own are added after them.
 LOCAL_COLUMNS = ["started_local", "ended_local", "time_zone"]
-FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def export_results(request: HttpRequest, results: QuerySet[Result]) -> StreamingHttpResponse:
@@ -47,8 +42,7 @@ def export_results(request: HttpRequest, results: QuerySet[Result]) -> Streaming
     name = f"playhall-results-{timezone.localdate():%Y-%m-%d}.csv"
     return StreamingHttpResponse(
         _file(results, span["first"], span["last"], timezone.get_current_timezone()),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
+        headers=csv_files.http_headers(name),
     )
 
 
@@ -56,36 +50,18 @@ async def _file(
     results: QuerySet[Result], first: int, last: int, zone: tzinfo
 ) -> AsyncIterator[bytes]:
     """Under ASGI, Django streams only an asynchronous iterator, and reads any other whole."""
-    # Without the mark, Excel assumes a local encoding.
-    yield codecs.BOM_UTF8 + _lines([[*COLUMNS, *LOCAL_COLUMNS]])
+    yield csv_files.first_line([*COLUMNS, *LOCAL_COLUMNS])
     rows = results.order_by("pk").values_list(*COLUMNS.values())
     # Each range of keys has its own query, so that a broken download leaves no cursor open.
     for start in range(first, last + 1, AT_A_TIME):
         some = rows.filter(pk__range=(start, min(start + AT_A_TIME - 1, last)))
-        yield _lines([(*row, *_local_times(row, zone)) async for row in some])
+        yield csv_files.lines([(*row, *_local_times(row, zone)) async for row in some])
 
 
 def _local_times(row: Iterable[Any], zone: tzinfo) -> list[object]:
     cells = dict(zip(COLUMNS, row, strict=True))
     times = (cells["started_at"], cells["ended_at"])
     return [*(each and each.astimezone(zone) for each in times), str(zone)]
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, datetime):
-        return f"{value:%Y-%m-%d %H:%M:%S}"  # A spreadsheet would take a time with a zone for text.
-    if isinstance(value, str):
-        # A full-width sign may start a formula too.
-        start = unicodedata.normalize("NFKC", value[:1])
-        if start in FORMULA_SIGNS or start.isspace():
-            return f"'{value}"
-    return value
 
 
 def _log(request: HttpRequest, count: int) -> None:
