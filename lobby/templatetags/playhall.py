@@ -14,11 +14,14 @@ from django.utils.safestring import SafeString, mark_safe
 
 from lobby.accounts.operations import signup_is_open
 from lobby.rooms.codes import spaced_code
-from lobby.views.games import readable
+from lobby.views.games import readable, title_of
+from lobby.views.wording import points_text
 
 register = template.Library()
 register.filter(spaced_code)
 register.filter(readable)
+register.filter(title_of)
+register.filter(points_text)
 register.simple_tag(signup_is_open)
 
 

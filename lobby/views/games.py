@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games import Game, TickGame
+from games import Game, TickGame, registry
 from games.core.bot import RandomBot
 from games.core.colours import PALETTE
 from games.registry import Installed
@@ -60,6 +60,12 @@ def describe_played(match: Match, game: Installed | None) -> dict[str, Any]:
         return describe(game) | (pace if match.tick_rate else {})
     plain = {"title": match.game, "colours": list(PALETTE), "dropIn": False}
     return plain | pace | asset_urls(None)._asdict()
+
+
+def title_of(slug: str) -> str:
+    """A game that is no longer installed has only its slug."""
+    game = registry.installed().get(slug)
+    return _(game.rules.title) if game else slug
 
 
 def readable(word: int | str) -> str:

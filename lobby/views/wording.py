@@ -1,5 +1,6 @@
 """Translates the server's messages: here for pages and the API, and in the browser for sockets."""
 
+from django.utils.formats import number_format
 from django.utils.translation import gettext
 from django.views.i18n import JavaScriptCatalog
 
@@ -19,3 +20,10 @@ class Catalogue(JavaScriptCatalog):
     def get_catalog(self) -> dict[str, list[str] | str]:
         sentences = {f"message:{each.key}": gettext(each.sentence) for each in Message}
         return {**super().get_catalog(), **sentences}
+
+
+def points_text(points: float) -> str:
+    """Show an event's points as static/client/event/points.js does."""
+    if points % 1 == 0.5:
+        return f"{int(points) or ''}½"
+    return number_format(f"{points:.2f}".rstrip("0").rstrip("."))
