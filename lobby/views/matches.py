@@ -6,7 +6,8 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_safe
 
 from games import registry
-from lobby.models import Match, Replay, Room
+from lobby.events.listing import pairing_of
+from lobby.models import Match, Replay, Room, User
 from lobby.views.games import describe_played
 
 
@@ -14,8 +15,9 @@ from lobby.views.games import describe_played
 def result(request: HttpRequest, match_id: str) -> HttpResponse:
     match = get_object_or_404(Match.objects.ended(), pk=match_id.lower())
     results = list(match.results.select_related("user").order_by("rank", "seat"))
-    context = {
+    context: dict[str, object] = {
         "match": match,
+        "pairing": pairing_of(match, request.user if isinstance(request.user, User) else None),
         "standings": results,
         "winners": [each.name for each in results if each.rank == 1],
         "rated": any(each.rating_change for each in results),

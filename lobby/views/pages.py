@@ -14,6 +14,7 @@ from games import registry
 from games.core.protocol import RefusedError
 from games.core.room import chat
 from lobby import inbox
+from lobby.events import listing
 from lobby.models import Event, Room, Ticket, User
 from lobby.rate_limits import address_of
 from lobby.rooms.browsers import mark_browser
@@ -31,9 +32,17 @@ def hall(request: HttpRequest) -> HttpResponse:
     cards = [
         (games[slug], option_fields(game.rules)) for slug, game in registry.installed().items()
     ]
-    user = request.user.pk
-    items = [entry.item() for entry in inbox.entries_for([user])[user]] if user else []
-    return render(request, "hall.html", {"games": games, "cards": cards, "inbox": items})
+    user = request.user if isinstance(request.user, User) else None
+    items = [entry.item() for entry in inbox.entries_for([user.pk])[user.pk]] if user else []
+    own_events, listed_events = listing.in_hall(user)
+    context = {
+        "games": games,
+        "cards": cards,
+        "inbox": items,
+        "own_events": own_events,
+        "listed_events": listed_events,
+    }
+    return render(request, "hall.html", context)
 
 
 @require_safe

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from games import TickGame, registry
 from games.core.protocol import RefusedError
 from games.declarations import SLUG
+from lobby.events import listing
 from lobby.game_files import asset_urls
 from lobby.models import Match, PlayerStats, Result, User
 from lobby.results import history
@@ -64,10 +65,13 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         return redirect("player", player.username)
     own = player == request.user
     page = history.matches_of(player, before, private_too=own)
+    events, events_page = listing.attended_by(player, request.GET.get("events"), unlisted_too=own)
     context = {
         "player": player,
         "own": own,
         "records": _records(player),
+        "events": events,
+        "events_page": events_page,
         "history": _played(player, page.matches),
         "is_newest": before is None,
         "older": page.before,
