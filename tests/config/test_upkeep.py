@@ -11,6 +11,7 @@ from django.core.management import CommandError, call_command
 
 from tests.client import Scripts
 from tests.deploy.manual import documented, shell
+from tests.events import Evening
 from tests.site import PATIENCE, QuickSite
 
 PEOPLE = """
@@ -55,7 +56,7 @@ def as_documented(site, start):
 
 
 class KilledSite:
-    """A killed site, with staff, a guest, a rated match, and a match that is a move old."""
+    """A killed site, with staff, a guest, a rated match, an event, and a match a move old."""
 
     def __init__(self, folder):
         site = QuickSite(folder)
@@ -71,6 +72,14 @@ class KilledSite:
             ada.until("frame", turn=2)
             ada.send("resign")
             self.ended = f"/api/matches/{bo.until('result')['match']}"
+            evening = Evening(scripts, members=3, title="金曜日")
+            evening.play_round()
+            evening.do("cohost", name="mo")
+            evening.do("result", round=1, room=1, ranks=[None, 1])
+            evening.do("draft")
+            evening.do("pause", message="Pizza")
+            self.event = evening.code
+            self.results = self._results(scripts)
             self.replay = scripts.get(f"{self.ended}/replay").json()
             self.profile = scripts.get(f"/api/players/{bo.name}").json()
             assert self.profile["ratings"]["reversi"]["rating"] > 1500
@@ -80,6 +89,11 @@ class KilledSite:
             self.frame = bo.until("frame", turn=1)
             site.kill()
         self._data = site.data
+
+    def _results(self, scripts):
+        event = scripts.get(f"/api/events/{self.event}").json() | {"url": None}
+        assert (event["state"], event["cohosts"]) == ("paused", ["mo"])
+        return event, scripts.get(f"/events/{self.event}/results.csv").content
 
     def copy(self, folder):
         shutil.copytree(self._data, folder / "data")
@@ -91,6 +105,7 @@ class KilledSite:
         with site, Scripts(site) as scripts:
             assert scripts.get(f"{self.ended}/replay").json() == self.replay
             assert scripts.get(f"/api/players/{self.profile['name']}").json() == self.profile
+            assert self._results(scripts) == self.results
             for path, status in {
                 "admin/logentry": 200,
                 "lobby/room": 200,
