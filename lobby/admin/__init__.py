@@ -7,13 +7,14 @@ from django.db.models import DateTimeField
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin import overview, times
+from lobby.admin.events import EventAdmin
 from lobby.admin.forms import AdminLoginForm
 from lobby.admin.log import LogAdmin
 from lobby.admin.matches import MatchAdmin, ResultAdmin
 from lobby.admin.rooms import RoomAdmin
 from lobby.admin.sitewide import NoticeAdmin, SiteSettingsAdmin
 from lobby.admin.users import GroupAdmin, UserAdmin
-from lobby.models import Match, Notice, Result, Room, SiteSettings, User
+from lobby.models import Event, Match, Notice, Result, Room, SiteSettings, User
 
 admin.site.site_header = admin.site.site_title = "Playhall"
 admin.site.index_title = _("Administration")
@@ -28,6 +29,7 @@ admin.FieldListFilter.register(
 admin.site.unregister(Group)
 admin.site.register(Group, GroupAdmin)
 admin.site.register(User, UserAdmin)
+admin.site.register(Event, EventAdmin)
 admin.site.register(Room, RoomAdmin)
 admin.site.register(Match, MatchAdmin)
 admin.site.register(Result, ResultAdmin)

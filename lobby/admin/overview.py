@@ -8,9 +8,10 @@ from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 
 from lobby.cluster import heartbeats
-from lobby.models import Notice, Room, Seat, SiteSettings, User, Worker
+from lobby.events.listing import with_progress
+from lobby.models import Event, Notice, Room, Seat, SiteSettings, User, Worker
 
-SHOWN = 50  # This limits the rooms and the people shown. Their own lists have the rest.
+SHOWN = 50  # This limits the events, rooms and people shown. Their own lists have the rest.
 
 
 def front_page(request: HttpRequest) -> HttpResponse:
@@ -18,6 +19,8 @@ def front_page(request: HttpRequest) -> HttpResponse:
         return any(request.user.has_perm(f"lobby.{verb}_{model}") for verb in ("view", "change"))
 
     context: dict[str, Any] = {}
+    if may_see("event"):
+        context["events"] = _events()
     if may_see("room"):
         context["rooms"] = _rooms()
     if may_see("user"):
@@ -29,6 +32,11 @@ def front_page(request: HttpRequest) -> HttpResponse:
     if may_see("switches"):
         context["switches"] = SiteSettings.current()
     return admin.AdminSite.index(admin.site, request, context)
+
+
+def _events() -> dict[str, Any]:
+    events = Event.objects.open().order_by("-changed_at")
+    return {"count": events.count(), "shown": with_progress(events).select_related("host")[:SHOWN]}
 
 
 def _rooms() -> dict[str, Any]:
