@@ -1,5 +1,6 @@
 """What the site stores."""
 
+from lobby.models.cards import LoginCard
 from lobby.models.events import Event, Member, Pairing, Round
 from lobby.models.matches import JournalPage, Match, MissedEnding, Replay, ReplayChunk, Result
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
@@ -10,6 +11,7 @@ from lobby.models.users import Token, User
 __all__ = [
     "Event",
     "JournalPage",
+    "LoginCard",
     "Match",
     "Member",
     "MissedEnding",

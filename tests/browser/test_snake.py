@@ -58,19 +58,27 @@ def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
         player.page.keyboard.press(key)
         wait_for_heading(player, heading)
 
-    stranger.watch(code)
+    stranger.page.goto(f"/rooms/{code}/watch/?projector")
+    stranger.wait_for("frame")
     seat = bo.seat
     bo.reload()
-    match = bo.last("room")["match"]
     assert (bo.seat, seen(bo, bo.wait_for("frame")).heading) == (seat, "waiting")
 
-    result = bo.wait_for("result", match=match)
+    # On a slow machine another round is on by now, and it is stored only if somebody steers in it.
+    bo.page.keyboard.press(key)
+    result = bo.wait_for("result", stored=True)
+    match = result["match"]
     assert result == ada.wait_for("result", match=match) == stranger.wait_for("result", match=match)
     assert {each["name"] for each in result["standings"]} == {ada.name, bo.name}
     assert result["reason"] == "finished"
     stranger.wait_for("room", lambda room: room["match"] != match, phase="playing")
+    for visitor in (ada, stranger):
+        expect(visitor.result).to_contain_text("last round")
+        for part in ("name", "rank", "score"):
+            shown = visitor.page.locator(f"#scoreboard .{part}")
+            expect(shown).to_have_text([str(each[part]) for each in result["standings"]])
     bo.press("Leave seat")
-    expect(stranger.feed).to_contain_text(f"{bo.name} left.")
+    expect(ada.feed).to_contain_text(f"{bo.name} left.")
     visitors.assert_recorded(result)
 
 
