@@ -90,13 +90,12 @@ def _tell_rooms(event: Event) -> None:
 
 
 def _set_listed(event: Event, *, listed: bool) -> None:
-    """Unlisting makes the matches private. Listing leaves those that were played in private so."""
+    """The matches so far follow, as whoever can find the event can find them."""
     event.listed = listed
-    if not listed:
-        rooms = in_lock_order(Room.objects.filter(pk__in=event.pairings.values("room")))
-        Room.objects.filter(pk__in=[*rooms.values_list("pk", flat=True)]).update(private=True)
-        Match.objects.filter(room__pairing__event=event).update(private=True)
-        Match.objects.filter(pk__in=event.pairings.values("match")).update(private=True)
+    rooms = in_lock_order(Room.objects.filter(pk__in=event.pairings.values("room")))
+    Room.objects.filter(pk__in=[*rooms.values_list("pk", flat=True)]).update(private=not listed)
+    Match.objects.filter(room__pairing__event=event).update(private=not listed)
+    Match.objects.filter(pk__in=event.pairings.values("match")).update(private=not listed)
 
 
 def _pairing(event: Event, round_number: int, room: int) -> Pairing:
