@@ -27,7 +27,7 @@ def renew(session: SessionBase, user: User) -> None:
 
 
 def attend_to_login(request: HttpRequest) -> dict[str, object]:
-    """Renew the login, and tell its holder what an administrator has done to their account.
+    """Renew the login, and tell its holder what others have done to their account.
 
     This is a context processor so that it runs for pages, and for no other request.
     """
@@ -37,7 +37,7 @@ def attend_to_login(request: HttpRequest) -> dict[str, object]:
         # Logins from 0.1.0 hold no name.
         renamed = session.get("name", user.former_key or user.username) != user.username
         if renamed:
-            words = gettext("An administrator has changed your name. You are now “%(name)s”.")
+            words = gettext("Your name has been changed. You are now “%(name)s”.")
             messages.warning(request, words % {"name": user.username})
         if renamed or time.time() - session.get("renewed_at", 0) > RENEW_AFTER_SECONDS:
             renew(session, user)

@@ -198,7 +198,7 @@ def test_the_menu_leads_to_ones_own_pages_and_asks_a_guest_for_a_password(player
     hall = player.get("/")
     assert {"/leaderboard/", "/players/ada/", "/accounts/"} <= set(links(hall))
     assert "Set a password" not in words(hall)
-    User.objects.update(is_guest=True)
+    player.force_login(User.objects.create_user("bo", is_guest=True))
     assert "Set a password" in words(player.get("/"))
 
 
