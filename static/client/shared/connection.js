@@ -47,6 +47,8 @@ export class Connection {
   #unanswered = 0;
   /** The timer for the next ping or, if there is no socket, for the next attempt to connect. */
   #timer = 0;
+  /** @type {AbortController | null} */
+  #listening = null;
 
   /**
    * @param {string} path
@@ -57,23 +59,10 @@ export class Connection {
     this.#url = location.origin.replace(/^http/, "ws") + path;
     this.#onMessage = onMessage;
     this.#onChange = onChange;
-
-    // Reconnect as soon as the network or the tab is back, since a hidden tab's timers can be a
-    // minute late.
-    const retryNow = () => {
-      if (this.state === "lost" && !this.#socket && !document.hidden) this.open();
-    };
-    addEventListener("online", retryNow);
-    document.addEventListener("visibilitychange", retryNow);
-    // Close the socket when the page is left, or a page in the back/forward cache would still look
-    // connected.
-    addEventListener("pagehide", () => this.#closeSocket());
-    addEventListener("pageshow", (event) => {
-      if (event.persisted && this.state !== "stopped") this.open();
-    });
   }
 
   open() {
+    this.#listening ??= this.#followPage();
     this.#closeSocket();
     this.#socket = new WebSocket(this.#url);
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
@@ -98,6 +87,23 @@ export class Connection {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(message));
     return true;
+  }
+
+  #followPage() {
+    const listening = new AbortController();
+    const { signal } = listening;
+    // Reconnect as soon as the network or the tab is back, since a hidden tab's timers can be a
+    // minute late.
+    const retryNow = () => {
+      if (this.state === "lost" && !this.#socket && !document.hidden) this.open();
+    };
+    addEventListener("online", retryNow, { signal });
+    document.addEventListener("visibilitychange", retryNow, { signal });
+    // Close the socket when the page is left, or a page in the back/forward cache would still look
+    // connected.
+    addEventListener("pagehide", () => this.#closeSocket(), { signal });
+    addEventListener("pageshow", (event) => event.persisted && this.open(), { signal });
+    return listening;
   }
 
   /** @param {Message & (ErrorMessage | { type: "pong", t: number })} message */
@@ -158,6 +164,11 @@ export class Connection {
   /** @param {State} state */
   #setState(state) {
     this.state = state;
+    if (state === "stopped") {
+      // The page's listeners would keep this connection, and all that it calls, in memory.
+      this.#listening?.abort();
+      this.#listening = null;
+    }
     this.#onChange();
   }
 }
