@@ -41,7 +41,7 @@ export class RoomState {
     watchers: [],
   };
 
-  /** @param {RoomSetup} setup */
+  /** @param {Pick<RoomSetup, "game" | "watching" | "reserved" | "firstMoveMs">} setup */
   constructor({ game, watching, reserved, firstMoveMs }) {
     this.room.reserved = reserved;
     this.game = game;

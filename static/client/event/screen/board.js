@@ -1,0 +1,198 @@
+// A card on the big screen that watches one room at a time: its board, its players and its result.
+
+import { scoreboardEntries, seatEntries } from "../../room/scoreboard-entries.js";
+import { RoomState } from "../../room/state.js";
+import { Connection, FORBIDDEN } from "../../shared/connection.js";
+import { element, setText } from "../../shared/dom.js";
+import { GameView } from "../../shared/game-view.js";
+import { Scoreboard } from "../../shared/scoreboard.js";
+import { gettext, messageText, ngettext } from "../../shared/text.js";
+import { minutesAndSeconds } from "../../shared/time.js";
+import { pointsText } from "../points.js";
+import { placings } from "./results.js";
+import { listOf } from "./sentences.js";
+
+/** @import { Game, RoomMessage, ScoreboardEntry } from "../../types.js" */
+/** @import { EventRoom } from "../types.js" */
+
+const ONLY_WATCHING = { active: false, act: () => 0, tell() {}, play() {} };
+const MOST_AWAITED_NAMES = 2;
+
+export class Board {
+  #id;
+  #button = element("button");
+  #status = element("span");
+  #picture = element("img", { alt: "" });
+  // It is inert, so that a renderer takes neither the clicks nor the keys of the screen.
+  #stage = element("div", { class: "screen-stage", inert: "" });
+  #caption = element("p", { class: "screen-caption" });
+  #list = element("ol", { class: "scoreboard" });
+  #scoreboard = new Scoreboard(this.#list);
+  element = element(
+    "article",
+    { class: "screen-board" },
+    element("h2", {}, this.#button, this.#status),
+    element("div", { class: "screen-frame" }, this.#picture, this.#stage, this.#caption),
+    this.#list,
+  );
+  /** @type {EventRoom | null} */
+  #room = null;
+  /** @type {RoomState | null} */
+  #state = null;
+  /** @type {Connection<RoomMessage> | null} */
+  #connection = null;
+  /** @type {GameView | null} */
+  #view = null;
+
+  /**
+   * @param {number} id differs from that of every other board
+   * @param {(room: number) => void} clicked
+   */
+  constructor(id, clicked) {
+    this.#id = id;
+    this.#button.addEventListener("click", () => clicked(this.number));
+  }
+
+  /** The number of the room that is shown, or 0 if the board is free. */
+  get number() {
+    return this.#room?.room ?? 0;
+  }
+
+  /**
+   * @param {EventRoom} room
+   * @param {Game | undefined} game undefined if it is no longer installed
+   * @param {boolean} large
+   */
+  show(room, game, large) {
+    if (!this.#room) {
+      this.#picture.hidden = !game;
+      if (game) this.#picture.src = game.picture;
+      if (game && room.socket) this.#watch(room.socket, game);
+    }
+    this.#room = room;
+    setText(this.#button, gettext("Room %(room)s", { room: room.room }));
+    this.#button.ariaPressed = String(large);
+    this.#showPlayers();
+  }
+
+  close() {
+    const [connection, view] = [this.#connection, this.#view];
+    this.#room = this.#state = this.#connection = this.#view = null;
+    connection?.stop();
+    view?.clear();
+  }
+
+  /**
+   * @param {string} socket
+   * @param {Game} game
+   */
+  async #watch(socket, game) {
+    const state = new RoomState({ game, watching: true, reserved: true, firstMoveMs: null });
+    this.#state = state;
+    this.#connection = new Connection(
+      `${socket}?watch`,
+      (message) => this.#receive(state, message),
+      () => this.#connectionChanged(),
+    );
+    this.#connection.open();
+    // Each board imports a copy of its own, as a renderer may keep its state in its module.
+    const renderer = await import(`${game.renderer}#${this.#id}`);
+    if (state !== this.#state) return;
+    this.#view = new GameView(this.#stage, renderer, ONLY_WATCHING);
+    this.#draw(state);
+  }
+
+  /**
+   * @param {RoomState} state
+   * @param {RoomMessage} message
+   */
+  #receive(state, message) {
+    if (message.type === "room") state.applyRoom(message);
+    else if (message.type === "frame") state.applyFrame(message);
+    else if (message.type === "outage") state.applyOutage(messageText(message));
+    else if (message.type !== "result") return;
+    // An event's room has only one match, so nothing more will come.
+    else if (state.applyResult(message)) this.#connection?.stop();
+    this.#draw(state);
+  }
+
+  #connectionChanged() {
+    const [connection, state] = [this.#connection, this.#state];
+    if (!connection || !state || connection.state === "open") return;
+    const loggedOut = connection.closeError?.code === "login_ended";
+    if (connection.stoppedBy === FORBIDDEN && loggedOut) return connection.open();
+    // The clocks stand still for as long as the room cannot be heard.
+    state.applyOutage(gettext("Not connected"));
+    this.#showPlayers();
+  }
+
+  /** @param {RoomState} state */
+  #draw({ match }) {
+    try {
+      if (match.frame && this.#view) match.summary = this.#view.draw(match, match.frame);
+    } finally {
+      this.#showPlayers();
+    }
+  }
+
+  #showPlayers() {
+    const [room, state] = [this.#room, this.#state];
+    if (!room) return;
+    const ended = room.stage === "ended";
+    this.element.dataset.stage = room.stage;
+    this.#scoreboard.show(ended ? finalEntries(room, state) : liveEntries(room, state));
+    setText(this.#caption, ended ? outcomeText(room) : waitingText(state));
+    const seconds = state?.match.summary.secondsLeft;
+    const timeLeft = ended || seconds === undefined ? "" : minutesAndSeconds(seconds);
+    setText(this.#status, room.corrected ? gettext("Corrected") : timeLeft);
+  }
+}
+
+/**
+ * @param {EventRoom} room
+ * @param {RoomState | null} state
+ * @returns {ScoreboardEntry[]}
+ */
+function liveEntries({ players }, state) {
+  const entries = state && (state.running ? scoreboardEntries(state) : seatEntries(state));
+  if (entries?.length) return entries;
+  return players.map((name, seat) => ({ name, seat, colour: "transparent", own: false }));
+}
+
+/**
+ * The event's points are shown beside the match's scores, as the host may have corrected them.
+ * @param {EventRoom} room
+ * @param {RoomState | null} state
+ * @returns {ScoreboardEntry[]}
+ */
+function finalEntries(room, state) {
+  const match = state?.match;
+  return placings(room).map(({ name, seat, rank, points }) => {
+    const played = match?.result?.standings.find((each) => each.name === name);
+    const note = rank ? `\u2066+${pointsText(points)}\u2069` : gettext("forfeited");
+    const colour = (played && match?.player(played.seat).colour) ?? "transparent";
+    return { name, seat, rank, note, colour, score: played?.score, own: false, forfeited: !rank };
+  });
+}
+
+/** @param {RoomState | null} state */
+function waitingText(state) {
+  if (state?.room.phase === "countdown") return gettext("Get ready…");
+  if (state?.room.phase === "paused") return gettext("Paused until the players are back");
+  if (!state?.waiting) return "";
+  const awaited = state.room.seats.filter((seat) => !seat.connected).map(({ name }) => name);
+  if (!awaited.length) return "";
+  return awaited.length > MOST_AWAITED_NAMES
+    ? ngettext("Waiting for %(count)s player", "Waiting for %(count)s players", awaited.length)
+    : gettext("Waiting for %(names)s", { names: listOf(awaited) });
+}
+
+/** @param {EventRoom} room */
+function outcomeText(room) {
+  const placed = placings(room);
+  const winners = placed.filter(({ rank, points }) => rank && points === placed[0].points);
+  if (!winners.length) return gettext("Nobody won");
+  if (winners.length === placed.length) return gettext("It’s a draw");
+  if (winners.length === 1) return gettext("%(names)s won", { names: listOf([winners[0].name]) });
+  return gettext("%(count)s players share the win", { count: winners.length });
+}
