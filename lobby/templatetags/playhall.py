@@ -14,11 +14,14 @@ from django.utils.safestring import SafeString, mark_safe
 
 from lobby.accounts.operations import signup_is_open
 from lobby.rooms.codes import spaced_code
-from lobby.views.games import readable
+from lobby.views.games import readable, title_of
+from lobby.views.wording import points_text
 
 register = template.Library()
 register.filter(spaced_code)
 register.filter(readable)
+register.filter(title_of)
+register.filter(points_text)
 register.simple_tag(signup_is_open)
 
 
@@ -65,7 +68,7 @@ def watch_instead(context: Context) -> str:
 
 def _on_account_page(request: HttpRequest | None) -> bool:
     page = request.resolver_match if request else None
-    return page is not None and page.view_name in ("login", "signup", "guest")
+    return page is not None and page.view_name in ("login", "signup", "guest", "card")
 
 
 def _destination(request: HttpRequest | None) -> str:

@@ -1,17 +1,19 @@
 // Every page runs this script. It shows what is waiting for the user, and an administrator's notice.
 
 import { Connection } from "./connection.js";
-import { arrange, byId, element, setText } from "./dom.js";
+import { arrange, byId, element, loadedFromHistory, setText } from "./dom.js";
 import { storage } from "./storage.js";
 import { gettext } from "./text.js";
 
 /** @import { Notice } from "../types.js" */
-/** @typedef {{ type: string, url: string, text: string, label: string, close?: string }} Item */
+/** @typedef {{ type: string, url: string, text: string, label: string, close?: string, follow?: boolean }} Item */
 
 const DISMISSED = "playhall.notice";
+const FOLLOWED = "playhall.followed";
 const USER = "playhall.user";
 
 const inbox = byId("inbox");
+const user = inbox.dataset.user ?? "";
 // Only the hall has this form, and only there are the rooms shown in which the user has no seat.
 const closeForm = document.getElementById("close-item");
 let dismissed = storage()?.getItem(DISMISSED);
@@ -33,7 +35,9 @@ document.addEventListener("visibilitychange", connect);
 
 // A socket keeps the login with which it was opened, so pages tell each other of a new one. A
 // BroadcastChannel would do that too, but its messages empty the back/forward cache.
-remember(USER, inbox.dataset.user ?? "");
+if (loadedFromHistory()) reloadIfLoginChanged();
+else remember(USER, user);
+addEventListener("pageshow", (event) => event.persisted && reloadIfLoginChanged());
 addEventListener("storage", ({ key }) => key === USER && connect());
 
 byId("banner-dismiss").addEventListener("click", () => {
@@ -41,6 +45,11 @@ byId("banner-dismiss").addEventListener("click", () => {
   dismissed = byId("banner-text").textContent ?? "";
   remember(DISMISSED, dismissed);
 });
+
+/** Back shows the browser's old copy of a page, which may be from before a login or a logout. */
+function reloadIfLoginChanged() {
+  if ((storage()?.getItem(USER) ?? user) !== user) location.reload();
+}
 
 /** A page that nobody can see has no socket, so any number of tabs cost the server only one. */
 function connect() {
@@ -50,9 +59,12 @@ function connect() {
 
 /** @param {Item[]} items */
 function showItems(items) {
-  const shown = items.filter(
-    ({ type, url }) => url.split("?")[0] !== location.pathname && (closeForm || type !== "room"),
-  );
+  const shown = items.filter(({ type, url }) => {
+    if (type === "event") return !location.pathname.startsWith(url) && !pageHas("room-page");
+    return url.split("?")[0] !== location.pathname && (closeForm || type !== "room");
+  });
+  const seat = items.find(({ follow }) => follow);
+  if (seat) goToSeat(seat.url);
   // A row that has not changed is kept, as it may have the focus or a finger on it.
   const before = [...inbox.children];
   const rows = shown.map(makeRow);
@@ -60,6 +72,21 @@ function showItems(items) {
     inbox,
     rows.map((row) => before.find((old) => contentOf(old) === contentOf(row)) ?? row),
   );
+}
+
+/**
+ * Takes the user to their match in an event, but only once, so that Back still works.
+ * @param {string} url
+ */
+function goToSeat(url) {
+  if (pageHas("stays") || pageHas("projecting") || storage()?.getItem(FOLLOWED) === url) return;
+  remember(FOLLOWED, url);
+  if (url !== location.pathname) location.assign(url);
+}
+
+/** @param {string} name */
+function pageHas(name) {
+  return document.body.classList.contains(name);
 }
 
 /** @param {Item} item */

@@ -16,6 +16,12 @@ import { listOf } from "./sentences.js";
 /** @import { EventRoom } from "../types.js" */
 
 const ONLY_WATCHING = { active: false, act: () => 0, tell() {}, play() {} };
+const WATCHED_ROOM = {
+  watching: true,
+  reserved: true,
+  firstMoveMs: null,
+  event: { returnTo: null },
+};
 const MOST_AWAITED_NAMES = 2;
 
 export class Board {
@@ -87,7 +93,7 @@ export class Board {
    * @param {Game} game
    */
   async #watch(socket, game) {
-    const state = new RoomState({ game, watching: true, reserved: true, firstMoveMs: null });
+    const state = new RoomState({ game, ...WATCHED_ROOM });
     this.#state = state;
     this.#connection = new Connection(
       `${socket}?watch`,
