@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games import Game, TickGame
+from games import Game, Options, TickGame, registry
 from games.core.bot import RandomBot
 from games.core.colours import PALETTE
 from games.registry import Installed
@@ -19,10 +19,10 @@ class OptionField(NamedTuple):
     help: list[tuple[str, str]]  # Each is a choice and its sentence. "" is the whole option.
 
 
-def option_fields(rules: type[Game]) -> list[OptionField]:
+def option_fields(rules: type[Game], selected: Options | None = None) -> list[OptionField]:
     """Forms preselect what the queue plays, as a game's default need not be its best choice."""
     fields = []
-    for name, chosen in rules.with_defaults(rules.queue_options).items():
+    for name, chosen in rules.with_defaults(selected or rules.queue_options).items():
         given = rules.option_help.get(name, {})
         sentences = {"": given} if isinstance(given, str) else given
         explained = [(readable(choice), _(sentence)) for choice, sentence in sentences.items()]
@@ -61,6 +61,12 @@ def describe_played(match: Match, game: Installed | None) -> dict[str, Any]:
         return describe(game) | (pace if match.tick_rate else {})
     plain = {"title": match.game, "colours": list(PALETTE), "dropIn": False}
     return plain | pace | asset_urls(None)._asdict()
+
+
+def title_of(slug: str) -> str:
+    """A game that is no longer installed has only its slug."""
+    game = registry.installed().get(slug)
+    return _(game.rules.title) if game else slug
 
 
 def readable(word: int | str) -> str:

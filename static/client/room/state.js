@@ -46,7 +46,7 @@ export class RoomState {
     watchers: [],
   };
 
-  /** @param {RoomSetup} setup */
+  /** @param {Pick<RoomSetup, "game" | "watching" | "reserved" | "firstMoveMs" | "event">} setup */
   constructor({ game, watching, reserved, firstMoveMs, event }) {
     this.inEvent = event !== null;
     this.room.reserved = reserved;
