@@ -164,6 +164,7 @@ class TurnMatch(Match[TurnGame]):
             self._set_up(entry)
             self._clocks = Clocks(self.rules.time_control(self.setup.options), len(self.players))
         self._clocks.reach(self.at)
+        turn = self.moment
         match entry:
             case Started():
                 self._end_if_over()
@@ -181,8 +182,6 @@ class TurnMatch(Match[TurnGame]):
                 self.game.set_deadline(None)
                 self.game.deadline_passed()
                 self.moment += 1
-                self._opened = dict.fromkeys(self.game.seats, self.moment)
-                self._clocks.begin_phase()
                 self._end_if_over()
             case TimedOut(seats=seats):
                 self._time_out(seats)
@@ -194,6 +193,10 @@ class TurnMatch(Match[TurnGame]):
                 self._end_early(reason)
             case _:
                 return
+        if (deadline := None if self.result else self.game.phase_deadline) is not self._deadline:
+            if not isinstance(entry, Started):  # A leave can end a phase too, and is no turn.
+                self.moment = max(self.moment, turn + 1)
+            self._begin_phase(deadline)
         self._open_decisions()
         self._make_frame()
 
@@ -212,12 +215,18 @@ class TurnMatch(Match[TurnGame]):
         self._opened[seat] = self._moved_at[seat] = self.moment
         self._clocks.press(seat, lag_ms)
 
+    def _begin_phase(self, deadline: Deadline | None) -> None:
+        """However the last phase ended, the decisions that were open in it are over."""
+        self._deadline = deadline
+        self._deadline_at = self.at + deadline.milliseconds if deadline else NEVER
+        self._opened = dict.fromkeys(self.game.seats, self.moment)
+        self._first_awaited_at.clear()
+        self._clocks.begin_phase()
+
     def _open_decisions(self) -> None:
-        if (deadline := None if self.result else self.game.phase_deadline) is not self._deadline:
-            self._deadline = deadline
-            self._deadline_at = self.at + deadline.milliseconds if deadline else NEVER
         waiting = [] if self.result else list(self.game.waiting_on())
-        if not self.result and not ((waiting or deadline) and set(waiting) <= set(self.game.seats)):
+        can_go_on = (waiting or self._deadline) and set(waiting) <= set(self.game.seats)
+        if not (self.result or can_go_on):
             raise ValueError(f"the match is not over, yet it waits on seats {waiting}")
         for seat in waiting:
             self._first_awaited_at.setdefault(seat, self.at)
