@@ -167,18 +167,21 @@ class Match(ABC, Generic[G]):
             raise AttributeError("the game has no `seats`: its __init__ must call super().__init__")
 
     def _remove(self, seats: Sequence[Seat], reason: Reason) -> None:
-        for seat in seats:
-            self.game.leave(seat)
-            self._left_because[seat] = reason
+        self._leave_each(seats)
+        self._left_because.update(dict.fromkeys(seats, reason))
         self._forfeit_teams()
         self._end_if_over(reason)
+
+    def _leave_each(self, seats: Sequence[Seat]) -> None:
+        for seat in seats:
+            if seat in self.game.seats:  # The rules may have put it out along with an earlier one.
+                self.game.leave(seat)
 
     def _forfeit_teams(self) -> None:
         """A team forfeits together. Being knocked out by the rules is no forfeit."""
         if count := self.game.team_count:
             forfeited = {seat % count for seat in self._left_because}
-            for seat in [seat for seat in self.game.seats if seat % count in forfeited]:
-                self.game.leave(seat)
+            self._leave_each([seat for seat in self.game.seats if seat % count in forfeited])
 
     def _end_if_over(self, cause: Reason = "finished") -> None:
         """End the match if the rules say so, or if `cause` has left too few to go on."""

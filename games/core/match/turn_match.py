@@ -203,7 +203,7 @@ class TurnMatch(Match[TurnGame]):
     def _time_out(self, seats: Sequence[Seat]) -> None:
         """All whose time ran out together are timed out before the match may end."""
         for seat in seats:
-            if self.game.outcome() is None:
+            if seat in self.game.seats and self.game.outcome() is None:
                 self.game.timeout(seat)
                 if seat in self.game.left:
                     self._left_because[seat] = "timeout"
