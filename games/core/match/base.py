@@ -11,7 +11,7 @@ from games.core import actions
 from games.core.bot import Sight
 from games.core.contract import MAX_SCORE, Game, Result, Seat, View
 from games.core.match.journal import Entry, Left, Player, Reached, Setup, Started, Stopped
-from games.core.match.ranking import LOST_TOGETHER, ranks_of
+from games.core.match.ranking import LOST_TOGETHER, one_team_remains, ranks_of
 from games.core.match.replay import Recorder
 from games.core.messages import Message
 from games.core.protocol import (
@@ -191,14 +191,10 @@ class Match(ABC, Generic[G]):
         elif not game.seats:
             why = Message.EVERYBODY_TIMED_OUT if cause == "timeout" else Message.EVERYBODY_LEFT
             self.result = MatchResult.aborted(self.setup.id, why, self._last_view())
-        elif not game.can_go_on() or self._one_team_remains():
+        elif not game.can_go_on() or one_team_remains(game):
             self._end_early(cause)
         elif (outcome := game.outcome()) is not None:
             self._end("finished", outcome)
-
-    def _one_team_remains(self) -> bool:
-        count = self.game.team_count
-        return count > 1 and len({seat % count for seat in self.game.seats}) == 1
 
     def _end_early(self, reason: Reason) -> None:
         """A cooperative game that is not played to its end is lost."""

@@ -19,3 +19,8 @@ def ranks_of(game: Game, outcome: Mapping[Seat, Result], last: Collection[Seat])
     if count == 1:
         return [1 if teams[0] == (False, 1) else LOST_TOGETHER] * len(places)
     return [1 + sum(other < teams[seat % count] for other in teams) for seat in range(len(places))]
+
+
+def one_team_remains(game: Game) -> bool:
+    count = game.team_count
+    return count > 1 and len({seat % count for seat in game.seats}) == 1

@@ -92,7 +92,7 @@ class TurnMatch(Match[TurnGame]):
 
     def advance(self, now: int) -> None:
         self._reach(now - self._origin)
-        if self._deadline_at <= min(self.at, self._clocks.next_expiry()):
+        if self._deadline_at <= self.at and self.deadline_is_next():
             self._play(DeadlinePassed(self.at))
         if late := self._clocks.expired(self.at):
             self._play(TimedOut(self.at, late))
@@ -104,6 +104,14 @@ class TurnMatch(Match[TurnGame]):
 
     def awaits(self, seat: Seat) -> bool:
         return seat in self._clocks.running
+
+    def deadline_is_next(self) -> bool:
+        """True if the phase's deadline comes before any clock runs out."""
+        return self._deadline is not None and self._deadline_at <= self._clocks.next_expiry()
+
+    def may_act_optionally(self, seat: Seat) -> bool:
+        times = self._optional_times[seat]
+        return len(times) < OPTIONAL_BURST or self.at - times[0] >= OPTIONAL_BURST_MS
 
     def first_moves_due(self, limit_ms: int) -> dict[Seat, int]:
         if self._deadline:  # The rules have said how long everybody may take.
@@ -150,10 +158,9 @@ class TurnMatch(Match[TurnGame]):
 
     def _check_optional(self, seat: Seat, turn: int) -> None:
         """Only the seat's own last action makes it stale, so a resent one counts once."""
-        times = self._optional_times[seat]
         if not self._moved_at.get(seat, 0) <= turn <= self.moment:
             raise RefusedError(Message.WRONG_TURN, turn=self.moment, sent=turn)
-        if len(times) == OPTIONAL_BURST and self.at - times[0] < OPTIONAL_BURST_MS:
+        if not self.may_act_optionally(seat):
             raise RefusedError(Message.OPTIONAL_TOO_FAST)
 
     def _reach(self, at: int) -> None:
