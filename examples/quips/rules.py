@@ -103,6 +103,16 @@ class Quips(TurnGame):
     def secret(self, seat: Seat) -> View:
         return {"answer": self.answers.get(seat), "vote": self.votes.get(seat)}
 
+    def redraw(self, viewer: Seat | None) -> None:
+        authors = sorted(seat for seat in self.answers if seat != viewer)
+        if self.phase == "write":
+            self.answers |= {seat: self.rng.choice(BOT_ANSWERS) for seat in authors}
+        elif self.phase == "vote":
+            self.rng.shuffle(texts := sorted(self.answers[seat] for seat in authors))
+            self.answers |= dict(zip(authors, texts, strict=True))
+            for seat in sorted(self.votes.keys() - {viewer}):
+                self.votes[seat] = self.rng.below(len(self.ballot))
+
     def score(self, seat: Seat) -> int:
         return self.scores[seat]
 

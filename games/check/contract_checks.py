@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from inspect import getmembers, isfunction
+from inspect import getattr_static, getmembers, isfunction
 from reprlib import repr as brief
 from typing import Any
 
 import msgspec
 
+from games.check.action_checks import check_seat
 from games.check.report import FaultError
-from games.check.state import draws, held_by
-from games.core.actions import plain
+from games.check.state import held_by, is_cut_short, read
 from games.core.contract import (
     MAX_SCORE,
+    Deadline,
     Game,
     Options,
     Result,
@@ -22,19 +23,25 @@ from games.core.contract import (
     TurnGame,
 )
 from games.core.match.base import Frame
-from games.core.offers import Offer
-from games.core.protocol import Act
 
 MAX_EXACT = 2**53  # A browser rounds any larger integer.
 
 # The server reads these names from a game object, so no attribute of the game may hide them.
 RESERVED_IN_TURN_GAME, RESERVED_IN_TICK_GAME = (
-    {"players", *(name for name, _ in getmembers(base, isfunction))}
+    {"players", "team_count", "sends_legal", *(name for name, _ in getmembers(base, isfunction))}
     for base in (TurnGame, TickGame)
 )
+# The site provides these, and the rules only use them.
+PROVIDED = ("team_of_seat", "set_deadline", "phase_deadline")
 
 
 def check_settings(rules: type[Game], options: Options) -> None:
+    base = TickGame if issubclass(rules, TickGame) else TurnGame
+    for name in PROVIDED:
+        if hasattr(base, name) and getattr_static(rules, name) is not getattr_static(base, name):
+            raise _broken(f"{rules.__name__}.{name} hides a name that the site uses. Rename it.")
+    if not isinstance(rules.sends_legal, bool):
+        raise _broken(f"sends_legal is {brief(rules.sends_legal)}. It must be True or False.")
     if (capacity := rules.capacity(options)) not in rules.players:
         raise _broken(f"capacity({options}) is {capacity!r}, and players is {rules.players}.")
     if issubclass(rules, TurnGame):
@@ -54,6 +61,8 @@ def check_attributes(game: Game) -> None:
     reserved = RESERVED_IN_TICK_GAME if isinstance(game, TickGame) else RESERVED_IN_TURN_GAME
     taken = [name for name in own.keys() & reserved if not callable(own[name])]
     taken += [name for name in ("seats", "left") if not _is_seats(own[name])]
+    if isinstance(game, TurnGame) and not isinstance(game.phase_deadline, Deadline | None):
+        taken.append("phase_deadline")
     if name := min(taken, default=None):
         raise _broken(f"self.{name} is {brief(own[name])}, but the site uses that name. Rename it.")
 
@@ -72,19 +81,6 @@ def _broken(message: str) -> FaultError:
     return FaultError("broken contract", message)
 
 
-def read(game: Game, method: str, *arguments: int) -> Any:
-    """Call a method that should only read the game, and check that it drew no random number."""
-    before = draws(game.rng)
-    answer = getattr(game, method)(*arguments)
-    if draws(game.rng) != before:
-        raise FaultError(
-            "not deterministic",
-            f"{method}() draws from rng. A rebuild does not call it as often as live play does, "
-            "so every later draw would differ. Draw when the state changes, and keep the result.",
-        )
-    return answer
-
-
 def check_position(game: Game, players: int) -> dict[str, Any]:
     """Returns the view and the secrets, each under the text of the call that gave it."""
     secrets = {f"secret({seat})": read(game, "secret", seat) for seat in game.seats}
@@ -93,7 +89,7 @@ def check_position(game: Game, players: int) -> dict[str, Any]:
         _check_json(call, view)
     if (outcome := read(game, "outcome")) is not None:
         _check_outcome(outcome, players)
-    elif isinstance(game, TurnGame) and game.seats and game.can_go_on():
+    elif isinstance(game, TurnGame) and not is_cut_short(game):
         _check_somebody_moves(game)
     return views
 
@@ -156,30 +152,24 @@ def frame_size(frame: Frame) -> int:
     return max(len(text.encode()) for text in (frame.public, *frame.own.values()))
 
 
-def checked_actions(game: Game, seat: int) -> list[str | Offer]:
-    legal = read(game, "legal", seat)
-    if legal is None or isinstance(legal, str):
-        raise FaultError("bad action", f"legal({seat}) must be a list, not {brief(legal)}.")
-    actions = list(legal)
-    try:
-        msgspec.convert([{"action": action} for action in plain(actions)], list[Act])
-    except msgspec.ValidationError as error:
-        message = f"legal({seat}) is {brief(actions)}, which no client could send. {error}"
-        raise FaultError("bad action", message) from None
-    return actions
-
-
 def _check_somebody_moves(game: TurnGame) -> None:
     waiting = read(game, "waiting_on")
     if not isinstance(waiting, Iterable):
         raise FaultError("nobody to move", f"waiting_on() must be a list, not {brief(waiting)}.")
-    if not (waiting := list(waiting)):
-        raise FaultError("nobody to move", "waiting_on() is empty, yet outcome() is None.")
+    if game.phase_deadline and type(game).deadline_passed is TurnGame.deadline_passed:
+        raise _broken(
+            "The rules call set_deadline(), but have no method deadline_passed(self), "
+            "so nothing would happen when the time is up."
+        )
+    if not (waiting := list(waiting)) and not game.phase_deadline:
+        message = "waiting_on() is empty, yet outcome() is None and no deadline is set."
+        raise FaultError("nobody to move", message)
     for seat in waiting:
         if seat not in game.seats:
             why = "has left" if seat in game.left else "does not exist"
             raise FaultError("nobody to move", f"waiting_on() names seat {seat!r}, which {why}.")
-        if not checked_actions(game, seat):
+    for seat in game.seats:
+        if not check_seat(game, seat, awaited=seat in waiting) and seat in waiting:
             message = f"Seat {seat} is waited on but has no legal action, and outcome() is None."
             raise FaultError("nobody to move", message)
 

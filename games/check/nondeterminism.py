@@ -193,7 +193,7 @@ def _impure_reader(game: Game) -> str | None:
     calls: list[tuple[str, tuple[int, ...]]] = [("view", ()), ("outcome", ())]
     calls += [(method, (seat,)) for method in ("legal", "secret", "score") for seat in game.seats]
     if isinstance(game, TurnGame):
-        calls.append(("waiting_on", ()))
+        calls += [("waiting_on", ()), *(("optional_actions", (seat,)) for seat in game.seats)]
     before = snapshot(game)
     for method, arguments in calls:
         getattr(game, method)(*arguments)

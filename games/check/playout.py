@@ -1,7 +1,7 @@
 """Plays one seed's match at random, through the server's own `Match`, and checks each position."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 from time import perf_counter
 from typing import Any, Generic, TypeVar
@@ -9,26 +9,28 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from games.check import contract_checks
+from games.check.action_checks import OffTurnChecker, checked_actions, over_the_socket
 from games.check.bot_checks import BotChecker
 from games.check.leak_checks import LeakChecker
 from games.check.nondeterminism import Record, digest
 from games.check.plan import Job, Plan
 from games.check.progress import Progress, raised_outside_the_rules
 from games.check.report import FaultError
-from games.check.state import draws, snapshot
-from games.core.contract import Action, Seat, TickGame
+from games.check.state import draws, read, snapshot
+from games.check.values import ValueChooser
+from games.core.contract import Action, Seat, TickGame, TurnGame
 from games.core.match.base import Match
 from games.core.match.journal import Player, Setup, write_page
 from games.core.match.tick_match import TickMatch
 from games.core.match.turn_match import TurnMatch
-from games.core.offers import random_action
-from games.core.protocol import Act, Reason
+from games.core.protocol import Act, Reason, RefusedError
 from games.core.room.state import new_match
 
 M = TypeVar("M", bound=Match[Any])
 
 SLOW_CHECK_FRAMES = 40  # The slow checks run on this many first frames, then ever more seldom.
 MAX_TIMEOUTS = 100  # in a row
+MAX_THINKING_MS = 2000  # This limits the time that passes before a move of an undisturbed match.
 REASONS: tuple[Reason, ...] = ("resigned", "abandoned")
 
 
@@ -39,6 +41,7 @@ class Context:
         self.job = job
         self.progress = progress
         self.leaks = LeakChecker(job.rules)
+        self.off_turn = OffTurnChecker()
         ticked = issubclass(job.rules, TickGame)
         self.bot = BotChecker(job.bot, progress, ticked) if job.bot else None
         self.warnings: dict[str, str] = {}  # The key is the topic, so each is reported once.
@@ -61,6 +64,7 @@ class Playout(ABC, Generic[M]):
         self._deadline = deadline
         self._rng = plan.rng("moves")
         self._sampling_rng = plan.rng("looks")
+        self._values = ValueChooser(plan.rng("values"), may_be_stubborn=plan.disturbed)
         self._disturbance_gap = self._rng.choice(self.DISTURBANCE_GAPS)
         self._last_frame_size = 0
         self._frames: list[tuple[int, str]] = []
@@ -120,8 +124,19 @@ class Playout(ABC, Generic[M]):
     def _choose(self, seat: Seat) -> Action | None:
         if self.plan.is_retry and (bot := self.context.bot):
             return bot.ask("normal", self.match.sight(seat), b"%d" % self._rng.below(2**64))
-        legal = contract_checks.checked_actions(self.match.game, seat)
-        return random_action(legal, self._rng) if legal else None
+        legal = checked_actions(self.match.game, seat)
+        return self._values.action(legal, self._rng) if legal else None
+
+    def _act(self, seat: Seat, act: Act, steps: int = 0) -> None:
+        try:
+            move = f"seat {seat} plays {act.action!r}"
+            self._do(lambda: self.match.act(seat, over_the_socket(act)), move, steps)
+        except RefusedError as refusal:
+            raise FaultError(
+                "bad action",
+                f"The rules listed {act.action!r} for seat {seat}, but the server refuses it. "
+                f"{refusal} Return a list, and the same one until the state changes.",
+            ) from None
 
     def _do(self, change: Callable[[], object], move: str = "", steps: int = 0) -> None:
         """Change the match and check the new position. `move` describes the change in a report."""
@@ -138,6 +153,7 @@ class Playout(ABC, Generic[M]):
                 # `Match` tripped over something that the rules gave it. These checks say what.
                 contract_checks.check_attributes(match.game)
                 contract_checks.check_position(match.game, len(match.players))
+                self._check_inputs()
             raise
         if steps:
             self.steps += steps
@@ -160,6 +176,8 @@ class Playout(ABC, Generic[M]):
         self._last_views = {}
         if match.game.seats:
             views = contract_checks.check_position(match.game, len(match.players))
+            if isinstance(match.game, TurnGame) and not match.result:
+                self.context.off_turn.look(match.game)
             if match.result or self._sampling_rng.below(len(self._frames) or 1) < SLOW_CHECK_FRAMES:
                 self._run_slow_checks(views)
         if not match.result:
@@ -170,12 +188,22 @@ class Playout(ABC, Generic[M]):
         contract_checks.check_view_contents(game, views, self.context.warnings)
         self._last_views = {call: (view, msgspec.json.encode(view)) for call, view in views.items()}
         for seat in range(len(self.match.players)):
-            contract_checks.read(game, "score", seat)
+            read(game, "score", seat)
         if not self.match.result:  # A game may show everything once the match is over.
+            self._check_inputs()
             self.context.leaks.check(game, self._sampling_rng)
 
+    def _check_inputs(self) -> None:
+        """A turn game's actions are checked with each position. That is too slow for each tick."""
+        for seat in self.match.game.seats if isinstance(self.match, TickMatch) else ():
+            checked_actions(self.match.game, seat)
+
     def _check_bot(self) -> None:
-        if (bot := self.context.bot) and (levels := bot.levels_with_time_left()):
+        if (
+            (bot := self.context.bot)
+            and self._awaited()
+            and (levels := bot.levels_with_time_left())
+        ):
             rng = self.plan.rng(f"bot {len(self._frames)}")
             seat = rng.choice(self._awaited())
             seed = b"%d" % rng.below(2**64)
@@ -186,11 +214,26 @@ class Playout(ABC, Generic[M]):
 class TurnPlayout(Playout[TurnMatch]):
     DISTURBANCE_GAPS = (3, 10, 50)
 
+    # These are picked in the same way. With 0, optional actions are taken only in a pause.
+    DEADLINE_GAPS = (2, 10, 100)
+    OPTIONAL_GAPS = (0, 4, 20)
+
+    def __init__(self, context: Context, plan: Plan, deadline: float) -> None:
+        super().__init__(context, plan, deadline)
+        self._timing_rng = rng = plan.rng("timing")
+        self._deadline_gap = rng.choice(self.DEADLINE_GAPS)
+        self._optional_gap = rng.choice(self.OPTIONAL_GAPS[plan.is_retry :])
+        self._idle_states: set[Hashable] = set()  # Deadlines passed in these, with nobody acting.
+
     def run_out_clocks(self, timeouts: int = MAX_TIMEOUTS) -> None:
+        """Nobody acts, until so many clocks have run out or deadlines have passed."""
         match, game = self.match, self.match.game
         for _ in range(timeouts):
             if match.result:
                 return
+            if match.deadline_is_next():
+                self._pass_deadline()
+                continue
             before = snapshot(game), draws(game.rng)
             move = f"time runs out, on {_named(self._awaited())}"
             self._do(lambda: match.advance(match.due()), move)
@@ -202,21 +245,61 @@ class TurnPlayout(Playout[TurnMatch]):
                 )
 
     def _step(self) -> None:
+        match, rng = self.match, self._timing_rng
         if self._disturbance_is_due():
             if self._rng.below(3):
                 self.run_out_clocks(self._rng.choice([1, 1, 1, 8]))
             else:
                 self._some_leave()
             return
+        paused = not self._awaited()
+        gap = 2 if paused else self._optional_gap
+        if gap and not rng.below(gap) and self._act_optionally():
+            return
+        if paused or (match.deadline_is_next() and not rng.below(self._deadline_gap)):
+            self._pass_deadline()
+            return
+        if self.plan.disturbed or match.game.phase_deadline:
+            self._think()
+        seat = self._rng.choice(self._awaited())
+        action = self._choose(seat)
+        assert action is not None
+        self._act(seat, Act(action, turn=match.moment), steps=1)
+        self._idle_states.clear()
+
+    def _think(self) -> None:
+        """Time passes, so that clocks do not always run out together, and deadlines come near."""
         match = self.match
-        if self.plan.disturbed:  # Time passes, so that clocks do not always run out together.
-            match.advance(match.at + self._rng.below(max(1, (match.due() - match.at) // 4)))
-        if not match.result:
-            seat = self._rng.choice(self._awaited())
-            action = self._choose(seat)
-            assert action is not None
-            act = Act(action, turn=match.moment)
-            self._do(lambda: match.act(seat, act), f"seat {seat} plays {action!r}", steps=1)
+        most = max(1, (match.due() - match.at) // 4)
+        most = most if self.plan.disturbed else min(most, MAX_THINKING_MS)
+        match.advance(match.at + self._rng.below(most))
+
+    def _act_optionally(self) -> bool:
+        """Returns False if no seat can."""
+        match, game = self.match, self.match.game
+        if not (seats := [seat for seat in game.seats if list(game.optional_actions(seat))]):
+            return False
+        self._think()
+        if not match.may_act_optionally(seat := self._timing_rng.choice(seats)):
+            return False
+        action = self._values.action(list(game.optional_actions(seat)), self._timing_rng)
+        self._act(seat, Act(action, turn=match.moment), steps=1)
+        self._idle_states.clear()
+        return True
+
+    def _pass_deadline(self) -> None:
+        match, game = self.match, self.match.game
+        if self._awaited() and not game.time_control(game.options).per_move:
+            self._idle_states.clear()  # The clock outlasts the phase, and will run out in the end.
+        elif (state := (snapshot(game), draws(game.rng))) in self._idle_states:
+            raise FaultError(
+                "never ends",
+                "While nobody acts, deadline_passed() leads back to the same position, so idle "
+                "players hold the match for ever. Count the rounds, or make idle seats leave.",
+            )
+        else:
+            self._idle_states.add(state)
+        self._do(lambda: match.advance(match.due()), "the deadline passes", steps=1)
 
 
 class TickPlayout(Playout[TickMatch]):
@@ -261,8 +344,7 @@ class TickPlayout(Playout[TickMatch]):
 
     def _give_input(self, seat: Seat) -> None:
         if (action := self._choose(seat)) is not None:
-            act = Act(action, seq=next(self._seqs))
-            self._do(lambda: self.match.act(seat, act), f"seat {seat} plays {action!r}")
+            self._act(seat, Act(action, seq=next(self._seqs)))
 
     def _disturb(self) -> None:
         match, game = self.match, self.match.game

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from games.check.plan import Plan
-from games.core.contract import Game, TickGame
+from games.core.contract import Game, Seat, TickGame
 
 Kind = Literal[
     "bad declaration",
@@ -60,8 +60,19 @@ class Wins(NamedTuple):
 
     set_up: str
     matches: int
-    by_seat: Sequence[int]  # the matches that each seat won alone
-    draws: int  # the matches in which first place was shared
+    by_seat: Sequence[int]  # the matches that each seat won alone, or with its team
+    draws: int  # the matches in which rivals shared first place
+    by_team: Sequence[int] = ()  # It is empty in a game without teams.
+    losses: int = 0  # the matches of a cooperative game that everybody lost
+
+    @classmethod
+    def of(cls, set_up: str, players: int, teams: int, firsts: Sequence[Sequence[Seat]]) -> "Wins":
+        """`firsts` has, for each match, the seats with rank 1."""
+        sides = teams or players
+        winners = [{seat % sides for seat in first} for first in firsts]
+        by_seat = [winners.count({seat % sides}) for seat in range(players)]
+        draws = sum(len(each) > 1 for each in winners)
+        return cls(set_up, len(firsts), by_seat, draws, by_seat[:teams], winners.count(set()))
 
 
 class Spread(NamedTuple):

@@ -1,7 +1,6 @@
 """Plays a check's matches one after another, judges those that do not end, and fills the report."""
 
 import pickle
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 from statistics import median
@@ -12,15 +11,14 @@ from games.check.plan import RETRY_STRIDE, Job, Plan, ordered_seeds, plan_of
 from games.check.playout import Context, TickPlayout, TurnPlayout
 from games.check.progress import Progress
 from games.check.report import FaultError, Report, Spread, Wins
-from games.check.state import copy_with, draws, snapshot
+from games.check.traps import is_trapped
 from games.core.contract import Game, Seat, TickGame, TurnGame
-from games.core.rng import Rng
+from games.core.match.ranking import one_team_remains
 
 MAX_MATCHES_A_SECOND = 1000
 OVERTIME = 30  # A match is given up if it is still running this many seconds after time is up.
 ORDERED_SEEDS_OVERTIME = 5  # The seeds that try each choice may begin this many seconds late.
 RETRIES = 2
-MAX_SEARCH = 100_000  # The search for an ending stops when its positions hold this many values.
 MAX_WIN_ROWS = 6  # With more set-ups than this, wins are grouped by the number of players alone.
 
 
@@ -31,6 +29,7 @@ class Unfinished(NamedTuple):
     moves: list[str]
     length: str
     trapped: bool
+    in_phases: bool  # Deadlines were still following one another.
 
 
 class Runner:
@@ -43,8 +42,8 @@ class Runner:
         self._context = Context(job, progress)
         self._report = Report.of(job.rules)
         self._played: list[Plan] = []
-        # Each undisturbed match that the rules ended, with its winner, or None for a draw.
-        self._finished: list[tuple[Plan, Seat | None]] = []
+        # Each undisturbed match that the rules ended, with the seats that have rank 1.
+        self._finished: list[tuple[Plan, list[Seat]]] = []
         self._unfinished: list[Unfinished] = []
 
     def run(self) -> Report:
@@ -55,7 +54,8 @@ class Runner:
                     self._retry(self._unfinished[-1])
             self._judge_unfinished()
             self._progress.plan = None  # A fault found from here on belongs to no single match.
-            report.warnings += [*context.leaks.conclude(), *self._untried_choices()]
+            report.warnings += [*context.leaks.conclude(), *context.off_turn.conclude()]
+            report.warnings += self._untried_choices()
         except (Exception, SystemExit) as error:
             report.fault = self._progress.fault(error)
         report.warnings += context.warnings.values()
@@ -94,7 +94,7 @@ class Runner:
         result, seems_endless = playout.match.result, False
         if result and result.reason == "finished" and not plan.disturbed:
             first = [standing.seat for standing in result.standings if standing.rank == 1]
-            self._finished.append((plan, first[0] if len(first) == 1 else None))
+            self._finished.append((plan, first))
             self._warn_if_cut_short(plan, playout.match.game)
         elif not result and playout.at_limit:
             seems_endless = self._give_up(playout)
@@ -107,7 +107,7 @@ class Runner:
         return seems_endless
 
     def _warn_if_cut_short(self, plan: Plan, game: Game) -> None:
-        if len(game.seats) > 1 and game.outcome() is None:
+        if len(game.seats) > 1 and game.outcome() is None and not one_team_remains(game):
             self._context.warnings.setdefault(
                 "cut short",
                 f"{plan}: the rules put seats out, and the match ended without an outcome when "
@@ -119,35 +119,39 @@ class Runner:
         """Returns True if nothing excuses the match for reaching the limit without an outcome."""
         rules, plan, moves = self._job.rules, playout.plan, list(self._progress.moves)
         if isinstance(playout, TurnPlayout):
-            trapped = not rules.open_ended and _is_trapped(playout.match.game, self._progress)
+            trapped = not rules.open_ended and is_trapped(playout.match.game, self._progress)
             playout.run_out_clocks()
             excused = _has_own_clock(rules) and playout.match.result is not None
+            in_phases = not playout.match.result and bool(playout.match.game.phase_deadline)
         else:
-            trapped, excused = False, playout.match.game.drop_in
+            trapped, in_phases, excused = False, False, playout.match.game.drop_in
         if rules.open_ended or plan.disturbed:
             return False
         length = f"{playout.steps:,} {self._report.unit}s"
-        self._unfinished.append(Unfinished(plan, moves, length, trapped))
+        self._unfinished.append(Unfinished(plan, moves, length, trapped, in_phases))
         return not excused and all(other.set_up() != plan.set_up() for other, _ in self._finished)
 
     def _retry(self, match: Unfinished) -> None:
         seeds = (match.plan.seed + RETRY_STRIDE * (n + 1) for n in range(RETRIES))
         if all(self._play(match.plan._replace(seed=seed)) for seed in seeds):
             self._progress.plan, self._progress.moves = match.plan, match.moves
+            hint = "One phase follows another: does deadline_passed() ever lead to an outcome? "
             raise FaultError(
                 "never ends",
                 f"This match and {RETRIES} more like it were not over after {match.length}. "
+                f"{hint if match.in_phases else ''}"
                 "If a match can rightly last longer, raise `longest`. If only a clock or leaving "
                 "ends it, or random play cannot, set `open_ended = True` on the rules.",
             )
 
     def _judge_unfinished(self) -> None:
-        for plan, moves, _, trapped in self._unfinished:
+        for plan, moves, _, trapped, _ in self._unfinished:
             if trapped and any(other.options == plan.options for other, _ in self._finished):
                 self._progress.plan, self._progress.moves = plan, moves
                 raise FaultError(
                     "never ends",
-                    "Other matches ended, but no moves lead from this position to an outcome.",
+                    "Other matches ended, but no moves lead from this position to an outcome, "
+                    "and no deadline does.",
                 )
         if self._unfinished:
             first = self._unfinished[0]
@@ -168,14 +172,19 @@ class Runner:
         return [f"No match was played with {', '.join(untried)}."]
 
     def _wins(self) -> list[Wins]:
-        counted = [(p, winner) for p, winner in self._finished if p.players > 1 and not p.is_retry]
+        teams = self._job.rules.team_count
+        counted = [
+            (plan, first)
+            for plan, first in self._finished
+            if (plan.players > 1 or teams) and not plan.is_retry
+        ]
         by_options = len({plan.set_up() for plan, _ in counted}) <= MAX_WIN_ROWS
-        rows: dict[tuple[int, str], Counter[Seat | None]] = {}
-        for plan, winner in counted:
-            rows.setdefault((plan.players, plan.set_up(by_options)), Counter())[winner] += 1
+        rows: dict[tuple[int, str], list[list[Seat]]] = {}
+        for plan, first in counted:
+            rows.setdefault((plan.players, plan.set_up(by_options)), []).append(first)
         return [
-            Wins(set_up, wins.total(), [wins[seat] for seat in range(players)], wins[None])
-            for (players, set_up), wins in sorted(rows.items())
+            Wins.of(set_up, players, teams, firsts)
+            for (players, set_up), firsts in sorted(rows.items())
         ]
 
 
@@ -186,24 +195,3 @@ def _spread(values: Sequence[float]) -> Spread | None:
 def _has_own_clock(rules: type[Game]) -> bool:
     own_classes = rules.__mro__[: rules.__mro__.index(TurnGame)]
     return any({"time_control", "timeout"} & vars(each).keys() for each in own_classes)
-
-
-def _is_trapped(game: TurnGame, progress: Progress) -> bool:
-    """True only if a search has seen every position ahead, and none of them ends the match."""
-    seen, ahead, work = {snapshot(game)}, [game], 0
-    while ahead:
-        position = ahead.pop()
-        for seat in position.waiting_on():
-            for action in position.legal(seat):
-                progress.reset_watchdog()
-                if not isinstance(action, str) or (after := copy_with(position, Rng(b""))) is None:
-                    return False
-                after.apply(seat, action)
-                over = after.outcome() is not None or not after.can_go_on()
-                work += len(state := snapshot(after))
-                if over or draws(after.rng) or work > MAX_SEARCH:
-                    return False
-                if state not in seen:
-                    seen.add(state)
-                    ahead.append(after)
-    return True

@@ -9,10 +9,13 @@ from reprlib import repr as brief
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
-from games.core.contract import Game
+from games.check.report import FaultError
+from games.core.contract import Action, Game, Seat, TurnGame
+from games.core.match.ranking import one_team_remains
 from games.core.rng import Rng
 
 G = TypeVar("G", bound=Game)
+Step = tuple[Seat, Action] | None  # None stands for the passing of the deadline.
 
 # Values of these types are compared as they are, and never looked into.
 PLAIN = (int, float, str, bytes, range, Enum, type(None))
@@ -29,6 +32,38 @@ def copy_with(game: G, rng: Rng) -> G | None:
 
 def draws(rng: Rng) -> int:
     return rng._draws
+
+
+def read(game: Game, method: str, *arguments: int) -> Any:
+    """Call a method that should only read the game, and check that it set nothing in motion."""
+    before, deadline = draws(game.rng), getattr(game, "phase_deadline", None)
+    answer = getattr(game, method)(*arguments)
+    if draws(game.rng) != before:
+        raise FaultError(
+            "not deterministic",
+            f"{method}() draws from rng. A rebuild does not call it as often as live play does, "
+            "so every later draw would differ. Draw when the state changes, and keep the result.",
+        )
+    if isinstance(game, TurnGame) and game.phase_deadline is not deadline:
+        raise FaultError(
+            "broken contract",
+            f"{method}() calls set_deadline(), so the phase would begin again at every action. "
+            "Call it where the phase begins: in __init__, apply or deadline_passed.",
+        )
+    return answer
+
+
+def is_cut_short(game: Game) -> bool:
+    """True if too few remain, so that the server ends the match even without an outcome."""
+    return not game.seats or not game.can_go_on() or one_team_remains(game)
+
+
+def take_step(game: TurnGame, step: Step) -> None:
+    if step:
+        game.apply(*step)
+    else:
+        game.set_deadline(None)
+        game.deadline_passed()
 
 
 def snapshot(root: object) -> tuple[Hashable, ...]:

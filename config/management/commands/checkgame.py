@@ -10,6 +10,7 @@ from rich.table import Table
 
 from games import registry
 from games.check import Effort, Fault, Report, examine
+from games.check.report import Wins
 from games.core.bot import RandomBot
 
 DEFAULTS = Effort()
@@ -70,16 +71,26 @@ def _show_fault(console: Console, game: str, fault: Fault, whole: bool) -> None:
 
 def _show_figures(console: Console, report: Report) -> None:
     if report.wins:
-        wins = Table("Random play", "Matches", "Wins by seat", "Draws")
-        for row in report.wins:
-            few = len(row.by_seat) <= MAX_SEATS_SHOWN
-            seats = [(seat, won) for seat, won in enumerate(row.by_seat) if won or few]
-            rates = "  ".join(f"{seat}:\N{NBSP}{won / row.matches:.0%}" for seat, won in seats)
-            wins.add_row(row.set_up, f"{row.matches:,}", rates, f"{row.draws / row.matches:.0%}")
-        console.print(wins)
+        console.print(_wins_table(report.wins))
     costs = Table("", "Median", "Most")
     if report.frame_bytes:
         costs.add_row("A frame", *(f"{size:,.0f} bytes" for size in report.frame_bytes))
     if report.microseconds:
         costs.add_row(f"A {report.unit}", *(f"{cost:,.0f} µs" for cost in report.microseconds))
     console.print(costs)
+
+
+def _wins_table(rows: list[Wins]) -> Table:
+    teams = len(rows[0].by_team)
+    headings = {0: ("Wins by seat", "Draws"), 1: ("Won together", "Lost together")}
+    table = Table("Random play", "Matches", *headings.get(teams, ("Wins by team", "Draws")))
+    for row in rows:
+        wins = row.by_team or row.by_seat
+        rates = "  ".join(
+            ("" if teams == 1 else f"{side}:\N{NBSP}") + f"{won / row.matches:.0%}"
+            for side, won in enumerate(wins)
+            if won or len(wins) <= MAX_SEATS_SHOWN
+        )
+        rest = (row.draws + row.losses) / row.matches
+        table.add_row(row.set_up, f"{row.matches:,}", rates, f"{rest:.0%}")
+    return table
