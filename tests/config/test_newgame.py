@@ -1,6 +1,8 @@
 """`playhall newgame`."""
 
 import shlex
+import subprocess
+import sys
 from io import StringIO
 
 import pytest
@@ -43,6 +45,17 @@ def test_the_ticked_game_passes_the_checks():
     rules = new_game("a race", "--ticked").rules
     assert issubclass(rules, TickGame)
     check_game(rules, matches=5)
+
+
+@pytest.mark.slow
+def test_its_test_passes_in_a_folder_named_like_a_library_that_the_rules_import(tmp_path):
+    call_command("newgame", "segno", stdout=StringIO())
+    with (tmp_path / "segno/rules.py").open("a") as rules:
+        rules.write("from segno import make_qr\nfrom . import words\n")
+    (tmp_path / "segno/words.py").touch()
+    command = [sys.executable, "-m", "pytest", "-p", "no:django", "segno"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "1 passed" in done.stdout, done.stdout
 
 
 def test_it_takes_a_fresh_repository_but_overwrites_nothing(tmp_path):

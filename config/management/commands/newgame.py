@@ -63,6 +63,8 @@ def _files(ticked: bool, slug: str, title: str) -> dict[Path, str]:
         for file in starter.rglob("*")
         if file.suffix in (".py", ".js", ".css")
     }
+    # With this file, pytest would import the folder in place of a library of the same name.
+    del files[Path("__init__.py")]
     rules, name = files[Path("rules.py")], slug.title().replace("-", "")
     if name.isidentifier() and not iskeyword(name) and name not in [*games.__all__, "Sequence"]:
         rules = rules.replace("class Rules(", f"class {name}(")
