@@ -47,6 +47,8 @@ class Command(BaseCommand):
 
     def execute(self, *args: str, **options: Any) -> None:
         if options["dev"]:  # This comes before Django's checks, which would load the games.
+            if options.get("settings"):
+                raise CommandError("--dev has settings of its own. Leave out --settings.")
             supervise(**{name: options[name] for name in DEV_OPTIONS})
         else:
             super().execute(*args, **options)
