@@ -8,13 +8,15 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games import Game, TickGame, registry
-from games.core.match.journal import Acted, Player, Setup, players_and_colours, read_pages
+from games import Game, Legal, TurnGame, registry
+from games.core.actions import find_action
+from games.core.match import journal as entries
+from games.core.match.journal import Player, Setup, players_and_colours, read_pages
+from games.core.match.turn_match import TurnMatch
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom
 from games.core.room.policy import RoomPolicy
-from games.core.room.state import new_match
 from lobby.models import Match, Replay, Room, User
 from lobby.rooms import creating
 from lobby.rooms.finding import find_room
@@ -74,7 +76,7 @@ def replay_under_edited_rules() -> None:
 
 def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
     """Say why the match cannot go on. Recovery trusts a journal, even with an illegal move."""
-    if issubclass(rules, TickGame):
+    if not issubclass(rules, TurnGame):
         return _("a real-time game starts again after an edit")
     if match.ended_at and match.detail_key != Message.RULES_FAILED.key:
         return _("the last one was over")
@@ -82,7 +84,7 @@ def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
         return _("the rules’ version changed")  # noqa: RUF001
     pages = match.journal.order_by("pk").values_list("entries", flat=True)
     journal = read_pages(map(bytes, pages))
-    again = new_match(rules, Setup(match.id, bytes(match.seed), match.options))
+    again = TurnMatch(rules, Setup(match.id, bytes(match.seed), match.options))
     players, _colours = players_and_colours(journal)
     if match.options != rules.with_defaults(match.options):
         return _("the options changed")
@@ -90,13 +92,37 @@ def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
         return _("the players changed")
     with suppress(Exception):  # The worker will meet the same fault, and report it.
         for entry in journal:
-            if isinstance(entry, Acted) and not (
-                again.awaits(entry.seat) and entry.action in again.game.legal(entry.seat)
-            ):
-                facts = {"number": again.moment + 1, "action": entry.action}
-                return _("move %(number)d, “%(action)s”, is no longer legal") % facts
+            if obstacle := _obstacle_to(entry, again):
+                return obstacle
             again.rebuild([entry])
     return ""
+
+
+def _obstacle_to(entry: entries.Entry, match: TurnMatch) -> str:
+    number = {"number": match.moment + 1}
+    match entry:
+        case entries.Acted(seat=seat, action=action):
+            legal = list(match.game.legal(seat)) if match.awaits(seat) else []
+        case entries.ActedOptionally(seat=seat, action=action):
+            playing = not match.result and seat in match.game.seats
+            legal = list(match.game.optional_actions(seat)) if playing else []
+        case entries.DeadlinePassed() if match.result or not match.game.phase_deadline:
+            return _("move %(number)d was a deadline that is no longer set") % number
+        case entries.TimedOut(seats=seats) if not all(map(match.awaits, seats)):
+            return _("move %(number)d was a timeout of a seat that is no longer to move") % number
+        case _:
+            return ""
+    if _is_allowed(action, legal):
+        return ""
+    return _("move %(number)d, “%(action)s”, is no longer legal") % {**number, "action": action}
+
+
+def _is_allowed(action: str, legal: Legal) -> bool:
+    """The rules will get the journal's spelling, so no other will do."""
+    try:
+        return find_action(action, legal) == action
+    except RefusedError:
+        return False
 
 
 def _reopen(room: Room, match: Match) -> None:

@@ -4,12 +4,21 @@ import pytest
 from django.utils import timezone
 
 from config.tools.dev import rehearsals
+from games import Offer, registry
 from games.builtin.reversi.rules import Reversi
 from games.builtin.snake.rules import Snake
-from games.core.match.journal import Acted, Player, Started, write_page
+from games.core.match.journal import (
+    Acted,
+    ActedOptionally,
+    DeadlinePassed,
+    Player,
+    Started,
+    write_page,
+)
 from games.core.protocol import RefusedError
 from lobby.models import Match, Replay, Room
 from lobby.rooms import creating
+from tests.site import ROOT
 
 pytestmark = pytest.mark.django_db
 
@@ -20,7 +29,9 @@ def play(room, *moves, **fields):
         id="m", room=room, game=room.game, version=1, options=room.options, seed=b"s" * 32, **fields
     )
     players = [Player(seat.name, seat.user_id) for seat in room.seats.all()]
-    acts = [Acted(0, number % 2, move) for number, move in enumerate(moves)]
+    acts = [
+        Acted(0, n % 2, move) if isinstance(move, str) else move for n, move in enumerate(moves)
+    ]
     match.journal.create(entries=write_page([Started(0, players, ["red", "blue"]), *acts]))
     Room.objects.update(phase="finished" if match.ended_at else "playing")
     return match
@@ -70,6 +81,27 @@ def test_a_match_that_no_longer_fits_the_rules_begins_afresh(
     assert (room.phase, room.matches.count()) == ("waiting", 0)
     assert room.options == Reversi.with_defaults({})
     assert [seat.ready for seat in room.seats.all()] == [True] * seats
+
+
+@pytest.mark.parametrize(
+    ("edit", "note"),
+    [
+        ({}, "same moves"),
+        ({"legal": lambda self, seat: [Offer.text("say", 4)]}, "move 1, “say:a: b c”, is no"),
+        ({"optional_actions": lambda self, seat: []}, "move 5, “cheer:👏”, is no longer legal"),
+        ({"set_deadline": lambda self, milliseconds: None}, "move 3 was a deadline that is no"),
+    ],
+)
+def test_values_optional_actions_and_deadlines_are_held_to_the_edited_rules(
+    monkeypatch, settings, edit, note
+):
+    settings.PLAYHALL_GAMES = [str(ROOT / "examples/quips")]
+    room = rehearsals.begin("quips", {}, 3)
+    phases = DeadlinePassed(60_000), DeadlinePassed(90_000)
+    play(room, "say:a: b c", "say:d", *phases, ActedOptionally(90_000, 2, "cheer:👏"))
+    for name, method in edit.items():
+        monkeypatch.setattr(registry.installed()["quips"].rules, name, method)
+    assert note in restart(room)
 
 
 def test_a_finished_match_is_kept_and_followed_by_a_new_one():
