@@ -59,7 +59,8 @@ def score_matches(match_ids: Sequence[str]) -> None:
             in_seats = [users[member] for member in pairing.members]
             pairing.ranks = [(played[user] or 1) if user in played else None for user in in_seats]
             pairing.stage = "ended"
-            if pairing.teams and match.reason != "aborted":  # A no-show moves others up a seat.
+            # A no-show moves others up a seat. Where all are in team 0, they must not be a rival.
+            if any(pairing.teams or ()) and match.reason != "aborted":
                 pairing.teams = [teams[match.id].get(user) for user in in_seats]
     _save(pairings)
 

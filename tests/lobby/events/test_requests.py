@@ -7,6 +7,7 @@ from itertools import combinations
 import pytest
 from django.contrib.auth.models import Group, Permission
 
+from games import registry
 from games.core.messages import Message
 from lobby.accounts import operations
 from lobby.events import members, outcomes
@@ -68,6 +69,7 @@ def end(pairing, ranks, detail=""):
                 user_id=s.user_id,
                 rank=None if detail else rank,
                 score=0,
+                team=pairing.teams and pairing.teams[s.number],
             )
             for s, rank in came
         )
@@ -300,3 +302,12 @@ def test_the_sums_hold_through_arrivals_withdrawals_draws_and_forfeits(
     order = [(each["points"], *each["tiebreaks"].values()) for each in standings]
     assert [each["rank"] for each in standings] == [1 + sum(o > s for o in order) for s in order]
     assert game == "arena" or set(met.values()) == {1}
+
+
+@pytest.mark.parametrize(("rank", "points"), [(1, 100), (2, 0)])
+def test_a_no_show_is_no_rival_in_a_cooperative_game(api, monkeypatch, rank, points):
+    monkeypatch.setattr(registry.installed()["arena"].rules, "team_count", 1)
+    api.create("ada", "bo", "cy", format="party", game="arena")
+    api.do("rounds")
+    end(Pairing.objects.get(), [rank, None, rank])
+    assert api.get()["rounds"][0]["rooms"][0]["points"] == [points, 0, points]
