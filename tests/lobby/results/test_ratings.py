@@ -27,7 +27,8 @@ pytestmark = pytest.mark.django_db
 class Table:
     """It stores the records that a table would. When a table rates a match is tested apart."""
 
-    def __init__(self, *users, rated=True, begun=True):
+    def __init__(self, *users, rated=True, begun=True, teams=0):
+        self.teams = teams
         self.players = [Player(user.username, user.pk) for user in users]
         self.rated = rated
         room = create_room(None, "arena", {}, private=False)
@@ -42,7 +43,10 @@ class Table:
         return self
 
     def ending(self, *ranks):
-        standings = [Standing(seat, "", rank, 0) for seat, rank in enumerate(ranks)]
+        standings = [
+            Standing(seat, "", rank, 0, seat % self.teams if self.teams else None)
+            for seat, rank in enumerate(ranks)
+        ]
         rated, self.rated = self.rated and bool(ranks), False
         result = MatchResult(self.match, "finished" if ranks else "aborted", standings, rated=rated)
         colours = ["red"] * len(self.players)
@@ -79,6 +83,32 @@ def test_a_match_of_four_with_a_tie_moves_ratings_by_place():
     users = [User.objects.create_user(name) for name in "abcd"]
     Table(*users).end(1, 1, 3, 4)
     assert [stats(user)[0] - 1500 for user in users] == [42, 42, -21, -63]
+
+
+def test_partners_win_draw_and_lose_together_and_are_not_each_others_rivals():
+    users = [User.objects.create_user(name) for name in ("ada", "bo", "cy", "di")]
+    Table(*users, teams=2).end(1, 2, 1, 2).begin().end(1, 1, 1, 1)
+    won, lost = (stats(user) for user in users[:2])
+    assert [stats(user) for user in users[2:]] == [won, lost]
+    assert (won[1:], lost[1:]) == ((1, (1, 1, 0)), (1, (0, 1, 1)))
+    assert won[0] - 1500 == 1500 - lost[0] > 0
+    met = PlayerStats.objects.get(user=users[0]).meetings
+    assert [meeting[0] for meeting in met] == [users[1].pk, users[3].pk]
+
+
+def test_a_cooperative_match_is_won_or_lost_and_has_no_rivals(client, ada, bo):
+    table = Table(ada, bo, rated=False, teams=1).end(2, 2)
+    assert "The game won" in client.get(Match.objects.get().get_absolute_url()).text
+    table.begin().end(1, 1).begin().end(1, 1)
+    assert stats(ada) == stats(bo) == (1500, 0, (2, 0, 1))
+
+
+def test_the_queue_never_rates_a_cooperative_game(monkeypatch, ada, bo):
+    monkeypatch.setattr(registry.installed()["reversi"].rules, "team_count", 1)
+    for user in ada, bo:
+        tickets.enter(user.pk, "reversi", user.username)
+    tickets.match_up("reversi")
+    assert not Room.objects.get().policy.rated
 
 
 def test_a_draw_between_equals_moves_nobody(ada, bo):

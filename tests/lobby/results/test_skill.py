@@ -111,3 +111,13 @@ def test_a_draw_draws_unequal_players_together_by_less_than_an_upset_would(ratin
     skill.rate(upset, [2, 1])
     assert beaten.rating < strong.rating < rating
     assert 1500 < weak.rating < min(winner.rating, strong.rating)
+
+
+def test_a_win_beside_a_strong_partner_is_worth_less():
+    gains = []
+    for partner in (1200, 1500, 1800):
+        players = [established(), established(), established(partner), established()]
+        skill.rate(players, [1, 2, 1, 2], [0, 1, 0, 1])
+        gains.append(players[0].rating - 1500)
+        assert players[1].rating == players[3].rating == 1500 - gains[-1]
+    assert gains[0] > gains[1] > gains[2] > 0
