@@ -62,7 +62,7 @@ class Command(BaseCommand):
         )
         parser.add_argument("--public", action="store_true", help="list the rooms in the hall")
         add("--rate", _between(0.01, 100), 10, "inputs a second from each player of a ticked game")
-        add("--actions", _list, None, "those inputs; all that the game has, unless named", "A,B")
+        add("--actions", _list, None, "those inputs, or moves if frames list none", "A,B")
         add("--move-seconds", _between(0.001, 3600), 1, "between moves in a room of a turn game")
         add("--seconds", _between(0.1, 86_400), 30, "of play to measure")
         add("--patience", _between(0.1, 3600), 20, "seconds to wait for any one answer")

@@ -4,7 +4,6 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from random import Random
 from time import perf_counter
 
 import msgspec
@@ -12,6 +11,8 @@ from msgspec import Struct
 
 from config.tools.loadtest.client import Server, Socket
 from config.tools.loadtest.report import Stats
+from games import Legal, Offer, Rng
+from games.core.offers import random_action
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 MAX_UNACKED = 1000
@@ -62,11 +63,19 @@ class Message(Struct, gc=False):
     turn: int | None = None
     match: str | None = None
     legal: tuple[str, ...] | None = None
+    offers: tuple[Offer, ...] = ()
+    waiting_on: tuple[int, ...] = ()
+    deadline: int | None = None
     name: str | None = None
     phase: str = ""
     seats: tuple[Seat, ...] = ()
     code: str = ""
     message: str = ""
+
+    def choices(self) -> Legal | None:
+        if self.legal is None or not self.offers:
+            return self.legal
+        return [*self.legal, *(offer for offer in self.offers if not offer.optional)]
 
 
 class Act(Struct, tag="act", omit_defaults=True, gc=False):
@@ -99,7 +108,10 @@ class Room:
     move: Move | None = None  # A room has one at a time, so it is clear which one a frame shows.
 
     def __post_init__(self) -> None:
-        self.choose = Random(self.serial).choice  # It is seeded, so that runs can be compared.
+        self._rng = Rng(b"%d" % self.serial)  # It is seeded, so that runs can be compared.
+
+    def choose(self, actions: Legal) -> str:
+        return random_action(actions, self._rng)
 
 
 _decode = msgspec.json.Decoder(Message).decode
@@ -110,7 +122,7 @@ class Player(Socket):
     """Without a token, it is a spectator."""
 
     def __init__(
-        self, room: Room, server: Server, token: str | None = None, actions: Sequence[str] = ()
+        self, room: Room, server: Server, token: str | None = None, actions: Legal = ()
     ) -> None:
         super().__init__(server, room.path, token)
         self.room = room
@@ -122,13 +134,15 @@ class Player(Socket):
         self.leaving = False  # A player who is leaving sends no input and counts no error.
         self.sends_inputs = False  # It is true for a seated player of a ticked game.
         self.actions = actions  # Without these, it takes its inputs from each frame's `legal`.
-        self.legal: Sequence[str] | None = None
+        self.legal: Legal | None = None
         self._last_room: Message | None = None
         self._last_turn: Message | None = None  # the last frame of a turn game
         self._last_frame_at = 0.0
         self._said_ready = False  # It has sent `ready`, and no `room` message shows that yet.
         self._timer_is_set = False
         self._seq = 0
+        # Its last move was a guess, or its phase may have ended, so a refusal is no fault.
+        self._may_be_refused = False
         self._unacked: deque[tuple[int, float]] = deque(maxlen=MAX_UNACKED)  # seq, time sent
         self._game_acks = False
 
@@ -173,12 +187,13 @@ class Player(Socket):
             return
         if message.type != "frame":
             self._handle(message)
-        elif message.turn is not None:
+            return
+        if message.legal is not None:
+            self.legal = message.choices()
+        if message.turn is not None:
             self._handle_turn(message, message.turn, self.count_frame(len(data)))
         else:
             self.sends_inputs = self.token is not None
-            if message.legal is not None:
-                self.legal = message.legal
             self.count_acks(message.acks, self.count_frame(len(data)))
 
     def closed(self, code: int | None) -> None:
@@ -217,7 +232,10 @@ class Player(Socket):
 
     def count_stalls(self, now: float) -> None:
         """Counts waits that have not ended. Otherwise a frozen server would look flawless."""
-        usual_gap = self.room.script.move_seconds if self._last_turn else 0
+        usual_gap = 0.0
+        if frame := self._last_turn:
+            pause = 0 if frame.waiting_on else (frame.deadline or 0) / 1000
+            usual_gap = self.room.script.move_seconds + pause
         if self.playing and now - self._last_frame_at > STALL + usual_gap:
             self.stats.gaps.add(now - self._last_frame_at)
         unanswered = [sent_at for _, sent_at in self._unacked if self._game_acks]
@@ -255,8 +273,10 @@ class Player(Socket):
 
     def _handle_error(self, error: Message) -> None:
         self._forget_move()
-        if error.code in ("illegal_action", "stale_turn") and (self.paused or not self.playing):
+        expected = self.paused or not self.playing or self._may_be_refused
+        if error.code in ("illegal_action", "stale_turn") and expected:
             self.stats.late_inputs += 1
+            self._schedule_move()
             return
         advice = ADVICE if self.token else ADVICE_FOR_SPECTATORS
         self.refusal = explain_refusal(error.code, error.message, advice)
@@ -277,17 +297,22 @@ class Player(Socket):
         if self.room.move and self.room.move.player is self:
             self.room.move = None
 
+    def _moves(self) -> Legal:
+        if not (frame := self._last_turn) or self.seat not in frame.waiting_on:
+            return ()
+        return frame.choices() or self.actions
+
     def _schedule_move(self) -> None:
-        if self._last_turn and self._last_turn.legal:
+        if self._moves():
             self._set_timer(self.room.script.move_seconds, 0, self._make_move)
 
     def _make_move(self) -> None:
         if self.room.move:
             self._schedule_move()
-        elif (frame := self._last_turn) and frame.legal:
+        elif (frame := self._last_turn) and (moves := self._moves()):
             self.room.move = Move(self, frame.match, frame.turn or 0, perf_counter())
-            action = self.room.choose(frame.legal)
-            self.send(_encode(Act(action, turn=frame.turn, match=frame.match)))
+            self._may_be_refused = frame.legal is None or frame.deadline is not None
+            self.send(_encode(Act(self.room.choose(moves), turn=frame.turn, match=frame.match)))
             self.stats.inputs += 1
 
     def _schedule_input(self) -> None:

@@ -5,7 +5,7 @@ import codecs
 import gc
 import re
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter
@@ -18,10 +18,11 @@ from config.tools.loadtest.load import Load, for_each, within
 from config.tools.loadtest.player import Script
 from config.tools.loadtest.report import Report
 from config.tools.loadtest.site import Playhall
-from games import Rng, TickGame, registry
-from games.core.actions import plain
+from games import Legal, Rng, TurnGame, registry
+from games.random_play import random_match
 
 SECONDS_A_SOCKET = 0.1  # Filling the rooms may take this long, plus three times the timeout.
+SAMPLE_MOVES = 200  # A turn game's actions are collected from one random match of up to so many.
 LOG_EVERY = 5  # seconds between lines of progress, when there is no terminal to draw a bar on
 
 
@@ -34,11 +35,11 @@ async def measure(options: Namespace) -> Report:
     site = Playhall(options.url, list(tokens), slug, room_options, private=not options.public)
     async with within(script.timeout, f"{site.url} to answer"):
         game = await site.look_up_game()
-    site.actions = options.actions or _installed_inputs(game.slug)
     fewest, most = game.players.min, game.players.max
     players = options.players or max(fewest, min(4, most))
     if not fewest <= players <= most:
         raise LoadError(f"--players must be from {fewest} to {most} in this game.")
+    site.actions = options.actions or _installed_actions(game.slug, players, room_options)
     sockets = options.rooms * (players + options.spectators)
 
     async with Load(site, script) as load:
@@ -54,8 +55,8 @@ async def measure(options: Namespace) -> Report:
             gc.freeze()  # A full collection among thousands of sockets would show as a gap.
             await load.playing()
         first = load.rooms[0].players[0]
-        if first.sends_inputs and not first.actions and first.legal is None:
-            raise LoadError("This game's frames do not list its inputs. Name some with --actions.")
+        if not first.actions and first.legal is None:
+            raise LoadError("This game's frames do not list its actions. Name some with --actions.")
         report = await _watch(load, options.seconds, console)
         console.print("Leaving the rooms")
     return report
@@ -80,13 +81,22 @@ def read_tokens(file: Path) -> dict[str, int]:
     return tokens
 
 
-def _installed_inputs(slug: str) -> Sequence[str]:
-    """If all seats of a ticked game share its frames, those have no `legal`. Ask our own copy."""
-    game = registry.installed().get(slug)
-    if not (game and issubclass(game.rules, TickGame)) or game.rules.own_frames:
+def _installed_actions(slug: str, players: int, typed: Mapping[str, str]) -> Legal:
+    """If a game's frames have no `legal`, ask our own copy of its rules."""
+    if (game := registry.installed().get(slug)) is None:
         return ()
     rules = game.rules
-    return plain(rules(range(rules.players.start), rules.with_defaults({}), Rng(b"")).legal(0))
+    if rules.sends_legal and getattr(rules, "own_frames", True):
+        return ()
+    options = {
+        name: next((each for each in choices if str(each) == typed.get(name)), choices[0])
+        for name, choices in rules.choices.items()
+    }
+    if not issubclass(rules, TurnGame):
+        return list(rules(range(players), options, Rng(b"")).legal(0))
+    positions = random_match(rules, players, options, seed=0, max_moves=SAMPLE_MOVES)
+    met = (each for at in positions if not at.result for each in at.game.legal(at.mover))
+    return list(dict.fromkeys(met))
 
 
 async def _check_tokens(load: Load, tokens: Mapping[str, int], needed: int) -> None:

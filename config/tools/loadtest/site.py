@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from config.tools.loadtest.client import LoadError, Server
 from config.tools.loadtest.player import Player, Room, explain_refusal
+from games import Legal
 
 T = TypeVar("T")
 
@@ -47,12 +48,12 @@ class Playhall(Server):
         tokens: Sequence[str],
         game: str,
         options: Mapping[str, object] | None = None,
-        actions: Sequence[str] = (),
+        actions: Legal = (),
         *,
         private: bool = False,
     ) -> None:
         super().__init__(url)
-        self.actions = actions  # the inputs of a ticked game
+        self.actions = actions  # Players choose from these if their frames list none.
         self._tokens = tokens
         self._next_tokens = cycle(tokens)
         self._new_room = {"game": game, "options": dict(options or {}), "private": private}

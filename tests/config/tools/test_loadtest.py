@@ -20,7 +20,8 @@ from config.tools.loadtest.run import read_tokens
 from config.tools.loadtest.site import Playhall
 from tests import needs
 from tests.client import Scripts
-from tests.site import PATIENCE, Site, eventually
+from tests.games.outside import write
+from tests.site import PATIENCE, ROOT, QuickSite, Site, eventually
 
 QUICK = Script(inputs_a_second=20, move_seconds=0.02, timeout=PATIENCE)
 
@@ -107,6 +108,60 @@ async def test_turn_games_are_rematched_and_each_move_is_timed_once(site, game):
     assert report.errors == report.closes == {}
     assert report.matches >= 1
     assert report.inputs - 1 <= report.echo_ms.count <= report.inputs
+
+
+KIT_GAMES = {
+    "words": """
+from tests.games.check.phased import Words
+class Quick(Words):
+    team_count = 2
+    def set_deadline(self, milliseconds):
+        super().set_deadline(milliseconds and 100)
+    def optional_actions(self, seat):
+        return [Offer.numbers("never", range(1))]
+    def apply(self, seat, action):
+        assert not action.startswith("never")
+        super().apply(seat, action)
+""",
+    "pile": """
+from tests.games.check.samples import Pile
+class Silent(Pile):
+    sends_legal = False
+    def legal(self, seat):
+        return ["1"] if self.turn % 2 else ["2"][: self.pile - 1] or ["1"]
+""",
+    "race": """
+from tests.games.check.samples import Race
+class Aimed(Race):
+    sends_legal = False
+    tick_rate, predicted = 50, True
+    def legal(self, seat):
+        return [Offer.numbers("aim", range(360), range(3))]
+""",
+}
+
+
+@pytest.mark.slow
+def test_games_with_offers_phases_teams_or_no_list_are_played(tmp_path, settings, monkeypatch):
+    async def play_a_whole_match(load):
+        await until(load, lambda: load.rooms[0].results and load.stats.echoes.spread())
+        assert not load.stats.errors
+
+    monkeypatch.setattr(Load, "playing", play_a_whole_match)
+    settings.PLAYHALL_GAMES = games = [
+        write(tmp_path / f"kit-{slug}", f"from games import Offer{rules}")
+        for slug, rules in KIT_GAMES.items()
+    ]
+    with QuickSite(tmp_path, PYTHONPATH=str(ROOT), PLAYHALL_GAMES=",".join(games)) as site:
+        (tmp_path / "tokens").write_text("\n".join(Scripts(site).tokens(4)))
+        command = "loadtest", site.url, "--tokens", tmp_path / "tokens", "--rooms=1", "--json"
+        for slug in KIT_GAMES:  # It exits if there was an error.
+            call_command(*command, f"--game={slug}", "--move-seconds=0.03", "--seconds=0.1")
+        monkeypatch.undo()
+        settings.PLAYHALL_GAMES = ["reversi"]
+        with pytest.raises(CommandError, match="Name some with --actions"):
+            call_command(*command, "--game=pile")
+    assert "Traceback" not in site.log()
 
 
 @pytest.mark.slow  # Only the arena has acks, and its countdown takes real seconds.
