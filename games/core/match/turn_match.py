@@ -92,7 +92,7 @@ class TurnMatch(Match[TurnGame]):
 
     def advance(self, now: int) -> None:
         self._reach(now - self._origin)
-        if self._deadline_at <= min(self.at, self._clocks.next_expiry()):
+        if self._deadline_at <= self.at and self.deadline_is_next():
             self._play(DeadlinePassed(self.at))
         if late := self._clocks.expired(self.at):
             self._play(TimedOut(self.at, late))
@@ -104,6 +104,14 @@ class TurnMatch(Match[TurnGame]):
 
     def awaits(self, seat: Seat) -> bool:
         return seat in self._clocks.running
+
+    def deadline_is_next(self) -> bool:
+        """True if the phase's deadline comes before any clock runs out."""
+        return self._deadline is not None and self._deadline_at <= self._clocks.next_expiry()
+
+    def may_act_optionally(self, seat: Seat) -> bool:
+        times = self._optional_times[seat]
+        return len(times) < OPTIONAL_BURST or self.at - times[0] >= OPTIONAL_BURST_MS
 
     def first_moves_due(self, limit_ms: int) -> dict[Seat, int]:
         if self._deadline:  # The rules have said how long everybody may take.
@@ -150,10 +158,9 @@ class TurnMatch(Match[TurnGame]):
 
     def _check_optional(self, seat: Seat, turn: int) -> None:
         """Only the seat's own last action makes it stale, so a resent one counts once."""
-        times = self._optional_times[seat]
         if not self._moved_at.get(seat, 0) <= turn <= self.moment:
             raise RefusedError(Message.WRONG_TURN, turn=self.moment, sent=turn)
-        if len(times) == OPTIONAL_BURST and self.at - times[0] < OPTIONAL_BURST_MS:
+        if not self.may_act_optionally(seat):
             raise RefusedError(Message.OPTIONAL_TOO_FAST)
 
     def _reach(self, at: int) -> None:
@@ -164,6 +171,7 @@ class TurnMatch(Match[TurnGame]):
             self._set_up(entry)
             self._clocks = Clocks(self.rules.time_control(self.setup.options), len(self.players))
         self._clocks.reach(self.at)
+        turn = self.moment
         match entry:
             case Started():
                 self._end_if_over()
@@ -181,8 +189,6 @@ class TurnMatch(Match[TurnGame]):
                 self.game.set_deadline(None)
                 self.game.deadline_passed()
                 self.moment += 1
-                self._opened = dict.fromkeys(self.game.seats, self.moment)
-                self._clocks.begin_phase()
                 self._end_if_over()
             case TimedOut(seats=seats):
                 self._time_out(seats)
@@ -194,13 +200,17 @@ class TurnMatch(Match[TurnGame]):
                 self._end_early(reason)
             case _:
                 return
+        if (deadline := None if self.result else self.game.phase_deadline) is not self._deadline:
+            if not isinstance(entry, Started):  # A leave can end a phase too, and is no turn.
+                self.moment = max(self.moment, turn + 1)
+            self._begin_phase(deadline)
         self._open_decisions()
         self._make_frame()
 
     def _time_out(self, seats: Sequence[Seat]) -> None:
         """All whose time ran out together are timed out before the match may end."""
         for seat in seats:
-            if self.game.outcome() is None:
+            if seat in self.game.seats and self.game.outcome() is None:
                 self.game.timeout(seat)
                 if seat in self.game.left:
                     self._left_because[seat] = "timeout"
@@ -212,12 +222,18 @@ class TurnMatch(Match[TurnGame]):
         self._opened[seat] = self._moved_at[seat] = self.moment
         self._clocks.press(seat, lag_ms)
 
+    def _begin_phase(self, deadline: Deadline | None) -> None:
+        """However the last phase ended, the decisions that were open in it are over."""
+        self._deadline = deadline
+        self._deadline_at = self.at + deadline.milliseconds if deadline else NEVER
+        self._opened = dict.fromkeys(self.game.seats, self.moment)
+        self._first_awaited_at.clear()
+        self._clocks.begin_phase()
+
     def _open_decisions(self) -> None:
-        if (deadline := None if self.result else self.game.phase_deadline) is not self._deadline:
-            self._deadline = deadline
-            self._deadline_at = self.at + deadline.milliseconds if deadline else NEVER
         waiting = [] if self.result else list(self.game.waiting_on())
-        if not self.result and not ((waiting or deadline) and set(waiting) <= set(self.game.seats)):
+        can_go_on = (waiting or self._deadline) and set(waiting) <= set(self.game.seats)
+        if not (self.result or can_go_on):
             raise ValueError(f"the match is not over, yet it waits on seats {waiting}")
         for seat in waiting:
             self._first_awaited_at.setdefault(seat, self.at)
