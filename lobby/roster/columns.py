@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import regex
 from django.core.exceptions import ValidationError
@@ -97,6 +97,7 @@ def _divide(rows: list[Row]) -> tuple[list[Row], Row | None, list[Row]]:
 
     is_table = _most([len(row.filled) > 1 for row in rows])
     is_numbered = _most([_NUMBERING.match(row.filled[0]) for row in rows])
+    hints_are_rare = not _most([words.hints_at_title(row.filled[0]) for row in rows])
 
     def is_title(row: Row) -> bool:
         first = row.filled[0]
@@ -105,7 +106,11 @@ def _divide(rows: list[Row]) -> tuple[list[Row], Row | None, list[Row]]:
         if is_table and len(row.filled) > 1:
             return words.is_remark(first) and _has_letters(first)
         return (
-            words.is_title(first) or words.is_remark(first) or (is_table and not _is_wordy(first))
+            words.is_title(first)
+            or words.is_remark(first)
+            or (is_table and not _is_wordy(first))
+            or (hints_are_rare and words.hints_at_title(first))
+            or (row is rows[0] and _stands_apart(row, rows[1:]))
         )
 
     above = list(takewhile(is_title, rows))
@@ -122,6 +127,14 @@ def _divide(rows: list[Row]) -> tuple[list[Row], Row | None, list[Row]]:
     return above, None, body
 
 
+def _stands_apart(first: Row, rest: list[Row]) -> bool:
+    """True if the list's only gap follows its first line, which is unlike most of the others."""
+    gaps = [below.line - above.line > 1 for above, below in pairwise([first, *rest])]
+    length = len(first.filled[0].split())
+    is_unlike = _most([len(" ".join(row.filled).split()) != length for row in rest])
+    return len(rest) > 2 and len(first.filled) == 1 and gaps[0] and not any(gaps[1:]) and is_unlike
+
+
 def _is_remark(row: Row) -> bool:
     return len(row.filled) < 3 and _has_letters(row.filled[0]) and words.is_remark(row.filled[0])
 
@@ -135,7 +148,8 @@ def _is_header(row: Row, *, is_first: bool) -> bool:
         return is_first or headings not in ([Heading.GIVEN], [Heading.FAMILY])
     if len(row.filled) == 1:
         return is_first and Heading.PUPIL in headings
-    return len(headings) > 1 and all(_is_wordy(cell) or cell == "#" for cell in row.filled)
+    is_words = all(_is_wordy(cell) or cell == "#" for cell in row.filled)
+    return len(headings) > 1 and (is_first or is_words)  # A gradebook has "Quiz 1" in its header.
 
 
 def _is_unknown_header(row: Row, body: list[Row]) -> bool:
@@ -184,6 +198,7 @@ def _by_header(header: Row | None, body: list[Row]) -> tuple[list[int], str] | N
         if _most([_is_part(row.cell(part), row.cell(whole)) for row in body]):
             columns = [whole]
     if len(columns) == 2:
+        columns[1:1] = under[Heading.PARTICLE][:1]
         columns += under[Heading.SECOND_FAMILY][:1]
     if any(len(under[heading]) > 1 for heading in choice):
         return columns, _("Several columns have the same heading, so it is unclear which to read.")
@@ -233,6 +248,10 @@ def _collect(found: ClassList, header: Row | None, body: list[Row]) -> None:
     headings = header.headings if header else {}
     first = min(found.columns)
     bare = _most([_BARE_NUMBER.match(cell) for cell in _column(body, first)])
+    in_capitals = [_CAPITALS_FIRST.fullmatch(cell) for cell in _column(body, first)]
+    family_first = headings.get(first) is Heading.FAMILY_FIRST or (
+        len(in_capitals) > 1 and _most(in_capitals)
+    )
     for row in body:
         parts = [_unnumbered(row.cell(column), bare=bare) for column in found.columns]
         if header and [row.cell(each) for each in found.columns] == [
@@ -257,7 +276,7 @@ def _collect(found: ClassList, header: Row | None, body: list[Row]) -> None:
         if len(parts) > 1:
             found.names.append(_joined(parts[0], " ".join(parts[1:]).strip()))
         else:
-            found.names.append(_turned(parts[0], headings.get(first) is Heading.FAMILY_FIRST))
+            found.names.append(_turned(parts[0], family_first))
 
 
 def _joined(given: str, family: str) -> str:
@@ -267,7 +286,7 @@ def _joined(given: str, family: str) -> str:
 
 
 def _turned(name: str, family_first: bool) -> str:
-    """Turn "Lovelace, Ada" round, and also "DUPONT Marie" if the header says which is which."""
+    """Turn "Lovelace, Ada" round, and also "DUPONT Marie" if the list is written that way."""
     parts = [part for part in _COMMA.split(name) if part]
     suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
     parts = [part for part in parts if part not in suffixes]

@@ -14,6 +14,7 @@ class Heading(Enum):
     GIVEN = auto()
     FAMILY = auto()
     SECOND_FAMILY = auto()
+    PARTICLE = auto()  # Dutch lists keep "van der" apart from the family name.
     FULL = auto()
     FAMILY_FIRST = auto()  # The column holds both names, and the family name comes first.
     NAME = auto()  # Beside a given or a family name this is the other one, and alone it is both.
@@ -31,7 +32,7 @@ _FAMILY = """last name, last, family name, family, surname, surnames, lname, nac
     apellido paterno, cognome, sobrenome, apelido, achternaam, nazwisko, efternamn, etternavn,
     efternavn, sukunimi, příjmení, soyad, soyadi, фамилия, прізвище, 姓, 姓氏, 苗字, 성, اللقب,
     اسم العائلة, العائلة, الاسم الأخير, الاسم العائلي, النسب, الكنية, الشهرة, نام خانوادگی,
-    שם משפחה"""
+    שם משפחה, long name, langname"""
 _NAME = """name, names, namen, nom, noms, nombre, nombres, nome, naam, namn, navn, 名前, 이름,
     الاسم, اسم, الأسماء, أسماء, نام, שם, नाम, ชื่อ, όνομα"""
 _PUPIL = """student, students, pupil, pupils, child, children, learner, learners, player, players,
@@ -43,6 +44,7 @@ _HEADINGS = {
     Heading.GIVEN: _GIVEN,
     Heading.FAMILY: _FAMILY,
     Heading.SECOND_FAMILY: "segundo apellido, apellido 2, 2º apellido, apellido materno",
+    Heading.PARTICLE: "tussenvoegsel, tussenvoegsels, voorvoegsel, voorvoegsels",
     Heading.FULL: """full name, display name, vollständiger name, vor- und nachname, nom complet,
         nombre completo, nome completo, 姓名, 氏名, 全名, 성명, họ và tên, họ tên, الاسم الكامل,
         الاسم بالكامل, الاسم الثلاثي, الاسم الرباعي, שם מלא""",
@@ -68,17 +70,20 @@ _SEXES = """m, f, w, d, h, x, male, female, boy, girl, männlich, weiblich, masc
 _TITLE = regex.compile(
     r"""\b(class|classes|roster|register|club|school|students|pupils|report|export|exported|teacher
         |\w*liste|klasse|schule|classe|eleves|ecole|clase|curso|lista|listado|alumnos|colegio
-        |قايمة|كشف|الصف|الفصل|مدرسة)\b
+        |tournament|academy|primary|maths|science|список|قايمة|كشف|الصف|الفصل|مدرسة)\b
     | 名单|名單|名册|名簿|年级|年級|学校|中学|小学|.班$
     | ^(?=.*\d).*\b(year|grade|form|group|room|period|term|list|gruppe|groupe|grupo)\b
     | ^\d+\ ?\w$ | ^\#|:$""",
     regex.VERBOSE,
 )
+# A year, a class's code or a teacher makes a line a title, unless most lines have one.
+_HINT_OF_TITLE = regex.compile(r"\b(20\d\d|\d\d?\p{L})\b|\w['\u2019]s\ |^(mrs?|ms|miss)\b")
 # These are no pupil's name, wherever they stand.
 _REMARK = regex.compile(
     r"""^(total|totals|subtotal|sum|count|average|summe|gesamt|insgesamt|anzahl|effectif
         |合计|总计|共计|المجموع|الاجمالي)(\b|\d)
     | ^(page|seite|pagina|class|klasse|classe|clase|year|grade)\ \d | ^共\ ?\d | ^end\ of\b
+    | ^class\ average | ^points\ possible
     | ^\d+\ (rows|records|students|pupils|schuler|eleves|alumnos)\b
     | ^(boys|girls|jungen|madchen|garcons|filles|男生|女生)$
     | ^\#\ | ^``` | :(\ |$) | \d{1,4}[./-]\d\d?[./-]\d{2,4}""",
@@ -126,6 +131,10 @@ def heading(cell: str) -> Heading | None:
 
 def is_title(cell: str) -> bool:
     return bool(_TITLE.search(_plain(cell)))
+
+
+def hints_at_title(cell: str) -> bool:
+    return bool(_HINT_OF_TITLE.search(_plain(cell)))
 
 
 def is_remark(cell: str) -> bool:
