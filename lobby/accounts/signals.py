@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_in
-from django.db.models import F
+from django.db.models import F, Q
 from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -13,6 +13,7 @@ from lobby import lockout
 from lobby.accounts import logins
 from lobby.models import Event, Result, Room, Seat, User
 from lobby.models.matches import DELETED_NAME
+from lobby.worker.leases import in_lock_order
 
 
 @receiver(pre_save, sender=User)
@@ -24,6 +25,8 @@ def follow_change(instance: User, update_fields: frozenset[str] | None, **rest: 
         saved = update_fields is None or field in update_fields
         return bool(stored and saved and getattr(stored, field) != getattr(instance, field))
 
+    if changed("username") or changed("is_active") or changed("is_guest"):
+        _tell_events(instance)
     if stored and changed("username"):
         instance.former_key = stored.key
         _rename(instance, instance.username)
@@ -39,6 +42,7 @@ def follow_change(instance: User, update_fields: frozenset[str] | None, **rest: 
 
 @receiver(pre_delete, sender=User)
 def follow_deletion(instance: User, **rest: Any) -> None:
+    _tell_events(instance)
     _rename(instance, DELETED_NAME)
     _unseat(instance)
 
@@ -48,11 +52,20 @@ def follow_login(request: HttpRequest, user: User, **rest: Any) -> None:
     logins.renew(request.session, user)
 
 
+def _tell_events(user: User) -> None:
+    """It comes first, and locks the account next. Hosts lock an event and then wait for workers,
+    and workers lock accounts before seats, so any other order can deadlock.
+    """
+    known = Q(pk__in=Event.objects.known_to(user)) | Q(pk__in=user.memberships.values("event"))
+    events = list(in_lock_order(Event.objects.filter(known)).values_list("pk", flat=True))
+    Event.objects.filter(pk__in=events).update(version=F("version") + 1)
+    list(in_lock_order(User.objects.filter(pk=user.pk)).values_list("pk"))
+
+
 def _rename(user: User, name: str) -> None:
     Result.objects.filter(user=user).update(name=name)
     Seat.objects.filter(user=user).update(name=name)
     Room.objects.open().known_to(user).distinct().send(RenameUser(user.pk, name))
-    Event.objects.filter(pk__in=Event.objects.known_to(user)).update(version=F("version") + 1)
 
 
 def _unseat(user: User) -> None:
