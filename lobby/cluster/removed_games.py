@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games import registry
 from games.core.messages import Message
-from games.core.room.commands import AbortMatch, CloseRoom
+from games.core.room.commands import AbortMatch, CloseRoom, EndMatch
 from lobby.models import Room, RoomCommand
 from lobby.worker import store
 from lobby.worker.leases import Lease
@@ -22,7 +22,7 @@ KEPT_FOR = timedelta(days=1)
 
 
 def close_overdue() -> None:
-    """Close the rooms that have waited for a day, or that an administrator wants stopped."""
+    """Close the rooms that have waited for a day, or that an administrator or host ends."""
     rooms = Room.objects.open().filter(worker=None).exclude(game__in=registry.installed())
     now, new = timezone.now(), rooms.filter(game_missing_since=None)
     if games := sorted(set(new.values_list("game", flat=True))):
@@ -34,7 +34,7 @@ def close_overdue() -> None:
     due = set(rooms.filter(game_missing_since__lte=now - KEPT_FOR))
     for row in RoomCommand.objects.filter(room__in=rooms):
         match row.command:
-            case CloseRoom():
+            case CloseRoom() | EndMatch():
                 due.add(row.room)
             case AbortMatch(match) if row.room.matches.filter(pk=match, ended_at=None).exists():
                 due.add(row.room)
