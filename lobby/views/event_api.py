@@ -1,5 +1,6 @@
-"""The HTTP API's requests about events. docs/events.md describes them."""
+"""The HTTP API's requests about events. docs/events-api.md describes them."""
 
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.urls import re_path
 from msgspec import Struct, structs
@@ -15,6 +16,7 @@ from lobby.rate_limits import address_of
 from lobby.rooms.browsers import browser_of
 from lobby.rooms.links import shareable
 from lobby.views.endpoints import Endpoint, answer
+from lobby.worker.database import DEADLOCK, sqlstate
 
 
 class Body(Struct, forbid_unknown_fields=True): ...
@@ -61,6 +63,15 @@ class EventEndpoint(Endpoint):
 
 class ActionEndpoint(Endpoint):
     def post(self, request: HttpRequest, code: str, action: str) -> HttpResponse:
+        """PostgreSQL undoes one side of a deadlock whole, so the action can be tried again."""
+        while True:
+            try:
+                return self._act(request, code, action)
+            except OperationalError as error:
+                if sqlstate(error) != DEADLOCK:
+                    raise
+
+    def _act(self, request: HttpRequest, code: str, action: str) -> HttpResponse:
         user = self.user()
         event = find_event(code, address_of(request), user)
         if action == "join":
