@@ -9,6 +9,7 @@ from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom, EndMatch, SetControls
 from lobby.events.creating import clean_text, clean_title, clean_wait
 from lobby.events.scoring import Ranks
+from lobby.events.summary import Draft
 from lobby.models import Event, Match, Pairing, Room
 from lobby.worker.leases import in_lock_order
 
@@ -72,6 +73,8 @@ def correct_result(event: Event, round_number: int, room: int, ranks: Ranks) -> 
         pairing.corrected = pairing.ranks != pairing.ranks_before
         pairing.ranks_before = pairing.ranks_before if pairing.corrected else None
         pairing.save()
+        if event.format == "swiss" and (draft := Draft.of(event)) and not draft.swapped:
+            event.draft = None  # It was paired by the old points.
 
 
 def finish(event: Event) -> None:

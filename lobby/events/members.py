@@ -1,13 +1,14 @@
 """Who takes part in an event: joining and leaving, and what the host can do about members."""
 
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.db.models import F
 
 from games.core.messages import Message
 from games.core.protocol import RefusedError
-from games.core.room.commands import RemoveUser, UnseatUser
-from lobby.accounts.forms import GuestForm
-from lobby.models import Event, Member, User
+from games.core.room.commands import RemoveUser, UnbarUser, UnseatUser
+from lobby.accounts.names import refuse_reserved, validate_name
+from lobby.models import Event, Member, Seat, User
 from lobby.models.events import IN_EVENT
 from lobby.models.users import NAME_TAKEN
 
@@ -32,6 +33,7 @@ def join(event: Event, user: User, browser: str = "") -> None:
 def leave(event: Event, user: User) -> None:
     """A member who leaves forfeits the match that they are in, and keeps their points."""
     with event.changing():
+        _give_up_waiting_seat(event, user)
         own = event.members.filter(user=user).exclude(status="removed")
         own.filter(paired=False).delete()
         own.update(status="left")
@@ -48,6 +50,7 @@ def note_return(event: Event, user: User) -> None:
 def remove(event: Event, name: str) -> None:
     with event.changing(even_if_finished=True):
         member, user = member_named(event, name)
+        _give_up_waiting_seat(event, user)
         member.status = "removed"
         member.save(update_fields=["status"])
         event.rooms().send(RemoveUser(user.pk, by_host=True))
@@ -55,11 +58,12 @@ def remove(event: Event, name: str) -> None:
 
 def readmit(event: Event, name: str) -> None:
     with event.changing(even_if_finished=True):
-        member, _ = member_named(event, name)
+        member, user = member_named(event, name)
         if member.status == "removed":
             _check_space(event)
             member.status = "active"
             member.save(update_fields=["status"])
+            event.rooms().send(UnbarUser(user.pk))
 
 
 def rename(event: Event, name: str, to: str) -> None:
@@ -70,13 +74,17 @@ def rename(event: Event, name: str, to: str) -> None:
             raise RefusedError(Message.NO_SUCH_MEMBER, name=name)
         if not guest.is_guest:
             raise RefusedError(Message.NOT_A_GUEST, name=guest.username)
-        if not (form := GuestForm({"nickname": to})).is_valid():
-            raise RefusedError(Message.BAD_NAME, reason=str(form.errors["nickname"][0]))
-        guest.username = form.cleaned_data["nickname"]
-        try:
-            guest.save(update_fields=["username"])
-        except IntegrityError:  # Somebody took the name at the same moment.
-            raise RefusedError(Message.BAD_NAME, reason=str(NAME_TAKEN)) from None
+    # Saving locks all the guest's events in their order, so this one must not be locked already.
+    guest.username = to.strip()
+    try:
+        validate_name(guest.username)
+        refuse_reserved(guest.username)
+        User.objects.refuse_look_alike(guest.username, guest.pk)
+        guest.save(update_fields=["username"])
+    except ValidationError as error:
+        raise RefusedError(Message.BAD_NAME, reason=error.messages[0]) from None
+    except IntegrityError:
+        raise RefusedError(Message.BAD_NAME, reason=str(NAME_TAKEN)) from None
 
 
 def set_cohost(event: Event, name: str, *, on: bool) -> None:
@@ -96,6 +104,17 @@ def member_named(event: Event, name: str) -> tuple[Member, User]:
     if user and (member := event.members.filter(user=user).first()):
         return member, user
     raise RefusedError(Message.NO_SUCH_MEMBER, name=name)
+
+
+def _give_up_waiting_seat(event: Event, user: User) -> None:
+    """If the worker noted this, it would make a member sit out who has joined again by then."""
+    waiting = event.pairings.filter(
+        stage="waiting", room__in=Seat.objects.filter(user=user).values("room")
+    )
+    for pairing in waiting.select_for_update():
+        gone = {*pairing.no_shows, event.members.get(user=user).pk}
+        pairing.no_shows = [member for member in pairing.members if member in gone]
+        pairing.save(update_fields=["no_shows"])
 
 
 def _check_admission(event: Event, user: User, browser: str) -> None:

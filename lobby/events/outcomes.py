@@ -25,6 +25,7 @@ def follow_rooms(
     came = {**closed, **playing}
     pairings = _locked(Pairing.objects.filter(room__in=came, stage="waiting"))
     users = _users_of(pairings)
+    withdrew = {member for pairing in pairings for member in pairing.no_shows}
     for pairing in pairings:
         assert pairing.room_id
         if (present := came[pairing.room_id]) is not None:
@@ -34,8 +35,8 @@ def follow_rooms(
         else:  # There was no match. Those who came tie with each other.
             pairing.stage = "ended"
             pairing.ranks = [None if each in pairing.no_shows else 1 for each in pairing.members]
-    no_shows = [member for pairing in pairings for member in pairing.no_shows]
-    Member.objects.filter(pk__in=no_shows, status="active").update(status="absent")
+    no_shows = {member for pairing in pairings for member in pairing.no_shows}
+    Member.objects.filter(pk__in=no_shows - withdrew, status="active").update(status="absent")
     _save(pairings)
 
 

@@ -2,6 +2,7 @@
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.core.match.journal import Player
 from games.core.messages import Message
@@ -85,9 +86,9 @@ def _draft_to_start(event: Event, asked: RoundRequest) -> Draft:
     if not same_game:
         return _pair(event, asked)
     choice = choose_game(event.format, draft.game, asked.options or {}, draft.options)
-    if choice.options == draft.options:
+    if choice.sizes == choose_game(event.format, draft.game, draft.options).sizes:
         if draft.members() == to_be_paired(members_of(event)).keys():
-            return draft
+            return replace(draft, options=choice.options)
         if draft.swapped:
             raise RefusedError(Message.STALE_DRAFT)
     return _pair(event, RoundRequest(draft.game, choice.options, asked.repeat or draft.repeat))

@@ -122,7 +122,10 @@ class Event(models.Model):
         so whoever needs several of these must take them in that order too.
         """
         with transaction.atomic():
-            self.refresh_from_db(from_queryset=Event.objects.select_for_update(no_key=True))
+            try:
+                self.refresh_from_db(from_queryset=Event.objects.select_for_update(no_key=True))
+            except Event.DoesNotExist:
+                raise RefusedError(Message.NO_SUCH_EVENT) from None
             if not even_if_finished and self.state() == "finished":
                 raise RefusedError(Message.EVENT_FINISHED)
             yield

@@ -14,7 +14,8 @@ from games.net.consumer import SocketConsumer
 from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
 from lobby.cluster import heartbeats
 from lobby.events.summary import EventRecord, MemberRow, Status, members_of
-from lobby.models import Event, Pairing, User
+from lobby.models import Event, Pairing, Seat, User
+from lobby.models.events import IN_EVENT
 from lobby.sockets.database import in_database
 from lobby.sockets.queue import Matched
 
@@ -58,7 +59,7 @@ class EventConsumer(SocketConsumer):
     def update(self, feed: "Feed") -> None:
         member = feed.members.get(self.user)
         hosts = self.may_step_in or self.user in feed.hosts
-        matched = feed.rooms.get(member.pk) if member and member.status == "active" else None
+        matched = feed.rooms.get(self.user) if member and member.status == "active" else None
         if self.brief:  # A page should not have to take a long message before it can leave.
             self._send_if_new("matched", matched)
         self._send_if_new("event", feed.brief if self.brief else feed.whole)
@@ -79,7 +80,7 @@ class Feed:
     sockets: set[EventConsumer] = field(default_factory=set)
     members: Mapping[int | None, MemberRow] = field(default_factory=dict)  # The keys are users.
     hosts: Sequence[int] = ()
-    rooms: Mapping[int, Matched] = field(default_factory=dict)  # The keys are members.
+    rooms: Mapping[int | None, Matched] = field(default_factory=dict)  # The keys are users.
     presence: Presence | None = None
     whole: str = ""
     brief: str = ""
@@ -97,20 +98,18 @@ class Feed:
         if version != self._shown_version and is_due:
             self._read_summary(event)
             self._shown_version, self._shown_headline = version, headline
+        connected = [member for user, member in self.members.items() if user in online.users]
         self.presence = Presence(
-            [member.name for user, member in self.members.items() if user in online.users],
+            [member.name for member in connected if member.status in IN_EVENT],
             [member.name for member in self.members.values() if member.status == "removed"],
         )
 
     def _read_people(self, event: Event) -> None:
         self.members = {member.user: member for member in members_of(event).values() if member.user}
         self.hosts = list(filter(None, event.host_ids()))
-        self.rooms = {
-            member: Matched.to(pairing.room)
-            for pairing in event.pairings.exclude(stage="ended").select_related("room")
-            for member in pairing.members
-            if pairing.room and member not in pairing.no_shows
-        }
+        unended = event.pairings.exclude(stage="ended").values("room")
+        seats = Seat.objects.filter(room__in=unended, out=False).select_related("room")
+        self.rooms = {seat.user_id: Matched.to(seat.room) for seat in seats}
 
     def _read_summary(self, event: Event) -> None:
         began = now_ms()
@@ -156,11 +155,13 @@ class EventFeeds:
 
 @in_database
 def _read(feeds: Mapping[int, Feed]) -> set[int]:
-    """Workers change pairings without the event's version, so those are counted as well."""
+    """Workers change pairings and seats without the event's version, so those are counted too."""
     events = Event.objects.in_bulk(feeds)
     unended = Pairing.objects.filter(event__in=events, stage__in=["waiting", "playing"])
     counts = unended.values_list("event").annotate(
-        Count("pk"), n=Count("pk", filter=Q(stage="waiting"))
+        rooms=Count("pk", distinct=True),
+        waiting=Count("pk", filter=Q(stage="waiting"), distinct=True),
+        seated=Count("room__seats", filter=Q(room__seats__out=False)),
     )
     progress = {event: rest for event, *rest in counts}
     online = heartbeats.online()

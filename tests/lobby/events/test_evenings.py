@@ -2,6 +2,9 @@
 
 from tests.client import Guest, Scripts
 from tests.events import Evening
+from tests.site import eventually
+
+OUT_OF_MATCH = 'select 1 from lobby_seat where "out" and name = ?'
 
 
 def points(event):
@@ -95,6 +98,37 @@ def test_leaving_forfeits_the_match_and_rejoining_earns_nothing(scripts):
     evening.do("join", room["players"][0])
     event = evening.until(state="between")
     assert [points(event)[name] for name in room["players"]] == [0, 1]
+
+
+def test_those_who_give_up_their_seats_are_not_sent_back_but_play_the_next_round(scripts):
+    evening = Evening(scripts, 5, format="party", game="snake", wait=3600)
+    [room] = evening.start_round()
+    leaves, removed, resigns, *stay = room["players"]
+    evening.do("leave", leaves)
+    evening.do("join", leaves)
+    evening.do("remove", name=removed)
+    evening.do("readmit", name=removed)
+    sockets = [scripts.enter(room, evening.tokens[name]) for name in (resigns, *stay)]
+    sockets[0].until("frame")
+    sockets[0].send("resign")
+    sockets[0].until("room")
+    eventually(lambda: scripts.site.query(OUT_OF_MATCH, resigns))
+    assert {each["status"] for each in evening.get()["standings"]} == {"active"}
+    scripts.enter(room, evening.tokens[removed])  # They may watch again.
+    for name in (leaves, removed, resigns, stay[0]):
+        socket = scripts.open(evening.socket_path + "?brief", evening.tokens[name])
+        assert socket.next()["type"] == ("matched" if name in stay else "event")
+
+
+def test_the_host_does_not_see_whether_somebody_who_has_left_is_online(scripts):
+    evening = Evening(scripts, 2)
+    leaves, stays = evening.start_round()[0]["players"]
+    for token in evening.tokens.values():
+        scripts.open(evening.socket_path, token)
+    host = scripts.open(evening.socket_path, evening.host)
+    host.until("presence", lambda message: len(message["online"]) == 2)
+    evening.do("leave", leaves)
+    assert host.until("presence")["online"] == [stays]
 
 
 def test_the_host_ends_a_slow_match_and_corrects_its_result(scripts):

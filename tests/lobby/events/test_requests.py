@@ -7,8 +7,11 @@ from itertools import combinations
 import pytest
 from django.contrib.auth.models import Group, Permission
 
+from games import registry
 from games.core.messages import Message
+from games.core.protocol import RefusedError
 from lobby.accounts import operations
+from lobby.cluster import removed_games
 from lobby.events import members, outcomes
 from lobby.inbox import entries_for
 from lobby.models import Event, Match, Pairing, Result, Room, Token, User
@@ -236,6 +239,62 @@ def test_banned_and_deleted_members_keep_their_points_and_are_not_paired(api):
     leaders = [(each["name"], each["points"], each["status"]) for each in event["standings"][:2]]
     assert leaders == [(first, 1, "left"), ("(deleted)", 1, "left")]
     assert (len(event["rounds"][1]["rooms"]), event["rounds"][1]["byes"]) == (1, [])
+
+
+def test_a_swap_outlasts_a_change_of_options_that_keeps_the_rooms_sizes(api):
+    api.create("ada", "bo", "cy", "di")
+    first, second = api.do("draft")["draft"]["rooms"]
+    swapped = api.do("swap", names=[first[0], second[1]])["draft"]["rooms"]
+    clock = registry.installed()["reversi"].rules.choices["clock"][-1]
+    [started] = api.do("rounds", options={"clock": clock})["rounds"]
+    assert [room["players"] for room in started["rooms"]] == swapped
+    assert started["options"] == {"clock": clock} != api.get()["options"]
+
+
+def test_a_swiss_is_paired_by_the_points_after_a_correction(api):
+    api.create("ada", "bo", "cy", "di")
+    first, second = (room["players"] for room in api.do("rounds")["rounds"][0]["rooms"])
+    for pairing in Pairing.objects.all():
+        end(pairing, [1, 2])
+    api.do("draft")
+    api.do("result", round=1, room=1, ranks=[2, 1])
+    rooms = api.do("rounds", repeat=True)["rounds"][1]["rooms"]
+    assert {first[1], second[0]} in [{*room["players"]} for room in rooms]
+
+
+@pytest.mark.parametrize("action", ["end", "finish"])
+def test_the_host_can_end_the_matches_of_a_game_that_was_removed(api, action):
+    api.create("ada", "bo", format="party")
+    api.do("rounds")
+    Room.objects.update(game="removed")
+    api.do(action, round=1, room=1)
+    removed_games.close_overdue()
+    assert api.get()["rounds"][0]["rooms"][0]["points"] == [50, 50]
+
+
+def test_an_event_that_is_deleted_during_a_request_is_not_found(api):
+    api.create("ada")
+    event = Event.objects.get()
+    Event.objects.all().delete()
+    with pytest.raises(RefusedError) as refusal:
+        members.leave(event, User.objects.get(username="ada"))
+    assert refusal.value.reply.code == "not_found"
+
+
+def test_the_host_can_respell_a_guests_name_but_not_give_them_a_bad_one(api):
+    api.create("ada", "bo")
+    User.objects.filter(username="ada").update(is_guest=True)
+    for bad in ("BO", "b\u043e", "admin", " ", "a" * 200):
+        assert api.do("rename", name="ada", to=bad)["code"] == "bad_name"
+    assert api.do("rename", name="ada", to=" Ada ")["standings"][0]["name"] == "Ada"
+
+
+def test_a_ban_is_news_for_the_events_sockets(api):
+    api.create("ada")
+    before, ada = Event.objects.get().version, User.objects.get(username="ada")
+    ada.is_active = False
+    ada.save()
+    assert Event.objects.get().version > before
 
 
 def test_a_guest_who_has_had_only_a_bye_is_kept(api):
