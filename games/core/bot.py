@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import ClassVar, NamedTuple, get_args
 
 from games.core.actions import find_action
-from games.core.contract import Action, Game, Level, Options, Seat, TickGame, View
+from games.core.contract import Action, Game, Level, Options, Seat, TickGame, TurnGame, View
+from games.core.copies import thaw
 from games.core.offers import Offer, random_action
 from games.core.protocol import RefusedError
 from games.core.rng import Rng
@@ -25,6 +26,20 @@ class Sight(NamedTuple):
     secret: View | None
     legal: Sequence[Action]
     offers: Sequence[Offer] = ()  # These are the legal actions that take a value.
+    redrawn: bytes | None = None  # This is a frozen game in which the secrets are already false.
+
+    def imagine(self, rng: Rng) -> TurnGame | None:
+        """Return a new game to try moves on, in which all that the seat cannot know is redrawn.
+
+        It is None in a real-time game, over a socket, and if secrets cannot be redrawn.
+        """
+        if self.redrawn is None:
+            return None
+        if not self.redrawn:
+            raise TypeError("A bot that calls sight.imagine() must set `imagines = True`.")
+        game = thaw(self.redrawn, Rng(b"%d" % rng.below(2**64)))
+        game.redraw(self.seat)
+        return game
 
     def random_action(self, rng: Rng) -> Action | None:
         choices: list[Action | Offer] = [*self.legal, *self.offers]
@@ -35,6 +50,7 @@ class Bot(ABC):
     """Makes one decision. It has no memory, so any process can make the next."""
 
     thinks: ClassVar[bool] = False  # Set it if a decision can take over half a millisecond.
+    imagines: ClassVar[bool] = False  # Set it to use `sight.imagine`. It implies `thinks`.
 
     def __init__(self, level: Level, rng: Rng) -> None:
         self.level = level
@@ -65,7 +81,7 @@ def random_bot(rules: type[Game]) -> type[RandomBot]:
 
 
 def decide(bot: type[Bot], level: Level, sight: Sight, seed: bytes) -> Action | None:
-    action = bot(level, Rng(seed)).choose(sight)
+    action = bot(level, Rng(seed)).choose(sight if bot.imagines else sight._replace(redrawn=b""))
     if action is None or action in sight.legal:
         return action
     with suppress(RefusedError):

@@ -1,0 +1,36 @@
+"""Takes out of a game all that a seat cannot know, before its bot is given a copy."""
+
+from collections.abc import MutableSequence, Sequence
+from hashlib import blake2b
+from typing import Any, TypeVar
+
+from games.core.bot import Sight
+from games.core.contract import Game
+from games.core.copies import freeze, thaw
+from games.core.rng import Rng
+
+T = TypeVar("T")
+
+
+def with_game(sight: Sight, frozen: bytes, seed: bytes) -> Sight:
+    """Return the sight with a game to imagine, or as it is if the game's secrets cannot be redrawn.
+
+    `frozen` is the true game, from `freeze`. The bot must not be given it, nor `seed`.
+    """
+    game = thaw(frozen, _SortingRng(blake2b(seed, person=b"redraw").digest()))
+    if type(game).redraw is Game.redraw and type(game).secret is not Game.secret:
+        return sight
+    game.redraw(sight.seat)
+    return sight._replace(redrawn=freeze(game))
+
+
+class _SortingRng(Rng):
+    """It sorts before it draws, so that the true order of hidden cards has no part in the deal."""
+
+    def choice(self, items: Sequence[T]) -> T:
+        return super().choice(items if isinstance(items, range) else sorted(items, key=freeze))
+
+    def shuffle(self, items: MutableSequence[Any]) -> None:
+        for place, item in enumerate(sorted(items, key=freeze)):
+            items[place] = item
+        super().shuffle(items)
