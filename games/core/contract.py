@@ -124,7 +124,8 @@ class Game(ABC):
     def redraw(self, viewer: Seat | None) -> None:
         """Deal anew, from `rng`, all that a seat or a stranger (None) cannot know.
 
-        Only `checkgame` calls it, on a copy. If the viewer then sees a change, a secret has leaked.
+        It is called only on copies: those on which a bot tries moves, and those in which
+        `checkgame` looks for leaks. If the viewer then sees a change, a secret has leaked.
         """
 
     def score(self, seat: Seat) -> int:

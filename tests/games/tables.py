@@ -111,8 +111,9 @@ class Store:
 class Room:
     """Sockets are named after their users. A name that starts with "stranger" has no account."""
 
-    def __init__(self, rules, seed=0, /, **options):
+    def __init__(self, rules, seed=0, /, *, bots_imagine=False, **options):
         self.rules = rules
+        self.bots_imagine = bots_imagine
         self.options = {name: choices[0] for name, choices in rules.choices.items()} | options
         self.entropy = random.Random(seed).randbytes
         self.now = 1_000_000
@@ -132,7 +133,9 @@ class Room:
         self.listening = set()
         owner = None if self.store.policy.origin == "queue" else self.player("ada")
         saved = self.store.read(self.options, owner, tries)
-        self.table = Table(self.rules, saved, IDLE_MS, lambda: self.space_for_bots, self.entropy)
+        self.table = Table(
+            self.rules, saved, IDLE_MS, lambda: self.space_for_bots, self.entropy, self.bots_imagine
+        )
         self.table.open(self.now)
         self._drain()
 

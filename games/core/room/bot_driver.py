@@ -1,6 +1,7 @@
 """Decides when a table's bots are asked for their moves. The worker does the asking."""
 
-from games.core.contract import Seat
+from games.core.contract import GAME_FAULTS, Game, Seat
+from games.core.copies import freeze
 from games.core.room.effects import BotRequest
 from games.core.room.state import RoomState
 
@@ -8,8 +9,9 @@ PAUSE_MS = 500  # A bot waits this long before its turn, so that people can foll
 
 
 class BotDriver:
-    def __init__(self, state: RoomState) -> None:
+    def __init__(self, state: RoomState, bots_imagine: bool) -> None:
         self._state = state
+        self._sends_game = bots_imagine and not state.ticked
         self._match_id: str | None = None
         self._thinking: set[Seat] = set()
         self._last_seen: dict[Seat, int] = {}  # In a ticked game, the tick that each last saw.
@@ -32,7 +34,8 @@ class BotDriver:
                 self._ask_at.pop(seat, None)
             elif self._is_due(seat, match.moment, now):
                 self._thinking.add(seat)
-                requests.append(BotRequest(match.setup.id, level, match.sight(seat)))
+                game = _frozen(match.game) if self._sends_game else None
+                requests.append(BotRequest(match.setup.id, level, match.sight(seat), game))
         return requests
 
     def accepts_answer(self, request: BotRequest) -> bool:
@@ -50,3 +53,11 @@ class BotDriver:
             return False
         del self._ask_at[seat]
         return True
+
+
+def _frozen(game: Game) -> bytes | BaseException:
+    """A game that cannot be pickled can still be played, so this fault must not abort it."""
+    try:
+        return freeze(game)
+    except GAME_FAULTS as fault:
+        return fault

@@ -50,6 +50,8 @@ class BotRequest(NamedTuple):
     match: str
     level: Level
     sight: Sight
+    # For a bot that imagines, this is the true game, frozen, or else why it could not be frozen.
+    game: bytes | BaseException | None = None
 
 
 class Effects(Struct):

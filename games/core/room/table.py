@@ -43,6 +43,7 @@ class Table:
         site_idle_ms: int,
         site_has_space_for_bots: Callable[[], bool],
         random_bytes: RandomBytes,
+        bots_imagine: bool = False,
     ) -> None:
         self._state = RoomState(rules, saved, random_bytes)
         self._connections = Connections()
@@ -51,7 +52,7 @@ class Table:
         self._effects = Effects()
         self._records = RecordWriter(self._state, self._effects, saved)
         self._publisher = Publisher(self._state, self._connections, self._access, self._effects)
-        self._bots = BotDriver(self._state)
+        self._bots = BotDriver(self._state, bots_imagine)
         self._chat = ChatLimits()
         self._idle_ms = saved.policy.idle_ms or site_idle_ms
         self._site_has_space_for_bots = site_has_space_for_bots

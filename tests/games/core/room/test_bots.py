@@ -38,9 +38,9 @@ def test_removing_a_bot_is_no_way_to_win():
 def test_a_bot_is_asked_once_and_sees_what_a_person_in_its_seat_would():
     room, people = against_bot(Duel, rules="clash"), Room(Duel, rules="clash").start("ada", "bo")
     room.wait(10_000)
-    ((_, level, sight),) = room.bot_requests
+    ((_, level, sight, game),) = room.bot_requests
     frame = people.last("bo", "frame")
-    assert level == "hard"
+    assert (level, game) == ("hard", None)
     assert (sight.view, sight.secret, sight.legal) == (
         frame["view"],
         frame["secret"],
