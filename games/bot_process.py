@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import pickle
+import secrets
 import signal
 import sys
 import threading
@@ -10,7 +11,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from games import Action, folders
-from games.core.bot import decide
+from games.core.bot import Sight, decide
+from games.search.redrawing import with_game
+
+
+class NoCopyError(Exception):
+    """The bot cannot be given a game to try moves on. The message says why."""
 
 
 def prepare_bot_process() -> None:
@@ -21,13 +27,25 @@ def prepare_bot_process() -> None:
 
 
 def think(mounted: Mapping[str, Path], job: bytes) -> Action | None:
-    """`job` is the pickled arguments of `decide`, which name the bot by its module.
+    """`job` is the pickled arguments of `decide`, and then the frozen game or None.
 
-    If the pool unpickled them itself, a bot that cannot be imported would break the whole pool.
+    They name the bot by its module. If the pool unpickled them itself, a bot that cannot be
+    imported would break the whole pool.
     """
     for package, folder in mounted.items():
         folders.mount(package, folder)
-    return decide(*pickle.loads(job))
+    bot, level, sight, seed, game = pickle.loads(job)
+    return decide(bot, level, _with_game(sight, game) if game else sight, seed)
+
+
+def _with_game(sight: Sight, game: bytes) -> Sight:
+    try:
+        sight = with_game(sight, game, secrets.token_bytes(32))
+    except Exception as error:
+        raise NoCopyError(repr(error)) from None
+    if sight.redrawn is None:
+        raise NoCopyError("it keeps something out of view(), and has no redraw()")
+    return sight
 
 
 def end_with_parent() -> None:

@@ -16,10 +16,11 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from games import folders
-from games.core.bot import Bot, random_bot
+from games.core.bot import Bot
 from games.core.contract import GAME_FAULTS, Game, Options
 from games.declarations import mistakes, subclasses_in
 from games.net.consumer import GameConsumer
+from games.search.bot import default_bot
 
 logger = logging.getLogger(__name__)
 
@@ -145,7 +146,7 @@ def _assemble(package: str, folder: Path) -> Installed:
     default = type(f"{rules.__name__}Consumer", (GameConsumer,), {})
     consumer: type[GameConsumer] = part("consumer", GameConsumer) or default
     consumer.rules = rules
-    game = Installed(rules, consumer, part("bot", Bot) or random_bot(rules), folder)
+    game = Installed(rules, consumer, part("bot", Bot) or default_bot(rules), folder)
     for file in game.static.rglob("*"):
         if PYTHON_FILE.search(file.name):
             raise ImproperlyConfigured(f"Move {file} out of static/, which anybody can download.")

@@ -8,8 +8,14 @@ from games.core.bot import Sight
 from games.core.contract import Game
 from games.core.copies import freeze, thaw
 from games.core.rng import Rng
+from games.search.openness import shows_everything
 
 T = TypeVar("T")
+
+
+def lacks_redraw(rules: type[Game]) -> bool:
+    """Whether the rules have `secret`, but no `redraw` to take the secrets out of a copy."""
+    return rules.secret is not Game.secret and rules.redraw is Game.redraw
 
 
 def with_game(sight: Sight, frozen: bytes, seed: bytes) -> Sight:
@@ -18,7 +24,10 @@ def with_game(sight: Sight, frozen: bytes, seed: bytes) -> Sight:
     `frozen` is the true game, from `freeze`. The bot must not be given it, nor `seed`.
     """
     game = thaw(frozen, _SortingRng(blake2b(seed, person=b"redraw").digest()))
-    if type(game).redraw is Game.redraw and type(game).secret is not Game.secret:
+    rules, players = type(game), len(game.seats) + len(game.left)
+    if lacks_redraw(rules) or (
+        rules.redraw is Game.redraw and not shows_everything(rules, players, *game.options.items())
+    ):
         return sight
     game.redraw(sight.seat)
     return sight._replace(redrawn=freeze(game))
@@ -28,7 +37,8 @@ class _SortingRng(Rng):
     """It sorts before it draws, so that the true order of hidden cards has no part in the deal."""
 
     def choice(self, items: Sequence[T]) -> T:
-        return super().choice(items if isinstance(items, range) else sorted(items, key=freeze))
+        in_order: Sequence[T] = items if isinstance(items, range) else sorted(items, key=freeze)
+        return super().choice(in_order)
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
         for place, item in enumerate(sorted(items, key=freeze)):

@@ -12,7 +12,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 
 from games import Action, folders, registry
-from games.bot_process import prepare_bot_process, think
+from games.bot_process import NoCopyError, prepare_bot_process, think
 from games.core.bot import decide, random_bot
 from games.core.contract import GAME_FAULTS, TooSlowError
 from games.core.room.effects import BotRequest
@@ -66,13 +66,21 @@ class BotPool:
         self._free = defaultdict[str, asyncio.LifoQueue[BotProcess]](self._new_processes)
         self._too_slow: set[str] = set()  # These games' bots held up the event loop.
         self._died: set[str] = set()  # These games' last decisions ended with a dead process.
+        self._not_copied: set[str] = set()  # The log has said why these games' bots get no copy.
 
     async def answer(self, game: str, request: BotRequest) -> Action | None:
         installed = registry.installed()[game]
         job = (request.level, request.sight, secrets.token_bytes(32))
         try:
-            if installed.bot.thinks or game in self._too_slow:
-                return await self._think(game, pickle.dumps((installed.bot, *job)))
+            if isinstance(request.game, bytes):
+                try:
+                    return await self._think(game, installed.bot, *job, request.game)
+                except NoCopyError as why:
+                    self._log_no_copy(game, str(why))
+            elif request.game is not None:
+                self._log_no_copy(game, repr(request.game))
+            if installed.bot.thinks or installed.bot.imagines or game in self._too_slow:
+                return await self._think(game, installed.bot, *job, None)
             return decide(installed.bot, *job)
         except GAME_FAULTS as fault:
             if isinstance(fault, TooSlowError):
@@ -84,7 +92,13 @@ class BotPool:
         for process in self._processes:
             process.stop()
 
-    async def _think(self, game: str, job: bytes) -> Action | None:
+    def _log_no_copy(self, game: str, why: str) -> None:
+        if game not in self._not_copied:
+            self._not_copied.add(game)
+            logger.warning("The bot of %s cannot try moves on a copy of the game: %s", game, why)
+
+    async def _think(self, game: str, *arguments: object) -> Action | None:
+        job = pickle.dumps(arguments)
         process = await self._free[game].get()
         try:
             action = await process.think(job)

@@ -72,10 +72,16 @@ class Rebuilder:
 
     async def _make_table(self, room: LoadedRoom) -> Table | None:
         lease, live = room.lease, room.saved.live
-        rules = registry.installed()[lease.game].rules
+        game = registry.installed()[lease.game]
         idle_ms = settings.PLAYHALL_IDLE_MINUTES * 60_000
         make = partial(
-            Table, rules, room.saved, idle_ms, self._has_space_for_bots, secrets.token_bytes
+            Table,
+            game.rules,
+            room.saved,
+            idle_ms,
+            self._has_space_for_bots,
+            secrets.token_bytes,
+            bots_imagine=game.bot.imagines,
         )
         try:
             if not live:

@@ -1,8 +1,14 @@
 """Plays bots against each other on the bare rules, asking them when a table would."""
 
 from hashlib import blake2b
+from math import inf
 
 from games import Rng, Sight, TickGame
+from games.core import actions
+from games.core.copies import freeze
+from games.search.bot import SearchBot
+from games.search.redrawing import with_game
+from games.search.stepping import final_outcome, pass_deadline
 
 
 def seeded(*names):
@@ -16,21 +22,30 @@ def new_game(rules, /, seats=2, seed=0, **options):
 
 def sight(game, seat, moment=0, view=None):
     view = view or game.view()
-    return Sight(seat, game.options, moment, view, game.secret(seat), game.legal(seat))
+    legal, secret = game.legal(seat), game.secret(seat)
+    plain, offers = actions.plain(legal), actions.offers(legal)
+    return Sight(seat, game.options, moment, view, secret, plain, offers)
+
+
+def sight_with_game(game, seat, moment=0):
+    return with_game(sight(game, seat, moment), freeze(game), b"%d" % moment)
 
 
 def play(game, players):
     """Play to the end, and return the outcome. `players` are by seat, and have a bot's `choose`."""
     moment = 0
-    while game.outcome() is None:
+    while (outcome := final_outcome(game)) is None:
         if isinstance(game, TickGame):
             play_frame(game, players, moment)
             moment += game.frame_every
-        else:
+        elif game.waiting_on():
             seat = game.waiting_on()[0]
-            _apply(game, seat, players[seat].choose(sight(game, seat, moment)))
+            see = sight_with_game if getattr(players[seat], "imagines", False) else sight
+            _apply(game, seat, players[seat].choose(see(game, seat, moment)))
             moment += 1
-    return game.outcome()
+        else:
+            pass_deadline(game)
+    return outcome
 
 
 def play_frame(game, players, moment=0):
@@ -44,8 +59,15 @@ def play_frame(game, players, moment=0):
 
 
 def _apply(game, seat, action):
-    assert action in game.legal(seat), f"seat {seat} chose {action!r}, which is not legal"
+    assert actions.find_action(action, game.legal(seat)) == action, f"{action!r} is not legal"
     game.apply(seat, action)
+
+
+class UnhurriedSearchBot(SearchBot):
+    """Its moves depend on its seed alone, however busy the machine is."""
+
+    def seconds_for(self, game):
+        return inf
 
 
 class RandomPlayer:

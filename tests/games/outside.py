@@ -79,17 +79,22 @@ def write(folder, rules=GUESS, **files):
     return str(folder)
 
 
-def from_the_manual(page, language):
-    """The page's first block of code in that language."""
+def from_the_manual(page, language, heading=""):
+    """The page's first block of code in that language, after the heading if one is given."""
     text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+    text = text[text.index(heading) :]
     return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
+
+
+exec(from_the_manual("adding-a-game", "python"), _manual := {"__name__": __name__})
+ConnectFour = _manual["ConnectFour"]  # Under this name, pickle can find it.
 
 
 def connect_four(folder):
     entry = write(
         folder,
         from_the_manual("adding-a-game", "python"),
-        bot=from_the_manual("game-reference", "python"),
+        bot=from_the_manual("game-reference", "python", "## Bots"),
     )
     (folder / "static").mkdir()
     for name, language in {"renderer.js": "js", "styles.css": "css"}.items():

@@ -4,7 +4,7 @@ import pytest
 
 from games import Rng, registry
 from games.check import check_game
-from tests.games.outside import connect_four, from_the_manual
+from tests.games.outside import connect_four, from_the_manual, write
 
 
 @pytest.fixture(scope="module")
@@ -15,6 +15,17 @@ def game(tmp_path_factory):
 def test_it_is_short_and_passes_the_checks_with_its_bot(game):
     assert len(from_the_manual("adding-a-game", "python").splitlines()) <= 60
     check_game(game.rules, game.bot, matches=30)
+
+
+@pytest.mark.slow
+def test_the_checker_gives_the_manuals_imagining_bot_a_game(tmp_path):
+    bot = from_the_manual("game-reference", "python", "### Trying moves")
+    assert "return 0" in bot
+    bot = bot.replace("return 0", "raise ValueError('no game')")
+    game = registry.load(
+        write(tmp_path / "greedy", from_the_manual("adding-a-game", "python"), bot=bot)
+    )
+    check_game(game.rules, game.bot, matches=3)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from rich.table import Table
 from games import registry
 from games.check import Effort, Fault, Report, examine
 from games.core.bot import RandomBot
+from games.search.bot import SearchBot
 
 DEFAULTS = Effort()
 MAX_SEATS_SHOWN = 4  # At a larger table, only the seats that won are shown.
@@ -35,7 +36,9 @@ class Command(BaseCommand):
     def handle(self, *args: str, game: str, **options: Any) -> None:
         effort = {name: options[name] for name in FLAGS if options[name] is not None}
         installed = registry.load(game)
-        bot = None if installed.bot.choose is RandomBot.choose else installed.bot
+        bot = (
+            None if installed.bot.choose in (RandomBot.choose, SearchBot.choose) else installed.bot
+        )
         try:
             report = examine(installed.rules, bot, **effort)
         except ValueError as error:

@@ -10,7 +10,8 @@ from games import Sight, folders, registry
 from games.core.room.effects import BotRequest
 from lobby.worker import bots
 from lobby.worker.bots import BotPool
-from tests.games.outside import GUESS, write
+from tests.games.outside import GUESS, from_the_manual, write
+from tests.games.tables import Room
 from tests.site import PATIENCE, eventually
 
 BOT = """
@@ -50,6 +51,37 @@ async def test_a_bot_that_was_broken_since_the_start_moves_at_random(
     write(tmp_path / "my game", tactics="BEST =")
     assert await pool.answer("guess", question("only")) == "only"
     assert "SyntaxError" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("self.odd = lambda: 0", "lambda"),
+        ("self.odd = Odd(1, 2)", "TypeError"),
+        ("self.odd = rng.below(99)", "no redraw()"),
+    ],
+    ids=["cannot be pickled", "cannot be unpickled", "hides a draw"],
+)
+async def test_a_game_that_cannot_be_copied_is_played_at_random_with_one_log_line(
+    pool, settings, tmp_path, caplog, line, why
+):
+    rules = from_the_manual("adding-a-game", "python").replace(
+        "self.winner = None", f"self.winner = None; {line}"
+    )
+    rules += "class Odd(Exception):\n    def __init__(self, a, b): super().__init__(a)"
+    settings.PLAYHALL_GAMES = [write(tmp_path / "my game", rules)]
+    room = Room(registry.installed()["connect-four"].rules, bots_imagine=True).sit("ada")
+    room.send("ada", "add_bot", level="hard")
+    room.send("ada", "ready")
+    room.wait(room.last("ada", "room")["starts_in"] or 0)
+    room.move("ada")
+    room.wait(1000)
+    (request,) = room.bot_requests
+    for _ in range(2):
+        assert await pool.answer("connect-four", request) in request.sight.legal
+    (logged,) = caplog.messages
+    assert why in logged
+    assert not room.faults
 
 
 STUCK_BOT = """
