@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import count
 from time import perf_counter
 from typing import Any, Generic, TypeVar
@@ -16,7 +17,9 @@ from games.check.plan import Job, Plan
 from games.check.progress import Progress, raised_outside_the_rules
 from games.check.report import FaultError
 from games.check.state import draws, snapshot
+from games.core.bot import Sight
 from games.core.contract import Action, Seat, TickGame
+from games.core.copies import freeze
 from games.core.match.base import Match
 from games.core.match.journal import Player, Setup, write_page
 from games.core.match.tick_match import TickMatch
@@ -24,6 +27,7 @@ from games.core.match.turn_match import TurnMatch
 from games.core.offers import random_action
 from games.core.protocol import Act, Reason
 from games.core.room.state import new_match
+from games.search.redrawing import with_game
 
 M = TypeVar("M", bound=Match[Any])
 
@@ -119,9 +123,16 @@ class Playout(ABC, Generic[M]):
 
     def _choose(self, seat: Seat) -> Action | None:
         if self.plan.is_retry and (bot := self.context.bot):
-            return bot.ask("normal", self.match.sight(seat), b"%d" % self._rng.below(2**64))
+            return bot.ask("normal", self._sight(seat), b"%d" % self._rng.below(2**64))
         legal = contract_checks.checked_actions(self.match.game, seat)
         return random_action(legal, self._rng) if legal else None
+
+    def _sight(self, seat: Seat) -> Sight:
+        sight, game, bot = self.match.sight(seat), self.match.game, self.context.job.bot
+        if bot and bot.imagines and not isinstance(game, TickGame):
+            with suppress(Exception):  # The server too lets the bot do without a copy.
+                return with_game(sight, freeze(game), b"%d" % self.steps)
+        return sight
 
     def _do(self, change: Callable[[], object], move: str = "", steps: int = 0) -> None:
         """Change the match and check the new position. `move` describes the change in a report."""
@@ -180,7 +191,7 @@ class Playout(ABC, Generic[M]):
             seat = rng.choice(self._awaited())
             seed = b"%d" % rng.below(2**64)
             for level in levels:
-                bot.ask(level, self.match.sight(seat), seed)
+                bot.ask(level, self._sight(seat), seed)
 
 
 class TurnPlayout(Playout[TurnMatch]):
