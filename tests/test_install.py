@@ -93,7 +93,7 @@ def test_a_new_game_is_checked_played_recovered_and_replayed(from_wheel, tmp_pat
         ada = visitors.player()
         ada.expect_error("WebSocket connection")
         ada.press("Play the computer")
-        ada.press("Random moves")
+        ada.press("Easy")
         ada.press("Take 3")
         before = ada.wait_for("frame", turn=2)
 

@@ -37,8 +37,9 @@ class _SortingRng(Rng):
     """It sorts before it draws, so that the true order of hidden cards has no part in the deal."""
 
     def choice(self, items: Sequence[T]) -> T:
-        in_order: Sequence[T] = items if isinstance(items, range) else sorted(items, key=freeze)
-        return super().choice(in_order)
+        if not isinstance(items, range):  # A range is in order, and may be huge.
+            items = sorted(items, key=freeze)
+        return super().choice(items)
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
         for place, item in enumerate(sorted(items, key=freeze)):

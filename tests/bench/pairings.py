@@ -4,6 +4,7 @@ import time
 from contextlib import ExitStack
 from typing import NamedTuple
 
+from examples.spades.rules import Spades
 from games import LEVELS
 from games.builtin.arena.bot import ArenaBot
 from games.builtin.arena.rules import Arena
@@ -14,7 +15,8 @@ from games.builtin.reversi.rules import Reversi
 from games.builtin.snake.bot import SnakeBot
 from games.builtin.snake.rules import Snake
 from tests.bench.rhino import Rhino
-from tests.games.bots import HighestPlayer, RandomPlayer, new_game, play, seeded
+from tests.games.bots import HighestPlayer, RandomPlayer, UnhurriedSearchBot, new_game, play, seeded
+from tests.games.outside import ConnectFour
 
 GAMES = {
     "reversi": (Reversi, ReversiBot, {}),
@@ -22,6 +24,8 @@ GAMES = {
     "snake": (Snake, SnakeBot, {}),
     "classic": (Duel, DuelBot, {"rules": "classic"}),
     "clash": (Duel, DuelBot, {"rules": "clash"}),
+    "connect-four": (ConnectFour, UnhurriedSearchBot, {}),
+    "spades": (Spades, UnhurriedSearchBot, {}),
 }
 OPENING_MOVES = 6
 
@@ -57,30 +61,33 @@ ROWS = (
     Row("reversi", "hard", "grhino-1", 40, 60),
     Row("reversi", "hard", "grhino-2", 40, None),
     Row("reversi", "hard", "grhino-3", 40, None),
+    Row("connect-four", "hard", "random", 100, 95),
+    Row("spades", "hard", "random", 24, 70),
 )
 
 
 class Played(NamedTuple):
     lead: int  # in rank: 1 for a win, 0 for a draw, -1 for a loss
-    seconds: list[float]  # for each of the bot's decisions
+    seconds: list[float]  # of CPU time, for each of the bot's decisions
 
 
 class Timed:
     def __init__(self, bot):
         self.bot = bot
+        self.imagines = bot.imagines
         self.seconds = []
 
     def choose(self, sight):
-        start = time.perf_counter()
+        start = time.process_time()
         action = self.bot.choose(sight)
-        self.seconds.append(time.perf_counter() - start)
+        self.seconds.append(time.process_time() - start)
         return action
 
 
 def play_match(row, seed, number):
     rules, bot, options = GAMES[row.game]
     key = (seed, row.name, number)
-    game = new_game(rules, seed=key, **options)
+    game = new_game(rules, max(2, rules.players[0]), seed=key, **options)
     seat = number % 2
     ours = Timed(bot(row.level, seeded(key, "bot")))
     with ExitStack() as stack:
@@ -93,7 +100,7 @@ def play_match(row, seed, number):
             rival = HighestPlayer()
         else:
             rival = RandomPlayer(seeded(key, "rival"))
-        outcome = play(game, {seat: ours, 1 - seat: rival})
+        outcome = play(game, [ours if each % 2 == seat else rival for each in game.seats])
     return Played(outcome[1 - seat].rank - outcome[seat].rank, ours.seconds)
 
 

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from statistics import fmean
@@ -12,8 +13,9 @@ from statistics import fmean
 from tests.bench import rhino
 from tests.bench.pairings import ROWS, play_match
 
-LONGEST_MOVE = 1.0  # seconds, for Reversi's hard
-LINE = "{:<24} {:>15} {:>10} {:>7} {:>8}  {}"
+LONGEST_MOVE = 1.0  # seconds of CPU time
+TIMED = ("reversi", "connect-four")  # In these games, `hard` must keep to it.
+LINE = "{:<27} {:>15} {:>10} {:>7} {:>8}  {}"
 
 
 def arguments():
@@ -45,11 +47,11 @@ def report(row, matches):
     return met
 
 
-def report_times(seconds):
+def report_times(game, seconds):
     met = max(seconds) <= LONGEST_MOVE
-    _print("reversi/hard mean move", "", "", "", f"{fmean(seconds):.2f} s", "")
+    _print(f"{game}/hard mean move", "", "", "", f"{fmean(seconds):.2f} s", "")
     longest = f"{max(seconds):.2f} s"
-    _print("reversi/hard longest", "", "", f"{LONGEST_MOVE:g} s", longest, _verdict(met))
+    _print(f"{game}/hard longest", "", "", f"{LONGEST_MOVE:g} s", longest, _verdict(met))
     return met
 
 
@@ -63,17 +65,16 @@ def _print(*cells):
 
 def main():
     args, start = arguments(), time.perf_counter()
-    met, thinking = [], []
+    met, thinking = [], defaultdict(list)
     _print("game/level/rival", "won-drawn-lost", "ms a move", "target", "result", "")
     with ProcessPoolExecutor(args.processes) as pool:
         for row in args.rows:
             count = 2 * math.ceil(row.matches * args.scale / 2)  # as many in either seat
             matches = list(pool.map(partial(play_match, row, args.seed), range(count)))
             met.append(report(row, matches))
-            if (row.game, row.level) == ("reversi", "hard"):
-                thinking += [seconds for match in matches for seconds in match.seconds]
-    if thinking:
-        met.append(report_times(thinking))
+            if row.game in TIMED and row.level == "hard":
+                thinking[row.game] += [each for match in matches for each in match.seconds]
+    met += [report_times(game, seconds) for game, seconds in thinking.items()]
     print(f"Took {time.perf_counter() - start:.0f} s with --processes {args.processes}.")
     return 0 if all(met) else 1
 
