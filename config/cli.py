@@ -14,11 +14,14 @@ from lobby.sqlite.database_file import DatabaseFileError
 
 # People may run these before their first `serve`.
 MIGRATE_FIRST = {"token", "createsuperuser", "roster"}
+WITHOUT_A_SITE = {"contest", "connect"}
 
 
 def main() -> None:
     # The variable is overwritten, because the shell may still have another Django project's.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if WITHOUT_A_SITE.intersection(sys.argv[1:2]):
+        os.environ["DJANGO_SETTINGS_MODULE"] = "config.tools.bots.settings"
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe would fail on names and QR codes.
     try:

@@ -8,6 +8,7 @@ from tests.site import ROOT
 
 PAGE = (ROOT / "docs/settings.md").read_text()
 OWN_PAGES = {"checkgame": "checking.md", "loadtest": "loadtest.md"}
+OWN_PAGES |= dict.fromkeys(["contest", "connect"], "contests.md")
 
 
 def test_every_variable_is_listed_and_every_limit_has_its_default():

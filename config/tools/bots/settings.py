@@ -1,0 +1,15 @@
+"""The settings of `contest` and `connect`, which have no database and no data folder."""
+
+import os
+from tempfile import TemporaryDirectory
+
+# A site's variables mean nothing here, and bots must not inherit its secrets.
+for _name in list(os.environ):
+    if _name.startswith("PLAYHALL_") and _name != "PLAYHALL_GAMES":
+        del os.environ[_name]
+
+with TemporaryDirectory() as os.environ["PLAYHALL_DATA_DIR"]:
+    from config.settings import *  # noqa: F403
+del os.environ["PLAYHALL_DATA_DIR"]
+
+DATABASES = {}
