@@ -24,6 +24,9 @@ def follow(url: str, until: str) -> Any:
                 for message in map(json.loads, socket):
                     if message["type"] == until:
                         return message
+                    for offer in (o for o in message.get("offers", []) if not o.get("optional")):
+                        least = ",".join(str(each[0]) for each in offer.get("ranges", []))
+                        message["legal"].append(f"{offer['name']}:{least or '?'}")  # "?" is text
                     if message.get("legal"):  # `turn` makes a second answer stale, and harmless
                         move = {"action": choose(message), "turn": message["turn"]}
                         time.sleep(0.01)  # a socket may send 100 messages a second
