@@ -177,7 +177,7 @@ class Player:
                         if not stays:
                             link.request("stand")
                         return self._note_result(message)
-                    if seat.fault and seat.number is None and not invited:
+                    if seat.fault and seat.number is None and not (invited and stays):
                         break
             return True
         finally:
