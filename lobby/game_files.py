@@ -34,7 +34,7 @@ def asset_urls(game: Installed | None) -> AssetUrls:
     return AssetUrls(
         [*own(*PICTURES), static("images/game.svg")][0],
         [*own("renderer.js"), static("client/shared/default-renderer.js")][0],
-        [static("css/kit.css"), *own("styles.css")],
+        [static("css/kit.css"), static("css/realtime.css"), *own("styles.css")],
     )
 
 

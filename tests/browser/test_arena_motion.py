@@ -15,8 +15,9 @@ LAP = ["e", "se", "s", "w", "nw", "n", "stop", "ne", "sw"]
 
 # Plays a list of [time, what, ...details] to a timeline and a prediction of seat 0.
 PLAY = """async (script) => {
-  const { Timeline, lerp } = await import("/static/client/realtime/timeline.js");
-  const { Prediction } = await import("/static/installed/arena/prediction.js");
+  const { Timeline, lerp } = await import("/static/client/realtime.js");
+  const { Prediction } = await import("/static/client/realtime/prediction.js");
+  const { advance, PX } = await import("/static/installed/arena/movement.js");
   const { unpack } = await import("/static/installed/arena/view.js");
   const timeline = new Timeline(60, 6);
   const [pictures, corrections] = [[], []];
@@ -26,10 +27,10 @@ PLAY = """async (script) => {
       const [tick, view, ack] = details;
       const own = unpack(view).figures.get(0);
       timeline.add(tick, null, now);
-      prediction ??= new Prediction(tick, own, timeline.clock(now), now, 7200);
-      corrections.push([now, prediction.reconcile(tick, own, ack, timeline.clock(now), now)]);
+      prediction ??= new Prediction(timeline, { step: advance, jump: 120 * PX, lastTick: 7200 });
+      corrections.push([now, prediction.reconcile(tick, own, ack, now) / PX]);
     } else if (what === "input") {
-      prediction.steer(...details, now);
+      prediction.add(details[0], { heading: details[1] }, now);
     } else if (prediction) {
       const { from, to, blend } = timeline.play(now);
       pictures.push({ now, shown: lerp(from.tick, to.tick, blend), ...prediction.at(now) });
@@ -87,7 +88,8 @@ def test_the_browser_moves_and_unpacks_a_figure_exactly_as_the_rules_do(page):
         expected.append({name: getattr(figure, name) for name in ("x", "y", "heading", "boost")})
     headings, moved, pickups = page.evaluate(
         """async (vectors) => {
-          const { advance, HEADINGS } = await import("/static/installed/arena/movement.js");
+          const { HEADINGS } = await import("/static/client/realtime.js");
+          const { advance } = await import("/static/installed/arena/movement.js");
           const { unpack } = await import("/static/installed/arena/view.js");
           const moved = vectors.map(([view, ticks]) => advance(unpack(view).figures.get(0), ticks));
           return [HEADINGS, moved, unpack(vectors[0][0]).pickups];

@@ -2,6 +2,7 @@
 // and is repainted for as long as something moves.
 
 import { element } from "../shared/dom.js";
+import { Effects } from "./effects.js";
 
 /** @import { Stage } from "../types.js" */
 /** @import { Point } from "./drag.js" */
@@ -22,6 +23,8 @@ const PAINT_FOR_MS = 4000;
 export class Field {
   /** How much larger than usual the page wants text to be, as the projector view does. */
   textScale = 1;
+  /** The point at the canvas's top left corner, which `lookFrom` sets. */
+  camera = { x: 0, y: 0 };
   #canvas;
   #hint;
   #cssWidth = 0;
@@ -35,6 +38,7 @@ export class Field {
    * @param {(now: number) => void} paint first called after the first `requestPaint`
    */
   constructor(stage, layout, paint) {
+    this.stage = stage;
     this.width = layout.width;
     this.height = layout.height;
     this.#canvas = element("canvas", { role: "img", "aria-label": layout.description });
@@ -45,6 +49,9 @@ export class Field {
       element("span", { class: "for-touch" }, layout.touchHint),
     );
     this.surface = element("div", { class: `realtime ${layout.name}` }, this.#canvas, this.#hint);
+    this.surface.classList.toggle("seated", stage.seat !== null);
+    this.surface.style.setProperty("--ratio", String(this.width / this.height));
+    this.effects = new Effects(this);
     this.ctx = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
     this.font = getComputedStyle(stage.element).fontFamily;
     stage.element.append(this.surface);
@@ -59,12 +66,13 @@ export class Field {
     const repaint = () => {
       request = requestAnimationFrame(repaint);
       const now = performance.now();
-      this.surface.classList.toggle("seated", stage.seat !== null);
       if (!this.#paintUntil || !this.#cssWidth) return;
       if (this.#fit() || this.#stale) {
         this.#stale = now < this.#paintUntil;
-        this.ctx.clearRect(0, 0, this.width, this.height);
+        this.lookFrom(this.camera);
+        this.ctx.clearRect(this.camera.x, this.camera.y, this.width, this.height);
         paint(now);
+        this.effects.paint();
       }
     };
     let request = requestAnimationFrame(repaint);
@@ -105,7 +113,18 @@ export class Field {
    */
   locate({ x, y }) {
     const { left, top } = this.#canvas.getBoundingClientRect();
-    return { x: (x - left) * this.pixel, y: (y - top) * this.pixel };
+    const { camera, pixel } = this;
+    return { x: camera.x + (x - left) * pixel, y: camera.y + (y - top) * pixel };
+  }
+
+  /**
+   * Scrolls a world that is larger than the field. Call it before painting anything.
+   * @param {Point} corner the point to show at the top left
+   */
+  lookFrom(corner) {
+    const [across, down] = [this.#canvas.width / this.width, this.#canvas.height / this.height];
+    this.ctx.setTransform(across, 0, 0, down, -corner.x * across, -corner.y * down);
+    this.camera = corner;
   }
 
   destroy() {
@@ -119,7 +138,6 @@ export class Field {
     if (width === this.#canvas.width && height === this.#canvas.height) return false;
     this.#canvas.width = width;
     this.#canvas.height = height;
-    this.ctx.scale(width / this.width, height / this.height);
     return true;
   }
 }

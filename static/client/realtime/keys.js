@@ -1,6 +1,6 @@
-// Tracks the arrow keys and WASD. Keys are identified by position, so any keyboard layout works.
+// Tracks the keys. They are identified by position, so any keyboard layout works.
 
-/** @import { Stage } from "../types.js" */
+/** @import { Field } from "./field.js" */
 /** @typedef {"n" | "e" | "s" | "w"} Direction */
 
 /** @type {Record<string, Direction | undefined>} */
@@ -17,11 +17,10 @@ const DIRECTIONS = {
 
 // The held keys are tracked for the whole page, because a key may stay down while one renderer is
 // replaced by the next.
-/** @type {Map<string, Direction>} */
-const held = new Map();
+/** @type {Set<string>} */
+const held = new Set();
 addEventListener("keydown", (event) => {
-  const direction = directionOf(event);
-  if (direction) held.set(event.code, direction);
+  if (!isMeantForPage(event)) held.add(event.code);
   // macOS does not report key releases while Command is held.
   if (event.key === "Meta") held.clear();
 });
@@ -29,34 +28,41 @@ addEventListener("keyup", (event) => held.delete(event.code));
 addEventListener("blur", () => held.clear());
 
 /** @param {KeyboardEvent} event */
-function directionOf(event) {
-  const { target, ctrlKey, altKey, metaKey } = event;
-  const typing =
+function isMeantForPage({ target, key, ctrlKey, altKey, metaKey }) {
+  if (ctrlKey || altKey || metaKey) return true;
+  const pressable = key === " " || key === "Enter" ? ", a, button, summary" : "";
+  return (
     target instanceof HTMLElement &&
-    (target.isContentEditable || target.closest("input, textarea, select, dialog"));
-  return typing || ctrlKey || altKey || metaKey ? undefined : DIRECTIONS[event.code];
+    (target.isContentEditable || target.closest(`input, textarea, select, dialog${pressable}`))
+  );
 }
 
 /** Returns the directions whose keys are down, in the order in which they were pressed. */
 export function heldDirections() {
-  return [...held.values()];
+  return [...held].flatMap((code) => DIRECTIONS[code] ?? []);
+}
+
+/** @param {string} code a `KeyboardEvent.code`, such as `Space` or `KeyE` */
+export function isHeld(code) {
+  return held.has(code);
 }
 
 /**
  * Calls `changed` when the held keys change. A spectator's key presses are ignored, so that the
  * arrow keys still scroll the page.
- * @param {Stage} stage
- * @param {AbortSignal} signal
+ * @param {Field} field
  * @param {(pressed?: Direction) => void} changed
+ * @param {string[]} [codes] the keys that the game uses beside the arrow keys and WASD
  */
-export function watchKeys(stage, signal, changed) {
+export function watchKeys({ stage, signal }, changed, codes = []) {
   /** @param {KeyboardEvent} event */
   function press(event) {
-    const direction = directionOf(event);
-    if (!direction || stage.seat === null) return;
+    const direction = DIRECTIONS[event.code];
+    if (!(direction || codes.includes(event.code)) || isMeantForPage(event)) return;
     event.preventDefault();
     if (!event.repeat) changed(direction);
   }
+  if (stage.seat === null) return;
   addEventListener("keydown", press, { signal });
   addEventListener("keyup", () => changed(), { signal });
   addEventListener("blur", () => changed(), { signal });

@@ -82,18 +82,21 @@ export function paintText({ ctx, pixel, font }, { x, y }, size, write) {
  * @param {boolean} own
  */
 export function paintName(field, { x, y }, clearance, name, own) {
-  const { pixel } = field;
+  const { pixel, camera } = field;
+  const [left, top] = [x - camera.x, y - camera.y];
   const size = field.textScale * Math.min(13, Math.max(own ? 10 : 9, field.width / pixel / 64));
   const height = size * 1.5;
   const lift = clearance + Math.sign(clearance) * (height / 2 + 2) * pixel;
-  const fits = Math.abs(y - lift - field.height / 2) < (field.height - height * pixel) / 2;
+  const fits = Math.abs(top - lift - field.height / 2) < (field.height - height * pixel) / 2;
   const centre = { x, y: fits ? y - lift : y + lift };
   const text = shorten(name);
   paintText(field, centre, size, (ctx) => {
     const half = (ctx.measureText(text).width + size) / 2;
-    const shift = Math.max(0, half - x / pixel) - Math.max(0, half - (field.width - x) / pixel);
+    const shift =
+      Math.max(0, half - left / pixel) - Math.max(0, half - (field.width - left) / pixel);
     ctx.beginPath();
-    ctx.roundRect(shift - half, -height / 2, 2 * half, height, height / 2);
+    ctx.arc(shift - half + height / 2, 0, height / 2, FULL_CIRCLE / 4, -FULL_CIRCLE / 4);
+    ctx.arc(shift + half - height / 2, 0, height / 2, -FULL_CIRCLE / 4, FULL_CIRCLE / 4);
     ctx.fillStyle = own ? "rgb(255 255 255 / 0.92)" : "rgb(10 12 20 / 0.45)";
     ctx.fill();
     ctx.fillStyle = own ? DARK : "rgb(255 255 255 / 0.92)";

@@ -19,7 +19,6 @@ export class Timeline {
   #snapshots = [];
   /** @type {{ tick: number, time: number }[]} */
   #arrivals = [];
-  #livePace;
   #delay;
   #pace = 0; // Ticks per millisecond.
   #playhead = 0; // The tick being shown.
@@ -30,7 +29,8 @@ export class Timeline {
    * @param {number} delay how many ticks behind the server to play, in order to hide jitter
    */
   constructor(tickRate, delay) {
-    this.#livePace = tickRate / 1000;
+    /** Ticks per millisecond in live play. */
+    this.livePace = tickRate / 1000;
     this.#delay = delay;
   }
 
@@ -42,9 +42,9 @@ export class Timeline {
   /**
    * @param {number} tick
    * @param {State} state
-   * @param {number} now
+   * @param {number} [now]
    */
-  add(tick, state, now) {
+  add(tick, state, now = performance.now()) {
     const earlier = this.#snapshots.filter((snapshot) => snapshot.tick < tick).slice(-MOST_FRAMES);
     this.#snapshots = [...earlier, { tick, state }];
     this.#arrivals = this.#arrivals.filter((old) => old.tick < tick && now - old.time < WINDOW_MS);
@@ -57,7 +57,7 @@ export class Timeline {
    * @param {number} now
    * @param {number} [pace]
    */
-  clock(now, pace = this.#livePace) {
+  clock(now, pace = this.livePace) {
     return Math.max(...this.#arrivals.map(({ tick, time }) => tick + (now - time) * pace));
   }
 
@@ -98,9 +98,9 @@ export class Timeline {
    */
   #measurePace(tick, now) {
     const [first] = this.#arrivals;
-    if (now - first.time < SHORTEST_SPAN_MS) return this.#livePace;
-    const speed = (tick - first.tick) / (now - first.time) / this.#livePace;
-    return this.#livePace * (Math.abs(speed - 1) < 0.25 ? 1 : Math.max(speed, 0.5));
+    if (now - first.time < SHORTEST_SPAN_MS) return this.livePace;
+    const speed = (tick - first.tick) / (now - first.time) / this.livePace;
+    return this.livePace * (Math.abs(speed - 1) < 0.25 ? 1 : Math.max(speed, 0.5));
   }
 }
 

@@ -5,7 +5,7 @@ export const PX = 5; // Lengths are in fifths of a pixel.
 export const WIDTH = 800 * PX;
 export const HEIGHT = 600 * PX;
 export const RADIUS = 18 * PX;
-export const HEADINGS = ["stop", "n", "ne", "e", "se", "s", "sw", "w", "nw"];
+/** The step for each of the kit's HEADINGS. */
 export const STEPS = [
   [0, 0],
   [0, -20],

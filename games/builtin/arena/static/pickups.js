@@ -3,9 +3,7 @@
 import { PX } from "./movement.js";
 import { PICKUP_COLOURS, paintPickup } from "./sprites.js";
 
-/** @import { Point } from "/static/client/realtime/drag.js" */
-/** @import { Effects } from "/static/client/realtime/effects.js" */
-/** @import { Field } from "/static/client/realtime/field.js" */
+/** @import { Field, Point } from "/static/client/realtime.js" */
 /** @import { Pickup } from "./view.js" */
 
 const REACH = 30 * PX;
@@ -17,15 +15,10 @@ export class Pickups {
   /** @type {Map<number, { pickup: Pickup, shownAt: number }> | null} */
   #shown = null;
   #field;
-  #effects;
 
-  /**
-   * @param {Field} field
-   * @param {Effects} effects
-   */
-  constructor(field, effects) {
+  /** @param {Field} field */
+  constructor(field) {
     this.#field = field;
-    this.#effects = effects;
   }
 
   /**
@@ -52,6 +45,6 @@ export class Pickups {
 
   /** @param {Pickup} pickup */
   #burst(pickup) {
-    this.#effects.burst(pickup, REACH * 1.2, PICKUP_COLOURS[pickup.kind]);
+    this.#field.effects.burst(pickup, REACH * 1.2, PICKUP_COLOURS[pickup.kind]);
   }
 }

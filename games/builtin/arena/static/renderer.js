@@ -1,13 +1,18 @@
 // The arena's renderer. To hide network delay, it predicts the player's own figure, and shows the
 // other figures slightly in the past so that they move smoothly.
 
-import { Effects } from "/static/client/realtime/effects.js";
-import { Field } from "/static/client/realtime/field.js";
-import { paintLocator, paintName } from "/static/client/realtime/paint.js";
-import { lerp, Timeline } from "/static/client/realtime/timeline.js";
-import { gettext } from "/static/client/shared/text.js";
-import { LocalPlayer } from "./local-player.js";
-import { HEIGHT, PX, RADIUS, TICK_RATE, WIDTH } from "./movement.js";
+import {
+  Controls,
+  Field,
+  gettext,
+  HEADINGS,
+  LocalPlayer,
+  lerp,
+  paintLocator,
+  paintName,
+  Timeline,
+} from "/static/client/realtime.js";
+import { advance, HEIGHT, PX, RADIUS, TICK_RATE, WIDTH } from "./movement.js";
 import { Pickups } from "./pickups.js";
 import { PICKUP_COLOURS, paintFigure } from "./sprites.js";
 import { BONUS, PLAIN, SPEED, unpack } from "./view.js";
@@ -33,24 +38,39 @@ export function mount(stage) {
     touchHint: gettext("Touch anywhere and drag to move"),
   };
   const field = new Field(stage, layout, paint);
-  const effects = new Effects(field);
-  const pickups = new Pickups(field, effects);
-  const localPlayer = new LocalPlayer(stage, field);
+  const pickups = new Pickups(field);
+  const controls = new Controls(field, steer);
   /** @type {Timeline<State>} */
   const timeline = new Timeline(TICK_RATE, DELAY_TICKS);
+  const localPlayer = new LocalPlayer(stage, timeline, {
+    step: advance,
+    toAction: (_, heading) => HEADINGS[heading],
+    jump: 120 * PX,
+    lastTick: Number(stage.options.seconds) * TICK_RATE,
+  });
   /** @type {number | undefined} */
   let leader;
+  let hasMoved = false;
+
+  function steer() {
+    const { figure } = localPlayer;
+    if (!figure) return;
+    const heading = controls.heading(figure);
+    localPlayer.set({ heading });
+    hasMoved ||= stage.active && heading !== 0;
+  }
 
   /** @param {TickFrame<View>} frame */
   function draw(frame) {
-    const [now, state, before] = [performance.now(), unpack(frame.view), timeline.newest?.state];
-    timeline.add(frame.tick, state, now);
+    const [state, before] = [unpack(frame.view), timeline.newest?.state];
+    timeline.add(frame.tick, state);
     const own = state.figures.get(stage.seat ?? -1);
-    localPlayer.receive(frame, own, timeline.clock(now), now);
+    localPlayer.receive(frame, own);
+    steer();
     if (before) announce(before, state);
     else leader = leaderOf(state);
     const opening = frame.tick === 0 && frame.view.t === Number(stage.options.seconds);
-    field.hintShown = Boolean(own) && !localPlayer.hasMoved && (stage.active || opening);
+    field.hintShown = Boolean(own) && !hasMoved && (stage.active || opening);
     field.requestPaint();
     return { scores: state.scores, secondsLeft: frame.view.t };
   }
@@ -65,7 +85,7 @@ export function mount(stage) {
       const gain = (state.scores.get(seat) ?? 0) - (before.scores.get(seat) ?? 0);
       if (gain > 0) {
         const bonus = gain >= BONUS_WORTH;
-        effects.float(figure, `+${gain}`, PICKUP_COLOURS[bonus ? BONUS : PLAIN]);
+        field.effects.float(figure, `+${gain}`, PICKUP_COLOURS[bonus ? BONUS : PLAIN]);
         if (own) stage.play(bonus ? "bonus" : "score");
       }
       if (figure.boost > (before.figures.get(seat)?.boost ?? 0)) {
@@ -89,7 +109,8 @@ export function mount(stage) {
   /** @param {number} now */
   function paint(now) {
     const { from, to, blend } = timeline.play(now);
-    const predicted = localPlayer.figure(now);
+    steer();
+    const predicted = localPlayer.figure;
     /** @type {[number, Figure][]} */
     const figures = [];
     for (const [seat, start] of from.state.figures) {
@@ -109,7 +130,6 @@ export function mount(stage) {
       if (own && field.hintShown) paintLocator(field, figure, RADIUS, now);
       paintFigure(field, figure, stage.player(seat).colour, own);
     }
-    effects.paint();
   }
 
   return { draw, destroy: () => field.destroy() };

@@ -1,10 +1,10 @@
 // Paints figures and pickups. Each is drawn around (0, 0), in pixels of the 800 x 600 field.
 
-import { DARK, disc, FULL_CIRCLE, reducedMotion, ring } from "/static/client/realtime/paint.js";
+import { DARK, disc, FULL_CIRCLE, reducedMotion, ring } from "/static/client/realtime.js";
 import { PX, RADIUS, STEPS, TICK_RATE } from "./movement.js";
 import { BONUS, PLAIN, SPEED } from "./view.js";
 
-/** @import { Field } from "/static/client/realtime/field.js" */
+/** @import { Field } from "/static/client/realtime.js" */
 /** @import { Figure } from "./movement.js" */
 /** @import { Pickup } from "./view.js" */
 

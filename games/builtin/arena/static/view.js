@@ -1,6 +1,7 @@
 // Unpacks the arena's view, whose form is given in docs/games/arena.md.
 
-import { HEADINGS, HEIGHT, PX, WIDTH } from "./movement.js";
+import { HEADINGS } from "/static/client/realtime.js";
+import { HEIGHT, PX, WIDTH } from "./movement.js";
 
 /** @import { Figure } from "./movement.js" */
 

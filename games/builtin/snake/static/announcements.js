@@ -1,6 +1,6 @@
 // Announces joins, leaves and crashes, in the feed and with sounds.
 
-import { gettext } from "/static/client/shared/text.js";
+import { gettext } from "/static/client/realtime.js";
 import { HEAD_ON, JOINED, LEFT, RAN_INTO } from "./view.js";
 
 /** @import { Stage } from "/static/client/types.js" */

@@ -1,9 +1,9 @@
 // Works out where a snake is between two frames.
 
-import { lerp } from "/static/client/realtime/timeline.js";
+import { lerp } from "/static/client/realtime.js";
 import { wrap } from "./view.js";
 
-/** @import { Point } from "/static/client/realtime/drag.js" */
+/** @import { Point } from "/static/client/realtime.js" */
 
 /**
  * @param {Point[]} before the snake's cells in one frame

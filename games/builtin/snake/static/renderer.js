@@ -1,11 +1,7 @@
 // Snake's renderer. It moves the snakes smoothly from their cells in one frame to those in the
 // next.
 
-import { Effects } from "/static/client/realtime/effects.js";
-import { Field } from "/static/client/realtime/field.js";
-import { paintName } from "/static/client/realtime/paint.js";
-import { Timeline } from "/static/client/realtime/timeline.js";
-import { gettext } from "/static/client/shared/text.js";
+import { Field, gettext, paintName, Timeline } from "/static/client/realtime.js";
 import { announce } from "./announcements.js";
 import { interpolate, rewind } from "./interpolation.js";
 import { paintFood, paintSnake, paintWaiting } from "./sprites.js";
@@ -34,8 +30,7 @@ export function mount(stage) {
     touchHint: gettext("Swipe anywhere to set off"),
   };
   const field = new Field(stage, layout, paint);
-  const effects = new Effects(field);
-  const steering = new Steering(stage, field);
+  const steering = new Steering(field);
   /** @type {Timeline<State>} */
   const timeline = new Timeline(TICK_RATE, DELAY_TICKS);
   let lastEvent = 0;
@@ -51,7 +46,7 @@ export function mount(stage) {
       announce(stage, newEvents);
       newEvents.forEach(showCrash);
     } else if (frame.tick === 0) leadIn(state);
-    timeline.add(frame.tick + LEAD_IN, state, performance.now());
+    timeline.add(frame.tick + LEAD_IN, state);
     steering.follow(own);
     field.hintShown = own?.heading === 0 && stage.active;
     field.surface.classList.toggle("low", (own?.cells[0].y ?? 0) > ROWS / 2);
@@ -76,8 +71,8 @@ export function mount(stage) {
   /** @param {GameEvent} event */
   function showCrash({ kind, seat, other, place }) {
     if (kind === JOINED || kind === LEFT) return;
-    effects.burst(place, seat === stage.seat ? 5 : 3, stage.player(seat).colour);
-    if (kind === RAN_INTO && other !== seat) effects.float(place, "+1", "#ffffff");
+    field.effects.burst(place, seat === stage.seat ? 5 : 3, stage.player(seat).colour);
+    if (kind === RAN_INTO && other !== seat) field.effects.float(place, "+1", "#ffffff");
   }
 
   /** @param {number} now */
@@ -107,7 +102,6 @@ export function mount(stage) {
       if (heading) paintSnake(field, line, heading, colour, own);
       else paintWaiting(field, line[0], colour, own, now);
     }
-    effects.paint();
   }
 
   return { draw, destroy: () => field.destroy() };

@@ -1,10 +1,9 @@
 // Paints snakes and food. Lengths are in cells.
 
-import { DARK, disc, paintLocator, ring } from "/static/client/realtime/paint.js";
+import { DARK, disc, paintLocator, ring } from "/static/client/realtime.js";
 import { COLUMNS, OFFSETS, ROWS } from "./view.js";
 
-/** @import { Point } from "/static/client/realtime/drag.js" */
-/** @import { Field } from "/static/client/realtime/field.js" */
+/** @import { Field, Point } from "/static/client/realtime.js" */
 
 const BODY_WIDTH = 0.82;
 const HEAD = 0.58;

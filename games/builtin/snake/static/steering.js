@@ -1,13 +1,9 @@
 // Turns a snake by keys, swipes and clicks.
 
-import { watchDrags } from "/static/client/realtime/drag.js";
-import { heldDirections, watchKeys } from "/static/client/realtime/keys.js";
+import { heldDirections, watchDrags, watchKeys } from "/static/client/realtime.js";
 import { OFFSETS } from "./view.js";
 
-/** @import { Stage } from "/static/client/types.js" */
-/** @import { Drag, Point } from "/static/client/realtime/drag.js" */
-/** @import { Field } from "/static/client/realtime/field.js" */
-/** @import { Direction } from "/static/client/realtime/keys.js" */
+/** @import { Direction, Drag, Field, Point } from "/static/client/realtime.js" */
 /** @import { Snake } from "./view.js" */
 
 const SWIPE = 20; // in CSS pixels
@@ -21,18 +17,13 @@ export class Steering {
   /** The last direction that the current drag asked for. @type {Direction | null} */
   #dragged = null;
   #wasActive = false;
-  #stage;
   #field;
 
-  /**
-   * @param {Stage} stage
-   * @param {Field} field
-   */
-  constructor(stage, field) {
-    this.#stage = stage;
+  /** @param {Field} field */
+  constructor(field) {
     this.#field = field;
-    watchKeys(stage, field.signal, (pressed) => this.#turn(pressed));
-    watchDrags(field.surface, field.signal, (drag) => {
+    watchKeys(field, (pressed) => this.#turn(pressed));
+    watchDrags(field, ([drag]) => {
       if (!drag) this.#dragged = null;
       const direction = drag && (drag.mouse ? this.#click(drag) : swipe(drag));
       if (direction && direction !== this.#dragged) {
@@ -49,12 +40,12 @@ export class Steering {
   follow(snake) {
     this.#snake = snake;
     if (!this.#wasActive) this.#turn(heldDirections().at(-1));
-    this.#wasActive = this.#stage.active;
+    this.#wasActive = this.#field.stage.active;
   }
 
   /** @param {Direction | undefined} direction */
   #turn(direction) {
-    if (direction && this.#stage.active) this.#stage.act(direction);
+    if (direction && this.#field.stage.active) this.#field.stage.act(direction);
   }
 
   /**

@@ -1,6 +1,6 @@
 // Unpacks snake's view, whose form is given in docs/games/snake.md.
 
-/** @import { Point } from "/static/client/realtime/drag.js" */
+/** @import { Point } from "/static/client/realtime.js" */
 
 export const COLUMNS = 64;
 export const ROWS = 48;
