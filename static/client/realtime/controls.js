@@ -24,8 +24,7 @@ export class Controls {
   #moving;
   /** @type {Drag | undefined} */
   #aiming;
-  /** @type {Point | undefined} */
-  #mouse;
+  #pointers;
   #pointedHeading = 0;
   #field;
 
@@ -38,28 +37,24 @@ export class Controls {
     this.#field = field;
     const sticks = [makeStick(field), makeStick(field)];
     watchKeys(field, changed, aims ? ["Space"] : []);
-    watchDrags(field, (drags) => {
+    /** @param {Drag[]} drags */
+    const assign = (drags) => {
       this.#aiming = drags.find(({ mouse, side }) => aims && (mouse || side === "right"));
       this.#moving = drags.find(({ mouse, side }) => !aims || (!mouse && side === "left"));
       if (!this.#moving) this.#pointedHeading = 0;
       sticks[0](this.#moving);
       sticks[1](this.#aiming);
+    };
+    this.#pointers = watchDrags(field, (drags) => {
+      assign(drags);
       changed();
     });
-    /** @param {PointerEvent} event */
-    const hover = ({ pointerType, clientX: x, clientY: y }) => {
-      this.#mouse = pointerType === "mouse" ? { x, y } : undefined;
-      changed();
-    };
-    for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
-      // This runs before the drag's listener, so that a click is aimed before it fires.
-      field.surface.addEventListener(type, hover, { signal: field.signal, capture: true });
-    }
+    assign(this.#pointers.drags);
   }
 
   /** Where a finger is, or else where the mouse last was, in the game's units. */
   get pointer() {
-    const point = (this.#aiming ?? this.#moving)?.point ?? this.#mouse;
+    const point = (this.#aiming ?? this.#moving)?.point ?? this.#pointers.mouse;
     return point && this.#field.locate(point);
   }
 
@@ -89,7 +84,8 @@ export class Controls {
    * @param {Point} figure the player's own, from which the mouse aims
    */
   aim(figure) {
-    if (this.#mouse) return degrees(figure, this.#field.locate(this.#mouse));
+    const { mouse } = this.#pointers;
+    if (mouse) return degrees(figure, this.#field.locate(mouse));
     const drag = this.#aiming;
     const pushed = drag && distance(drag.origin, drag.point) >= STICK_DEAD_ZONE;
     return pushed ? degrees(drag.origin, drag.point) : undefined;

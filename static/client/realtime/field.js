@@ -16,8 +16,8 @@ const PAINT_FOR_MS = 4000;
  * @property {number} width in the game's own units, in which all painting is done
  * @property {number} height
  * @property {string} description the canvas's label for screen readers
- * @property {string} keyHint
- * @property {string} touchHint
+ * @property {string} [keyHint]
+ * @property {string} [touchHint]
  */
 
 export class Field {
@@ -45,8 +45,8 @@ export class Field {
     this.#hint = element(
       "p",
       { class: "steering-hint", hidden: "" },
-      element("span", { class: "for-keys" }, layout.keyHint),
-      element("span", { class: "for-touch" }, layout.touchHint),
+      element("span", { class: "for-keys" }, layout.keyHint ?? ""),
+      element("span", { class: "for-touch" }, layout.touchHint ?? ""),
     );
     this.surface = element("div", { class: `realtime ${layout.name}` }, this.#canvas, this.#hint);
     this.surface.classList.toggle("seated", stage.seat !== null);

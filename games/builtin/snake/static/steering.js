@@ -52,8 +52,8 @@ export class Steering {
    * A click turns the snake towards the side of it that was clicked.
    * @param {Drag} drag
    */
-  #click({ origin }) {
-    if (!this.#snake || this.#dragged) return null;
+  #click({ origin, point: moved }) {
+    if (!this.#snake || moved !== origin) return null;
     const [point, [head]] = [this.#field.locate(origin), this.#snake.cells];
     const ahead = OFFSETS[this.#snake.heading];
     return directionOf({ x: ahead.x ? 0 : point.x - head.x, y: ahead.y ? 0 : point.y - head.y });
