@@ -62,10 +62,9 @@ export interface TickFrame<View = unknown, Secret = unknown> {
   /** For each seat, the number of its last input and the first tick that the input affected. */
   acks: [seat: number, seq: number, tick: number][];
   /**
-   * These three are sent only to a seated player, and only if the game has `own_frames`.
+   * `legal` and `secret` are sent only to a seated player, and only if the game has `own_frames`.
    */
   legal?: string[];
-  offers?: { name: string; limit?: number; ranges?: [number, number, number][] }[];
   secret?: Secret | null;
 }
 

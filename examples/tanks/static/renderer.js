@@ -134,10 +134,12 @@ export function mount(stage) {
         facing: tank.drive || (lastSeen.get(seat)?.facing ?? 1),
         tick,
       });
+      // Names are painted first, so that a name never hides a tank.
+      const { name } = stage.player(seat);
+      if (insideField(tank) === tank) paintName(field, tank, 24, name, seat === stage.seat);
     }
     for (const [seat, tank] of lastSeen) {
-      const [{ name, colour }, isOwn] = [stage.player(seat), seat === stage.seat];
-      const place = insideField(tank);
+      const [{ colour }, place] = [stage.player(seat), insideField(tank)];
       // A tank that has gone into the fog leaves a fading mark where it was last seen.
       if (!tanks.has(seat)) {
         if (!tank.health) continue;
@@ -148,11 +150,8 @@ export function mount(stage) {
           text.fillText("?", 0, 1);
         });
         ctx.globalAlpha = 1;
-      } else if (place.x !== tank.x || place.y !== tank.y) disc(ctx, place.x, place.y, 9, colour);
-      else {
-        paintName(field, tank, 24, name, isOwn);
-        paintTank(ctx, tank, tank.facing, colour, isOwn);
-      }
+      } else if (place !== tank) disc(ctx, place.x, place.y, 9, colour);
+      else paintTank(ctx, tank, tank.facing, colour, seat === stage.seat);
     }
     if (own && field.hintShown) paintLocator(field, own, 22, now);
     for (const [seat, shell] of between(from.state.shells, to.state.shells, blend)) {
@@ -169,12 +168,11 @@ export function mount(stage) {
    * A small screen marks a tank that is beyond its edge at that edge.
    * @param {Point} point
    */
-  function insideField({ x, y }) {
+  function insideField(point) {
     const { camera, width, height } = field;
-    return {
-      x: Math.min(Math.max(x, camera.x + 12), camera.x + width - 12),
-      y: Math.min(Math.max(y, camera.y + 12), camera.y + height - 12),
-    };
+    const x = Math.min(Math.max(point.x, camera.x + 12), camera.x + width - 12);
+    const y = Math.min(Math.max(point.y, camera.y + 12), camera.y + height - 12);
+    return x === point.x && y === point.y ? point : { x, y };
   }
 
   return { draw, destroy: () => field.destroy() };
