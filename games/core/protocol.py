@@ -150,6 +150,7 @@ class TurnFrame(Struct, tag="frame"):
     offers: Sequence[Offer] | UnsetType = UNSET  # These three are left out unless there are any.
     optional: Sequence[Action] | UnsetType = UNSET
     deadline: int | UnsetType = UNSET  # The phase has this many milliseconds left.
+    accepted: int | UnsetType = UNSET  # The seat's last action for an offer led to this turn.
 
 
 class TickFrame(Struct, tag="frame"):

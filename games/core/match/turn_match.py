@@ -79,6 +79,7 @@ class TurnMatch(Match[TurnGame]):
         # A seat's next move may answer no earlier turn than this.
         self._opened: dict[Seat, int] = {}
         self._moved_at: dict[Seat, int] = {}  # This is the turn after the seat's last action.
+        self._accepted: dict[Seat, int] = {}  # This is the same, for its last action for an offer.
         self._first_awaited_at: dict[Seat, int] = {}
         self._legal: dict[Seat, Legal] = {}
         self._optional: dict[Seat, Legal] = {}
@@ -141,7 +142,7 @@ class TurnMatch(Match[TurnGame]):
         return Frame(encode_frame(public), own)
 
     def _own_frame(self, public: TurnFrame, seat: Seat) -> TurnFrame:
-        frame = replace(public, secret=self._secrets[seat])
+        frame = replace(public, secret=self._secrets[seat], accepted=self._accepted.get(seat, UNSET))
         if self.rules.sends_legal:
             legal, optional = self._legal.get(seat, ()), self._optional.get(seat, ())
             frame.legal, frame.optional = actions.plain(legal), actions.plain(optional) or UNSET
@@ -171,11 +172,13 @@ class TurnMatch(Match[TurnGame]):
                 self.game.apply(seat, action)
                 self.moved.add(seat)
                 self._count_move(seat, entry.lag_ms)
+                self._note_accepted(seat, action, self._legal.get(seat, ()))
                 self._end_if_over()
             case ActedOptionally(seat=seat, action=action):
                 self.game.apply(seat, action)
                 self.moment = self._moved_at[seat] = self.moment + 1
                 self._optional_times[seat].append(self.at)
+                self._note_accepted(seat, action, self._optional.get(seat, ()))
                 self._end_if_over()
             case DeadlinePassed():
                 self.game.set_deadline(None)
@@ -211,6 +214,11 @@ class TurnMatch(Match[TurnGame]):
         self.moment += 1
         self._opened[seat] = self._moved_at[seat] = self.moment
         self._clocks.press(seat, lag_ms)
+
+    def _note_accepted(self, seat: Seat, action: str, allowed: Legal) -> None:
+        """A page empties its form by this, as any other seat's action also makes a new frame."""
+        if any(action.startswith(f"{offer.name}:") for offer in actions.offers(allowed)):
+            self._accepted[seat] = self.moment
 
     def _open_decisions(self) -> None:
         if (deadline := None if self.result else self.game.phase_deadline) is not self._deadline:

@@ -250,3 +250,13 @@ def test_a_game_without_teams_has_no_choice_of_seat_and_no_new_fields():
     room = Room(Quips).start(*THREE)
     assert room.send("ada", "sit", seat=1) == "illegal_action"
     assert "team" not in room.last("ada", "room")["seats"][0]
+
+
+def test_a_frame_says_when_the_seats_last_value_was_accepted():
+    room = Room(Quips).start(*THREE)
+    room.move("ada", "say:one")
+    room.move("bo", "say:two")
+    room.restart()
+    for name in THREE:
+        room.enter(name)
+    assert [room.last(name, "frame").get("accepted") for name in THREE] == [1, 2, None]
