@@ -140,6 +140,11 @@ class Result(models.Model):
         return self.left and words.get(self.left, gettext("left"))
 
     @property
+    def team_letter(self) -> str:
+        """Pages call the teams A, B and so on."""
+        return "" if self.team is None else chr(ord("A") + self.team)
+
+    @property
     def rating_change(self) -> str | None:
         if self.rating_before is None or self.rating_after is None:
             return None

@@ -59,7 +59,7 @@ def describe_played(match: Match, game: Installed | None) -> dict[str, Any]:
     pace = {"ticked": match.tick_rate is not None, "tickRate": match.tick_rate}
     if game:
         return describe(game) | (pace if match.tick_rate else {})
-    plain = {"title": match.game, "colours": list(PALETTE), "dropIn": False}
+    plain = {"title": match.game, "colours": list(PALETTE), "dropIn": False, "teams": 0}
     return plain | pace | asset_urls(None)._asdict()
 
 

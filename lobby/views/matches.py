@@ -14,16 +14,20 @@ from lobby.views.games import describe_played
 def result(request: HttpRequest, match_id: str) -> HttpResponse:
     match = get_object_or_404(Match.objects.ended(), pk=match_id.lower())
     results = list(match.results.select_related("user").order_by("rank", "seat"))
+    teams = {each.team for each in results if each.team is not None}
     context = {
         "match": match,
         "standings": results,
-        "together": {each.team for each in results} == {0},
+        "together": teams == {0},
+        "rival_teams": len(teams) > 1,
+        "ranked": any(each.rank for each in results),
+        "winning_teams": sorted({each.team_letter for each in results if each.rank == 1} - {""}),
         "winners": [each.name for each in results if each.rank == 1],
         "rated": any(each.rating_change for each in results),
     }
     if installed := registry.installed().get(match.game):
         context["room"] = Room.objects.listed().filter(matches=match).first()
-    game = describe_played(match, installed)
+    game = describe_played(match, installed) | ({"teams": len(teams)} if teams else {})
     context |= {"game": game, "removed": not installed}
     if Replay.objects.filter(match=match).exists():
         own = (each.seat for each in results if each.user == request.user)

@@ -111,6 +111,7 @@ def _room_page(
                 "returnTo": way_back.url if way_back and way_back.plays and not watching else None
             },
             "matchPage": reverse("match", args=["ID"]),
+            "teamChoice": game["teams"] > 1 and not room.policy.reserved,
             "firstMoveMs": room.policy.first_move_ms,
             "afterCallOff": _after_call_off(room),
         },

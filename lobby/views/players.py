@@ -43,8 +43,29 @@ class Played(NamedTuple):
     match: Match
     game: GameLabel
     own: Result
-    rivals: list[Result]
+    others: list[Result]
     outcome: Outcome
+
+    @property
+    def partners(self) -> list[Result]:
+        return [each for each in self.others if each.team_letter and each.team == self.own.team]
+
+    @property
+    def rivals(self) -> list[Result]:
+        return [each for each in self.others if each.team is None or each.team != self.own.team]
+
+    @property
+    def has_rank(self) -> bool:
+        """A rank says more than "Lost" only if there were several rival players or teams."""
+        return len({each.team_letter or each.seat for each in self.rivals}) > 1
+
+    @property
+    def named_partners(self) -> list[Result]:
+        return self.partners[:RIVALS_NAMED]
+
+    @property
+    def more_partners(self) -> int:
+        return len(self.partners[RIVALS_NAMED:])
 
     @property
     def named_rivals(self) -> list[Result]:
@@ -133,9 +154,9 @@ def _played(player: User, match_ids: Sequence[str]) -> list[Played]:
     for match in filter(None, map(matches.get, match_ids)):
         results = sorted(match.results.all(), key=lambda result: (result.rank or 0, result.seat))
         own = [result for result in results if result.user_id == player.pk]
-        rivals = [result for result in results if result.user_id != player.pk]
+        others = [result for result in results if result.user_id != player.pk]
         outcome = outcome_for(player.pk, results)
-        played.append(Played(match, _label(match.game, labels), own[0], rivals, outcome))
+        played.append(Played(match, _label(match.game, labels), own[0], others, outcome))
     return played
 
 

@@ -1,88 +1,150 @@
 // The kit lets a game write its renderer as one function from a frame to elements.
 
 import { DoubleTapGuard } from "./double-tap.js";
-import { element, setAttribute } from "./shared/dom.js";
+import { Actions } from "./kit/actions.js";
+import { Drag } from "./kit/drag.js";
+import { element, findAll, HANDLED } from "./kit/elements.js";
+import { Forms } from "./kit/forms.js";
+import { Moves } from "./kit/moves.js";
+import { patchChildren } from "./kit/patch.js";
+import { onMutesChange } from "./shared/mutes.js";
 
-/** @import { Frame, Renderer, Stage, Summary, TickFrame, TurnFrame } from "./types.js" */
+/** @import { Frame, KitStage, Move, Renderer, Stage, Summary, TickFrame, TurnFrame } from "./types.js" */
 
+export { isMuted, playerText, toggleMute } from "./kit/player-text.js";
 export { element };
+
+const PRESSABLE = "[data-action], [data-place]";
 
 /**
  * Makes a renderer's `mount` from a function that only builds elements.
  *
  * An element with `data-action` sends that action when it is clicked, or when a key in its
- * `aria-keyshortcuts` is pressed, and is `aria-disabled` while the action is not legal.
+ * `aria-keyshortcuts` is pressed, and is `aria-disabled` while the action is not legal. A form with
+ * `data-offer` sends its fields' values, and elements with `data-place` are the ends of moves.
  * The view's `scores` (by seat) and `seconds_left` go to the scoreboard.
  *
  * @template [View=any]
  * @template [Secret=any]
- * @param {(frame: TurnFrame<View, Secret> | TickFrame<View, Secret>, stage: Stage) => Node | Node[]} build
+ * @param {(frame: TurnFrame<View, Secret> | TickFrame<View, Secret>, stage: KitStage) => Node | Node[]} build
+ * @param {object} [options]
+ * @param {(action: string) => Move | null | undefined} [options.parseMove] finds an action's places
+ * @param {(frame: TurnFrame<View, Secret>, stage: KitStage) => string[]} [options.legal] lists the
+ *   seat's legal actions, for a turn-based game that does not send them
  * @returns {(stage: Stage) => Renderer}
  */
-export function renderer(build) {
-  return (stage) => {
-    const root = element("div", { class: "kit" });
+export function renderer(build, options = {}) {
+  return (pageStage) => {
+    /** @type {KitStage} */
+    const stage = Object.assign(pageStage, { local: {}, redraw, selected: null, choices: [] });
+    const root = element("div", { class: stage.bigScreen ? "kit big-screen" : "kit" });
     const listening = new AbortController();
     const guard = new DoubleTapGuard();
-    /** @type {Parameters<typeof build>[0]} */
-    let frame;
+    const actions = new Actions(stage);
+    const forms = new Forms(root, actions, redraw);
+    const moves = new Moves(actions, options.parseMove);
+    const drag = new Drag(root, moves, redraw, listening.signal);
     let painted = true;
+
+    /** Painting is deferred, because a replay passes in all of its frames at once. */
+    function redraw() {
+      if (painted) queueMicrotask(paint);
+      painted = false;
+    }
 
     function paint() {
       painted = true;
       if (listening.signal.aborted) return;
-      const fresh = element("div", {}, ...[build(frame, stage)].flat());
-      for (const control of controlsIn(fresh)) {
-        const legal = frame.legal?.includes(control.dataset.action ?? "") ?? "tick" in frame;
-        control.ariaDisabled = String(!(stage.active && legal));
+      const frame = /** @type {Parameters<typeof build>[0]} */ (actions.frame);
+      if (options.legal && "turn" in frame && stage.active) {
+        const awaited = frame.waiting_on.some((seat) => seat === stage.seat);
+        actions.listedByRenderer = awaited ? options.legal(frame, stage) : [];
       }
+      moves.update();
+      Object.assign(stage, { selected: moves.selected, choices: moves.choices });
+      const fresh = element("div", {}, ...[build(frame, stage)].flat());
+      moves.addChoices(fresh);
+      for (const control of controlsIn(fresh)) {
+        control.ariaDisabled = String(!actions.allows(control));
+        if (control instanceof SVGElement) makeButton(control);
+      }
+      moves.decorate(fresh);
+      forms.decorate(fresh);
+      show(fresh);
+    }
+
+    /** @param {Element} fresh */
+    function show(fresh) {
       const focused = document.activeElement;
-      patchChildren(root, fresh);
+      const hadAutofocus = root.querySelector("[autofocus]") !== null;
+      forms.keepTyping(fresh, (kept) => patchChildren(root, fresh, kept));
+      drag.show();
       // If the focused element was removed, keep the focus on the board instead of the page's top.
-      if (focused && !focused.isConnected) stage.element.focus();
+      const lost = document.activeElement === document.body;
+      if (lost && focused && !focused.isConnected) stage.element.focus();
+      const now = document.activeElement;
+      const free = lost || (stage.element.contains(now) && !now?.closest("form"));
+      if (free && stage.active && !hadAutofocus) findAll(root, "[autofocus]")[0]?.focus();
     }
 
     /**
-     * @param {HTMLElement | undefined} control
+     * @param {HTMLElement} pressed a control or a place
      * @param {MouseEvent} [click]
      */
-    function activate(control, click) {
-      if (control?.ariaDisabled !== "false") return;
-      if (click && "turn" in frame && !guard.allows(click)) return;
-      stage.act(control.dataset.action ?? "");
-      // Disable the controls, because a second click would send a stale move. Any answer from the
-      // server draws the frame again, which enables them.
-      if ("turn" in frame) for (const each of controlsIn(root)) each.ariaDisabled = "true";
+    function activate(pressed, click) {
+      const { action, place } = pressed.dataset;
+      const isNew = () => !click || "tick" in actions.frame || guard.allows(click);
+      const enabled = pressed.ariaDisabled === "false";
+      if (place !== undefined && moves.isTarget(place)) {
+        if (isNew()) moves.choose(place);
+      } else if (place !== undefined && (moves.isMovable(place) || !enabled)) {
+        moves.choose(place);
+      } else if (action !== undefined && enabled && isNew()) {
+        actions.send(action, pressed);
+        if (moves.choices.length) moves.select(null);
+      }
+      redraw();
     }
 
     /** @param {KeyboardEvent} event */
-    function pressed(event) {
+    function keyPressed(event) {
       if (event.ctrlKey || event.metaKey || event.altKey || isMeantForPage(event)) return;
       const key = event.key === " " ? "space" : event.key.toLowerCase();
-      const control = controlsIn(root).find((each) =>
-        each.ariaKeyShortcuts?.toLowerCase().split(" ").includes(key),
-      );
+      if (key === "escape" && moves.selected !== null) {
+        moves.select(null);
+        return redraw();
+      }
+      // The browser turns Enter and Space into a click only on a real button.
+      const focused = findAll(root, `:is(${PRESSABLE}):not(button):focus`);
+      const control =
+        (key === "enter" || key === "space" ? focused[0] : undefined) ??
+        controlsIn(root).find((each) =>
+          each.ariaKeyShortcuts?.toLowerCase().split(" ").includes(key),
+        );
       if (!control || !stage.active) return;
       event.preventDefault();
       if (!event.repeat) activate(control);
     }
 
     root.addEventListener("click", (event) => {
-      const path = event.composedPath();
-      const control = controlsIn(root).findLast((each) => path.includes(each));
-      activate(control, event);
+      // The path is used because a handler's repaint may have removed the target by now.
+      const path = /** @type {HTMLElement[]} */ (event.composedPath());
+      const target = path.find((each) => each.matches?.(PRESSABLE));
+      if (target && !(drag.happened && event.detail)) activate(target, event);
     });
-    addEventListener("keydown", pressed, { signal: listening.signal });
+    root.addEventListener(HANDLED, redraw);
+    addEventListener("keydown", keyPressed, { signal: listening.signal });
+    onMutesChange(redraw, listening.signal);
     stage.element.append(root);
 
     return {
-      draw(next) {
-        frame = /** @type {typeof frame} */ (next);
-        // Painting is deferred, because a replay passes in all of its frames at once.
-        if (painted) queueMicrotask(paint);
-        painted = false;
-        return summarise(next);
+      draw(frame) {
+        actions.setFrame(frame);
+        forms.setFrame(frame, stage.active);
+        redraw();
+        return summarise(frame);
       },
+      refused: (reason) => forms.refused(reason),
       destroy: () => listening.abort(),
     };
   };
@@ -90,11 +152,20 @@ export function renderer(build) {
 
 /** @param {Element} parent */
 function controlsIn(parent) {
-  return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("[data-action]")]);
+  return findAll(parent, "[data-action]");
 }
 
 /**
- * True if the key is being typed into the chat or a dialog, or would press a focused link or button
+ * SVG has no buttons, so a shape needs a role and a place in the order of Tab.
+ * @param {SVGElement} shape
+ */
+function makeButton(shape) {
+  if (!shape.hasAttribute("role")) shape.setAttribute("role", "button");
+  if (!shape.hasAttribute("tabindex")) shape.tabIndex = shape.ariaDisabled === "true" ? -1 : 0;
+}
+
+/**
+ * True if the key is being typed into a field or a dialog, or would press a focused link or button
  * that is not one of the game's controls.
  * @param {KeyboardEvent} event
  */
@@ -114,37 +185,4 @@ function summarise({ view }) {
     scores: new Map(bySeat.map(([seat, score]) => [Number(seat), score])),
     secondsLeft: typeof seconds_left === "number" ? seconds_left : undefined,
   };
-}
-
-/**
- * Updates `shown` to match `fresh`, changing only what differs. An element that stays keeps its
- * focus, its CSS transitions and any click that has begun on it.
- * @param {Element} shown
- * @param {Element} fresh
- */
-function patchChildren(shown, fresh) {
-  const [oldNodes, wanted] = [[...shown.childNodes], [...fresh.childNodes]];
-  for (const extra of oldNodes.slice(wanted.length)) extra.remove();
-  for (const [place, node] of wanted.entries()) {
-    const old = oldNodes[place];
-    if (!old) shown.append(node);
-    else if (old.nodeName !== node.nodeName || old.nodeName === "CANVAS") old.replaceWith(node);
-    else if (old instanceof Element) patch(/** @type {HTMLElement} */ (old), node);
-    else if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
-  }
-}
-
-/**
- * @param {HTMLElement} shown
- * @param {Node} node an element with the same tag
- */
-function patch(shown, node) {
-  const fresh = /** @type {Element} */ (node);
-  for (const name of shown.getAttributeNames()) {
-    if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
-  }
-  for (const { name, value } of fresh.attributes) {
-    if (shown.getAttribute(name) !== value) setAttribute(shown, name, value);
-  }
-  patchChildren(shown, fresh);
 }

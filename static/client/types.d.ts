@@ -8,6 +8,8 @@ export interface Player {
   seat: number;
   name: string;
   colour: string;
+  /** In a game with teams, the player's team, counted from 0. */
+  team?: number | null;
 }
 
 export interface TakenSeat extends Player {
@@ -44,27 +46,45 @@ export interface Room {
   watchers: string[];
 }
 
-export interface TurnFrame<View = unknown, Secret = unknown> {
+/** It stands for every action `NAME:VALUE` whose value fits. */
+export interface Offer {
+  name: string;
+  /** If it is set, the value is text of up to so many characters. */
+  limit?: number;
+  /** If it is set, the value is one whole number from each range, with commas between them. */
+  ranges?: [least: number, greatest: number, step: number][];
+  optional?: boolean;
+}
+
+/** What a seat may do. A frame has these only for a seated player, and only with `sends_legal`. */
+interface Allowed {
+  legal?: string[];
+  offers?: Offer[];
+  /** The plain actions that the seat may take without being waited for. */
+  optional?: string[];
+}
+
+export interface TurnFrame<View = unknown, Secret = unknown> extends Allowed {
   type: "frame";
   match: string;
   turn: number;
   view: View;
   waiting_on: number[];
   clocks: number[] | null;
-  legal?: string[];
+  /** The milliseconds that are left of the phase, if it has a deadline. */
+  deadline?: number;
+  /** The `turn` that the seat's last action for an offer led to. */
+  accepted?: number;
   secret?: Secret | null;
 }
 
-export interface TickFrame<View = unknown, Secret = unknown> {
+export interface TickFrame<View = unknown, Secret = unknown> extends Allowed {
   type: "frame";
   tick: number;
   view: View;
   /** For each seat, the number of its last input and the first tick that the input affected. */
   acks: [seat: number, seq: number, tick: number][];
-  /**
-   * `legal` and `secret` are sent only to a seated player, and only if the game has `own_frames`.
-   */
-  legal?: string[];
+  /** It is sent only to a seated player and, like `legal`, only if the game has `own_frames`. */
   secret?: Secret | null;
 }
 
@@ -75,6 +95,7 @@ export interface Standing {
   name: string;
   rank: number;
   score: number;
+  team?: number | null;
 }
 
 export interface Result {
@@ -113,6 +134,8 @@ export interface Stage {
    * countdown and while disconnected.
    */
   readonly active: boolean;
+  /** Whether a whole room is looking at this screen from afar. Nobody plays on it. */
+  readonly bigScreen: boolean;
   /** Looks up anyone who has had a seat in this match. */
   player(seat: number): Player;
   /** Sends an action, and returns its `seq` (0 in a turn game, or if it was not sent). */
@@ -120,6 +143,26 @@ export interface Stage {
   /** Adds a line to the event feed, which screen readers read out. */
   tell(text: string): void;
   play(sound: Sound): void;
+}
+
+/** The places between which an action moves, and what tells it from others between the same two. */
+export interface Move {
+  from: string;
+  to: string;
+  choice?: string;
+}
+
+/** The stage that the kit gives to `build`. */
+export interface KitStage extends Stage {
+  /** The renderer's own state. It starts empty, and lasts as long as the stage. */
+  // biome-ignore lint/suspicious/noExplicitAny: each renderer keeps values of its own types
+  readonly local: Record<string, any>;
+  /** Builds the newest frame again. The kit calls it after each event handler. */
+  redraw(): void;
+  /** The place that the player has chosen to move from. */
+  readonly selected: string | null;
+  /** The moves among which the player has to choose, after choosing two places. */
+  readonly choices: (Move & { action: string })[];
 }
 
 /** What the page shows beside the board. */
@@ -134,6 +177,8 @@ export interface Renderer<F = Frame> {
    * A replay's frames also have `ending`, the match's last view.
    */
   draw(frame: F): Summary;
+  /** Is told why the server refused a request. If it returns true, the page does not show that. */
+  refused?(reason: string): boolean;
   /** Stops every timer and listener. The page empties the element. */
   destroy(): void;
 }
@@ -230,6 +275,8 @@ export interface Game {
   words: Record<string, string>;
   title: string;
   fewest: number;
+  /** The number of teams. With 0 everybody plays alone, and with 1 all play together. */
+  teams: number;
   /** Each seat's colour, used until the server sends the player's own. */
   colours: string[];
   ticked: boolean;
@@ -247,6 +294,8 @@ export interface RoomSetup {
   /** Whether to sit down on arriving. */
   wantsSeat: boolean;
   reserved: boolean;
+  /** Whether people choose their teams here, which they cannot if the seats were given out. */
+  teamChoice: boolean;
   /** How long a first move may take before the match is called off, if there is a limit. */
   firstMoveMs: number | null;
   chatLimit: number;
@@ -270,6 +319,8 @@ export interface Clock {
 /** What the scoreboard shows for one player. */
 export interface ScoreboardEntry extends Player {
   own: boolean;
+  /** The player's team, if it has rivals. */
+  shownTeam?: number;
   note?: string;
   /** True if the player has left or has lost the connection. */
   absent?: boolean;

@@ -142,7 +142,9 @@ class TurnMatch(Match[TurnGame]):
         return Frame(encode_frame(public), own)
 
     def _own_frame(self, public: TurnFrame, seat: Seat) -> TurnFrame:
-        frame = replace(public, secret=self._secrets[seat], accepted=self._accepted.get(seat, UNSET))
+        frame = replace(
+            public, secret=self._secrets[seat], accepted=self._accepted.get(seat, UNSET)
+        )
         if self.rules.sends_legal:
             legal, optional = self._legal.get(seat, ()), self._optional.get(seat, ())
             frame.legal, frame.optional = actions.plain(legal), actions.plain(optional) or UNSET

@@ -3,6 +3,8 @@
 /** @import { Frame } from "../types.js" */
 
 const TURN_MS = 1200;
+const QUICK_MS = 200;
+const LONGEST_PAUSE_MS = 8000;
 // Longer gaps between animation frames are cut to this, so a hidden tab resumes where it was.
 const LONGEST_STALL_MS = 250;
 
@@ -19,10 +21,13 @@ export class Playback {
    * @param {(index: number, jumped: boolean) => void} changed called on each frame, start and stop
    */
   constructor(frames, tickRate, changed) {
+    let time = 0;
     /** When each frame is due, in milliseconds at normal speed. */
-    this.times = frames.map((frame, index) =>
-      tickRate && "tick" in frame ? (frame.tick * 1000) / tickRate : index * TURN_MS,
-    );
+    this.times = frames.map((frame, index) => {
+      if (tickRate && "tick" in frame) return (frame.tick * 1000) / tickRate;
+      if (index) time += timeShown(frames[index - 1], frame);
+      return time;
+    });
     this.last = frames.length - 1;
     this.#changed = changed;
   }
@@ -73,4 +78,21 @@ export class Playback {
     cancelAnimationFrame(this.#request);
     this.#request = 0;
   }
+}
+
+/**
+ * How long a turn-based frame is shown. A pause lasts as long as it did in the match. In a phase,
+ * moves that change nothing in the view pass quickly, as thirty people may each make one.
+ * @param {Frame} frame
+ * @param {Frame} next
+ */
+function timeShown(frame, next) {
+  if (!("turn" in frame && "turn" in next) || frame.deadline === undefined) return TURN_MS;
+  if (frame.waiting_on.length) {
+    return JSON.stringify(frame.view) === JSON.stringify(next.view) ? QUICK_MS : TURN_MS;
+  }
+  // An optional action makes a frame in the middle of a pause.
+  const rest = next.waiting_on.length ? 0 : (next.deadline ?? 0);
+  const length = rest < frame.deadline ? frame.deadline - rest : frame.deadline;
+  return Math.max(QUICK_MS, Math.min(length, LONGEST_PAUSE_MS));
 }

@@ -5,6 +5,7 @@ import { GameView } from "../shared/game-view.js";
 import { Match } from "../shared/match.js";
 import { Scoreboard } from "../shared/scoreboard.js";
 import { Sounds } from "../shared/sounds.js";
+import { withTeam } from "../shared/teams.js";
 import { showTimeLeft } from "../shared/time.js";
 import { ReplayFeed } from "./feed.js";
 
@@ -63,7 +64,7 @@ export class ReplayView {
     this.#draw(index);
     this.#feed.showUpTo(index);
     this.#scoreboard.show(this.#entries());
-    showTimeLeft(this.#match.summary.secondsLeft);
+    showTimeLeft(this.#match.timeLeft(false));
   }
 
   /**
@@ -98,7 +99,7 @@ export class ReplayView {
     const entries = [...match.players.values()]
       .filter(({ seat }) => !game.dropIn || !summary.scores.size || summary.scores.has(seat))
       .map((player) => ({
-        ...player,
+        ...withTeam(player, game),
         own: player.seat === match.seat,
         score: summary.scores.get(player.seat),
         note: departures[player.seat],

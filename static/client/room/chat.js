@@ -1,15 +1,13 @@
 // Shows a room's chat, and lets the reader mute or remove a speaker.
 
 import { byId, dialog, element, setText } from "../shared/dom.js";
-import { storage } from "../shared/storage.js";
+import { mutedPeople, onMutesChange, setMuted } from "../shared/mutes.js";
 import { gettext } from "../shared/text.js";
 import { Feed } from "./feed.js";
 
 /** @import { OwnerControls } from "./owner-controls.js" */
 /** @import { ChatMessage } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
-
-const MUTED_PEOPLE_KEY = "playhall.muted-people";
 
 export class Chat {
   #state;
@@ -32,9 +30,9 @@ export class Chat {
       this.#toggle.ariaExpanded = String(this.#toggle.ariaExpanded !== "true");
       this.#toggle.classList.remove("unread");
     });
-    byId("speaker-mute").addEventListener("click", () => this.#mute(this.#chosen, true));
+    byId("speaker-mute").addEventListener("click", () => setMuted(this.#chosen, true));
     byId("speaker-remove").addEventListener("click", () => owner.askToRemove(this.#chosen));
-    addEventListener("storage", () => this.#hideMuted());
+    onMutesChange(() => this.showMutes());
   }
 
   /** @param {ChatMessage} message */
@@ -47,7 +45,7 @@ export class Chat {
       element("bdi", { class: "words" }, text),
     );
     if (!own) line.dataset.speaker = name;
-    this.#hideMuted();
+    this.showMutes();
     if (!own && !line.hidden && this.#toggle.ariaExpanded !== "true") {
       this.#toggle.classList.add("unread");
     }
@@ -72,22 +70,15 @@ export class Chat {
     return button;
   }
 
-  /**
-   * @param {string} name
-   * @param {boolean} muted
-   */
-  #mute(name, muted) {
-    setMuted(name, muted);
-    this.#hideMuted();
-  }
-
-  #hideMuted() {
+  /** Hides the lines of muted people, and offers to unmute those who speak or sit here. */
+  showMutes() {
     const muted = mutedPeople();
     for (const line of this.#log.querySelectorAll("p")) {
       line.hidden = line.dataset.speaker !== undefined && muted.has(line.dataset.speaker);
     }
     const list = byId("chat-muted");
-    const names = [...this.#speakers.keys()].filter((name) => muted.has(name));
+    const seated = this.#state.room.seats.map(({ name }) => name);
+    const names = [...new Set([...this.#speakers.keys(), ...seated])].filter((n) => muted.has(n));
     if (list.dataset.names === names.join("\n")) return;
     list.dataset.names = names.join("\n");
     list.replaceChildren(...names.map((name) => this.#unmuteButton(name)));
@@ -97,7 +88,7 @@ export class Chat {
   #unmuteButton(name) {
     const button = element("button", {}, gettext("Unmute %(name)s", { name }));
     button.addEventListener("click", () => {
-      this.#mute(name, false);
+      setMuted(name, false);
       this.#log.focus();
     });
     return button;
@@ -107,23 +98,4 @@ export class Chat {
 function asideMark() {
   const title = gettext("Said by a spectator. The players do not see it.");
   return element("span", { class: "aside-mark", title }, gettext("aside"));
-}
-
-/**
- * Reads the names from storage each time, because another tab may have changed them. They are
- * stored one to a line, since no name contains a line break.
- */
-function mutedPeople() {
-  return new Set(storage().getItem(MUTED_PEOPLE_KEY)?.split("\n"));
-}
-
-/**
- * @param {string} name
- * @param {boolean} muted
- */
-function setMuted(name, muted) {
-  const names = mutedPeople();
-  if (muted) names.add(name);
-  else names.delete(name);
-  storage().setItem(MUTED_PEOPLE_KEY, [...names].join("\n"));
 }

@@ -36,7 +36,7 @@ export function showFrame(state) {
   const prefix = ownTurn ? gettext("Your turn") : starting ? gettext("Get ready") : "";
   const title = prefix ? `● ${prefix} · ${plainTitle}` : plainTitle;
   if (document.title !== title) document.title = title;
-  showTimeLeft(state.running ? match.summary.secondsLeft : undefined);
+  showTimeLeft(state.running ? match.timeLeft(state.ticking) : undefined);
 }
 
 /**

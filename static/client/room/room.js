@@ -17,6 +17,7 @@ import { controls, fetchRatingChange, showFrame, showRoom } from "./panels.js";
 import { setUpProjector } from "./projector.js";
 import { ownerChanges, podium, resultHeading, resultReason, roomChanges } from "./sentences.js";
 import { RoomState } from "./state.js";
+import { TeamChoice } from "./team-choice.js";
 
 /** @import { ErrorMessage, Frame, Result, Room, RoomMessage, RoomSetup } from "../types.js" */
 
@@ -40,6 +41,7 @@ const sounds = new Sounds(byId("mute"));
 const resignation = dialog("resignation");
 const held = new HeldControls();
 const owner = new OwnerControls(state, request);
+const teamChoice = setup.teamChoice ? new TeamChoice(state, owner, request) : null;
 const chat = new Chat(state, owner);
 const chatInput = setup.watching ? null : new ChatInput(state, send, setup.chatLimit);
 const eventMatch = setup.event && new EventMatch(state, setup.event.returnTo);
@@ -63,7 +65,13 @@ let afterLeaving = null;
 
 setUpDialogs();
 setUpInvitations();
-if (setup.watching) setUpProjector(state, show);
+if (setup.watching) {
+  setUpProjector(state, () => {
+    gameView.setBigScreen(state.projecting);
+    draw();
+    show();
+  });
+}
 for (const link of [...controls("again"), ...controls("hall")]) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return; // The link opens in another tab.
@@ -123,6 +131,7 @@ function act(action) {
   if (!state.active || !frame) return 0;
   if ("tick" in frame) return connection.send({ type: "act", action, seq: seq + 1 }) ? ++seq : 0;
   connection.send({ type: "act", action, turn: frame.turn, match: frame.match });
+  state.noteAction(action, frame);
   return 0;
 }
 
@@ -162,7 +171,9 @@ function receive(message) {
 function refused(error) {
   if (chatInput?.showError(error)) return;
   seekingSeat = false;
-  if (!TOO_LATE.includes(error.key ?? "") && !owner.showError(error)) toast(messageText(error));
+  state.noteRefusal();
+  const shown = gameView.refused(messageText(error)) || TOO_LATE.includes(error.key ?? "");
+  if (!shown && !owner.showError(error)) toast(messageText(error));
   draw(); // Drawing again resets a renderer that is waiting for the answer to a move.
 }
 
@@ -302,6 +313,8 @@ function show() {
   const focused = document.activeElement;
   showRoom(state, matchPage);
   owner.show();
+  teamChoice?.show();
+  chat.showMutes();
   showCloseReason(connection, state);
   eventMatch?.show(connection.stoppedBy === REPLACED);
   // If the focused button has just disappeared, a keyboard user would be sent to the top of the

@@ -1,5 +1,6 @@
 // Works out who is listed on a room's scoreboard, and what it says about each of them.
 
+import { teamLetter, withTeam } from "../shared/teams.js";
 import { gettext } from "../shared/text.js";
 
 /** @import { Reason, ScoreboardEntry, TakenSeat } from "../types.js" */
@@ -20,9 +21,9 @@ export function scoreboardEntries(state) {
  * @param {RoomState} state
  * @returns {ScoreboardEntry[]}
  */
-export function seatEntries({ room, ownSeat, running }) {
+export function seatEntries({ room, game, ownSeat, running }) {
   return room.seats.map((seat) => ({
-    ...seat,
+    ...withTeam(seat, game),
     own: seat === ownSeat,
     ...(room.reserved ? arrivalNote(seat) : presenceNote(seat, running)),
   }));
@@ -34,7 +35,7 @@ function duringMatch({ room, match, game, live, ticking }) {
   const entries = players.map((player) => {
     const taken = room.seats.find(({ seat }) => seat === player.seat);
     return {
-      ...player,
+      ...withTeam(player, game),
       ...presenceNote(taken, true),
       ...(taken && !taken.playing && live && { note: gettext("out"), absent: true }),
       own: player.seat === match.seat,
@@ -57,10 +58,15 @@ function afterMatch(state, match) {
   const played = standings.map((standing) => {
     const taken = state.room.seats.find(({ name }) => name === standing.name);
     const presence = presenceNote(taken, state.running);
+    if (typeof taken?.team === "number" && taken.team !== standing.team) {
+      const moved = gettext("now in %(letter)s", { letter: teamLetter(taken.team) });
+      presence.note = [moved, presence.note].filter(Boolean).join(" · ");
+    }
     const reason = !state.game.dropIn && left.find(({ seat }) => seat === standing.seat)?.reason;
     return {
       ...match.player(standing.seat),
-      ...standing,
+      ...withTeam(standing, state.game),
+      ...(state.game.teams === 1 && { rank: undefined }),
       ...presence,
       ...(reason && {
         note: [departureNote(reason), presence.note].filter(Boolean).join(" · "),
@@ -87,6 +93,7 @@ function arrivalNote({ connected }) {
 /**
  * @param {TakenSeat | undefined} seat
  * @param {boolean} running whether a match is on
+ * @returns {{ note?: string, absent?: boolean }}
  */
 function presenceNote(seat, running) {
   if (!seat) return { note: gettext("left"), absent: true };

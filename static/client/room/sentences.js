@@ -1,5 +1,6 @@
 // The sentences that describe a room's status, its changes and a match's result.
 
+import { teamLetter } from "../shared/teams.js";
 import { gettext, messageText, ngettext } from "../shared/text.js";
 
 /** @import { Result, Room } from "../types.js" */
@@ -24,6 +25,9 @@ export function statusText(state) {
   if (room.phase === "countdown") return gettext("Get ready…");
   if (!state.running) return waitingText(state);
   if (state.ownTurn) return gettext("Your turn");
+  if (match.deadline !== undefined && !match.deciding.length) {
+    return gettext("Play goes on in a moment");
+  }
   const deciding = names(match.deciding.map((seat) => match.player(seat)));
   if (ownSeat?.playing) {
     return deciding ? gettext("Waiting for %(names)s", { names: deciding }) : gettext("Playing");
@@ -47,6 +51,7 @@ function waitingText(state) {
     const awaited = room.seats.filter((seat) => !seat.connected);
     return gettext("Waiting for %(names)s to arrive", { names: names(awaited) });
   }
+  if (state.uneven) return gettext("The teams are uneven");
   if (room.held && (!ownSeat || ownSeat.ready || game.dropIn)) {
     return isOwner
       ? gettext("You are holding the start")
@@ -156,10 +161,12 @@ export function* ownerChanges(before, { room, name: ownName, ownSeat, watching, 
  * @param {boolean} dropIn
  */
 export function* roomChanges(before, after, dropIn) {
-  for (const { name, connected, ready, playing } of after.seats) {
+  for (const { name, team, connected, ready, playing } of after.seats) {
     const was = before.seats.find((seat) => seat.name === name);
     if (!was) {
       if (!dropIn) yield gettext("%(name)s sat down.", { name });
+    } else if (typeof team === "number" && team !== was.team && after.phase === "waiting") {
+      yield gettext("%(name)s joined team %(letter)s.", { name, letter: teamLetter(team) });
     } else if (was.connected && !connected) {
       yield gettext("%(name)s lost the connection.", { name });
     } else if (!was.connected && connected) {
@@ -186,9 +193,22 @@ export function* roomChanges(before, after, dropIn) {
 export function resultHeading({ reason, standings }, seat) {
   const winners = standings.filter(({ rank }) => rank === 1);
   if (reason === "aborted") return { heading: gettext("Match stopped"), won: false };
+  const won = winners.some((winner) => winner.seat === seat);
+  if (standings.every(({ team }) => team === 0)) {
+    if (!winners.length) return { heading: gettext("The game won"), won };
+    return { heading: won ? gettext("You won together!") : gettext("Won together"), won };
+  }
   if (standings.length === 1) return { heading: gettext("Round over"), won: false };
   if (winners.length === standings.length) return { heading: gettext("It’s a draw"), won: false };
-  const won = winners.some((winner) => winner.seat === seat);
+  const teams = new Set(winners.flatMap(({ team }) => (team == null ? [] : teamLetter(team))));
+  if (teams.size) {
+    const heading = won
+      ? ngettext("Your team won!", "Your team shares the win!", teams.size)
+      : ngettext("Team %(letters)s won", "Teams %(letters)s share the win", teams.size, {
+          letters: lists.format(teams),
+        });
+    return { heading, won };
+  }
   const heading = won
     ? ngettext("You won!", "You share the win!", winners.length)
     : ngettext("%(names)s won", "%(names)s share the win", winners.length, {

@@ -1,6 +1,7 @@
 // The room page's state: what the server has said about the room, and what follows from that.
 
 import { Match } from "../shared/match.js";
+import { areEvenTeams } from "../shared/teams.js";
 
 /** @import { Frame, Result, Room, RoomSetup, TurnFrame } from "../types.js" */
 
@@ -22,6 +23,8 @@ export class RoomState {
   showingLastRound = false;
   /** Whether the user has yet to move in this match, as far as this page knows. */
   #yetToMove = false;
+  /** The turn at which this page sent the first move, until it is answered. @type {number | null} */
+  #moveSentAt = null;
   /** @type {Room} */
   room = {
     type: "room",
@@ -47,11 +50,12 @@ export class RoomState {
   };
 
   /** @param {RoomSetup} setup */
-  constructor({ game, watching, reserved, firstMoveMs, event }) {
+  constructor({ game, watching, reserved, teamChoice, firstMoveMs, event }) {
     this.inEvent = event !== null;
     this.room.reserved = reserved;
     this.game = game;
     this.watching = watching;
+    this.teamChoice = teamChoice;
     this.firstMoveMs = firstMoveMs;
     this.match = new Match(game, null, {});
   }
@@ -94,15 +98,37 @@ export class RoomState {
   }
 
   /**
-   * Each move adds one to `turn`, also when several seats decide at once.
+   * A frame does not say who has moved, and `turn` also counts optional actions and deadlines. The
+   * user has moved if this page has sent a move, or if a wait that had no deadline is over.
    * @param {TurnFrame} frame
    */
   #noteFirstMove({ turn, waiting_on }) {
-    const { frame: before, deciding, seat, players } = this.match;
-    if (!before) this.#yetToMove = turn < players.size;
-    else if ("turn" in before && seat !== null && deciding.includes(seat)) {
-      this.#yetToMove &&= waiting_on.includes(seat) && turn < before.turn + deciding.length;
+    const { frame: before, deciding, deadline, seat, players } = this.match;
+    if (!before) {
+      this.#yetToMove = turn < players.size;
+      this.#moveSentAt = null;
+    } else if (this.#moveSentAt !== null && turn > this.#moveSentAt) {
+      this.#yetToMove = false;
+      this.#moveSentAt = null;
+    } else if (seat !== null && deciding.includes(seat) && deadline === undefined) {
+      this.#yetToMove &&= waiting_on.includes(seat);
     }
+  }
+
+  /**
+   * Notes that the user has sent an action in a turn-based game.
+   * @param {string} action
+   * @param {TurnFrame} frame the frame that it answers
+   */
+  noteAction(action, { turn, legal, optional, offers }) {
+    const offer = offers?.find(({ name }) => action.startsWith(`${name}:`));
+    const isOptional = !legal?.includes(action) && (optional?.includes(action) || offer?.optional);
+    if (this.#yetToMove && this.ownTurn && !isOptional) this.#moveSentAt = turn;
+  }
+
+  /** Notes that the server has refused a request. If that was the first move, it is still due. */
+  noteRefusal() {
+    this.#moveSentAt = null;
   }
 
   /**
@@ -216,7 +242,8 @@ export class RoomState {
 
   /** Whether the match will be called off unless the user moves soon. */
   get firstMoveDue() {
-    return this.firstMoveMs !== null && this.ownTurn && this.#yetToMove;
+    const timed = this.firstMoveMs !== null && this.match.deadline === undefined;
+    return timed && this.ownTurn && this.#yetToMove;
   }
 
   /** The seats whose players would have to stand up if the owner started the match now. */
@@ -224,6 +251,26 @@ export class RoomState {
     const { ownSeat, game } = this;
     const staying = this.room.seats.filter((seat) => seat.ready || game.dropIn || seat === ownSeat);
     return this.room.seats.filter((seat) => !seat.connected || !staying.includes(seat));
+  }
+
+  /** Whether enough people sit for a match, which cannot start until somebody changes teams. */
+  get uneven() {
+    const { room, game } = this;
+    const enough = room.seats.length >= game.fewest;
+    return this.teamChoice && !this.running && enough && !areEvenTeams(room.seats, game.teams);
+  }
+
+  /**
+   * The seat that the user would take to join a team: a free one, or else a bot's.
+   * @param {number} team
+   */
+  seatIn(team) {
+    const { room, game, ownSeat } = this;
+    const mayChoose = ownSeat ? this.reachable && !this.running : this.controls.sit;
+    if (!this.teamChoice || !mayChoose || ownSeat?.team === team) return undefined;
+    const seats = [...Array(room.capacity).keys()].filter((seat) => seat % game.teams === team);
+    const free = seats.find((seat) => !room.seats.some((taken) => taken.seat === seat));
+    return free ?? room.seats.find((taken) => taken.bot && taken.team === team)?.seat;
   }
 
   get full() {
@@ -247,7 +294,8 @@ export class RoomState {
     }
     const { unready } = this;
     const ready = room.seats.filter((seat) => !unready.includes(seat));
-    const enough = ready.length >= this.game.fewest && ready.some((seat) => !seat.bot);
+    const even = !this.teamChoice || areEvenTeams(ready, this.game.teams);
+    const enough = even && ready.length >= this.game.fewest && ready.some((seat) => !seat.bot);
     return {
       sit: vacancy && !ownSeat && maySit,
       enter: vacancy && !ownSeat && !maySit && !room.locked,

@@ -1,15 +1,18 @@
-// The renderer for a game that has none. It shows the view as data, with a button for each legal
-// action.
+// The renderer for a game that has none. It shows the view as data, with a button for each
+// action and a form for each offer.
 
 import { element, renderer } from "../kit.js";
 import { gettext } from "./text.js";
+
+/** @import { Offer } from "../types.js" */
 
 /** @type {Record<string, string>} */
 const KEYS = { up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight" };
 // A row of a board has no lower-case letters except o and x, so words are not mistaken for one.
 const BOARD_ROW = /^[^a-np-wyz]{3,}$/;
 
-export const mount = renderer(({ view, secret, legal = [] }, { seat }) => {
+export const mount = renderer((frame, { seat }) => {
+  const { view, secret, legal = [], offers = [], optional = [] } = frame;
   const facts = element("div", { class: "facts", tabindex: "0" }, show(view));
   if (secret) {
     const heading = element("h2", { class: "eyebrow" }, gettext("Hidden from the others"));
@@ -21,14 +24,36 @@ export const mount = renderer(({ view, secret, legal = [] }, { seat }) => {
       element("p", { class: "muted" }, gettext("Your seat is number %(seat)s.", { seat })),
     );
   }
-  const group = { class: "actions", role: "group", "aria-label": gettext("Actions") };
+  const moves = [...offers.filter((offer) => !offer.optional).map(form), ...legal.map(button)];
+  const extras = [...offers.filter((offer) => offer.optional).map(form), ...optional.map(button)];
   return element(
     "div",
     { class: "default-renderer" },
     facts,
-    element("div", group, ...legal.map(button)),
+    group("actions", gettext("Actions"), moves),
+    extras.length ? group("actions optional", gettext("Optional actions"), extras) : "",
   );
 });
+
+/**
+ * @param {string} classes
+ * @param {string} label
+ * @param {Node[]} controls
+ */
+function group(classes, label, controls) {
+  return element("div", { class: classes, role: "group", "aria-label": label }, ...controls);
+}
+
+/** @param {Offer} offer */
+function form({ name, limit, ranges }) {
+  const action = readable(name);
+  const hints = ranges?.map(([least, most]) => gettext("%(least)s to %(most)s", { least, most }));
+  const fields = (hints ?? [gettext("Up to %(limit)s characters", { limit: limit ?? 0 })]).map(
+    (hint) => element("input", { placeholder: hint, "aria-label": `${action}: ${hint}` }),
+  );
+  const send = element("button", { class: "button" }, action);
+  return element("form", { "data-offer": name }, ...fields, send);
+}
 
 /** @param {string} action */
 function button(action) {
@@ -44,7 +69,7 @@ function show(value) {
   if (Array.isArray(value)) return showList(value);
   if (isSimple(value)) {
     const lines = String(value).includes("\n");
-    return element(lines ? "pre" : "span", { class: "value" }, text(value));
+    return element(lines ? "pre" : "bdi", { class: "value" }, text(value));
   }
   const rows = Object.entries(/** @type {object} */ (value)).flatMap(([name, each]) => [
     element("dt", {}, readable(name)),

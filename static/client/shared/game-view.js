@@ -1,5 +1,6 @@
-// Runs a game's renderer in an element. It mounts a new renderer when the match or the seat
-// changes, or when a frame is older than the last one, so a renderer only ever moves forwards.
+// Runs a game's renderer in an element. It mounts a new renderer when the match, the seat or the
+// kind of screen changes, or when a frame is older than the last one, so a renderer only ever moves
+// forwards.
 
 /** @import { Frame, GameModule, Renderer, Stage, Summary } from "../types.js" */
 /** @import { Match } from "./match.js" */
@@ -10,6 +11,7 @@ export class GameView {
   #element;
   #game;
   #services;
+  #bigScreen;
   /** @type {{ renderer: Renderer, match: Match, seat: number | null, step: number } | null} */
   #mounted = null;
 
@@ -17,11 +19,19 @@ export class GameView {
    * @param {HTMLElement} element
    * @param {GameModule} game
    * @param {Services} services
+   * @param {{ bigScreen?: boolean }} [options]
    */
-  constructor(element, game, services) {
+  constructor(element, game, services, { bigScreen = false } = {}) {
     this.#element = element;
     this.#game = game;
     this.#services = services;
+    this.#bigScreen = bigScreen;
+  }
+
+  /** @param {boolean} on the value of `stage.bigScreen`, from the next `draw` */
+  setBigScreen(on) {
+    if (on !== this.#bigScreen) this.clear();
+    this.#bigScreen = on;
   }
 
   /**
@@ -39,6 +49,14 @@ export class GameView {
     return this.#mounted.renderer.draw(frame);
   }
 
+  /**
+   * @param {string} reason why the server refused a request
+   * @returns whether the renderer shows the reason
+   */
+  refused(reason) {
+    return Boolean(this.#mounted?.renderer.refused?.(reason));
+  }
+
   clear() {
     this.#mounted?.renderer.destroy();
     this.#mounted = null;
@@ -52,6 +70,7 @@ export class GameView {
       element: this.#element,
       options: match.options,
       seat: match.seat,
+      bigScreen: this.#bigScreen,
       get active() {
         return services.active;
       },

@@ -4,6 +4,9 @@ import { gettext } from "./text.js";
 
 /** @import { Clock, Frame, Game, Options, Player, RatingChange, Result, Summary } from "../types.js" */
 
+// A clock that showed for a shorter pause, as after each trick, would only flicker.
+const BRIEF_PAUSE_MS = 3000;
+
 export class Match {
   /** The seat whose side is shown, or null for a spectator. @type {number | null} */
   seat = null;
@@ -19,6 +22,8 @@ export class Match {
   result = null;
   /** What the result did to the reader's rating. @type {RatingChange | null} */
   ratingChange = null;
+  /** Whether the present phase's deadline is shown. */
+  #showsDeadline = false;
 
   /**
    * @param {Game} game
@@ -39,18 +44,34 @@ export class Match {
     const known = this.players.get(seat);
     if (known) return known;
     const name = gettext("Player %(number)s", { number: seat + 1 });
-    return { seat, name, colour: this.game.colours[seat % this.game.colours.length] };
+    return {
+      seat,
+      name,
+      colour: this.game.colours[seat % this.game.colours.length],
+      ...this.#team(seat),
+    };
   }
 
   /** @param {Player[]} players */
   addPlayers(players) {
-    for (const { seat, name, colour } of players) this.players.set(seat, { seat, name, colour });
+    for (const { seat, name, colour } of players) {
+      this.players.set(seat, { seat, name, colour, ...this.#team(seat) });
+    }
+  }
+
+  /** @param {number} seat */
+  #team(seat) {
+    return this.game.teams ? { team: seat % this.game.teams } : {};
   }
 
   /** @param {Frame} frame */
   setFrame(frame) {
     this.frame = frame;
     this.frameAt = performance.now();
+    const { deadline } = this;
+    this.#showsDeadline =
+      deadline !== undefined &&
+      (this.#showsDeadline || this.deciding.length > 0 || deadline >= BRIEF_PAUSE_MS);
   }
 
   /**
@@ -74,20 +95,42 @@ export class Match {
     if (result.view && JSON.stringify(result.view) !== JSON.stringify(this.frame?.view)) {
       this.setView(result.view);
     } else if (this.frame && "turn" in this.frame) {
-      this.frame = { ...this.frame, waiting_on: [], legal: [] };
+      const nothing = { legal: [], offers: [], optional: [], deadline: undefined };
+      this.frame = { ...this.frame, waiting_on: [], ...nothing };
     }
   }
 
   /**
-   * Subtracts the time since the newest frame from the running clocks, so that they show the right
-   * time while they are stopped.
+   * Subtracts the time since the newest frame from the running clocks and the deadline, so that
+   * they show the right time while they are stopped.
    */
   stopClocks() {
-    const { frame, deciding } = this;
-    if (!frame || !("turn" in frame) || !frame.clocks) return;
+    const { frame, deciding, deadline } = this;
+    if (!frame || !("turn" in frame)) return;
     const used = performance.now() - this.frameAt;
-    const clocks = frame.clocks.map((left, seat) => (deciding.includes(seat) ? left - used : left));
-    this.setFrame({ ...frame, clocks });
+    const clocks = frame.clocks?.map((left, seat) =>
+      deciding.includes(seat) ? left - used : left,
+    );
+    this.setFrame({ ...frame, clocks: clocks ?? null, deadline: deadline && deadline - used });
+  }
+
+  /** The milliseconds that the phase had left at the newest frame, if it has a deadline. */
+  get deadline() {
+    return this.frame && "turn" in this.frame ? this.frame.deadline : undefined;
+  }
+
+  /**
+   * The time that is left of the phase, or else the time that the renderer reports.
+   * @param {boolean} live whether time is passing in the match
+   * @returns {Clock | undefined}
+   */
+  timeLeft(live) {
+    const { deadline, summary } = this;
+    if (deadline !== undefined && this.#showsDeadline) {
+      return { left: deadline, since: live ? this.frameAt : null };
+    }
+    const seconds = summary.secondsLeft;
+    return seconds === undefined ? undefined : { left: 1000 * seconds, since: null };
   }
 
   /** The seats that must move now. */

@@ -1,8 +1,9 @@
 // A list of players with their colours, scores and running clocks.
 
 import { element, setText } from "./dom.js";
+import { teamLetter } from "./teams.js";
 import { gettext } from "./text.js";
-import { showSeconds } from "./time.js";
+import { secondsOn, showSeconds } from "./time.js";
 
 /** @import { ScoreboardEntry } from "../types.js" */
 
@@ -43,6 +44,7 @@ class Row {
   /** @type {ScoreboardEntry | undefined} */
   #entry;
   #rank = element("span", { class: "rank" });
+  #team = element("span", { class: "team", role: "img" });
   #name = element("bdi", { class: "name" });
   #note = element("span", { class: "note" });
   #turn = element("span", { class: "visually-hidden" });
@@ -57,7 +59,7 @@ class Row {
   constructor(list, remove) {
     const who = element("span", { class: "who" }, this.#name, this.#note, this.#turn);
     const swatch = element("span", { class: "swatch" });
-    this.item = element("li", {}, this.#rank, swatch, who, this.#clock, this.#score);
+    this.item = element("li", {}, this.#rank, swatch, this.#team, who, this.#clock, this.#score);
     list.append(this.item);
     if (!remove) return;
     this.item.append(this.#remove);
@@ -78,6 +80,10 @@ class Row {
     this.item.classList.toggle("first", entry.rank === 1);
     setText(this.#rank, String(entry.rank ?? ""));
     setText(this.#name, entry.name);
+    const letter = entry.shownTeam === undefined ? "" : teamLetter(entry.shownTeam);
+    setText(this.#team, letter);
+    this.#team.ariaLabel = this.#team.title = gettext("Team %(letter)s", { letter });
+    this.#team.classList.toggle("odd", (entry.shownTeam ?? 0) % 2 === 1);
     setText(this.#note, [entry.own && gettext("you"), entry.note].filter(Boolean).join(" · "));
     setText(this.#turn, entry.deciding ? gettext("to move") : "");
     setText(this.#score, String(entry.score ?? ""));
@@ -89,7 +95,6 @@ class Row {
   showClock() {
     const clock = this.#entry?.clock;
     if (!clock) return setText(this.#clock, "");
-    const used = clock.since === null ? 0 : performance.now() - clock.since;
-    showSeconds(this.#clock, (clock.left - used) / 1000);
+    showSeconds(this.#clock, secondsOn(clock));
   }
 }

@@ -2,7 +2,10 @@
 
 import { byId, setText } from "./dom.js";
 
+/** @import { Clock } from "../types.js" */
+
 const LOW_SECONDS = 10;
+let timeLeftTimer = 0;
 
 /** @param {number} seconds */
 export function minutesAndSeconds(seconds) {
@@ -19,9 +22,19 @@ export function showSeconds(clock, seconds) {
   clock.classList.toggle("low", seconds <= LOW_SECONDS);
 }
 
-/** @param {number | undefined} seconds left in the match, if it has a fixed length */
-export function showTimeLeft(seconds) {
-  const clock = byId("time-left");
-  clock.hidden = seconds === undefined;
-  if (seconds !== undefined) showSeconds(clock, seconds);
+/** @param {Clock} clock */
+export function secondsOn({ left, since }) {
+  return (left - (since === null ? 0 : performance.now() - since)) / 1000;
+}
+
+/** @param {Clock | undefined} clock the time left of the match or its phase, which counts down */
+export function showTimeLeft(clock) {
+  const shown = byId("time-left");
+  clearTimeout(timeLeftTimer);
+  shown.hidden = !clock;
+  if (!clock) return;
+  const seconds = secondsOn(clock);
+  showSeconds(shown, seconds);
+  if (clock.since === null || seconds <= 0) return;
+  timeLeftTimer = setTimeout(() => showTimeLeft(clock), 1000 * (seconds % 1));
 }
