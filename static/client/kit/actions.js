@@ -7,6 +7,7 @@ export class Actions {
   frame = { type: "frame", tick: 0, view: null, acks: [] };
   /** The legal actions, if the game does not send them and its renderer lists them. @type {string[] | undefined} */
   listedByRenderer;
+  lastSent = "";
   /** What has been sent since the server last answered. @type {"move" | "optional" | null} */
   #sent = null;
   #stage;
@@ -64,6 +65,7 @@ export class Actions {
    */
   send(action, control) {
     this.#stage.act(action);
+    this.lastSent = action;
     if ("turn" in this.frame) this.#sent = this.#isOptional(action, control) ? "optional" : "move";
   }
 

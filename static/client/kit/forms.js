@@ -64,7 +64,9 @@ export class Forms {
     const form = sent && formIn(this.#root, sent.name);
     this.#sent = null;
     if (!sent || !form) return false;
-    if ("tick" in this.#actions.frame) setValues(form, sent.values);
+    if (!sent.waiting && !this.#actions.lastSent.startsWith(`${sent.name}:`)) return false;
+    const untouched = fieldsOf(form).every((field) => field.value === field.defaultValue);
+    if ("tick" in this.#actions.frame && untouched) setValues(form, sent.values);
     this.#refusals.set(sent.name, reason);
     return true;
   }
