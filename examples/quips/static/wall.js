@@ -1,0 +1,36 @@
+// Lays out the answers. On the big screen they share the space, and each is as large as fits.
+
+import { element } from "/static/client/kit.js";
+
+const LONGEST_UNBROKEN_EM = 9;
+const ruler = /** @type {CanvasRenderingContext2D} */ (element("canvas").getContext("2d"));
+ruler.font = "700 100px system-ui, sans-serif";
+
+/**
+ * @param {string} key a new key makes the list arrive anew
+ * @param {Element[]} answers
+ */
+export function wall(key, answers) {
+  const columns = Math.ceil(Math.sqrt(answers.length / 1.2));
+  const style = `--columns: ${columns}; --rows: ${Math.ceil(answers.length / columns)}`;
+  const list = { class: "wall", style, tabindex: "0", "aria-label": "Answers", "data-key": key };
+  for (const [place, answer] of answers.entries()) {
+    /** @type {HTMLElement} */ (answer).style.setProperty(
+      "--place",
+      String(place / answers.length),
+    );
+  }
+  return element("ol", list, ...answers);
+}
+
+/**
+ * Gives the style sheet the width of the text and of its longest word, in em.
+ * @param {Element} text
+ */
+export function fitted(text) {
+  const width = (/** @type {string} */ part) => ruler.measureText(part).width / 100;
+  const all = text.textContent ?? "";
+  const word = Math.min(LONGEST_UNBROKEN_EM, Math.max(...all.split(" ").map(width)));
+  const style = `--all: ${Math.max(1, width(all))}; --word: ${word}`;
+  return element("span", { class: "words", style }, text);
+}
