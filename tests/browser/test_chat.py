@@ -85,7 +85,7 @@ def test_a_message_that_is_refused_is_explained_and_given_back(visitors):
     link.silence()
     for code, told in (("muted", "has muted you"), ("chat_off", "turned off")):
         ada.say(code)
-        link.deliver({"type": "error", "code": code, "message": ""})
+        link.deliver({"type": "error", "code": code, "message": "Chat is turned off."})
         expect(refusal(ada)).to_contain_text(told)
     ada.say("into the void")
     link.cut()

@@ -18,6 +18,7 @@ export interface EventRoom {
   room: number;
   socket: string | null;
   players: string[];
+  teams: (number | null)[] | null;
   stage: "waiting" | "playing" | "ended";
   match: string | null;
   reason: string | null;

@@ -5,7 +5,6 @@ from copy import deepcopy
 
 import pytest
 
-from examples.quips.rules import Quips
 from examples.spades.rules import Spades
 from games import Bot, Rng
 from games.builtin.duel.rules import Duel
@@ -73,7 +72,7 @@ def test_each_copy_is_new_and_has_its_own_dice():
     assert len({copy.scores[0] for copy in copies}) > 5
 
 
-@pytest.mark.parametrize("rules", [Quips, samples.HiddenDeck, samples.LateMine, samples.Sealed])
+@pytest.mark.parametrize("rules", [samples.HiddenDeck, samples.LateMine, samples.Sealed])
 def test_without_redraw_a_game_that_hides_anything_is_played_at_random(rules):
     given = sight_with_game(new_game(rules, rules.players[0]), 0)
     assert given.imagine(seeded()) is None

@@ -197,8 +197,9 @@ def test_only_the_watch_page_asks_for_a_socket_that_just_watches(client, player,
 def test_the_menu_leads_to_ones_own_pages_and_asks_a_guest_for_a_password(player):
     hall = player.get("/")
     assert {"/leaderboard/", "/players/ada/", "/accounts/"} <= set(links(hall))
-    assert "Set a password" not in words(hall)
-    player.force_login(User.objects.create_user("bo", is_guest=True))
+    player.force_login(User.objects.create_user("bo", "a password"))
+    assert "Set a password" not in words(player.get("/"))
+    player.force_login(User.objects.create_user("cy", is_guest=True))
     assert "Set a password" in words(player.get("/"))
 
 

@@ -7,7 +7,7 @@ import { element, setText } from "../../shared/dom.js";
 import { GameView } from "../../shared/game-view.js";
 import { Scoreboard } from "../../shared/scoreboard.js";
 import { gettext, messageText, ngettext } from "../../shared/text.js";
-import { minutesAndSeconds } from "../../shared/time.js";
+import { minutesAndSeconds, secondsOn } from "../../shared/time.js";
 import { pointsText } from "../points.js";
 import { placings } from "./results.js";
 import { listOf } from "./sentences.js";
@@ -19,6 +19,7 @@ const ONLY_WATCHING = { active: false, act: () => 0, tell() {}, play() {} };
 const WATCHED_ROOM = {
   watching: true,
   reserved: true,
+  teamChoice: false,
   firstMoveMs: null,
   event: { returnTo: null },
 };
@@ -49,6 +50,7 @@ export class Board {
   #connection = null;
   /** @type {GameView | null} */
   #view = null;
+  #timeLeftTimer = 0;
 
   /**
    * @param {number} id differs from that of every other board
@@ -104,7 +106,7 @@ export class Board {
     // Each board imports a copy of its own, as a renderer may keep its state in its module.
     const renderer = await import(`${game.renderer}#${this.#id}`);
     if (state !== this.#state) return;
-    this.#view = new GameView(this.#stage, renderer, ONLY_WATCHING);
+    this.#view = new GameView(this.#stage, renderer, ONLY_WATCHING, { bigScreen: true });
     this.#draw(state);
   }
 
@@ -148,9 +150,19 @@ export class Board {
     this.element.dataset.stage = room.stage;
     this.#scoreboard.show(ended ? finalEntries(room, state) : liveEntries(room, state));
     setText(this.#caption, ended ? outcomeText(room) : waitingText(state));
-    const seconds = state?.match.summary.secondsLeft;
-    const timeLeft = ended || seconds === undefined ? "" : minutesAndSeconds(seconds);
-    setText(this.#status, room.corrected ? gettext("Corrected") : timeLeft);
+    this.#showTimeLeft();
+  }
+
+  #showTimeLeft() {
+    const [room, state] = [this.#room, this.#state];
+    clearTimeout(this.#timeLeftTimer);
+    const clock = room?.stage === "playing" ? state?.match.timeLeft(state.ticking) : undefined;
+    const seconds = clock ? secondsOn(clock) : 0;
+    const timeLeft = clock ? minutesAndSeconds(seconds) : "";
+    setText(this.#status, room?.corrected ? gettext("Corrected") : timeLeft);
+    if (clock?.since && seconds > 0) {
+      this.#timeLeftTimer = setTimeout(() => this.#showTimeLeft(), 1000 * (seconds % 1));
+    }
   }
 }
 
@@ -196,8 +208,9 @@ function waitingText(state) {
 /** @param {EventRoom} room */
 function outcomeText(room) {
   const placed = placings(room);
-  const winners = placed.filter(({ rank, points }) => rank && points === placed[0].points);
+  const winners = placed.filter(({ points }) => points && points === placed[0].points);
   if (!winners.length) return gettext("Nobody won");
+  if (room.teams?.every((team) => !team)) return gettext("Won together");
   if (winners.length === placed.length) return gettext("It’s a draw");
   if (winners.length === 1) return gettext("%(names)s won", { names: listOf([winners[0].name]) });
   return gettext("%(count)s players share the win", { count: winners.length });
