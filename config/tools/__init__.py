@@ -1,1 +1,1 @@
-"""Tools for developers: the development server and the load tester."""
+"""Tools for developers: the development server, the load tester, `contest` and `connect`."""

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 
-from config.tools.loadtest.client import Socket
+from config.tools.client import Socket
 from config.tools.loadtest.load import for_each
 
 

@@ -24,7 +24,7 @@ from unittest.mock import patch
 import httpx
 import uvloop
 
-from config.tools.loadtest.client import Socket
+from config.tools.client import Socket
 from config.tools.loadtest.load import for_each
 from tests.bench.event import LargeEvent
 from tests.bench.speed.contenders import Stage, start_worker
@@ -145,7 +145,7 @@ def as_browsers(server):
     def headers(token):
         return {"Cookie": f"sessionid={cookies[token]}", "Origin": server.url}
 
-    with patch("config.tools.loadtest.client.bearer", headers):
+    with patch("config.tools.client.bearer", headers):
         yield
 
 

@@ -13,8 +13,8 @@ from django.core.management import BaseCommand, CommandError
 from config.tools.bots import terminal
 from config.tools.bots.connect import Address, Player
 from config.tools.bots.entrants import bot_files, names_for
-from config.tools.bots.link import ConnectError
 from config.tools.bots.process import BotError, BotProcess
+from config.tools.client import ToolError
 
 
 class Command(BaseCommand):
@@ -44,7 +44,7 @@ class Command(BaseCommand):
             bot.start()
             player = Player(address.server, token, bot, thinker, self._show)
             asyncio.run(player.play(address, options["matches"]))
-        except ConnectError as error:
+        except ToolError as error:
             raise CommandError(terminal.printable(str(error))) from None
         except BotError as error:
             raise CommandError(terminal.printable(f"{bot.name} {error}")) from None
@@ -65,7 +65,7 @@ def _token(given: str | None, address: Address) -> str:
     token = (given or os.environ.get("TOKEN", "")).strip().strip("\"'")
     if not re.fullmatch(r"[!-~]+", token):
         problem = "That is not a token." if token else "The bot needs a token."
-        raise ConnectError(
+        raise ToolError(
             f"{problem} Make one at {address.server.url}/accounts/, and give it in the variable "
             "TOKEN or with --token."
         )

@@ -12,7 +12,7 @@ from django.core.management import BaseCommand, CommandError
 from rich.console import Console
 
 from config.server.listen import allow_many_sockets  # This also chooses the event loop.
-from config.tools.loadtest.client import LoadError
+from config.tools.client import ToolError
 from config.tools.loadtest.report import as_table
 from config.tools.loadtest.run import measure
 
@@ -72,7 +72,7 @@ class Command(BaseCommand):
         allow_many_sockets()
         try:
             report = asyncio.run(measure(Namespace(**options)))
-        except LoadError as error:
+        except ToolError as error:
             raise CommandError(error) from None
         except KeyboardInterrupt:
             raise CommandError("Stopped.") from None

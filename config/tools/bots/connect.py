@@ -12,11 +12,11 @@ from urllib.parse import quote, unquote, urlsplit
 
 import msgspec
 
-from config.tools.bots.link import ConnectError, Link, Message, TurnedAwayError
+from config.tools.bots.link import Link, Message, TurnedAwayError
 from config.tools.bots.process import BotError, BotProcess, checked
 from config.tools.bots.seat import Seat
 from config.tools.bots.terminal import say
-from config.tools.loadtest.client import LoadError, Server
+from config.tools.client import Server, ToolError
 from games import Legal, Rng, registry
 from lobby.rooms.codes import clean_code
 
@@ -41,7 +41,7 @@ class Address(NamedTuple):
 
     @classmethod
     def of(cls, typed: str) -> "Address":
-        with suppress(LoadError, ValueError):
+        with suppress(ToolError, ValueError):
             url = urlsplit(typed.strip() if "://" in typed else f"http://{typed.strip()}")
             server = Server(f"{re.sub('^ws', 'http', url.scheme)}://{url.netloc}")
             path = re.sub(r"\W+$", "", unquote(url.path).lower())  # A full stop may follow a link.
@@ -49,7 +49,7 @@ class Address(NamedTuple):
                 if found := re.fullmatch(pattern, path):
                     is_code = kind in ("event", "room")
                     return cls(server, kind, clean_code(found[1]) if is_code else found[1])
-        raise ConnectError(
+        raise ToolError(
             "The URL must be that of a queue, a room or an event, or the site's own with --game: "
             "such as http://127.0.0.1:8000/queue/reversi/."
         )
@@ -82,7 +82,7 @@ class Player:
             return await self._play_event(address.name)
         if address.kind != "room" and address.name not in self._games:
             why = f"The site has no game {address.name!r}." if address.name else "Add --game GAME."
-            raise ConnectError(f"{why} Its games are: {', '.join(self._games)}.")
+            raise ToolError(f"{why} Its games are: {', '.join(self._games)}.")
         play = self._play_in_room if address.kind == "room" else self._play_in_queue
         for left in range(matches, 0, -1):
             if not self.faults:
@@ -118,7 +118,7 @@ class Player:
                 async for message in messages:
                     match message:
                         case {"type": "you", "status": "removed" | "left"}:
-                            raise ConnectError("This account is no longer in the event.")
+                            raise ToolError("This account is no longer in the event.")
                         case {"type": "you", "status": "absent"}:
                             link.drop()  # Opening the socket again asks to be paired again.
                         case {"type": "you"}:
@@ -132,7 +132,7 @@ class Player:
                     if event["state"] == "finished" and name:
                         await _wind_up(playing)
                         break
-        except* ConnectError as errors:
+        except* ToolError as errors:
             raise errors.exceptions[0] from None
         for row in event["standings"]:
             if row["name"] == name:
@@ -231,14 +231,12 @@ class Player:
                 status, content = await self._server.request(path, body, token)
             answer = msgspec.json.decode(content, type=dict[str, Any])
             if status != 200:
-                raise ConnectError(answer["message"])
+                raise ToolError(answer["message"])
             return answer if token else {"games": answer["games"]}
-        except LoadError as error:
-            raise ConnectError(error) from None
         except TimeoutError:
-            raise ConnectError(f"{self._server.url} does not answer.") from None
+            raise ToolError(f"{self._server.url} does not answer.") from None
         except (msgspec.DecodeError, KeyError):
-            raise ConnectError(f"{self._server.url} does not answer as Playhall does.") from None
+            raise ToolError(f"{self._server.url} does not answer as Playhall does.") from None
 
 
 async def _wind_up(playing: asyncio.Task[bool] | None) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from config.tools.bots.terminal import say
-from config.tools.loadtest.client import LoadError, Server, Socket
+from config.tools.client import Server, Socket, ToolError
 from games.core.protocol import CloseCode
 
 Message = dict[str, Any]
@@ -18,11 +18,7 @@ SILENT_SECONDS = 10.0  # A socket that is silent so long is pinged, and after as
 FINAL_CODES = (CloseCode.REPLACED, CloseCode.FORBIDDEN, CloseCode.NO_SUCH_ROOM)
 
 
-class ConnectError(Exception):
-    """Says why `connect` cannot go on, in words for the person who started it."""
-
-
-class TurnedAwayError(ConnectError):
+class TurnedAwayError(ToolError):
     """The site has closed a socket for good. `code` is that of its last `error`."""
 
     def __init__(self, close_code: int, error: Message) -> None:
@@ -74,7 +70,7 @@ class Link(Socket):
         try:
             async with asyncio.timeout(SILENT_SECONDS):
                 await self.connect()
-        except (LoadError, TimeoutError):
+        except (ToolError, TimeoutError):
             return False
         return True
 

@@ -7,7 +7,7 @@ from itertools import chain, count
 from time import perf_counter
 from typing import Self, TypeVar
 
-from config.tools.loadtest.client import LoadError
+from config.tools.client import ToolError
 from config.tools.loadtest.player import Player, Room, Script, spread_evenly
 from config.tools.loadtest.report import Report, Stats
 from config.tools.loadtest.site import Playhall
@@ -22,7 +22,7 @@ async def for_each(items: Iterable[T], do: Callable[[T], Awaitable[None]]) -> No
 
     Work under way is not cancelled, because a half-opened room could not be closed again.
     """
-    waiting, failures = iter(items), list[LoadError]()
+    waiting, failures = iter(items), list[ToolError]()
 
     async def work() -> None:
         for item in waiting:
@@ -30,7 +30,7 @@ async def for_each(items: Iterable[T], do: Callable[[T], Awaitable[None]]) -> No
                 return
             try:
                 await do(item)
-            except LoadError as failure:
+            except ToolError as failure:
                 failures.append(failure)
 
     async with asyncio.TaskGroup() as group:
@@ -46,7 +46,7 @@ async def within(seconds: float, what: str) -> AsyncIterator[None]:
         async with asyncio.timeout(seconds):
             yield
     except TimeoutError:
-        raise LoadError(f"Gave up after {seconds:g} s of waiting for {what}.") from None
+        raise ToolError(f"Gave up after {seconds:g} s of waiting for {what}.") from None
 
 
 class Load:
@@ -112,14 +112,14 @@ class Load:
 
         async def close(room: Room) -> None:
             async with within(self.script.timeout, "a room to close"):
-                with suppress(LoadError):
+                with suppress(ToolError):
                     await self.site.close_room(room)
 
         removed = set(rooms)
         for room in rooms:
             room.started = False
         try:
-            with suppress(LoadError):
+            with suppress(ToolError):
                 await for_each(rooms, close)
         finally:
             for room in rooms:

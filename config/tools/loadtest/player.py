@@ -9,7 +9,7 @@ from time import perf_counter
 import msgspec
 from msgspec import Struct
 
-from config.tools.loadtest.client import Server, Socket
+from config.tools.client import Server, Socket
 from config.tools.loadtest.report import Stats
 from games import Legal, Offer, Rng
 from games.core.offers import random_action

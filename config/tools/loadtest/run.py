@@ -13,7 +13,7 @@ from time import perf_counter
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-from config.tools.loadtest.client import LoadError
+from config.tools.client import ToolError
 from config.tools.loadtest.load import Load, for_each, within
 from config.tools.loadtest.player import Script
 from config.tools.loadtest.report import Report
@@ -38,7 +38,7 @@ async def measure(options: Namespace) -> Report:
     fewest, most = game.players.min, game.players.max
     players = options.players or max(fewest, min(4, most))
     if not fewest <= players <= most:
-        raise LoadError(f"--players must be from {fewest} to {most} in this game.")
+        raise ToolError(f"--players must be from {fewest} to {most} in this game.")
     site.actions = options.actions or _installed_actions(game.slug, players, room_options)
     sockets = options.rooms * (players + options.spectators)
 
@@ -56,7 +56,7 @@ async def measure(options: Namespace) -> Report:
             await load.playing()
         first = load.rooms[0].players[0]
         if not first.actions and first.legal is None:
-            raise LoadError("This game's frames do not list its actions. Name some with --actions.")
+            raise ToolError("This game's frames do not list its actions. Name some with --actions.")
         report = await _watch(load, options.seconds, console)
         console.print("Leaving the rooms")
     return report
@@ -67,17 +67,17 @@ def read_tokens(file: Path) -> dict[str, int]:
     try:
         data = file.expanduser().read_bytes()
     except OSError as error:  # The name is left out, in case a token was typed in its place.
-        raise LoadError(f"Cannot read the --tokens file: {error.strerror}.") from None
+        raise ToolError(f"Cannot read the --tokens file: {error.strerror}.") from None
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell writes
     text = data.decode("utf-16" if utf16 else "utf-8-sig", errors="replace")
     tokens: dict[str, int] = {}
     for number, line in enumerate(text.splitlines(), 1):
         if token := line.strip():
             if not re.fullmatch(r"[\w-]+", token, re.ASCII):
-                raise LoadError(f"Line {number} of {file} is not a token. Put one on each line.")
+                raise ToolError(f"Line {number} of {file} is not a token. Put one on each line.")
             tokens.setdefault(token, number)
     if not tokens:
-        raise LoadError(f"{file} holds no token. `playhall token --create NAME...` makes them.")
+        raise ToolError(f"{file} holds no token. `playhall token --create NAME...` makes them.")
     return tokens
 
 
@@ -104,7 +104,7 @@ async def _check_tokens(load: Load, tokens: Mapping[str, int], needed: int) -> N
         async with within(load.script.timeout, f"{load.site.url} to answer"):
             status, _ = await load.site.request("/api/games", token=token)
         if status == 401:
-            raise LoadError(
+            raise ToolError(
                 f"The token on line {tokens[token]} is unknown to the site, "
                 "or revoked, or its account is inactive."
             )
@@ -118,7 +118,7 @@ def _check_accounts_differ(load: Load, tokens: Mapping[str, int]) -> None:
         for player in room.players:
             line = tokens[player.token or ""]
             if (other := line_by_name.setdefault(player.name, line)) != line:
-                raise LoadError(
+                raise ToolError(
                     f"The tokens on lines {min(other, line)} and {max(other, line)} are of "
                     "one account. Each player in a room needs an account of its own."
                 )
@@ -134,7 +134,7 @@ async def _watch(load: Load, seconds: float, console: Console) -> Report:
         return perf_counter() - stats.began, f"s, {stats.frames:,} frames, {faults:,} errors"
 
     # The wait usually ends by timing out. After Ctrl+C too, what was measured is reported.
-    with _progress(console, "Playing", seconds, state), suppress(LoadError, asyncio.CancelledError):
+    with _progress(console, "Playing", seconds, state), suppress(ToolError, asyncio.CancelledError):
         await load.until(
             lambda: not any(each.transport for each in load.clients()), seconds, "the end"
         )

@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from config.tools.loadtest.client import LoadError, Server
+from config.tools.client import Server, ToolError
 from config.tools.loadtest.player import Player, Room, explain_refusal
 from games import Legal
 
@@ -67,12 +67,12 @@ class Playhall(Server):
                 self._new_room["game"] = game.slug
                 return game
         slugs = ", ".join(game.slug for game in games)
-        raise LoadError(f"The site has no game {self._new_room['game']!r}. It has {slugs}.")
+        raise ToolError(f"The site has no game {self._new_room['game']!r}. It has {slugs}.")
 
     async def open_room(self, room: Room) -> None:
         """Creates the room and gives it its players, who are not connected yet."""
         if len(self._tokens) < room.seats:
-            raise LoadError(
+            raise ToolError(
                 f"A room of {room.seats} needs {room.seats} tokens of different accounts, and "
                 f"there are {len(self._tokens)}. `playhall token --create NAME...` makes them."
             )
@@ -93,7 +93,7 @@ class Playhall(Server):
         for player in room.players:
             player.leaving, player.refusal = True, None
         for player in others:
-            with suppress(LoadError):
+            with suppress(ToolError):
                 await player.stand()
             player.drop(politely=True)
         if not (owner.transport and owner.seat is not None):
@@ -113,5 +113,5 @@ class Playhall(Server):
         except (msgspec.DecodeError, UnicodeError):
             hint = " A site answers only to the host in its PLAYHALL_URL." if status == 400 else ""
             message = f"{self.url} does not answer as a Playhall site does (HTTP {status}).{hint}"
-            raise LoadError(message) from None
-        raise LoadError(explain_refusal(refusal.code, refusal.message))
+            raise ToolError(message) from None
+        raise ToolError(explain_refusal(refusal.code, refusal.message))

@@ -17,7 +17,7 @@ from pathlib import Path
 import uvloop
 from rich.console import Console
 
-from config.tools.loadtest.client import LoadError
+from config.tools.client import ToolError
 from tests.bench.speed import measures, plot, processes, summary
 from tests.bench.speed.contenders import LAST_RELEASE, NAMES, RIVAL_SITES, Stage
 from tests.bench.speed.rooms import rooms
@@ -104,7 +104,7 @@ def take_turn(stage, measure, name, options, earlier):
         with stage.start(name) as server:
             trial = measures.Trial(server, options.scale, options.profile, earlier)
             run = uvloop.run(MEASURES[measure][0](trial))
-    except (LoadError, RuntimeError) as error:  # the other turns are still worth having
+    except (ToolError, RuntimeError) as error:  # the other turns are still worth having
         run = {"error": str(error)}
     return run | {"stolen": stolen()}
 

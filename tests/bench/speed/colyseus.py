@@ -2,7 +2,7 @@
 
 import msgspec
 
-from config.tools.loadtest.client import BINARY, LoadError
+from config.tools.client import BINARY, ToolError
 from tests.bench.speed.rival import RivalClient, RivalSite
 
 JOIN, ERROR, MESSAGE, STATE, PATCH = 10, 11, 13, 14, 15
@@ -83,7 +83,7 @@ class ColyseusClient(RivalClient):
         options = {"watch": not self.sends_inputs, "seats": room.seats, "seconds": site.seconds}
         status, body = await site.request(path, options)
         if status != 200:
-            raise LoadError(f"Colyseus refused a seat: {body.decode()}")
+            raise ToolError(f"Colyseus refused a seat: {body.decode()}")
         seat = msgspec.json.decode(body)
         room.path, self._reader = seat["roomId"], PatchReader(seat["sessionId"])
         if self.sends_inputs:

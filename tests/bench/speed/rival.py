@@ -1,6 +1,6 @@
 """What the clients of the rival servers share. They stand in for the load tester's own."""
 
-from config.tools.loadtest.client import Server
+from config.tools.client import Server
 from config.tools.loadtest.player import Player
 
 

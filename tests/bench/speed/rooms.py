@@ -2,7 +2,7 @@
 
 import asyncio
 
-from config.tools.loadtest.client import LoadError
+from config.tools.client import ToolError
 from tests.bench.speed.measures import TIMEOUT, throwaway
 
 LANDMARKS = (20, 100, 200)  # always visited, for the curve
@@ -64,7 +64,7 @@ async def rooms(trial):
                     point = await _watch_full_window(trial, load) | {"rooms": number}
                     if passed := holds(point):
                         break
-            except LoadError as error:
+            except ToolError as error:
                 point, passed = {"rooms": number, "error": str(error)}, False
             curve.append(point | {"held": passed})
             return passed
@@ -105,4 +105,4 @@ async def _watch_full_window(trial, load):
         figures = await trial.watch(load, WINDOW)
         if sum(room.results for room in load.rooms) == results:
             return figures
-    raise LoadError("A match ended in every window.")
+    raise ToolError("A match ended in every window.")

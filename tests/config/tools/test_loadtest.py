@@ -12,7 +12,7 @@ from time import perf_counter
 import pytest
 from django.core.management import CommandError, call_command
 
-from config.tools.loadtest.client import MAX_RESPONSE, LoadError, Server
+from config.tools.client import MAX_RESPONSE, Server, ToolError
 from config.tools.loadtest.load import Load
 from config.tools.loadtest.player import Script, spread_evenly
 from config.tools.loadtest.report import Histogram, Spread
@@ -211,7 +211,7 @@ async def test_https_works_with_a_trusted_certificate_and_only_then(site, tmp_pa
 
     with closing(await asyncio.start_server(forward, "127.0.0.1", 0, ssl=context)) as proxy:
         url = f"https://127.0.0.1:{proxy.sockets[0].getsockname()[1]}/"
-        with pytest.raises(LoadError, match="CERTIFICATE_VERIFY_FAILED"):
+        with pytest.raises(ToolError, match="CERTIFICATE_VERIFY_FAILED"):
             await Playhall(url, site.tokens, "snake").look_up_game()
         monkeypatch.setenv("SSL_CERT_FILE", str(pem))
         async with Load(Playhall(url, site.tokens, "snake"), QUICK) as load:
@@ -273,7 +273,7 @@ async def test_a_server_that_is_not_playhall_is_described(response, words):
 
     with closing(await asyncio.start_server(answer, "127.0.0.1", 0)) as other:
         url = f"http://127.0.0.1:{other.sockets[0].getsockname()[1]}"
-        with pytest.raises(LoadError, match=words):
+        with pytest.raises(ToolError, match=words):
             await Playhall(url, [], "").look_up_game()
 
 
@@ -296,7 +296,7 @@ def test_token_files_are_read_as_people_save_them(tmp_path, encoding):
 @pytest.mark.parametrize(("text", "words"), [("\n", "no token"), ("ph_a\nada: ph_b", "Line 2")])
 def test_a_file_of_something_else_is_refused(tmp_path, text, words):
     (file := tmp_path / "tokens").write_text(text)
-    with pytest.raises(LoadError, match=words):
+    with pytest.raises(ToolError, match=words):
         read_tokens(file)
 
 

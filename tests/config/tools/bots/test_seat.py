@@ -3,8 +3,8 @@
 import pytest
 
 from config.tools.bots.connect import Address
-from config.tools.bots.link import ConnectError
 from config.tools.bots.seat import Seat
+from config.tools.client import ToolError
 from games import Offer
 
 WELCOME = {"type": "welcome", "name": "ada"}
@@ -109,5 +109,5 @@ def test_a_link_is_understood_as_people_paste_it(typed, meant):
 
 @pytest.mark.parametrize("typed", ["", "ftp://localhost", "http://[", "localhost/matches/x/"])
 def test_any_other_link_is_refused(typed):
-    with pytest.raises(ConnectError, match="must be that of a queue"):
+    with pytest.raises(ToolError, match="must be that of a queue"):
         Address.of(typed)

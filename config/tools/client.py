@@ -1,4 +1,4 @@
-"""HTTP requests and WebSocket connections to the server under test."""
+"""HTTP requests and WebSocket connections to a site, for the load tester and `connect`."""
 
 import asyncio
 import ssl
@@ -12,8 +12,8 @@ TEXT, BINARY, CONTINUATION = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CONTINU
 MAX_RESPONSE = 1 << 20  # bytes
 
 
-class LoadError(Exception):
-    """Says why a load test cannot go on, in words for the person who started it."""
+class ToolError(Exception):
+    """Says why a tool cannot go on, in words for the person who started it."""
 
 
 def bearer(token: str | None) -> dict[str, str]:
@@ -37,16 +37,16 @@ class Server:
                 http.stream(method, self.url + path, json=body, headers=bearer(token)) as response,
             ):
                 if place := response.headers.get("Location"):
-                    raise LoadError(f"{self.url} redirects to {place}. Use the site's own address.")
+                    raise ToolError(f"{self.url} redirects to {place}. Use the site's own address.")
                 async for chunk in response.aiter_bytes():
                     if len(content := content + chunk) > MAX_RESPONSE:
-                        raise LoadError(
+                        raise ToolError(
                             f"{self.url} answers at a length that no Playhall site does."
                         )
         except (httpx.NetworkError, ssl.SSLError) as error:
-            raise LoadError(f"Cannot reach {self.url}: {_system_error(error)}") from None
+            raise ToolError(f"Cannot reach {self.url}: {_system_error(error)}") from None
         except httpx.RequestError:
-            raise LoadError(f"{self.url} does not answer in HTTP.") from None
+            raise ToolError(f"{self.url} does not answer in HTTP.") from None
         return response.status_code, content
 
 
@@ -56,7 +56,7 @@ def _origin(text: str) -> str:
         bare = not (url.userinfo or url.raw_path.strip(b"/"))
         if url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 2**16 and bare:
             return f"{url.scheme}://{url.netloc.decode()}"
-    raise LoadError(
+    raise ToolError(
         "The URL is the site's own, with no path or login: such as http://127.0.0.1:8000."
     )
 
@@ -100,7 +100,7 @@ class Socket(WSListener):
                 read_buffer_init_size=4096,
             )
         except (OSError, WSError) as error:
-            raise LoadError(f"Cannot open a socket to {self.server.url}: {error}") from None
+            raise ToolError(f"Cannot open a socket to {self.server.url}: {error}") from None
 
     def send(self, data: bytes, kind: WSMsgType = TEXT) -> None:
         if self.transport:
@@ -117,7 +117,7 @@ class Socket(WSListener):
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
             if self.refusal or not self.transport:
-                raise LoadError(self.refusal or "The server closed a socket without saying why.")
+                raise ToolError(self.refusal or "The server closed a socket without saying why.")
             self.changed.clear()
             await self.changed.wait()
 
