@@ -1,6 +1,6 @@
 """The messages of a room's socket, in both directions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -174,6 +174,10 @@ class Departure(Struct):
     seat: Seat
     reason: Reason
 
+    @classmethod
+    def each_of(cls, left: Mapping[Seat, Reason]) -> list[Self]:
+        return [cls(*each) for each in sorted(left.items())]
+
 
 class MatchResult(Struct, tag="result"):
     match: str
@@ -187,8 +191,10 @@ class MatchResult(Struct, tag="result"):
     stored: bool = True  # A drop-in round in which nobody played is not stored.
 
     @classmethod
-    def aborted(cls, match: str, why: Message, view: View | None = None) -> Self:
-        return cls(match, "aborted", [], view, why.sentence, why.key)
+    def aborted(
+        cls, match: str, why: Message, left: Mapping[Seat, Reason], view: View | None = None
+    ) -> Self:
+        return cls(match, "aborted", [], view, why.sentence, why.key, Departure.each_of(left))
 
 
 class Said(Struct, tag="chat"):

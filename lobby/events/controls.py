@@ -8,7 +8,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom, EndMatch, SetControls
 from lobby.events.creating import clean_text, clean_title, clean_wait
-from lobby.events.scoring import Ranks
+from lobby.events.scoring import Ranks, tied_rank
 from lobby.events.summary import Draft
 from lobby.models import Event, Match, Pairing, Room
 from lobby.worker.leases import in_lock_order
@@ -62,8 +62,8 @@ def correct_result(event: Event, round_number: int, room: int, ranks: Ranks) -> 
     """This changes the event's points. The match keeps its own result, and its ratings."""
     with event.changing(even_if_finished=True):
         pairing = _pairing(event, round_number, room)
-        players = len(pairing.members)
-        if len(ranks) != players or not all(r is None or 1 <= r <= players for r in ranks):
+        players, least = len(pairing.members), tied_rank(pairing.teams)
+        if len(ranks) != players or not all(r is None or least <= r <= players for r in ranks):
             raise RefusedError(Message.BAD_RANKS, players=players)
         if pairing.stage != "ended":
             event.rooms().filter(pk=pairing.room_id or 0).send(CloseRoom(by_host=True))

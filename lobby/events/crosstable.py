@@ -32,10 +32,14 @@ class Entry:
     notes: list[Note]
     room: "RoomResult | None" = None  # A bye has none.
     points_before: float | None = None  # The match gave these, before the host's correction.
+    seat: int = 0
 
     @property
     def rivals(self) -> list[Row]:
-        return [each.row for each in self.room.entries if each is not self] if self.room else []
+        if self.room is None:
+            return []
+        entries, teams = self.room.entries, self.room.pairing.teams
+        return [entries[each].row for each in scoring.rivals_of(self.seat, len(entries), teams)]
 
 
 @dataclass(eq=False)
@@ -79,27 +83,29 @@ class Crosstable:
         return row.entries[round_number]
 
     def _room(self, pairing: Any) -> RoomResult:
-        room, seats = RoomResult(pairing), len(pairing.members)
-        points, before = (self._points(r, seats) for r in (pairing.ranks, pairing.ranks_before))
+        room = RoomResult(pairing)
+        points, before = (self._points(pairing, r) for r in (pairing.ranks, pairing.ranks_before))
         for seat, member in enumerate(pairing.members):
             row, notes = self._rows[member], _notes(pairing, seat)
-            entry = Entry(row, pairing.round, points[seat], notes, room, before[seat])
+            entry = Entry(row, pairing.round, points[seat], notes, room, before[seat], seat)
             row.entries[pairing.round] = entry
             room.entries.append(entry)
         return room
 
-    def _points(self, ranks: scoring.Ranks | None, seats: int) -> list[float | None]:
+    def _points(self, pairing: Any, ranks: scoring.Ranks | None) -> list[float | None]:
         if ranks is None:
-            return [None] * seats
-        return list(map(scoring.tidy, scoring.points_in_room(self.event.format, ranks)))
+            return [None] * len(pairing.members)
+        points = scoring.points_in_room(self.event.format, ranks, pairing.teams)
+        return list(map(scoring.tidy, points))
 
 
 def _notes(pairing: Any, seat: int) -> list[Note]:
     if pairing.stage != "ended":
         return ["playing"]
     notes: list[Note] = []
+    rivals = scoring.rivals_of(seat, len(pairing.ranks), pairing.teams)
     if pairing.ranks[seat] is None:
         notes.append("forfeit")
-    elif pairing.ranks.count(None) == len(pairing.ranks) - 1:
+    elif rivals and all(pairing.ranks[rival] is None for rival in rivals):
         notes.append("walkover")
     return [*notes, "corrected"] if pairing.corrected else notes

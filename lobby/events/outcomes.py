@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 
 from games.core.messages import Message
+from lobby.events.scoring import Teams, is_cooperative, tied_rank
 from lobby.models import Match, Member, Pairing, Result
 from lobby.rooms.signals import rooms_changed
 
@@ -33,8 +34,8 @@ def follow_rooms(
         if pairing.room_id in playing:
             pairing.stage = "playing"
         else:  # There was no match. Those who came tie with each other.
-            pairing.stage = "ended"
-            pairing.ranks = [None if each in pairing.no_shows else 1 for each in pairing.members]
+            pairing.stage, tie = "ended", tied_rank(pairing.teams)
+            pairing.ranks = [None if each in pairing.no_shows else tie for each in pairing.members]
     no_shows = {member for pairing in pairings for member in pairing.no_shows}
     Member.objects.filter(pk__in=no_shows - withdrew, status="active").update(status="absent")
     _save(pairings)
@@ -45,25 +46,33 @@ def score_matches(match_ids: Sequence[str]) -> None:
     matches = {match.room_id: match for match in ended.only("room", "reason", "detail_key")}
     if not matches:
         return
-    ranks: defaultdict[str, dict[int, int | None]] = defaultdict(dict)
-    teams: defaultdict[str, dict[int, int | None]] = defaultdict(dict)
-    results = Result.objects.filter(match__in=match_ids).exclude(user=None)
-    for match_id, user, rank, team in results.values_list("match", "user", "rank", "team"):
-        ranks[match_id][user], teams[match_id][user] = rank, team
+    results: defaultdict[str, dict[int | None, Result]] = defaultdict(dict)
+    stored = Result.objects.filter(match__in=match_ids).exclude(user=None)
+    for result in stored.only("match", "user", "seat", "rank", "left"):
+        results[result.match_id][result.user_id] = result
     pairings = _locked(Pairing.objects.filter(room__in=matches))
     users = _users_of(pairings)
     for pairing in pairings:
         match = pairing.match = matches[pairing.room_id]
         if not pairing.corrected:
-            # A match that was aborted through no fault of its players is a tie.
-            played = {} if match.detail_key in ALL_FORFEITED else ranks[match.id]
-            in_seats = [users[member] for member in pairing.members]
-            pairing.ranks = [(played[user] or 1) if user in played else None for user in in_seats]
-            pairing.stage = "ended"
+            played = [results[match.id].get(users[member]) for member in pairing.members]
             # A no-show moves others up a seat. Where all are in team 0, they must not be a rival.
-            if any(pairing.teams or ()) and match.reason != "aborted":
-                pairing.teams = [teams[match.id].get(user) for user in in_seats]
+            if pairing.teams and not is_cooperative(pairing.teams):
+                count = 1 + max(team or 0 for team in pairing.teams)
+                pairing.teams = [each.seat % count if each else None for each in played]
+            pairing.ranks, pairing.stage = _ranks(match, played, pairing.teams), "ended"
     _save(pairings)
+
+
+def _ranks(match: Match, played: Sequence[Result | None], teams: Teams) -> list[int | None]:
+    """An aborted match is a tie between the players, or the teams, that had not forfeited."""
+    if match.detail_key in ALL_FORFEITED:
+        return [None] * len(played)
+    if match.reason != "aborted":
+        return [each.rank if each else None for each in played]
+    seats = list(zip(played, teams or range(len(played)), strict=True))
+    out = {side for each, side in seats if each and each.left}
+    return [(2 if side in out else tied_rank(teams)) if each else None for each, side in seats]
 
 
 def _locked(pairings: QuerySet[Pairing]) -> list[Pairing]:

@@ -10,6 +10,7 @@ EndedRoom = tuple[Sequence[int], Ranks, Teams]  # It begins with the members.
 
 BYE_SHARES = {"party": 0.5, "swiss": 1.0, "round_robin": 0.0}
 PARTY_WIN = 100
+UNDECIDED = 0  # This rank, in a cooperative game, is neither a win nor a loss.
 DIGITS = 9  # Sums of thirds must compare as equal in whatever order they were added.
 
 
@@ -24,13 +25,12 @@ class Score(NamedTuple):
 def points_in_room(event_format: str, ranks: Ranks, teams: Teams = None) -> list[float]:
     """Each player gets the share of the room's rivals that they beat. A tie counts half.
 
-    If all play on one side, they get a win or nothing.
+    If all play on one side, they get a win or nothing, or a half if the game was undecided.
     """
     points = []
     for seat, own in enumerate(ranks):
-        results = [_against(own, ranks[rival]) for rival in _rivals(seat, ranks, teams)] or [
-            own == 1
-        ]
+        results = [_against(own, ranks[rival]) for rival in rivals_of(seat, len(ranks), teams)]
+        results = results or [0.5 if own == UNDECIDED else own == 1]
         points.append(_points(event_format, sum(results), len(results)))
     return points
 
@@ -45,7 +45,7 @@ def scores(event_format: str, rooms: Iterable[EndedRoom], byes: Iterable[int]) -
             points[members[seat]] += earned
             met[members[seat]] += [
                 (members[rival], _against(ranks[seat], ranks[rival]))
-                for rival in _rivals(seat, ranks, teams)
+                for rival in rivals_of(seat, len(ranks), teams)
             ]
     for member in byes:
         points[member] += _points(event_format, BYE_SHARES[event_format], 1)
@@ -66,8 +66,17 @@ def tidy(number: float) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
-def _rivals(seat: int, ranks: Ranks, teams: Teams) -> list[int]:
-    sides = teams or range(len(ranks))
+def is_cooperative(teams: Teams) -> bool:
+    return set(teams or ()) == {0}
+
+
+def tied_rank(teams: Teams) -> int:
+    """Return the rank that players share when their match gave no result."""
+    return UNDECIDED if is_cooperative(teams) else 1
+
+
+def rivals_of(seat: int, seats: int, teams: Teams) -> list[int]:
+    sides = teams or range(seats)
     return [other for other, side in enumerate(sides) if side != sides[seat]]
 
 

@@ -105,7 +105,7 @@ class CrosstableLayout:
             below = self._mark("bye")
         elif self.by_rival:
             below = ""
-        elif len(rivals) > RIVALS_NUMBERED:
+        elif not 0 < len(rivals) <= RIVALS_NUMBERED:
             below = self._room_number % room.pairing.number
         else:
             below = self._versus % " ".join(str(r.number or self._mark("removed")) for r in rivals)

@@ -12,7 +12,7 @@ from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from games.core.match import replay
-from games.core.match.journal import Player, players_and_colours, read_pages
+from games.core.match.journal import Player, departures, players_and_colours, read_pages
 from games.core.messages import Message
 from games.core.protocol import MatchResult
 from games.core.room import records
@@ -51,14 +51,13 @@ def commit(work: Mapping[Lease, Sequence[Record]]) -> set[Lease]:
 
 def close(lease: Lease, why: Message) -> None:
     """Close a room for which no table can be made, and abort its match without asking the rules."""
-    endings = [
-        MatchEnded(
-            MatchResult.aborted(match.setup.id, why),
-            *players_and_colours(read_pages(match.pages)),
-            replay.Recorder().finish(),
+    endings = []
+    for match in loading.live_matches([lease.room]).values():
+        journal = read_pages(match.pages)
+        result = MatchResult.aborted(match.setup.id, why, departures(journal))
+        endings.append(
+            MatchEnded(result, *players_and_colours(journal), replay.Recorder().finish())
         )
-        for match in loading.live_matches([lease.room]).values()
-    ]
     commit({lease: [*endings, records.RoomClosed()]})
 
 

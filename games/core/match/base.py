@@ -10,7 +10,16 @@ import msgspec
 from games.core import actions
 from games.core.bot import Sight
 from games.core.contract import MAX_SCORE, Game, Result, Seat, View
-from games.core.match.journal import Entry, Left, Player, Reached, Setup, Started, Stopped
+from games.core.match.journal import (
+    Entry,
+    Left,
+    Player,
+    Reached,
+    Setup,
+    Started,
+    Stopped,
+    departures,
+)
 from games.core.match.ranking import LOST_TOGETHER, one_team_remains, ranks_of
 from games.core.match.replay import Recorder
 from games.core.messages import Message
@@ -93,8 +102,10 @@ class Match(ABC, Generic[G]):
         if not self.result:
             self._play(Stopped(self.at, reason))
 
-    def abort(self, why: Message) -> None:
-        self.result = MatchResult.aborted(self.setup.id, why)
+    def abort(self, why: Message, journal: Iterable[Entry] = ()) -> None:
+        """A match that was not rebuilt needs its `journal`, to know who had left."""
+        self._left_because |= departures(journal)
+        self.result = MatchResult.aborted(self.setup.id, why, self._left_because)
 
     def repeat_frame(self) -> None:
         if not self.new_frames:
@@ -167,8 +178,8 @@ class Match(ABC, Generic[G]):
             raise AttributeError("the game has no `seats`: its __init__ must call super().__init__")
 
     def _remove(self, seats: Sequence[Seat], reason: Reason) -> None:
-        self._leave_each(seats)
         self._left_because.update(dict.fromkeys(seats, reason))
+        self._leave_each(seats)
         self._forfeit_teams()
         self._end_if_over(reason)
 
@@ -190,7 +201,9 @@ class Match(ABC, Generic[G]):
             self._end_early(cause)
         elif not game.seats:
             why = Message.EVERYBODY_TIMED_OUT if cause == "timeout" else Message.EVERYBODY_LEFT
-            self.result = MatchResult.aborted(self.setup.id, why, self._last_view())
+            self.result = MatchResult.aborted(
+                self.setup.id, why, self._left_because, self._last_view()
+            )
         elif not game.can_go_on() or one_team_remains(game):
             self._end_early(cause)
         elif (outcome := game.outcome()) is not None:
@@ -219,7 +232,7 @@ class Match(ABC, Generic[G]):
         if any(abs(standing.score) > MAX_SCORE for standing in standings):
             raise ValueError("a score is too large to be stored")
         standings.sort(key=lambda standing: standing.rank)
-        left = [Departure(*each) for each in sorted(self._left_because.items())]
+        left = Departure.each_of(self._left_because)
         self.result = MatchResult(self.setup.id, reason, standings, self._last_view(), left=left)
 
     def _last_view(self) -> View:

@@ -114,3 +114,14 @@ def players_and_colours(journal: Iterable[Entry]) -> tuple[list[Player], list[st
             players.append(entry.player)
             colours.append(entry.colour)
     return players, colours
+
+
+def departures(journal: Iterable[Entry]) -> dict[Seat, Reason]:
+    """Return who resigned or stayed away. Only the rules know whether a timeout put a seat out."""
+    left: dict[Seat, Reason] = {}
+    for entry in journal:
+        if isinstance(entry, Left):
+            left |= dict.fromkeys(entry.seats, entry.reason)
+        elif isinstance(entry, Rejoined):
+            left.pop(entry.seat, None)
+    return left

@@ -91,9 +91,9 @@ class RoomState:
             self.match.colours = [occupant.colour for occupant in self.seating]
             self.abort(Message.JOURNAL_DAMAGED)
         elif saved.version != self.rules.version:
-            self.abort(Message.RULES_CHANGED)
+            self.match.abort(Message.RULES_CHANGED, journal)
         elif saved.tries >= MAX_REBUILD_TRIES:
-            self.abort(Message.MATCH_NOT_REBUILT)
+            self.match.abort(Message.MATCH_NOT_REBUILT, journal)
         else:
             self.match.rebuild(journal, saved.frames_in_chunks)
             self.match.take_frames()  # Nobody is sent these again.

@@ -52,8 +52,8 @@ def api(client):
     return Api(client)
 
 
-def end(pairing, ranks, detail=""):
-    """Ends a room as its worker would. A rank of None did not come."""
+def end(pairing, ranks, detail="", resigned=()):
+    """Ends a room as its worker would. A rank of None did not come, and a `detail` aborts."""
     seats = zip(pairing.room.seats.all(), ranks, strict=True)
     came = [(seat, rank) for seat, rank in seats if rank]
     users = [seat.user_id for seat, _ in came]
@@ -62,18 +62,23 @@ def end(pairing, ranks, detail=""):
     else:
         rooms_changed.send(None, playing={pairing.room_id: users}, closed={})
         match = Match.objects.create(
-            id=f"m{pairing.pk}", room=pairing.room, version=1, seed=b"", detail_key=detail
+            id=f"m{pairing.pk}",
+            room=pairing.room,
+            version=1,
+            seed=b"",
+            reason="aborted" if detail else "finished",
+            detail_key=detail,
         )
         Result.objects.bulk_create(
             Result(
                 match=match,
-                seat=s.number,
+                seat=number,
                 user_id=s.user_id,
                 rank=None if detail else rank,
                 score=0,
-                team=pairing.teams and pairing.teams[s.number],
+                left="resigned" if s.number in resigned else "",
             )
-            for s, rank in came
+            for number, (s, rank) in enumerate(came)
         )
         outcomes.score_matches([match.id])
     Room.objects.filter(pk=pairing.room_id).update(closed_at=pairing.room.created_at)
@@ -369,3 +374,32 @@ def test_a_no_show_is_no_rival_in_a_cooperative_game(api, monkeypatch, rank, poi
     api.do("rounds")
     end(Pairing.objects.get(), [rank, None, rank])
     assert api.get()["rounds"][0]["rooms"][0]["points"] == [points, 0, points]
+
+
+@pytest.mark.parametrize(
+    ("teams", "came", "resigned", "points"),
+    [
+        (0, [1, 1, 1, 1], [1], [67, 0, 67, 67]),
+        (1, [1, 1, 1, None], [], [50, 50, 50, 0]),
+        (1, [None, 1, None, None], [], [0, 50, 0, 0]),  # The match never begins.
+        (3, [1, 1, 1, 1], [0], [0, 83, 83, 0]),
+        (3, [None, 1, 1, 1], [3], [0, 83, 83, 33]),
+    ],
+)
+def test_a_room_without_a_result_is_a_tie_between_those_who_stayed(
+    api, monkeypatch, teams, came, resigned, points
+):
+    monkeypatch.setattr(registry.installed()["arena"].rules, "team_count", teams)
+    api.create("ada", "bo", "cy", "di", format="party", game="arena")
+    api.do("rounds")
+    end(Pairing.objects.get(), came, "rules_failed", resigned)
+    assert api.get()["rounds"][0]["rooms"][0]["points"] == points
+
+
+@pytest.mark.parametrize(("teams", "status"), [(0, 400), (1, 200), (2, 400)])
+def test_only_a_cooperative_game_can_be_set_to_undecided(api, monkeypatch, teams, status):
+    monkeypatch.setattr(registry.installed()["arena"].rules, "team_count", teams)
+    api.create("ada", "bo", format="party", game="arena")
+    api.do("rounds")
+    answer = api.post(f"/api/events/{api.code}/result", round=1, room=1, ranks=[0, 0])
+    assert answer.status_code == status

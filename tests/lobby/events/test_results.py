@@ -11,6 +11,7 @@ from django.utils.html import strip_tags
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from games import registry
 from lobby.events import controls, members
 from lobby.events.crosstable import Crosstable
 from lobby.events.summary import EventRecord
@@ -234,3 +235,24 @@ def test_names_and_titles_stay_text(client, title):
 def test_points_are_shown_as_people_write_them():
     shown = [points_text(points) for points in (0, 0.5, 10, 2.5, 1 / 3, 100, 1.2)]
     assert shown == ["0", "½", "10", "2½", "0.33", "100", "1.2"]
+
+
+@pytest.mark.parametrize(
+    ("teams", "ranks", "results"),
+    [
+        (2, [1, 2, 1, 2], ["100 Bo, Di", "0 Ada, Cy", "100 Bo, Di", "0 Ada, Cy"]),
+        (2, [1, None] * 2, ["100 Bo, Di walkover", "0 Ada, Cy forfeit"] * 2),
+        (1, [1, 1, 1, 1], ["100"] * 4),
+        (1, [0, None, None, None], ["50", *["0 forfeit"] * 3]),
+    ],
+)
+def test_partners_are_not_rivals_in_the_results(client, monkeypatch, teams, ranks, results):
+    monkeypatch.setattr(registry.installed()["arena"].rules, "team_count", teams)
+    event = new_event("Ada", "Bo", "Cy", "Di", format="party", game="arena")
+    by_hand(event, "Ada Bo Cy Di")
+    event.pairings.update(stage="ended", ranks=ranks)
+    members = sorted(csv_of(client, event), key=lambda row: row["name"])
+    cells = [[row[f"round_1_{name}"] for name in ("points", "rivals", "note")] for row in members]
+    assert [" ".join(filter(None, row)) for row in cells] == results
+    assert [row["round_1_points"] for row in members] == [row["points"] for row in members]
+    assert ("Room 1" in crosstable(page_of(client, event))[0][1]) == (teams == 1)

@@ -10,7 +10,7 @@ from games import Offer, Result, Rng, TimeControl, TurnGame
 from games.core.actions import find_action
 from games.core.bot import RandomBot
 from games.core.protocol import Act, RefusedError
-from games.core.room.commands import Ask, EndMatch
+from games.core.room.commands import AbortMatch, Ask, EndMatch
 from tests.games.tables import Room
 
 THREE, FOUR = ("ada", "bo", "cy"), ("ada", "bo", "cy", "di")
@@ -205,6 +205,20 @@ def test_the_other_teams_play_on_until_one_remains():
     assert playing == ["bo", "cy", "ed", "flo"]
     room.send("flo", "resign")
     assert [name for name, rank in room.ranks("bo")[1].items() if rank == 1] == ["bo", "ed"]
+
+
+@pytest.mark.parametrize("how", ["by an administrator", "by new rules", "by failed rebuilds"])
+def test_an_aborted_match_says_who_had_resigned(how):
+    room = Room(Quips).start(*FOUR)
+    room.send("bo", "resign")
+    if how == "by an administrator":
+        room.handle(AbortMatch())
+    else:
+        room.rules = type("Newer", (Quips,), {"version": 2}) if how == "by new rules" else Quips
+        room.restart(tries=3)
+        room.enter("ada")
+    result = room.last("ada", "result")
+    assert (result["reason"], result["left"]) == ("aborted", [{"seat": 1, "reason": "resigned"}])
 
 
 @pytest.mark.parametrize(("ending", "rank"), [("1", 1), ("2", 2), ("resign", 2), ("stop", 2)])
