@@ -225,6 +225,38 @@ def test_people_choose_teams_and_a_team_wins_together(scripts, visitors):
     expect(ada.page.locator("a:has(.outcome)")).to_have_text(re.compile(played))
 
 
+def test_a_host_gives_a_team_one_result_and_the_big_screen_names_it(own_site, scripts, visitors):
+    host, screen = visitors.player("host", phone=True), visitors.stranger()
+    token = own_site.command("token", host.name).strip()
+    evening = Evening(scripts, 4, token, format="party", game="spades")
+    screen.page.goto(f"/events/{evening.code}/screen/")
+    host.page.goto(f"/events/{evening.code}/host/")
+    names = evening.do("draft")["draft"]["rooms"][0]
+    teams = [re.compile(rf"{name}\s*Team {'AB'[seat % 2]}") for seat, name in enumerate(names)]
+    expect(host.page.locator(".pairings button")).to_have_text(teams)
+    evening.start_round()
+    expect(host.page.locator(".seats li")).to_have_text([*teams[::2], *teams[1::2]])
+    winners = rf"{names[1]}\W+and\W+{names[3]}\W+"
+    captions = screen.page.locator(".screen-caption")
+    expect(captions).to_contain_text("Waiting")
+    host.press("Set result")
+    host.page.get_by_label(re.compile(winners + "win")).check()
+    assert_accessible(host.page)
+    host.press("Save the result")
+    expect(captions).to_have_text(re.compile(winners + "won"))
+    assert evening.get()["rounds"][0]["rooms"][0]["points"] == [0, 100, 0, 100]
+
+    evening.start_round(game="chatter")
+    expect(screen.page.get_by_text("Round 2")).to_be_visible()
+    evening.do("end", round=2, room=1)
+    expect(captions.first).to_have_text("The game won")
+    host.press("Set result")
+    host.page.get_by_label("Undecided").check()
+    host.press("Save the result")
+    expect(captions.last).to_have_text("Undecided")
+    expect(screen.page.locator(".screen-board").last.get_by_text("+50")).to_have_count(2)
+
+
 def test_the_big_screen_fits_thirty_answers(scripts, visitors):
     room, sockets = scripts.start_match("quips", scripts.tokens(30), rounds=1)
     screen = visitors.stranger()

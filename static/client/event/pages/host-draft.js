@@ -1,7 +1,9 @@
 // The next round's pairings before it starts. Two taps swap two people.
 
 import { byId, element, setText } from "../../shared/dom.js";
+import { teamLetter } from "../../shared/teams.js";
 import { gettext } from "../../shared/text.js";
+import { setup } from "./feed.js";
 import { Listing } from "./listing.js";
 import { onButton } from "./redraw.js";
 import { isolated } from "./words.js";
@@ -28,12 +30,15 @@ export class Draft {
 
   /** @param {EventSummary} event */
   show({ draft }) {
+    const teams = setup.games[draft?.game ?? ""]?.teams ?? 0;
     const groups = (draft?.rooms ?? []).map((names, place) => ({
       title: gettext("Room %(room)s", { room: place + 1 }),
       names,
+      teams,
       pinned: names.includes(this.#first),
     }));
-    if (draft?.byes.length) groups.push({ title: gettext("Bye"), names: draft.byes, pinned: true });
+    if (draft?.byes.length)
+      groups.push({ title: gettext("Bye"), names: draft.byes, teams: 0, pinned: true });
     if (!groups.some(({ names }) => names.includes(this.#first))) this.#first = "";
     byId("draft").hidden = !draft;
     byId("stale").hidden = !draft?.stale;
@@ -46,13 +51,16 @@ export class Draft {
     this.#listing.show(groups.map((group) => ({ ...group, make: () => this.#makeRow(group) })));
   }
 
-  /** @param {{ title: string, names: string[] }} group */
-  #makeRow({ title, names }) {
-    const buttons = names.map((name) =>
+  /** @param {{ title: string, names: string[], teams: number }} group */
+  #makeRow({ title, names, teams }) {
+    const team = (/** @type {number} */ seat) =>
+      element("small", {}, gettext("Team %(letter)s", { letter: teamLetter(seat % teams) }));
+    const buttons = names.map((name, seat) =>
       element(
         "button",
         { class: "button", value: name, "aria-pressed": `${name === this.#first}` },
         element("bdi", {}, name),
+        teams > 1 ? team(seat) : "",
       ),
     );
     return element(

@@ -1,8 +1,10 @@
 // The rooms of the latest round, or of an earlier one that the user has picked.
 
 import { byId, element, setText } from "../../shared/dom.js";
+import { teamLetter } from "../../shared/teams.js";
 import { gettext } from "../../shared/text.js";
 import { pointsText } from "../points.js";
+import { isCooperative } from "../sides.js";
 import { refusalNear, request, setup, showRefusal } from "./feed.js";
 import { Listing } from "./listing.js";
 import { patch } from "./redraw.js";
@@ -103,6 +105,7 @@ export class RoundPanel {
     const actions = [...linksTo(room), ...this.#buttonsFor(room)];
     for (const action of actions) action.setAttribute("aria-describedby", id);
     const seats = [...room.players.keys()];
+    seats.sort((a, b) => (room.teams?.[a] ?? 0) - (room.teams?.[b] ?? 0));
     if (seats.length > 2) seats.sort((a, b) => (room.points?.[b] ?? 0) - (room.points?.[a] ?? 0));
     return element(
       "li",
@@ -150,9 +153,13 @@ function linksTo({ stage, socket, match }) {
  * @param {EventRoom} room
  * @param {number} seat
  */
-function makeSeat({ players, points, points_before: before, ranks, no_shows: noShows }, seat) {
-  const name = players[seat];
+function makeSeat(room, seat) {
+  const { players, teams, points, points_before: before, ranks, no_shows: noShows } = room;
+  const [name, team] = [players[seat], teams?.[seat] ?? null];
   const notes = [];
+  if (team !== null && !isCooperative(room)) {
+    notes.push(gettext("Team %(letter)s", { letter: teamLetter(team) }));
+  }
   if (noShows.includes(name)) notes.push(gettext("did not come"));
   else if (ranks?.[seat] === null) notes.push(gettext("forfeit"));
   if (points && before && before[seat] !== points[seat]) {

@@ -9,6 +9,7 @@ import { Scoreboard } from "../../shared/scoreboard.js";
 import { gettext, messageText, ngettext } from "../../shared/text.js";
 import { minutesAndSeconds, secondsOn } from "../../shared/time.js";
 import { pointsText } from "../points.js";
+import { isCooperative, sidesOf, UNDECIDED } from "../sides.js";
 import { placings } from "./results.js";
 import { listOf } from "./sentences.js";
 
@@ -24,6 +25,7 @@ const WATCHED_ROOM = {
   event: { returnTo: null },
 };
 const MOST_AWAITED_NAMES = 2;
+const MOST_WINNERS_NAMED = 3;
 
 export class Board {
   #id;
@@ -185,11 +187,11 @@ function liveEntries({ players }, state) {
  */
 function finalEntries(room, state) {
   const match = state?.match;
-  return placings(room).map(({ name, seat, rank, points }) => {
+  return placings(room).map(({ name, seat, rank, forfeited, points }) => {
     const played = match?.result?.standings.find((each) => each.name === name);
-    const note = rank ? `\u2066+${pointsText(points)}\u2069` : gettext("forfeited");
+    const note = forfeited ? gettext("forfeited") : `\u2066+${pointsText(points)}\u2069`;
     const colour = (played && match?.player(played.seat).colour) ?? "transparent";
-    return { name, seat, rank, note, colour, score: played?.score, own: false, forfeited: !rank };
+    return { name, seat, rank, note, colour, score: played?.score, own: false, forfeited };
   });
 }
 
@@ -209,9 +211,15 @@ function waitingText(state) {
 function outcomeText(room) {
   const placed = placings(room);
   const winners = placed.filter(({ points }) => points && points === placed[0].points);
+  if (isCooperative(room)) {
+    if (room.ranks?.includes(UNDECIDED)) return gettext("Undecided");
+    return winners.length ? gettext("Won together") : gettext("The game won");
+  }
   if (!winners.length) return gettext("Nobody won");
-  if (room.teams?.every((team) => !team)) return gettext("Won together");
   if (winners.length === placed.length) return gettext("It’s a draw");
-  if (winners.length === 1) return gettext("%(names)s won", { names: listOf([winners[0].name]) });
+  const isOneSide = sidesOf(room).some((side) => winners.every(({ seat }) => side.includes(seat)));
+  if (isOneSide && winners.length <= MOST_WINNERS_NAMED) {
+    return gettext("%(names)s won", { names: listOf(winners.map(({ name }) => name)) });
+  }
   return gettext("%(count)s players share the win", { count: winners.length });
 }

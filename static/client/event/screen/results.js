@@ -40,7 +40,8 @@ export function placings({ players, ranks, points, points_before }) {
   const placed = players.map((name, seat) => ({
     name,
     seat,
-    rank: ranks?.[seat] ?? undefined,
+    rank: ranks?.[seat] || undefined,
+    forfeited: ranks?.[seat] === null,
     points: points?.[seat] ?? 0,
     before: points_before?.[seat],
   }));
@@ -57,12 +58,12 @@ function card({ round, room }) {
   }
   const lines = placings(room)
     .slice(0, LINES)
-    .map(({ name, rank, points, before = points }) =>
+    .map(({ name, forfeited, points, before = points }) =>
       element(
         "p",
         {},
         element("bdi", {}, name),
-        rank ? "" : element("small", {}, gettext("forfeited")),
+        forfeited ? element("small", {}, gettext("forfeited")) : "",
         before === points ? "" : element("del", {}, pointsText(before)),
         element("b", {}, pointsText(points)),
       ),
