@@ -109,14 +109,14 @@ def slow_rebuilds(monkeypatch):
     """Gives something to await until one has begun. They end with the block."""
     begun, may_end, restore = threading.Event(), threading.Event(), Table.__init__
 
-    def slow_restore(table, rules, saved, *rest):
+    def slow_restore(table, rules, saved, *rest, **named):
         begun.set()
         may_end.wait()
-        restore(table, rules, saved, *rest)
+        restore(table, rules, saved, *rest, **named)
 
     monkeypatch.setattr(Table, "__init__", slow_restore)
     try:
-        yield asyncio.to_thread(begun.wait)
+        yield asyncio.to_thread(begun.wait, PATIENCE)
     finally:
         may_end.set()
 
@@ -165,10 +165,10 @@ async def test_a_room_that_cannot_be_rebuilt_holds_up_no_other(rig, monkeypatch,
     (broken, _), *others = await stopped_matches(rig, 3)
     match, restore = await Match.objects.aget(room=broken), Table.__init__
 
-    def restore_all_but_one(table, rules, saved, *rest):
+    def restore_all_but_one(table, rules, saved, *rest, **named):
         if saved.live.setup.id == match.id:
             raise MemoryError
-        restore(table, rules, saved, *rest)
+        restore(table, rules, saved, *rest, **named)
 
     monkeypatch.setattr(Table, "__init__", restore_all_but_one)
     await rig.add_worker()
