@@ -13,7 +13,7 @@ from lobby.models import Match, Room
 from lobby.rooms.creating import create_room
 from lobby.worker import leases, loading, store, worker
 from tests.lobby.worker.rig import Socket, claim
-from tests.site import eventually
+from tests.site import PATIENCE, eventually
 
 
 async def test_rooms_that_people_wait_for_are_taken_over_before_empty_ones(rig, monkeypatch):
