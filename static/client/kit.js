@@ -9,6 +9,7 @@ import { Moves } from "./kit/moves.js";
 import { patchChildren } from "./kit/patch.js";
 import { onMutesChange } from "./shared/mutes.js";
 
+/** @import { Child } from "./kit/elements.js" */
 /** @import { Frame, KitStage, Move, Renderer, Stage, Summary, TickFrame, TurnFrame } from "./types.js" */
 
 export { isMuted, playerText, toggleMute } from "./kit/player-text.js";
@@ -26,7 +27,7 @@ const PRESSABLE = "[data-action], [data-place]";
  *
  * @template [View=any]
  * @template [Secret=any]
- * @param {(frame: TurnFrame<View, Secret> | TickFrame<View, Secret>, stage: KitStage) => Node | Node[]} build
+ * @param {(frame: TurnFrame<View, Secret> | TickFrame<View, Secret>, stage: KitStage) => Child} build
  * @param {object} [options]
  * @param {(action: string) => Move | null | undefined} [options.parseMove] finds an action's places
  * @param {(frame: TurnFrame<View, Secret>, stage: KitStage) => string[]} [options.legal] lists the
@@ -57,12 +58,11 @@ export function renderer(build, options = {}) {
       if (listening.signal.aborted) return;
       const frame = /** @type {Parameters<typeof build>[0]} */ (actions.frame);
       if (options.legal && "turn" in frame && stage.active) {
-        const awaited = frame.waiting_on.some((seat) => seat === stage.seat);
-        actions.listedByRenderer = awaited ? options.legal(frame, stage) : [];
+        actions.listedByRenderer = actions.awaited ? options.legal(frame, stage) : [];
       }
       moves.update();
       Object.assign(stage, { selected: moves.selected, choices: moves.choices });
-      const fresh = element("div", {}, ...[build(frame, stage)].flat());
+      const fresh = element("div", {}, build(frame, stage));
       moves.addChoices(fresh);
       for (const control of controlsIn(fresh)) {
         control.ariaDisabled = String(!actions.allows(control));

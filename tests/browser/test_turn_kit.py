@@ -19,6 +19,7 @@ GAMES = [
     ROOT / "examples/spades",
     TEST_GAMES / "hop",
     TEST_GAMES / "chatter",
+    TEST_GAMES / "chain",
 ]
 UNFITTING_ANSWERS = """() => [...document.querySelectorAll(".wall .words")].filter((words) => {
   const [text, card] = [words, words.parentElement].map((each) => each.getBoundingClientRect());
@@ -152,6 +153,39 @@ def test_moves_forms_local_state_and_svg_work_without_a_list_of_legal_actions(sc
     expect(ada.button("Count 3")).to_be_visible()
     sent = [each["action"] for each in ada.sent if each["type"] == "act"]
     assert sent == ["0-1", "say:a日c", "say:a\u202eb", "1-2", "2-3", "wave", "3-5=queen"]
+
+
+def test_a_piece_that_must_move_again_stays_selected_until_the_turn_passes(scripts, visitors):
+    ada = visitors.player(phone=True)
+    [bo] = seat_scripts(scripts, "chain", ada.create_room("chain"), 1)
+    ada.ready()
+    places = [ada.button(f"Place {number}") for number in range(5)]
+    places[0].tap()
+    places[1].tap()
+    expect(places[1]).to_have_attribute("aria-pressed", "true")
+    places[2].tap()
+    expect(places[2]).to_have_attribute("aria-pressed", "true")
+    ada.page.keyboard.press("Escape")
+    expect(places[2]).to_have_attribute("aria-pressed", "false")
+    for key in ("Enter", "Enter"):
+        places[2].press(key)
+    places[3].tap()
+    act(bo, "pass", lambda frame: frame["turn"] == 3)
+    expect(places[3]).to_have_attribute("aria-pressed", "false")
+    sent = [each["action"] for each in ada.sent if each["type"] == "act"]
+    assert sent == ["0-1", "1-2", "2-3"]
+
+
+def test_an_element_takes_lists_and_conditions_as_children_and_attributes(own_site, visitors):
+    made = visitors.player().page.evaluate("""async () => {
+      const { element } = await import("/static/client/kit.js");
+      const off = { disabled: false, title: null, "data-whole-screen": false, id: undefined };
+      const kept = { "aria-pressed": false, draggable: false, hidden: true, tabindex: 0 };
+      const children = [null, false, undefined, [element("b"), ["<i>", 0]]];
+      return element("button", { ...off, ...kept }, ...children).outerHTML;
+    }""")
+    attributes = 'aria-pressed="false" draggable="false" hidden="true" tabindex="0"'
+    assert made == f"<button {attributes}><b></b>&lt;i&gt;0</button>"
 
 
 def test_a_cooperative_game_with_rules_alone_is_lost_and_won_through_its_fields(scripts, visitors):

@@ -26,6 +26,12 @@ export class Actions {
     this.#sent = null;
   }
 
+  /** Whether the player is to move, as they always are in a real-time game. */
+  get awaited() {
+    const { frame } = this;
+    return "tick" in frame || frame.waiting_on.some((seat) => seat === this.#stage.seat);
+  }
+
   /** The plain actions that may be sent now. */
   get listed() {
     const { legal = this.listedByRenderer ?? [], optional = [] } = this.frame;
@@ -50,8 +56,7 @@ export class Actions {
       // The game does not send its lists, so its renderer has to say what is not legal.
       const known = optional || action === undefined ? undefined : this.listedByRenderer;
       if (known) return known.includes(action ?? "");
-      const awaited = "tick" in frame || frame.waiting_on.some((seat) => seat === this.#stage.seat);
-      return (optional || awaited) && control.getAttribute("aria-disabled") !== "true";
+      return (optional || this.awaited) && control.getAttribute("aria-disabled") !== "true";
     }
     if (action === undefined) return this.offer(offer ?? "") !== undefined;
     if (frame.legal.includes(action) || frame.optional?.includes(action)) return true;

@@ -5,11 +5,14 @@ import { setAttribute } from "../shared/dom.js";
 const SVG = "http://www.w3.org/2000/svg";
 // HTML and SVG both have these tags. Such an element is HTML until it is put into an SVG element.
 const IN_BOTH = ["a", "title", "style", "script"];
+// These attributes take the word "false". Any other is turned off by leaving it out.
+const TAKES_FALSE = /^(aria-.*|contenteditable|draggable|spellcheck)$/;
 /** An element sends this event after one of its handlers has run. */
 export const HANDLED = "kit-handled";
 
 /** @typedef {(event: any) => unknown} Handler */
-/** @typedef {Record<string, string | number | Handler | undefined>} Attributes */
+/** @typedef {Record<string, string | number | boolean | Handler | null | undefined>} Attributes */
+/** @typedef {Node | string | number | boolean | null | undefined | Child[]} Child */
 /**
  * @template {string} Tag
  * @typedef {Tag extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag]
@@ -22,19 +25,21 @@ const handlers = new WeakMap();
 const svgTags = new Map(IN_BOTH.map((tag) => [tag, false]));
 
 /**
- * Makes an element, and never reads a string as markup. An attribute that is `undefined` is left
- * out, and a function, as in `onclick`, handles that event.
+ * Makes an element, and never reads a string as markup. An attribute that is `undefined`, `null`
+ * or `false` is left out, and a function, as in `onclick`, handles that event.
  * @template {string} Tag
  * @param {Tag} tag
  * @param {Attributes} [attributes]
- * @param {...(Node | string | number)} children
+ * @param {...Child} children
  * @returns {ElementFor<Tag>}
  */
 export function element(tag, attributes = {}, ...children) {
   const made = isSvgTag(tag) ? document.createElementNS(SVG, tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") listen(made, name.slice(2).toLowerCase(), value);
-    else if (value !== undefined) setAttribute(made, name.replace(/^xlink:/, ""), String(value));
+    else if (value === false ? TAKES_FALSE.test(name) : value != null) {
+      setAttribute(made, name.replace(/^xlink:/, ""), String(value));
+    }
   }
   append(made, children);
   return /** @type {ElementFor<Tag>} */ (made);
@@ -69,12 +74,15 @@ function isSvgTag(tag) {
 
 /**
  * @param {Element} parent
- * @param {(Node | string | number)[]} children
+ * @param {Child[]} children
  */
 function append(parent, children) {
   const drawn = parent instanceof SVGElement && parent.localName !== "foreignObject";
   for (const child of children) {
-    if (!(child instanceof Node)) parent.append(String(child));
+    if (Array.isArray(child)) append(parent, child);
+    // An empty text keeps the place of a missing child, as siblings are matched in order.
+    else if (child == null || typeof child === "boolean") parent.append("");
+    else if (!(child instanceof Node)) parent.append(String(child));
     else parent.append(drawn && child instanceof HTMLElement ? asSvg(child) : child);
   }
 }

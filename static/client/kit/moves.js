@@ -21,6 +21,8 @@ export class Moves {
   selected = null;
   /** The place to move to, while several actions lead there. @type {string | null} */
   #to = null;
+  /** Where the player's last move in this turn ended. @type {string | null} */
+  #landed = null;
   /** @type {(Move & { action: string })[]} */
   #moves = [];
   #actions;
@@ -35,14 +37,25 @@ export class Moves {
     this.#parse = parse;
   }
 
-  /** Reads the moves that may be made now, and drops a selection that they no longer allow. */
+  /**
+   * Reads the moves that may be made now, and drops a selection that they no longer allow. A piece
+   * that has to move again, as in a chain of jumps, is selected.
+   */
   update() {
+    const wasMidMove = this.#isMidMove;
+    if (!this.#actions.awaited) this.#landed = null;
     this.#moves = this.#actions.listed.flatMap((action) => {
       const move = this.#parse(action);
       return move ? [{ ...move, action }] : [];
     });
+    if (this.#isMidMove && !wasMidMove) this.select(this.#landed);
     if (!this.isMovable(this.selected)) this.select(null);
     if (!this.isTarget(this.#to)) this.#to = null;
+  }
+
+  /** Whether the piece that has just moved is to move again, and no other may. */
+  get #isMidMove() {
+    return this.#moves.length > 0 && this.#moves.every(({ from }) => from === this.#landed);
   }
 
   /** The moves among which the player has to choose, as all have the same two places. */
@@ -72,9 +85,12 @@ export class Moves {
    */
   choose(place) {
     if (!this.isTarget(place)) {
-      return this.select(place !== this.selected && this.isMovable(place) ? place : null);
+      // A player who taps the piece before each jump must not drop the selection by that.
+      const drops = place === this.selected && !this.#isMidMove;
+      return this.select(this.isMovable(place) && !drops ? place : null);
     }
     this.#to = place;
+    this.#landed = place;
     const [first, second] = this.choices;
     if (second) return;
     this.#actions.send(first.action);
