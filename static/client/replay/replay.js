@@ -45,5 +45,5 @@ async function open({ game, replay: url, ownSeat, departures }) {
 function removeReplay(why) {
   byId("match").dataset.replay = "none";
   byId("no-replay").textContent = why;
-  for (const part of document.querySelectorAll(".viewer, .side")) part.remove();
+  for (const part of document.querySelectorAll(".viewer, .side-panel")) part.remove();
 }
