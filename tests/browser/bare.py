@@ -10,4 +10,4 @@ def shared_visitor(browser, site, **settings):
     visitor.page.goto("/accounts/login/")
     yield visitor
     visitors.close()
-    assert visitors.faults() == []
+    assert not (faults := visitors.faults()), faults

@@ -393,9 +393,9 @@ def test_a_party_plays_quips_and_spades_to_the_end_through_two_crashes(own_site,
     mine = ada.stage.locator("[data-action][aria-disabled=false]")
     turn = 0
     for move in range(4 + 52):
-        if move == 22:
-            others = crash(room)
         frame = ada.wait_for("frame", lambda f: f["turn"] >= turn and f["waiting_on"])  # noqa: B023
+        if move == 22:  # The last move has been shown, so the crash cannot lose it.
+            others = crash(room)
         name, turn = room["players"][frame["waiting_on"][0]], frame["turn"] + 1
         if name != ada.name:
             socket = others[names.index(name)]

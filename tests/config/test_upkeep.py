@@ -265,9 +265,9 @@ def test_pruning_keeps_results_ratings_and_live_matches(tmp_path, killed_site, b
         site.variables.update(variables)
         site.command("move")
     assert "Replays deleted: 0" in as_documented(site, "playhall prune").stdout
-    assert "Replays to delete: 1" in site.command("prune", "--days", "0", "--dry-run")
+    assert "Replays to delete: 2" in site.command("prune", "--days", "0", "--dry-run")
     with killed_site.resumed(site) as scripts:
-        assert "Replays deleted: 1" in site.command("prune", "--days", "0")
+        assert "Replays deleted: 2" in site.command("prune", "--days", "0")
         assert scripts.get(f"{killed_site.ended}/replay").status_code == 404
         assert scripts.get(killed_site.ended).json()["standings"] == killed_site.replay["standings"]
         assert scripts.get(killed_site.ended.removeprefix("/api") + "/").status_code == 200

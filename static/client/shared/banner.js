@@ -12,7 +12,7 @@ const DISMISSED = "playhall.notice";
 const FOLLOWED = "playhall.followed";
 const USER = "playhall.user";
 
-const inbox = byId("inbox");
+const [inbox, notice, noticeText] = ["inbox", "banner", "banner-text"].map(byId);
 const user = inbox.dataset.user ?? "";
 // Only the hall has this form, and only there are the rooms shown in which the user has no seat.
 const closeForm = document.getElementById("close-item");
@@ -41,8 +41,8 @@ addEventListener("pageshow", (event) => event.persisted && reloadIfLoginChanged(
 addEventListener("storage", ({ key }) => key === USER && connect());
 
 byId("banner-dismiss").addEventListener("click", () => {
-  byId("banner").hidden = true;
-  dismissed = byId("banner-text").textContent ?? "";
+  notice.hidden = true;
+  dismissed = noticeText.textContent ?? "";
   remember(DISMISSED, dismissed);
 });
 
@@ -115,8 +115,8 @@ function showNotice(text) {
     dismissed = "";
     remember(DISMISSED, "");
   }
-  byId("banner").hidden = text === "" || text === dismissed;
-  setText(byId("banner-text"), text);
+  notice.hidden = text === "" || text === dismissed;
+  setText(noticeText, text);
 }
 
 /**
