@@ -173,7 +173,7 @@ class GameConsumer(SocketConsumer):
             lag_ms = self._pinger.lag_ms
             self._pinger.ping()  # The answer will be in before the next move.
         muted = self.chat_refusal is not None and self.chat_refusal.code == Message.MUTED.code
-        command = command_for(self._id, request, ticked=self._ticked, lag_ms=lag_ms, muted=muted)
+        command = command_for(self._id, request, self._ticked, lag_ms, muted)
         self._relay.ask(self.room, command)
 
     async def disconnect(self, code: int) -> None:

@@ -10,7 +10,7 @@ from games.core.room.commands import CloseRoom, EndMatch, SetControls
 from lobby.events.creating import clean_text, clean_title, clean_wait
 from lobby.events.scoring import Ranks, tied_rank
 from lobby.events.summary import Draft
-from lobby.models import Event, Match, Pairing, Room
+from lobby.models import Event, Match, Pairing, Room, RoomCommand
 from lobby.worker.leases import in_lock_order
 
 MAX_MESSAGE_LENGTH = 200
@@ -89,6 +89,10 @@ def finish(event: Event) -> None:
 def _tell_rooms(event: Event) -> None:
     rooms = Room.objects.filter(pk__in=[*in_lock_order(event.rooms()).values_list("pk", flat=True)])
     rooms.update(controls=msgspec.to_builtins(event.controls))
+    # A table that starts now reads the new controls, and must not be given older ones after them.
+    RoomCommand.objects.filter(
+        room__in=rooms, data__type=SetControls.__struct_config__.tag
+    ).delete()
     rooms.send(SetControls(event.controls))
 
 

@@ -22,6 +22,12 @@ from lobby.worker.leases import Lease
 
 logger = logging.getLogger(__name__)
 
+# It runs four times a second, and the ORM would take far longer to build it than it takes to run.
+WAITING_COMMANDS = """
+    SELECT command.*, room.code FROM lobby_roomcommand command
+    JOIN lobby_room room ON room.id = command.room_id WHERE room.worker_id = %s ORDER BY command.id
+"""
+
 
 class LoadedRoom(NamedTuple):
     lease: Lease
@@ -83,11 +89,9 @@ def live_matches(rooms: Collection[int]) -> dict[int | None, SavedMatch]:
 def commands_for(worker: str) -> list[tuple[str, AnyRoomCommand]]:
     """Return the commands for the worker's rooms, oldest first, each with its room's code."""
     commands = []
-    for row in (
-        RoomCommand.objects.filter(room__worker=worker).select_related("room").order_by("pk")
-    ):
+    for row in RoomCommand.objects.raw(WAITING_COMMANDS, [worker]):
         if command := row.command:
-            commands.append((row.room.code, command))
+            commands.append((vars(row)["code"], command))
         else:
             _warn_once_of_unknown_command(row.pk)
     return commands

@@ -214,12 +214,18 @@ def test_messages_that_come_again_change_nothing(visitors):
     expect(bo.status).to_have_text("Your turn")
     bo.resign()
     expect(ada.button("Rematch")).to_be_visible()
-    before = ada.page.locator(".side-panel").aria_snapshot().partition("- log")[0], ada.feed.inner_text()
+    before = (
+        ada.page.locator(".side-panel").aria_snapshot().partition("- log")[0],
+        ada.feed.inner_text(),
+    )
 
     again = [ada.last(kind) for kind in ("welcome", "room", "frame", "result")]
     link.deliver(*again, {"type": "error", "code": "stale_turn", "message": "<b>Too late.</b>"})
     expect(ada.page.locator("#toast")).to_have_text("<b>Too late.</b>")
-    after = ada.page.locator(".side-panel").aria_snapshot().partition("- log")[0], ada.feed.inner_text()
+    after = (
+        ada.page.locator(".side-panel").aria_snapshot().partition("- log")[0],
+        ada.feed.inner_text(),
+    )
     assert after == before
 
 

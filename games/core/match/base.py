@@ -197,17 +197,16 @@ class Match(ABC, Generic[G]):
     def _end_if_over(self, cause: Reason = "finished") -> None:
         """End the match if the rules say so, or if `cause` has left too few to go on."""
         game = self.game
-        if game.team_count == 1 and not (game.seats and game.can_go_on()):
+        if game.seats and game.can_go_on() and not (game.left and one_team_remains(game)):
+            if (outcome := game.outcome()) is not None:
+                self._end("finished", outcome)
+        elif game.seats or game.team_count == 1:
             self._end_early(cause)
-        elif not game.seats:
+        else:
             why = Message.EVERYBODY_TIMED_OUT if cause == "timeout" else Message.EVERYBODY_LEFT
             self.result = MatchResult.aborted(
                 self.setup.id, why, self._left_because, self._last_view()
             )
-        elif not game.can_go_on() or one_team_remains(game):
-            self._end_early(cause)
-        elif (outcome := game.outcome()) is not None:
-            self._end("finished", outcome)
 
     def _end_early(self, reason: Reason) -> None:
         """A cooperative game that is not played to its end is lost."""

@@ -54,7 +54,7 @@ class Input(Ask):
 
 
 def command_for(
-    socket: SocketId, request: Request, *, ticked: bool, lag_ms: int = 0, muted: bool = False
+    socket: SocketId, request: Request, ticked: bool, lag_ms: int = 0, muted: bool = False
 ) -> Ask:
     return (Input if ticked and type(request) is Act else Ask)(socket, request, lag_ms, muted)
 

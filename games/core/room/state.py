@@ -246,9 +246,9 @@ class RoomState:
         self._leave_match([occupant], "resigned")
 
     def act(self, occupant: Occupant, act: Act, lag_ms: int = 0, *, muted: bool = False) -> None:
-        if self.match and self.paused_by_host:
-            raise RefusedError(Message.PAUSED)
         if self.match is None or self.phase != "playing":
+            if self.match and self.paused_by_host:
+                raise RefusedError(Message.PAUSED)
             is_late = self.last_result and act.match == self.last_result.match
             raise RefusedError(Message.MATCH_OVER if is_late else Message.NO_MATCH)
         if not occupant.playing:

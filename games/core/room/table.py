@@ -74,10 +74,11 @@ class Table:
 
     def handle(self, command: Command, now: int) -> None:
         self.advance(now)  # This comes first, as a move that is made after a timeout is too late.
-        if not self._closed:
-            if type(command) is not Input:
-                self._next_deadline = now
-            self._guarded(self._dispatch, command)
+        if self._closed:
+            return
+        # An input shows only in the next frame, unless the rules fail on it.
+        if self._guarded(self._dispatch, command) or type(command) is not Input:
+            self._next_deadline = now
             self._update_and_publish()
 
     def advance(self, now: int) -> None:

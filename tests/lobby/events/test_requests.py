@@ -403,3 +403,11 @@ def test_only_a_cooperative_game_can_be_set_to_undecided(api, monkeypatch, teams
     api.do("rounds")
     answer = api.post(f"/api/events/{api.code}/result", round=1, room=1, ranks=[0, 0])
     assert answer.status_code == status
+
+
+def test_a_room_without_a_worker_is_left_only_the_hosts_latest_controls(api):
+    api.create("ada", "bo")
+    for action in ("rounds", "pause", "resume"):
+        api.do(action)
+    api.do("pause", message="Again")
+    assert [row.command.controls.pause for row in Room.objects.get().commands.all()] == ["Again"]
