@@ -68,7 +68,8 @@ def test_saving_changes_only_what_was_edited_and_tells_the_rooms(admin_client, e
     event.refresh_from_db()
     assert (event.title, event.locked, event.paused) == ("Renamed", True, True)
     assert (event.chat, event.wait_seconds, event.version) == (False, 5, version + 1)
-    assert sent_to(event.rooms()) == [[SetControls, SetControls]] * 2
+    sent = [row.command.controls for room in event.rooms() for row in room.commands.all()]
+    assert sent == [event.controls] * 2
     assert not Match.objects.filter(private=False).exists()
 
 
