@@ -35,8 +35,11 @@ document.addEventListener("visibilitychange", connect);
 
 // A socket keeps the login with which it was opened, so pages tell each other of a new one. A
 // BroadcastChannel would do that too, but its messages empty the back/forward cache.
-if (loadedFromHistory()) reloadIfLoginChanged();
+const backAtLogin = loadedFromHistory() && user && pageHas("login-page");
+if (loadedFromHistory() && !backAtLogin) reloadIfLoginChanged();
 else remember(USER, user);
+// The form would suggest that the login had failed.
+if (backAtLogin) location.replace("/");
 addEventListener("pageshow", (event) => event.persisted && reloadIfLoginChanged());
 addEventListener("storage", ({ key }) => key === USER && connect());
 
