@@ -23,7 +23,7 @@ from tests.faults.cluster import several_processes
 from tests.faults.crowd import ROOM_SIZES, Crowd, accounts
 from tests.faults.event import EventHost
 
-LAST_FAULT_BY = 12 * 60  # seconds; every wait after it gives up within a minute
+LAST_FAULT_BY = 15 * 60  # seconds; every wait after it gives up within a minute
 MIX = ["reversi", "duel", "arena", "snake", "reversi", "duel", "arena", "snake", "reversi", "duel"]
 EVENT_MEMBERS = 12  # So many of the duel's players are in a tournament, and not in the queue.
 PACE = 1  # seconds between a player's moves, on average
