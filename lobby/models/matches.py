@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from games import registry
+from games.core.match.journal import Entry, Setup, read_pages
 from games.core.messages import Message
 from games.core.protocol import Departure, Reason, Standing
 from lobby.models.base import InternalModel
@@ -58,6 +59,14 @@ class Match(models.Model):
         """Why the match was aborted, if it was."""
         message = Message.__members__.get(self.detail_key.upper())
         return gettext(message.sentence) if message else self.detail_key
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.id, bytes(self.seed), self.options)
+
+    def entries(self) -> list[Entry]:
+        """Return the journal, which is empty once it has been pruned."""
+        return read_pages(map(bytes, self.journal.order_by("pk").values_list("entries", flat=True)))
 
     def departures(self) -> list[Departure]:
         leavers = self.results.exclude(left="").order_by("seat")

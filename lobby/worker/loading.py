@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Sum
 
 from games import Level
-from games.core.match.journal import Player, Setup
+from games.core.match.journal import Player
 from games.core.match.replay import read_recording
 from games.core.protocol import MatchResult, Phase, Reason
 from games.core.room.commands import AnyRoomCommand
@@ -74,7 +74,7 @@ def live_matches(rooms: Collection[int]) -> dict[int | None, SavedMatch]:
     frames = dict(chunks.values_list("match").annotate(Sum("frames")))
     return {
         match.room_id: SavedMatch(
-            Setup(match.id, bytes(match.seed), match.options),
+            match.setup,
             match.version,
             pages[match.id],
             match.rated,

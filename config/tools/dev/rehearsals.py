@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games import Game, Legal, TurnGame, registry
 from games.core.actions import find_action
 from games.core.match import journal as entries
-from games.core.match.journal import Player, Setup, players_and_colours, read_pages
+from games.core.match.journal import Player, players_and_colours
 from games.core.match.turn_match import TurnMatch
 from games.core.messages import Message
 from games.core.protocol import RefusedError
@@ -82,9 +82,8 @@ def _obstacle(match: Match, rules: type[Game], seated: int) -> str:
         return _("the last one was over")
     if match.version != rules.version:
         return _("the rules’ version changed")  # noqa: RUF001
-    pages = match.journal.order_by("pk").values_list("entries", flat=True)
-    journal = read_pages(map(bytes, pages))
-    again = TurnMatch(rules, Setup(match.id, bytes(match.seed), match.options))
+    journal = match.entries()
+    again = TurnMatch(rules, match.setup)
     players, _colours = players_and_colours(journal)
     if match.options != rules.with_defaults(match.options):
         return _("the options changed")
