@@ -155,6 +155,9 @@ class Game(ABC):
 class TurnGame(Game):
     """A game that moves only when a player does, or when a deadline passes."""
 
+    # In a match of two, the players may agree a draw, or to take back a move.
+    allows_draws: ClassVar[bool] = False
+    allows_takebacks: ClassVar[bool] = False  # It is for games with no secrets and no chance.
     phase_deadline: Deadline | None = None
 
     @classmethod

@@ -17,7 +17,8 @@ MAX_FRAME_BYTES = 256 * 1024
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]  # A browser's numbers are exact up to here.
 Phase = Literal["waiting", "countdown", "playing", "paused", "finished"]
-Reason = Literal["finished", "resigned", "timeout", "abandoned", "stopped", "aborted"]
+Reason = Literal["finished", "agreed", "resigned", "timeout", "abandoned", "stopped", "aborted"]
+ProposalKind = Literal["draw", "takeback"]
 WhyUnrated = Literal["not_queue", "guest", "alone", "drop_in", "rematch", "event"]
 
 

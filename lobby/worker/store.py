@@ -110,6 +110,9 @@ class _Rows:
                 self._pages.append(JournalPage(match_id=record.match, entries=record.page))
             case records.ChunkFilled():
                 self._chunks.append(ReplayChunk(match_id=record.match, **record.chunk._asdict()))
+            case records.ChunksOutdated():
+                self._chunks = [each for each in self._chunks if each.match_id != record.match]
+                ReplayChunk.objects.filter(match=record.match).delete()
             case records.PhaseChanged():
                 self._room_fields[room].update(phase=record.phase)
             case records.SeatsChanged():

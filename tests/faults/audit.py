@@ -9,6 +9,7 @@ from games.builtin.duel.rules import Duel
 from games.builtin.reversi.rules import Reversi
 from games.builtin.snake.rules import Snake
 from games.core.match.journal import Acted, Setup, read_pages
+from games.core.match.line import final_line
 from games.core.match.replay import read_recording
 from games.core.room.state import new_match
 
@@ -89,7 +90,7 @@ def _check_journals(report, replays, cluster):
     for match, game, seed, options in (row for row in rows if row[0] in replays):
         journal = read_pages(pages[match])
         again = new_match(RULES[game], Setup(match, bytes(seed), json.loads(options)))
-        again.rebuild(journal)
+        again.rebuild(final_line(journal))
         frames = _shown(frame.public.encode() for frame in again.new_frames)
         times = [entry.at for entry in journal]
         if frames != _shown(replays[match].frames) or times != sorted(times):

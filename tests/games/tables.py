@@ -57,6 +57,8 @@ class Store:
             case records.ChunkFilled():
                 assert record.match not in self.results
                 self.chunks[record.match].append(record.chunk)
+            case records.ChunksOutdated():
+                del self.chunks[record.match]
             case records.MatchEnded(result=result):
                 assert result.match in self.opened.keys() - self.results.keys()
                 self.results[result.match] = result

@@ -24,6 +24,8 @@ class Reversi(TurnGame):
         )
     }
     colours = ("#111111", "#f5f5f5")
+    allows_draws = True
+    allows_takebacks = True
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from games.core.contract import Action, Level, Options, Seat
-from games.core.protocol import Reason
+from games.core.protocol import ProposalKind, Reason
 
 
 class Player(Struct, frozen=True, array_like=True):
@@ -85,12 +85,34 @@ class Stopped(Timed, tag="stop"):
     reason: Reason
 
 
+class Proposed(Timed, tag="propose"):
+    """The seat offers its rival a draw, or asks to take a move back."""
+
+    seat: Seat
+    kind: ProposalKind
+
+
+class Declined(Timed, tag="decline"):
+    """The proposal was declined, or withdrawn."""
+
+    kind: ProposalKind
+
+
+class DrawAgreed(Timed, tag="draw"): ...
+
+
+class TookBack(Timed, tag="takeback"):
+    moves: int  # So many of the last moves are undone, with all else since the first of them.
+    turn: int  # Play goes on from this turn, which no earlier frame had.
+
+
 class Reached(Timed, tag="at"):
     """Only time has passed."""
 
 
 SeatEntry = Acted | ActedOptionally | Joined | Rejoined | Left | TimedOut | LetGo | Disconnected
-Entry = Started | SeatEntry | DeadlinePassed | Stopped | Reached
+ProposalEntry = Proposed | Declined | DrawAgreed | TookBack
+Entry = Started | SeatEntry | ProposalEntry | DeadlinePassed | Stopped | Reached
 
 _decoder = msgspec.json.Decoder(list[Entry])
 

@@ -35,6 +35,8 @@ class Recorder:
 
     def __init__(self) -> None:
         self.to_skip = 0  # This counts a rebuilt match's frames that are in stored chunks.
+        self.chunks_outdated = False  # If true, the stored chunks have to be deleted.
+        self._has_chunks = False
         self._lines = bytearray()
         self._members = bytearray()
         self._frames = self._packed_frames = 0  # Both count from the last chunk.
@@ -42,6 +44,7 @@ class Recorder:
     def add(self, frame: str, secrets: Sequence[View | None] | None = None) -> None:
         if self.to_skip:
             self.to_skip -= 1
+            self._has_chunks = True
             return
         encoded = msgspec.json.encode(secrets) if secrets else b"null"
         self._lines += b"[%b,%b]\n" % (frame.encode(), encoded)
@@ -49,12 +52,20 @@ class Recorder:
         if len(self._lines) >= MEMBER_BYTES:
             self._pack()
 
+    def start_again(self) -> None:
+        """Forget every frame that has been added."""
+        self.chunks_outdated |= self._has_chunks
+        self._lines.clear()
+        self._members.clear()
+        self._has_chunks, self._frames, self._packed_frames = False, 0, 0
+
     def take_chunk(self) -> Chunk | None:
         if len(self._members) < CHUNK_BYTES:
             return None
         chunk = Chunk(bytes(self._members), self._packed_frames)
         self._members.clear()
         self._frames, self._packed_frames = self._frames - chunk.frames, 0
+        self._has_chunks = True
         return chunk
 
     def finish(self) -> bytes:

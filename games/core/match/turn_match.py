@@ -1,25 +1,28 @@
 """A match of a turn game: decisions, clocks and deadlines."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from games.core import actions
-from games.core.contract import Deadline, Legal, Seat, TimeControl, TurnGame, View
+from games.core.contract import Deadline, Legal, Result, Seat, TimeControl, TurnGame, View
 from games.core.match.base import Frame, Match, encode_frame
 from games.core.match.journal import (
     Acted,
     ActedOptionally,
     DeadlinePassed,
+    DrawAgreed,
     Entry,
     Left,
     Setup,
     Started,
     Stopped,
     TimedOut,
+    TookBack,
 )
+from games.core.match.line import Line
 from games.core.messages import Message
 from games.core.protocol import Act, RefusedError, TurnFrame
 
@@ -76,6 +79,12 @@ class TurnMatch(Match[TurnGame]):
     def __init__(self, rules: type[TurnGame], setup: Setup) -> None:
         super().__init__(rules, setup)
         self._origin = 0
+        self.line = Line()  # It stays empty unless the rules allow takebacks.
+        self._clear_position()
+
+    def _clear_position(self) -> None:
+        self.moment = 0
+        self._undone_turns = 0  # Live frames' turns are so far ahead of the replay's.
         # A seat's next move may answer no earlier turn than this.
         self._opened: dict[Seat, int] = {}
         self._moved_at: dict[Seat, int] = {}  # This is the turn after the seat's last action.
@@ -87,6 +96,14 @@ class TurnMatch(Match[TurnGame]):
         self._deadline: Deadline | None = None
         self._deadline_at = NEVER
         self._secrets: dict[Seat, View | None] = {}
+
+    def rebuild(self, journal: Iterable[Entry], frames_stored: int = 0) -> None:
+        """A takeback plays its line from the start, so the rules can skip all before the last."""
+        entries = list(journal)
+        last = max((n for n, each in enumerate(entries) if isinstance(each, TookBack)), default=0)
+        for entry in entries[:last]:
+            self._note(entry)
+        super().rebuild(entries[last:], frames_stored)
 
     def start_clock(self, now: int) -> None:
         self._origin = now - self.at
@@ -141,13 +158,23 @@ class TurnMatch(Match[TurnGame]):
             raise RefusedError(Message.NOT_LEGAL, action=act.action)
         return self._play(Acted(self.at, seat, move, lag_ms=min(lag_ms, MAX_LAG_CREDIT_MS)))
 
+    def agree_draw(self) -> None:
+        self._play(DrawAgreed(self.at))
+
+    def take_back(self, moves: int) -> None:
+        self._play(TookBack(self.at, moves, self.moment + 1))
+
     def frame(self) -> Frame:
-        clocks = self._clocks.left(self.at) if self._clocks.control.shown else None
-        public = TurnFrame(self.setup.id, self.moment, self.view, self._clocks.running, clocks)
-        if self._deadline:
-            public.deadline = max(0, self._deadline_at - self.at)
+        public = self._public_frame(self.moment)
         own = {seat: encode_frame(self._own_frame(public, seat)) for seat in self._secrets}
         return Frame(encode_frame(public), own)
+
+    def _public_frame(self, turn: int) -> TurnFrame:
+        clocks = self._clocks.left(self.at) if self._clocks.control.shown else None
+        public = TurnFrame(self.setup.id, turn, self.view, self._clocks.running, clocks)
+        if self._deadline:
+            public.deadline = max(0, self._deadline_at - self.at)
+        return public
 
     def _own_frame(self, public: TurnFrame, seat: Seat) -> TurnFrame:
         frame = replace(
@@ -170,6 +197,37 @@ class TurnMatch(Match[TurnGame]):
         self.at = at
 
     def _apply(self, entry: Entry) -> None:
+        self._note(entry)
+        if isinstance(entry, TookBack):
+            self._play_line_again(entry.turn)
+        else:
+            self._change_position(entry)
+
+    def _note(self, entry: Entry) -> None:
+        """Keep what a takeback does not undo. This needs no rules."""
+        if self.rules.allows_takebacks:
+            self.line.add(entry)
+        if isinstance(entry, Acted):
+            self.moved.add(entry.seat)
+
+    def _play_line_again(self, turn: int) -> None:
+        """The line is played so that it ends now, which leaves each clock as it stood then."""
+        unsent, self.new_frames = self.new_frames, []
+        players = self.players  # They may have been renamed since the start.
+        self._clear_position()
+        self.recorder.start_again()
+        for entry in self.line.entries:
+            self.at = entry.at + self.line.undone_ms
+            self._change_position(entry)
+            self.new_frames.clear()
+        self.players = players or self.players
+        self._undone_turns, self.moment = turn - self.moment, turn
+        self._opened = dict.fromkeys(self.game.seats, turn)  # Any action on its way is stale.
+        self._moved_at = dict(self._opened)
+        self._accepted.clear()
+        self.new_frames = [*unsent, self.frame()]
+
+    def _change_position(self, entry: Entry) -> None:
         if isinstance(entry, Started):
             self._set_up(entry)
             self._clocks = Clocks(self.rules.time_control(self.setup.options), len(self.players))
@@ -180,7 +238,6 @@ class TurnMatch(Match[TurnGame]):
                 self._end_if_over()
             case Acted(seat=seat, action=action):
                 self.game.apply(seat, action)
-                self.moved.add(seat)
                 self._count_move(seat, entry.lag_ms)
                 self._note_accepted(seat, action, self._legal.get(seat, ()))
                 self._end_if_over()
@@ -203,6 +260,8 @@ class TurnMatch(Match[TurnGame]):
                 self._remove(seats, reason)
             case Stopped(reason=reason):
                 self._end_early(reason)
+            case DrawAgreed():
+                self._end("agreed", {s: Result(1, self.game.score(s)) for s in self.game.seats})
             case _:
                 return
         if (deadline := None if self.result else self.game.phase_deadline) is not self._deadline:
@@ -259,4 +318,7 @@ class TurnMatch(Match[TurnGame]):
         self._secrets.update({seat: self.game.secret(seat) for seat in self.game.seats})
         self.new_frames.append(frame := self.frame())
         secrets = list(self._secrets.values())
-        self.recorder.add(frame.public, secrets if any(secrets) else None)
+        recorded = frame.public
+        if self._undone_turns:
+            recorded = encode_frame(self._public_frame(self.moment - self._undone_turns))
+        self.recorder.add(recorded, secrets if any(secrets) else None)

@@ -83,6 +83,9 @@ class RecordWriter:
             if entries := match.take_entries():
                 page = write_page(entries)
                 self.write(records.PageWritten(match.setup.id, page, urgency=urgency))
+            if match.recorder.chunks_outdated:
+                match.recorder.chunks_outdated = False
+                self.write(records.ChunksOutdated(match.setup.id, urgency=urgency))
             # A chunk is stored together with the journal that made it, so a crash keeps both.
             if chunk := match.recorder.take_chunk():
                 self.write(records.ChunkFilled(match.setup.id, chunk, urgency=urgency))

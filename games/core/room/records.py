@@ -75,6 +75,12 @@ class ChunkFilled(Record):
     chunk: Chunk
 
 
+class ChunksOutdated(Record):
+    """A move was taken back, so the replay is recorded again from its first frame."""
+
+    match: str
+
+
 class MatchEnded(Record):
     result: MatchResult
     players: Sequence[Player]  # Both lists are by seat.
