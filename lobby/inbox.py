@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from games import TickGame, registry
-from lobby.models import Event, Member, Room
+from lobby.models import Challenge, Event, Member, Room
 from lobby.models.events import IN_EVENT
 from lobby.models.rooms import IN_PLAY
 
@@ -59,6 +59,7 @@ class Entry(NamedTuple):
 def entries_for(users: Collection[int]) -> Mapping[int, Sequence[Entry]]:
     """Return each user's entries, with matches first and then the newest. It takes two queries."""
     rooms = Room.objects.playable().filter(Q(owner__in=users) | Q(seats__user__in=users))
+    rooms = rooms.exclude(pk__in=Challenge.objects.pending().values("room"))
     rows = rooms.annotate(arriving=Q(stored_policy__reserved=True, started=False)).values_list(
         "code", "game", "phase", "arriving", "owner", "seats__user", "seats__out", "pairing"
     )

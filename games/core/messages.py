@@ -156,6 +156,39 @@ class Message(Enum):
         _("Too many wrong codes were tried from your network. Try again in ten minutes."),
     )
 
+    # Challenges
+    UNKNOWN_PLAYER = "bad_players", _("No player is called “%(name)s”.")
+    PLAYER_TWICE = "bad_players", _("“%(name)s” is named twice.")
+    SELF_CHALLENGE = "bad_players", _("You cannot challenge yourself.")
+    CHALLENGE_FOR_ONE = "bad_players", _("%(game)s seats only one player.")
+    CHALLENGE_SIZE = (
+        "bad_players",
+        _("This match takes from %(fewest)s to %(most)s players. Count yourself if you play."),
+    )
+    CHALLENGE_FIXED_SIZE = (
+        "bad_players",
+        _("This match takes %(count)s players. Count yourself if you play."),
+    )
+    RATED_NEEDS_PLAYERS = "bad_request", _("Only a room with “players” can be rated.")
+    GUEST_NOT_RATED = "bad_request", _("“%(name)s” is a guest, so the match cannot be rated.")
+    CHALLENGES_OFF = "challenges_off", _("Challenges are turned off on this site.")
+    CHALLENGES_NEED_ACCOUNT = "challenges_off", _("Set a password before you challenge anybody.")
+    NOT_TAKING_CHALLENGES = "challenge_refused", _("“%(name)s” is not taking challenges.")
+    BLOCKED_BY_YOU = "challenge_refused", _("You have blocked “%(name)s”. Unblock them first.")
+    CHALLENGE_LIMIT = (
+        "rate_limited",
+        _("You have sent too many challenges that were not played. Try again in ten minutes."),
+    )
+    DECLINED_LIMIT = (
+        "rate_limited",
+        _("“%(name)s” has declined several of your challenges. Try again in ten minutes."),
+    )
+    NO_SUCH_CHALLENGE = "not_found", _("That challenge is no longer open.")
+    CHALLENGE_DECLINED = "challenge_ended", _("%(name)s declined the challenge.")
+    CHALLENGE_WITHDRAWN = "challenge_ended", _("The challenge was withdrawn.")
+    CHALLENGE_EXPIRED = "challenge_ended", _("The challenge expired.")
+    CHALLENGE_CALLED_OFF = "challenge_ended", _("The challenge was called off.")
+
     # Making and joining events
     NO_SUCH_EVENT = "not_found", _("There is no event with this code.")
     NO_SUCH_FORMAT = (

@@ -19,7 +19,7 @@ Count = Annotated[int, Meta(ge=0, le=2**53)]  # A browser's numbers are exact up
 Phase = Literal["waiting", "countdown", "playing", "paused", "finished"]
 Reason = Literal["finished", "agreed", "resigned", "timeout", "abandoned", "stopped", "aborted"]
 ProposalKind = Literal["draw", "takeback"]
-WhyUnrated = Literal["not_queue", "guest", "alone", "drop_in", "rematch", "event"]
+WhyUnrated = Literal["not_queue", "guest", "alone", "drop_in", "rematch", "event", "challenge"]
 
 
 class CloseCode(IntEnum):
@@ -129,6 +129,7 @@ class Room(Struct, tag="room"):
     capacity: int
     reserved: bool  # True while the seats are kept for players who have yet to arrive.
     wait_left: int | None  # They have this many milliseconds left to do so.
+    challenger: str | None  # While those players have a challenge to accept, this is who sent it.
     preview: View | None  # During the countdown to a new match, this is its opening position.
     rated: bool  # This and the reason are about the match that is on, or else about the next.
     why_unrated: WhyUnrated | None

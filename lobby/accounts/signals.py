@@ -8,7 +8,7 @@ from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from games.core.room.commands import RenameUser, UnseatUser
+from games.core.room.commands import EndChallenge, RenameUser, UnseatUser
 from lobby import lockout
 from lobby.accounts import logins
 from lobby.models import Event, Result, Room, Seat, User
@@ -69,4 +69,6 @@ def _rename(user: User, name: str) -> None:
 
 
 def _unseat(user: User) -> None:
+    challenges = Room.objects.open().filter(started=False).exclude(challenge=None)
+    challenges.known_to(user).distinct().send(EndChallenge())
     Room.objects.open().filter(seats__user=user).distinct().send(UnseatUser(user.pk))

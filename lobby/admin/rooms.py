@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,9 +16,9 @@ from lobby.admin.actions import answers, isolated, only_one
 from lobby.admin.base import ReadOnly, RecordAdmin, watch_url
 from lobby.admin.commands import RoomAction, send_to_rooms, with_awaited
 from lobby.admin.matches import aborts
-from lobby.admin.search import GameFilter, StateFilter, of_users
+from lobby.admin.search import Choices, GameFilter, StateFilter, of_users
 from lobby.admin.users import may_moderate
-from lobby.models import Match, Room, Seat, User
+from lobby.models import Challenge, Match, Room, Seat, User
 from lobby.rooms.codes import clean_code
 
 
@@ -32,9 +33,22 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):
         return super().get_queryset(request).select_related("user")
 
 
+class ChallengeFilter(admin.SimpleListFilter):
+    title = _("challenge")
+    parameter_name = "challenged"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        return [("any", _("Any challenge")), ("declined", _("Declined"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Room]) -> QuerySet[Room]:
+        if self.value() == "declined":
+            return queryset.filter(challenge__outcome="declined")
+        return queryset.filter(challenge__isnull=False) if self.value() else queryset
+
+
 class RoomAdmin(RecordAdmin[Room]):
     list_display = ["code", "game", "state", "owner", "players", "spectators", "private", "opened"]
-    list_filter = [StateFilter, GameFilter, "phase", "private", "created_at"]
+    list_filter = [StateFilter, GameFilter, "phase", "private", ChallengeFilter, "created_at"]
     ordering = ["-pk"]
     sortable_by = ["code", "opened"]
     search_help_text = _("A room's code or link, or the name of its owner or a player.")
@@ -45,6 +59,7 @@ class RoomAdmin(RecordAdmin[Room]):
         "state",
         "private",
         "owner",
+        "challenged",
         "spectators",
         "watching",
         "kept_out",
@@ -69,6 +84,13 @@ class RoomAdmin(RecordAdmin[Room]):
     @admin.display(description=_("logged-in spectators"))
     def watching(self, room: Room) -> str:
         return isolated(User.objects.filter(pk__in=room.watchers).order_by("key")) or "-"
+
+    @admin.display(description=_("challenged"))
+    def challenged(self, room: Room) -> str:
+        if (challenge := Challenge.objects.filter(room=room).first()) is None:
+            return "-"
+        names = isolated(challenge.invited.order_by("key"))
+        return format_html("{} ({})", names, challenge.outcome) if challenge.outcome else names
 
     @admin.display(description=_("barred"))
     def kept_out(self, room: Room) -> str:

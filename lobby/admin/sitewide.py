@@ -1,4 +1,4 @@
-"""Notices and the chat switch."""
+"""Notices and the site's switches."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin.actions import ActionAdmin, isolated
-from lobby.admin.editing import EditAdmin
+from lobby.admin.editing import EditAdmin, EditForm
 from lobby.admin.forms import NoticeForm
 from lobby.models import Notice, SiteSettings
 
@@ -56,8 +56,18 @@ class NoticeAdmin(ActionAdmin[Notice]):
         self.carry_out(request, notices.filter(shown_until__gt=now), end, gettext("Taken down"))
 
 
+class SwitchesForm(EditForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in "challenges", "online_list":  # The front page's chat button sends neither.
+            if name in self.fields:
+                self.fields[name].disabled = self.is_bound and not self.data.get(name)
+
+
 class SiteSettingsAdmin(EditAdmin[SiteSettings]):
     """Has one page in place of a list. The row is made when it is first saved."""
+
+    form = SwitchesForm
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("lobby.view_switches") or self.has_change_permission(request)
@@ -77,12 +87,21 @@ class SiteSettingsAdmin(EditAdmin[SiteSettings]):
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> SiteSettings:
         return SiteSettings.current()
 
+    def construct_change_message(self, request: HttpRequest, form: Any, *args: Any) -> Any:
+        now: SiteSettings = form.instance
+        deeds = {
+            "chat": gettext("Turned chat on.") if now.chat else gettext("Turned chat off."),
+            "challenges": gettext("Who may send challenges: %s.") % now.get_challenges_display(),
+            "online_list": gettext("Who may see who is online: %s.")
+            % now.get_online_list_display(),
+        }
+        return " ".join(deeds[name] for name in form.changed_data)
+
     def log_change(self, request: HttpRequest, obj: SiteSettings, message: Any) -> Any:
-        if not message:  # It lists the fields that have changed.
+        if not message:
             return messages.info(request, gettext("Nothing was changed."))
-        deed = gettext("Turned chat on.") if obj.chat else gettext("Turned chat off.")
-        messages.success(request, deed)
-        return super().log_change(request, obj, deed)
+        messages.success(request, message)
+        return super().log_change(request, obj, message)
 
     def response_change(self, request: HttpRequest, obj: SiteSettings) -> HttpResponse:
         return redirect("admin:index")

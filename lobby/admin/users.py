@@ -89,7 +89,7 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
     ]
     ordering = ["key"]
     search_help_text = _("A name, or part of one.")
-    readonly_fields = ["is_guest", "date_joined", "last_login"]
+    readonly_fields = ["is_guest", "blocked_by", "date_joined", "last_login"]
     fieldsets = [
         (None, {"fields": ["username", "is_active", "is_muted", *readonly_fields]}),
         (_("Permissions"), {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
@@ -106,6 +106,10 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
             (user.is_superuser, _("superuser")),
         ]
         return ", ".join(str(word) for applies, word in statuses if applies)
+
+    @admin.display(description=_("people who block their challenges"))
+    def blocked_by(self, user: User) -> int:
+        return user.blocks_against.count()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).exclude(STAND_INS)

@@ -1,6 +1,7 @@
 """What the site stores."""
 
 from lobby.models.cards import LoginCard
+from lobby.models.challenges import Block, Challenge
 from lobby.models.events import Event, Member, Pairing, Round
 from lobby.models.matches import JournalPage, Match, MissedEnding, Replay, ReplayChunk, Result
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
@@ -9,6 +10,8 @@ from lobby.models.stats import PlayerStats
 from lobby.models.users import Token, User
 
 __all__ = [
+    "Block",
+    "Challenge",
     "Event",
     "JournalPage",
     "LoginCard",

@@ -50,8 +50,12 @@ class RoomQuerySet(models.QuerySet["Room"]):
         return self.playable().filter(pk__in=Seat.objects.exclude(bot="").values("room"))
 
     def listed(self) -> "RoomQuerySet":
-        """The rooms that anybody may know of, newest first. An event is listed for its rooms."""
-        return self.open().filter(private=False, pairing=None).order_by("-pk")
+        """The rooms that anybody may know of, newest first.
+
+        An event is listed for its rooms, and a challenge is not listed until its match begins.
+        """
+        public = self.open().filter(private=False, pairing=None)
+        return public.filter(Q(challenge=None) | Q(started=True)).order_by("-pk")
 
     def send(self, command: AnyRoomCommand) -> None:
         data = msgspec.to_builtins(command)

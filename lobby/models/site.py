@@ -5,12 +5,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lobby.models.base import InternalModel
+from lobby.models.users import audience_field
 
 
 class SiteSettings(models.Model):
     """What an administrator may change while the site runs. There is at most one row."""
 
     chat = models.BooleanField(_("chat is on"), default=True)
+    challenges = audience_field(_("who may send challenges"))
+    online_list = audience_field(_("who may see the list of who is online"))
 
     class Meta:
         verbose_name = verbose_name_plural = _("switches")
@@ -69,5 +72,6 @@ class Process(InternalModel):
     layer = models.CharField(max_length=100)
     key = models.CharField(max_length=32)
     users = models.JSONField(default=list)
+    browsing = models.JSONField(default=list, db_default=[])  # See `Online`.
     strangers = models.PositiveIntegerField(default=0)
     seen_at = models.DateTimeField()

@@ -14,12 +14,32 @@ from django.db.models.expressions import Col
 from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from lobby.accounts.names import READ_LENGTH, name_key, skeleton, tidy_name, validate_name
 
 NAME_TAKEN = _("That name is taken.")
 # `save` stores these columns together with the field that they follow from.
 _FOLLOWERS = {"username": ["key", "skeleton", "former_key"], "password": ["is_guest"]}
+
+
+class Audience(models.TextChoices):
+    """Which of the people who are logged in may do something."""
+
+    EVERYBODY = "everybody", _("Everybody")
+    ACCOUNTS = "accounts", _("Accounts, but not guests")
+    NOBODY = "nobody", _("Nobody")
+
+    @classmethod
+    def holding(cls, user: "User") -> list["Audience"]:
+        return [cls.EVERYBODY] if user.is_guest else [cls.EVERYBODY, cls.ACCOUNTS]
+
+
+def audience_field(label: StrOrPromise) -> "models.CharField[str, str]":
+    everybody = Audience.EVERYBODY.value
+    return models.CharField(
+        label, max_length=10, choices=Audience, default=everybody, db_default=everybody
+    )
 
 
 class NameField(models.CharField[str, str]):
@@ -81,6 +101,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         _("guest"), default=False, help_text=_("Has no password yet, and is not rated.")
     )
     is_muted = models.BooleanField(_("muted"), default=False, help_text=_("May not chat."))
+    challenges_from = audience_field(_("who may challenge me"))
+    is_hidden = models.BooleanField(
+        _("hide me from the list of who is online"), default=False, db_default=False
+    )
     date_joined = models.DateTimeField(_("date joined"), default=timezone.now)
 
     objects: ClassVar[UserManager] = UserManager()

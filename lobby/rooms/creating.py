@@ -89,7 +89,7 @@ def seat_in_advance(room: Room, players: Sequence[Player]) -> None:
 
 
 def seats_for(room: Room, players: Sequence[Player]) -> list[Seat]:
-    colours = registry.installed()[room.game].rules.colours
+    colours, policy = registry.installed()[room.game].rules.colours, room.policy
     return [
         Seat(
             room=room,
@@ -98,7 +98,9 @@ def seats_for(room: Room, players: Sequence[Player]) -> list[Seat]:
             name=player.name,
             bot=player.bot or "",
             colour=colours[number % len(colours)],
-            ready=room.policy.start == "arrival",
+            # Whoever sends a challenge has accepted it.
+            ready=policy.start == "arrival"
+            or (policy.is_challenge and player.user == room.owner_id),
         )
         for number, player in enumerate(players)
     ]

@@ -18,13 +18,13 @@ def site_is_full() -> bool:
 
 def check_new_round(needed: int, closing: int) -> None:
     """The last round's rooms are about to close, so they do not count."""
-    _lock_room_count()
+    lock_room_count()
     if needed > (free := max(0, free_rooms() + closing)):
         raise RefusedError(Message.TOO_FEW_ROOMS, needed=needed, free=free)
 
 
 def check_new_room(owner: User | None, address: str) -> None:
-    _lock_room_count()
+    lock_room_count()
     rooms = Room.objects.playable()
     if site_is_full():
         raise RefusedError(Message.SITE_ROOM_LIMIT)
@@ -35,12 +35,12 @@ def check_new_room(owner: User | None, address: str) -> None:
 
 
 def check_new_bot_room() -> None:
-    _lock_room_count()
+    lock_room_count()
     if Room.objects.with_bots().count() >= settings.PLAYHALL_MAX_BOT_MATCHES:
         raise RefusedError(Message.SITE_BOT_LIMIT)
 
 
-def _lock_room_count() -> None:
+def lock_room_count() -> None:
     """Nobody else makes a room until this transaction ends. SQLite has only one writer anyway."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

@@ -4,12 +4,31 @@ from games.core.protocol import WhyUnrated
 from games.core.room.policy import ARRIVAL_MS, RoomPolicy
 
 FIRST_MOVE_MS = 30_000
+FIRST_INPUT_MS = 20_000
+CHALLENGE_MS = 10 * 60_000
 
 CREATED = RoomPolicy("created")
 COMPUTER = RoomPolicy("computer", start="arrival")
 # Nobody has a link to a room of the queue's, so it closes once it is empty. A drop-in room is
 # empty when it is made, and has to wait for the people whom the queue has sent to it.
 QUEUE_DROP_IN = RoomPolicy("queue", why_unrated="drop_in", has_owner=False, empty_ms=2 * ARRIVAL_MS)
+
+
+def for_challenge(*, rated: bool) -> RoomPolicy:
+    """An owner could start without a player's consent, so the room has none. A challenger may
+    have walked away while waiting, which must not cost them the match.
+    """
+    return RoomPolicy(
+        "challenge",
+        reserved=True,
+        arrival_ms=CHALLENGE_MS,
+        rated=rated,
+        why_unrated="challenge",
+        has_owner=False,
+        first_move_ms=FIRST_MOVE_MS,
+        first_input_ms=FIRST_INPUT_MS,
+        empty_ms=0,
+    )
 
 
 def for_event_match(why_unrated: WhyUnrated | None) -> RoomPolicy:

@@ -14,6 +14,7 @@ from games import registry
 from games.core.match.replay import read_recording
 from games.core.messages import Message
 from games.core.protocol import RefusedError
+from lobby.challenges.sending import send_challenge
 from lobby.models import Match, User
 from lobby.rate_limits import address_of
 from lobby.results import history
@@ -28,6 +29,8 @@ class RoomRequest(Struct, forbid_unknown_fields=True):  # A misspelt "private" m
     game: str
     options: dict[str, int | str] | None = None
     private: bool = False
+    players: list[str] | None = None
+    rated: bool = False
 
 
 class GamesEndpoint(Endpoint):
@@ -51,13 +54,22 @@ class RoomsEndpoint(Endpoint):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         owner, asked = self.user(), self.body(RoomRequest)
-        room = create_room(
-            owner,
-            asked.game,
-            asked.options or {},
-            private=asked.private,
-            address=address_of(request),
-        )
+        game, options, private = asked.game, asked.options or {}, asked.private
+        address = address_of(request)
+        if asked.players is not None:
+            room = send_challenge(
+                owner,
+                game,
+                options,
+                asked.players,
+                rated=asked.rated,
+                private=private,
+                address=address,
+            )
+        elif asked.rated:
+            raise RefusedError(Message.RATED_NEEDS_PLAYERS)
+        else:
+            room = create_room(owner, game, options, private=private, address=address)
         return answer(
             201,
             code=room.code,

@@ -26,10 +26,12 @@ STATUSES = {  # Every other refusal is a 400.
     "login_required": 401,
     "csrf_failed": 403,
     **dict.fromkeys(["not_host", "not_admitted", "event_locked", "removed"], 403),
+    **dict.fromkeys(["challenges_off", "challenge_refused"], 403),
     "not_found": 404,
     "method_not_allowed": 405,
     **dict.fromkeys(["event_full", "event_finished", "event_paused", "round_is_on"], 409),
     **dict.fromkeys(["too_few_members", "no_pairings", "no_draft", "stale_draft"], 409),
+    "match_is_on": 409,
     "too_large": 413,
     **dict.fromkeys(["too_many_rooms", "too_many_bots", "too_many_events", "rate_limited"], 429),
 }

@@ -17,7 +17,17 @@ from games.core.messages import Message
 from games.core.protocol import MatchResult
 from games.core.room import records
 from games.core.room.records import MatchEnded, Record
-from lobby.models import JournalPage, Match, Replay, ReplayChunk, Result, Room, Seat, User
+from lobby.models import (
+    Challenge,
+    JournalPage,
+    Match,
+    Replay,
+    ReplayChunk,
+    Result,
+    Room,
+    Seat,
+    User,
+)
 from lobby.models.matches import DELETED_NAME
 from lobby.models.rooms import RoomCommand
 from lobby.results import match_ended, ratings
@@ -151,6 +161,11 @@ class _Rows:
                 )
             case records.RoomCommandDone():
                 RoomCommand.objects.filter(pk=record.command).delete()
+            case records.ChallengeEnded():
+                declined_by = User.objects.filter(pk=record.declined_by or 0).first()
+                Challenge.objects.filter(room=room).update(
+                    outcome=record.outcome, declined_by=declined_by
+                )
             case records.RoomClosed():
                 self._room_fields[room].update(
                     closed_at=timezone.now(),

@@ -33,9 +33,11 @@ export interface Room {
   /** True while the seats are reserved for players who have not all arrived. */
   reserved: boolean;
   wait_left: number | null;
+  /** While those players have a challenge to accept, this is who sent it. */
+  challenger: string | null;
   /** This and `why_unrated` are about the match that is on, or else about the next. */
   rated: boolean;
-  why_unrated: "not_queue" | "guest" | "alone" | "drop_in" | "rematch" | "event" | null;
+  why_unrated: "not_queue" | "guest" | "alone" | "drop_in" | "rematch" | "event" | "challenge" | null;
   clocks_stopped: boolean;
   /** While the room's event is paused, this is its host's message, which may be empty. */
   pause: string | null;

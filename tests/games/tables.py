@@ -34,6 +34,7 @@ class Store:
         self.rated = []
         self.replays = {}
         self.closed = None
+        self.challenge = None
         self.discarded = []
         self.barred = set()
         self.access = records.AccessChanged()
@@ -75,6 +76,8 @@ class Store:
                 self.access = record
             case records.StartHeld():
                 self.held = record.held
+            case records.ChallengeEnded():
+                self.challenge = record
             case records.RoomClosed():
                 self.closed, self.seats = record, []
 

@@ -110,7 +110,8 @@ class Seat:
             self._send("act", action=self._sent[1], turn=self._sent[0], match=room["match"])
         elif resumes:
             self._answered = -1  # After a crash, a real-time match may go back a little.
-        can_start = room["phase"] in ("waiting", "finished") and not room["reserved"]
+        needs_ready = not room["reserved"] or room.get("challenger")
+        can_start = room["phase"] in ("waiting", "finished") and needs_ready
         wanted = "sit" if not own else "ready" if can_start and not own["ready"] else ""
         if wanted and wanted != self._asked_for:
             self._send(wanted)

@@ -52,6 +52,9 @@ class TickMatch(Match[TickGame]):
         every = self.rules.frame_every
         return self._origin + self._time_of(self.at + every - self.at % every)
 
+    def first_moves_due(self, limit_ms: int) -> dict[Seat, int]:
+        return {seat: self._origin + limit_ms for seat in self.game.seats if seat not in self.moved}
+
     def act(self, seat: Seat, act: Act, lag_ms: int = 0, *, muted: bool = False) -> None:
         last = self._acks[seat][1] if seat in self._acks else 0
         if act.seq is None or act.seq <= last:

@@ -112,8 +112,21 @@ class UnseatUser(RoomCommand, tag="unseat_user"):
     unless_playing: bool = False
 
 
+class AcceptChallenge(RoomCommand, tag="accept_challenge"):
+    """It is the user's `ready`, from outside the room. It never asks for a rematch."""
+
+    user: int
+
+
+class EndChallenge(RoomCommand, tag="end_challenge"):
+    """The user declines the challenge or, if they made it, withdraws it. None calls it off."""
+
+    user: int | None = None
+
+
+ChallengeCommand = AcceptChallenge | EndChallenge
 UserCommand = RemoveUser | UnbarUser | RenameUser | UnseatUser
-AnyRoomCommand = CloseRoom | AbortMatch | EndMatch | SetControls | UserCommand
+AnyRoomCommand = CloseRoom | AbortMatch | EndMatch | SetControls | UserCommand | ChallengeCommand
 
 
 class BotAnswer(NamedTuple):

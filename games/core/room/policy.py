@@ -16,7 +16,7 @@ class RoomPolicy(Struct, frozen=True):
     """
 
     # The lobby finds rooms by their origin. The table obeys the other fields, and ignores this one.
-    origin: Literal["created", "computer", "queue", "event", "rehearsal"] = "created"
+    origin: Literal["created", "computer", "queue", "event", "challenge", "rehearsal"] = "created"
     # If true, nobody but the players who were seated in advance may sit before the first match,
     # and that match is called off unless they all arrive within `arrival_ms`.
     reserved: bool = False
@@ -29,11 +29,17 @@ class RoomPolicy(Struct, frozen=True):
     why_unrated: WhyUnrated = "not_queue"
     has_owner: bool = True  # If false, nobody can add bots, remove people or hold the start.
     first_move_ms: int | None = None  # A turn game is called off if a first move takes longer.
+    first_input_ms: int | None = None  # It does the same for a ticked game that is not drop-in.
     rematches: bool = True  # If false, even a drop-in game plays one match, which nobody may join.
     grace_ms: int = 60_000  # A disconnected player keeps the seat for this long.
     # The room closes this long after its last request. None leaves that to the site's setting.
     idle_ms: int | None = None
     empty_ms: int | None = None  # If set, it applies in place of `idle_ms` while nobody sits.
+
+    @property
+    def is_challenge(self) -> bool:
+        """True if the players were seated without being asked, so that each has to accept."""
+        return self.reserved and self.start == "ready"
 
 
 class HostControls(Struct, frozen=True):

@@ -122,7 +122,7 @@ class Publisher:
     def _room(self, now: int) -> Room:
         state, owner = self._state, self._access.owner(self._state.seating)
         last, why_unrated = state.shown_result(), state.why_unrated()
-        arrival_due = state.arrival_due()
+        arrival_due, maker = state.arrival_due(), self._access.maker
         seats = [
             TakenSeat(
                 seat=each.seat,
@@ -147,6 +147,7 @@ class Publisher:
             capacity=state.capacity,
             reserved=state.reservation is not None,
             wait_left=None if arrival_due is None else max(0, arrival_due - now),
+            challenger=maker.name if maker and state.challenge_is_open else None,
             preview=state.upcoming.view if state.upcoming else None,
             rated=why_unrated is None,
             why_unrated=why_unrated,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -11,6 +11,8 @@ from games.core.match.journal import Player, Setup
 from games.core.match.replay import Chunk
 from games.core.protocol import MatchResult, Phase
 from games.core.room.policy import HostControls, RoomPolicy
+
+ChallengeOutcome = Literal["declined", "withdrawn", "expired", "called_off"]
 
 
 class Urgency(IntEnum):
@@ -124,6 +126,13 @@ class CommandOffset(NamedTuple):
 class OffsetsChanged(Record):
     offsets: dict[str, CommandOffset]  # The keys are relays' channels.
     replaces_earlier = True
+
+
+class ChallengeEnded(Record):
+    """The room closes before the match to which its players were challenged."""
+
+    outcome: ChallengeOutcome
+    declined_by: int | None = None
 
 
 class RoomClosed(Record):

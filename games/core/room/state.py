@@ -21,6 +21,7 @@ from games.core.room.seating import Occupant, Seating, bot_player
 
 COUNTDOWN_MS = 3000
 RETURN_MS = 15_000  # Clocks wait this long after a restart, as a browser may retry only every 8 s.
+AFTER_ACCEPTING_MS = 30_000  # An accepted challenge gives the others at least this long to come.
 MAX_JOINS_A_ROUND = 10  # Each join takes a new seat, and every seat is in the standings.
 MAX_REBUILD_TRIES = 3
 MAX_BOTS = 7
@@ -124,6 +125,10 @@ class RoomState:
     def paused_by_host(self) -> bool:
         return self.controls.pause is not None
 
+    @property
+    def challenge_is_open(self) -> bool:
+        return self.reservation is not None and self.policy.is_challenge
+
     def arrival_due(self) -> int | None:
         if self.reservation is None or self.reservation.since is None or self.paused_by_host:
             return None
@@ -213,11 +218,15 @@ class RoomState:
         elif self.phase != "finished":  # While a result is shown, seats keep its numbers.
             self._wait()
 
-    def ready(self, occupant: Occupant) -> None:
+    def ready(self, occupant: Occupant, now: int) -> None:
         if self._is_over():
             raise RefusedError(Message.NO_REMATCH)
-        if not (self.match or self.upcoming):
-            occupant.ready = True
+        if self.match or self.upcoming or occupant.ready:
+            return
+        occupant.ready = True
+        if self.reservation and self.reservation.since is not None:
+            late = now + AFTER_ACCEPTING_MS - self.policy.arrival_ms
+            self.reservation = self.reservation._replace(since=max(self.reservation.since, late))
 
     def start_now(self, owner: Player) -> None:
         """Start with the owner and those who are ready. The others stand up, and may watch."""
@@ -365,8 +374,10 @@ class RoomState:
         return [each for each in self.seating.people() if due.get(each.seat, NEVER) <= now]
 
     def _first_moves_due(self) -> dict[Seat, int]:
-        if self.match and self.policy.first_move_ms and self._clocks_wait_until is None:
-            due = self.match.first_moves_due(self.policy.first_move_ms)
+        limit = self.policy.first_input_ms if self.ticked else self.policy.first_move_ms
+        is_running = self.phase == "playing" and self._clocks_wait_until is None
+        if self.match and limit and is_running and not self.drop_in:
+            due = self.match.first_moves_due(limit)
             return {each.seat: due[each.seat] for each in self.seating.people() if each.seat in due}
         return {}
 

@@ -11,7 +11,7 @@ from games.core.contract import GAME_FAULTS, Game, TooSlowError
 from games.core.match.base import FrameTooLargeError, Match
 from games.core.match.journal import Player
 from games.core.match.turn_match import NEVER
-from games.core.messages import Message
+from games.core.messages import Facts, Message
 from games.core.protocol import Act, CloseCode, Error, RefusedError
 from games.core.room import commands, records
 from games.core.room.access import Access
@@ -27,6 +27,12 @@ from games.core.room.seating import Occupant
 from games.core.room.state import RandomBytes, RoomState
 
 ABORTED_BY = {FrameTooLargeError: Message.FRAME_TOO_LARGE, TooSlowError: Message.RULES_TOO_SLOW}
+CHALLENGE_ENDINGS: dict[records.ChallengeOutcome, Message] = {
+    "declined": Message.CHALLENGE_DECLINED,
+    "withdrawn": Message.CHALLENGE_WITHDRAWN,
+    "expired": Message.CHALLENGE_EXPIRED,
+    "called_off": Message.CHALLENGE_CALLED_OFF,
+}
 
 
 class Table:
@@ -140,9 +146,11 @@ class Table:
                 state.sit(self._logged_in(player), request.seat)
                 self._write_access()
             case protocol.Ready():
-                state.ready(self._seated(player))
+                state.ready(self._seated(player), self._now)
             case protocol.Resign():
                 state.resign(self._seated(player))
+            case protocol.Stand() if state.challenge_is_open:
+                return self._end_challenge(self._seated(player).player.user)
             case protocol.Stand():
                 state.stand([self._seated(player)], "resigned")
             case _:
@@ -186,6 +194,8 @@ class Table:
                 if not command.by_owner:
                     by_host = command.by_host
                     self._close(Message.DECIDED_BY_HOST if by_host else Message.CLOSED_BY_ADMIN)
+                elif state.challenge_is_open:
+                    self._close_challenge("withdrawn")
                 elif state.drop_in or not state.match:
                     self._close(Message.CLOSED_BY_OWNER)
             case commands.AbortMatch():
@@ -215,8 +225,23 @@ class Table:
             case commands.UnseatUser():
                 if not (command.unless_playing and state.match):
                     self._unseat(command.user)
+            case commands.AcceptChallenge():
+                if state.challenge_is_open and (occupant := state.seating.of(command.user)):
+                    state.ready(occupant, self._now)
+                    self._publisher.room_changed()
+            case commands.EndChallenge():
+                if state.challenge_is_open:
+                    self._end_challenge(command.user)
             case _:
                 assert_never(command)
+
+    def _end_challenge(self, user: int | None) -> None:
+        if self._access.is_maker(user):
+            self._close_challenge("withdrawn")
+        elif occupant := self._state.seating.of(user):
+            self._close_challenge("declined", occupant.player)
+        else:
+            self._close_challenge("called_off")
 
     def _play_for_bot(self, answer: BotAnswer) -> None:
         """A bot's move is checked like a person's, and like a person's it may come too late."""
@@ -384,7 +409,11 @@ class Table:
 
     def _close_if_unwanted(self) -> None:
         state = self._state
-        if (blameless := state.blameless_if_called_off(self._now)) is not None:
+        blameless = state.blameless_if_called_off(self._now)
+        if blameless is not None and state.challenge_is_open:
+            is_late = (state.arrival_due() or NEVER) <= self._now
+            self._close_challenge("expired" if is_late else "called_off")
+        elif blameless is not None:
             forfeit = state.policy.no_shows_forfeit
             self._close(Message.NOT_PLAYED if forfeit else Message.CALLED_OFF, blameless)
         elif never_moved := state.never_moved(self._now):
@@ -394,11 +423,16 @@ class Table:
         elif (idle_at := self._idle_at()) is not None and idle_at <= self._now:
             self._close(Message.CLOSED_IDLE)
 
+    def _close_challenge(self, outcome: records.ChallengeOutcome, by: Player | None = None) -> None:
+        self._records.write(records.ChallengeEnded(outcome, by.user if by else None))
+        self._close(CHALLENGE_ENDINGS[outcome], facts={"name": by.name} if by else None)
+
     def _close(
         self,
         why: Message,
         blameless: Sequence[Player] | None = None,
         to_blame: Sequence[Occupant] = (),
+        facts: Facts | None = None,
     ) -> None:
         self._closed = True
         if self._state.match:
@@ -409,7 +443,7 @@ class Table:
             self._publisher.turn_away(
                 socket, Error.of(Message.NO_FIRST_MOVE), CloseCode.NO_SUCH_ROOM
             )
-        self._publisher.broadcast(Error.of(why))
+        self._publisher.broadcast(Error.of(why, **(facts or {})))
         for socket in self._connections:
             self._publisher.close(socket, CloseCode.NO_SUCH_ROOM)
         self._records.write(records.RoomClosed(blameless))

@@ -91,6 +91,7 @@ export function termsText({ room, endedMatch, running, ended, inEvent }) {
       drop_in: gettext("players come and go"),
       rematch: gettext("rematches do not count"),
       event: gettext("it counts only in the event"),
+      challenge: gettext("it is a friendly match"),
     }[room.why_unrated];
   const unrated =
     endedMatch && !running

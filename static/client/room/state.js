@@ -39,6 +39,7 @@ export class RoomState {
     preview: null,
     reserved: false,
     wait_left: null,
+    challenger: null,
     rated: false,
     why_unrated: null,
     clocks_stopped: false,
@@ -299,7 +300,7 @@ export class RoomState {
     return {
       sit: vacancy && !ownSeat && maySit,
       enter: vacancy && !ownSeat && !maySit && !room.locked,
-      ready: seated && !running && !dropIn && !room.reserved,
+      ready: seated && !running && !dropIn && (!room.reserved || room.challenger !== null),
       stand: seated && !committed && room.phase !== "countdown",
       resign: committed,
       again: played,

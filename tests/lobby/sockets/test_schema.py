@@ -19,7 +19,7 @@ from tests.site import ROOT
 
 PAGE = (ROOT / "docs/protocol.md").read_text()
 LISTED = {struct for structs in MESSAGES.values() for struct in structs}
-ONLY_OVER_HTTP = ("lobby/views/", "lobby/accounts/", "lobby/rooms/creating.py")
+ONLY_OVER_HTTP = ("lobby/views/", "lobby/accounts/", "lobby/challenges/", "lobby/rooms/creating.py")
 ONLY_OVER_HTTP += tuple(
     f"lobby/events/{name}.py" for name in ("creating", "games", "members", "rounds", "controls")
 )

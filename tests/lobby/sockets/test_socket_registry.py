@@ -53,7 +53,7 @@ def test_a_notice_reaches_every_socket_and_chat_can_be_turned_off(own_site):
         (token,) = scripts.tokens(1)
         player = scripts.enter(scripts.room(token, "duel"), token)
         sockets = [player, scripts.open("/ws/hall/"), scripts.open("/ws/queue/duel/", token)]
-        own_site.query("insert into lobby_sitesettings values (1, false)")
+        own_site.query("insert into lobby_sitesettings (id, chat) values (1, false)")
         columns = "text, posted_at, shown_until"
         own_site.query(
             f"insert into lobby_notice ({columns}) values ('Pizza', '2000-01-01', '2999-01-01')"

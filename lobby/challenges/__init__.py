@@ -1,0 +1,1 @@
+"""Challenges between people, and the list of who is online to be challenged."""
