@@ -35,11 +35,15 @@ class Row(NamedTuple):
     level: str
     rival: str
     matches: int
-    target: int | None  # the least share of wins, in percent
+    target: int | None  # in percent: the least share of wins, or the most for a seat if equals play
 
     @property
     def name(self):
         return f"{self.game}/{self.level}/{self.rival}"
+
+    @property
+    def compares_seats(self):
+        return self.level == self.rival
 
     @property
     def needs_rhino(self):
@@ -54,6 +58,7 @@ ROWS = (
     Row("classic", "hard", "random", 2000, 60),
     Row("clash", "hard", "random", 2000, 60),
     Row("clash", "hard", "highest", 2000, 65),
+    Row("classic", "hard", "hard", 20_000, None),
     Row("reversi", "hard", "normal", 20, MOST),
     Row("reversi", "normal", "easy", 100, MOST),
     Row("arena", "hard", "normal", 100, MOST),
@@ -67,6 +72,7 @@ ROWS = (
 
 
 class Played(NamedTuple):
+    seat: int
     lead: int  # in rank: 1 for a win, 0 for a draw, -1 for a loss
     seconds: list[float]  # of CPU time, for each of the bot's decisions
 
@@ -101,7 +107,7 @@ def play_match(row, seed, number):
         else:
             rival = RandomPlayer(seeded(key, "rival"))
         outcome = play(game, [ours if each % 2 == seat else rival for each in game.seats])
-    return Played(outcome[1 - seat].rank - outcome[seat].rank, ours.seconds)
+    return Played(seat, outcome[1 - seat].rank - outcome[seat].rank, ours.seconds)
 
 
 def _open(game, rng):

@@ -37,9 +37,16 @@ def arguments():
 
 
 def report(row, matches):
-    """Print a row's line, and return whether it met its target."""
-    won, drawn, lost = (sum(match.lead == lead for match in matches) for lead in (1, 0, -1))
-    met = 100 * won >= (row.target or 0) * len(matches)
+    """Print a row's line, and return whether it met its target.
+
+    Between equal bots, the line counts the wins and losses of seat 0.
+    """
+    leads = [-each.lead if row.compares_seats and each.seat else each.lead for each in matches]
+    won, drawn, lost = (leads.count(lead) for lead in (1, 0, -1))
+    if row.compares_seats:
+        met = 100 * max(won, lost) <= (row.target or 100) * len(matches)
+    else:
+        met = 100 * won >= (row.target or 0) * len(matches)
     mean = fmean(seconds for match in matches for seconds in match.seconds)
     target, verdict = (f"{row.target}%", _verdict(met)) if row.target else ("", "")
     share = f"{won / len(matches):.1%}"
