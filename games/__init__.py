@@ -15,6 +15,7 @@ from games.core.contract import (
     View,
     gettext_noop,
 )
+from games.core.notation import GameRecord, Move, Notation, RecordError
 from games.core.offers import Offer
 from games.core.rng import Rng
 
@@ -23,10 +24,14 @@ __all__ = [
     "Action",
     "Bot",
     "Game",
+    "GameRecord",
     "Legal",
     "Level",
+    "Move",
+    "Notation",
     "Offer",
     "Options",
+    "RecordError",
     "Result",
     "Rng",
     "Seat",

@@ -7,6 +7,7 @@ from inspect import getattr_static, getmembers, isfunction, ismethod, isroutine,
 from typing import Any
 
 from games.core.contract import Game, TickGame, TurnGame
+from games.core.notation import Notation
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
 RESERVED_SLUGS = ("hall", "queue")  # Other sockets have URLs that begin with these.
@@ -71,6 +72,14 @@ REQUIRED_IF_TICKED: dict[str, Requirement] = {
     "tick_rate": (_is_count, "the ticks in a second, a whole number from 1"),
     "frame_every": (_is_count, "the ticks from one frame to the next, a whole number from 1"),
 }
+REQUIRED_OF_NOTATION: dict[str, Requirement] = {
+    "name": (lambda name: isinstance(name, str) and name.strip(), "the format's name, as text"),
+    "extension": (
+        lambda extension: isinstance(extension, str) and SLUG.fullmatch(extension),
+        'the end of a file\'s name, without the dot, such as "pgn"',
+    ),
+    "hint": (lambda hint: isinstance(hint, str), "text"),
+}
 
 
 def subclasses_in(module: str, base: type) -> list[type[Any]]:
@@ -87,10 +96,17 @@ def mistakes(rules: type[Game]) -> list[str]:
     """Describe each mistake. Names of options are checked only once everything else is right."""
     if not issubclass(rules, TurnGame | TickGame):
         return [f"{rules.__name__} must extend TurnGame or TickGame."]
-    return [*_attribute_mistakes(rules), *_method_mistakes(rules)] or [
+    required = REQUIRED_OF_ALL | (REQUIRED_IF_TICKED if issubclass(rules, TickGame) else {})
+    return [*_attribute_mistakes(rules, required), *_method_mistakes(rules)] or [
         *_option_mistakes(rules),
         *_team_mistakes(rules),
     ]
+
+
+def notation_mistakes(rules: type[Game], notation: type[Notation]) -> list[str]:
+    if not issubclass(rules, TurnGame):
+        return [f"{rules.__name__} is no TurnGame, so it cannot have a notation."]
+    return list(_attribute_mistakes(notation, REQUIRED_OF_NOTATION))
 
 
 def _team_mistakes(rules: type[Game]) -> Iterator[str]:
@@ -112,13 +128,12 @@ def _option_mistakes(rules: type[Game]) -> Iterator[str]:
             yield f"{rules.__name__}.{where} has {name}={value!r}, which is not among its choices."
 
 
-def _attribute_mistakes(rules: type[Game]) -> Iterator[str]:
-    requirements = REQUIRED_OF_ALL | (REQUIRED_IF_TICKED if issubclass(rules, TickGame) else {})
+def _attribute_mistakes(part: type, requirements: Mapping[str, Requirement]) -> Iterator[str]:
     for name, (is_right, wanted) in requirements.items():
-        if not hasattr(rules, name):
-            yield f"{rules.__name__}.{name} is missing. It must be {wanted}."
-        elif not is_right(value := getattr(rules, name)):
-            yield f"{rules.__name__}.{name} is {value!r}. It must be {wanted}."
+        if not hasattr(part, name):
+            yield f"{part.__name__}.{name} is missing. It must be {wanted}."
+        elif not is_right(value := getattr(part, name)):
+            yield f"{part.__name__}.{name} is {value!r}. It must be {wanted}."
 
 
 def _method_mistakes(rules: type[Game]) -> Iterator[str]:

@@ -18,7 +18,8 @@ from django.core.exceptions import ImproperlyConfigured
 from games import folders
 from games.core.bot import Bot
 from games.core.contract import GAME_FAULTS, Game, Options
-from games.declarations import mistakes, subclasses_in
+from games.core.notation import Notation
+from games.declarations import mistakes, notation_mistakes, subclasses_in
 from games.net.consumer import GameConsumer
 from games.search.bot import default_bot
 
@@ -34,6 +35,7 @@ class Installed(NamedTuple):
     consumer: type[GameConsumer]
     bot: type[Bot]
     folder: Path  # The absolute path of the folder that holds rules.py.
+    notation: Notation | None = None
 
     @property
     def static(self) -> Path:
@@ -146,7 +148,11 @@ def _assemble(package: str, folder: Path) -> Installed:
     default = type(f"{rules.__name__}Consumer", (GameConsumer,), {})
     consumer: type[GameConsumer] = part("consumer", GameConsumer) or default
     consumer.rules = rules
-    game = Installed(rules, consumer, part("bot", Bot) or default_bot(rules), folder)
+    notation = part("notation", Notation)
+    if notation and (found := notation_mistakes(rules, notation)):
+        raise ImproperlyConfigured("\n  ".join([f"In {folder / 'notation.py'}:", *found]))
+    bot = part("bot", Bot) or default_bot(rules)
+    game = Installed(rules, consumer, bot, folder, notation() if notation else None)
     for file in game.static.rglob("*"):
         if PYTHON_FILE.search(file.name):
             raise ImproperlyConfigured(f"Move {file} out of static/, which anybody can download.")

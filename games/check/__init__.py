@@ -14,7 +14,8 @@ from games.check.processes import run
 from games.check.report import Fault, Report
 from games.core.bot import Bot
 from games.core.contract import Game, TickGame, TurnGame
-from games.declarations import mistakes, subclasses_in
+from games.core.notation import Notation
+from games.declarations import mistakes, notation_mistakes, subclasses_in
 
 __all__ = ["Effort", "Fault", "Report", "check_game", "examine"]
 
@@ -33,7 +34,8 @@ def check_game(rules: type[Game], bot: type[Bot] | None = None, **effort: Any) -
 def examine(rules: type[Game], bot: type[Bot] | None = None, **effort: Any) -> Report:
     """Check a game and return the report. The keywords are the fields of `Effort`.
 
-    The default bot is the one in the `bot.py` beside the game's `rules.py`.
+    The default bot is the one in the `bot.py` beside the game's `rules.py`. A `notation.py`
+    there is checked too.
     """
     if not (isinstance(rules, type) and issubclass(rules, TurnGame | TickGame)):
         raise TypeError(f"Expected a subclass of TurnGame or TickGame, not {rules!r}.")
@@ -42,13 +44,14 @@ def examine(rules: type[Game], bot: type[Bot] | None = None, **effort: Any) -> R
         may_be_zero = name in ("seed", "seconds")
         if value is not None and not (0 < value < 2**63 or (value == 0 and may_be_zero)):
             raise ValueError(f"{name} must be {'0 or more' if may_be_zero else 'above 0'}.")
-    if found := mistakes(rules):
+    notation = _beside(rules, "notation", Notation)
+    if found := mistakes(rules) or (notation_mistakes(rules, notation) if notation else []):
         return Report.of(rules, Fault("bad declaration", " ".join(found)))
-    return run(Job(rules, bot or _bot_beside(rules), limits))
+    return run(Job(rules, bot or _beside(rules, "bot", Bot), limits, notation))
 
 
-def _bot_beside(rules: type[Game]) -> type[Bot] | None:
+def _beside(rules: type[Game], part: str, base: type) -> type[Any] | None:
     package, _, module = rules.__module__.rpartition(".")
-    if not (package and module == "rules" and find_spec(name := f"{package}.bot")):
+    if not (package and module == "rules" and find_spec(name := f"{package}.{part}")):
         return None
-    return next(iter(subclasses_in(name, Bot)), None)
+    return next(iter(subclasses_in(name, base)), None)

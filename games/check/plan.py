@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from games.core.bot import Bot
 from games.core.contract import Game, Options, TickGame
+from games.core.notation import Notation
 from games.core.rng import Rng
 
 RETRY_STRIDE = 1_000_000  # Seeds that are this far apart have the same players and options.
@@ -24,6 +25,7 @@ class Job(NamedTuple):
     rules: type[Game]
     bot: type[Bot] | None
     effort: Effort
+    notation: type[Notation] | None = None
 
     def max_steps(self, frame_bytes: int) -> int:
         """The moves or ticks after which a match is given up.

@@ -14,6 +14,7 @@ from games.check.action_checks import OffTurnChecker, checked_actions, over_the_
 from games.check.bot_checks import BotChecker
 from games.check.leak_checks import LeakChecker
 from games.check.nondeterminism import Record, digest
+from games.check.notation_checks import check_round_trip
 from games.check.plan import Job, Plan
 from games.check.progress import Progress, raised_outside_the_rules
 from games.check.report import FaultError
@@ -90,7 +91,10 @@ class Playout(ABC, Generic[M]):
             self._leave([self._rng.choice(self.match.game.seats)])
         moves = self.context.progress.moves
         self._frames.append((len(moves), digest(self.match.result)))
-        journal = write_page(self.match.take_entries())
+        entries = self.match.take_entries()
+        if (notation := self.context.job.notation) and isinstance(self.match, TurnMatch):
+            check_round_trip(notation(), self.match, entries)
+        journal = write_page(entries)
         self.records.append(Record(self.plan, self.match.setup, journal, self._frames, list(moves)))
 
     @abstractmethod

@@ -23,6 +23,7 @@ Kind = Literal[
     "idle redraw",
     "bad outcome",
     "bad bot",
+    "bad notation",
 ]
 LAST_MOVES = 20
 

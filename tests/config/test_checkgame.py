@@ -5,6 +5,7 @@ from io import StringIO
 
 from django.core.management import call_command
 
+from tests.games.outside import WORDS, write
 from tests.site import Site
 
 RULES = """
@@ -33,6 +34,12 @@ def test_a_fault_exits_with_1_and_a_command_that_plays_it_again(tmp_path):
         assert part in first.stdout
     again = site.run(*shlex.split(first.stdout.rpartition(": playhall")[2]))
     assert (again.returncode, again.stdout) == (1, f"leaving\n{first.stdout}")
+
+
+def test_a_notation_that_loses_a_move_is_a_fault(tmp_path):
+    write(tmp_path / "mine", notation=WORDS.replace("part.split()", "part.split()[:-1]"))
+    done = Site(tmp_path).run("checkgame", "mine", "--matches", "1")
+    assert (done.returncode, "Guess: bad notation" in done.stdout) == (1, True)
 
 
 def test_an_unknown_game_is_an_error_without_a_traceback(tmp_path):

@@ -70,6 +70,20 @@ class Tug(TickGame):
         return None
 """
 
+WORDS = """
+from games import GameRecord, Move, Notation
+
+class Words(Notation):
+    name = "Words"
+
+    def read(self, part):
+        moves = [Move(number % 2, word) for number, word in enumerate(part.split())]
+        return GameRecord(["One", "Two"], moves)
+
+    def write(self, record, outcome):
+        return " ".join(move.action for move in record.moves)
+"""
+
 
 def write(folder, rules=GUESS, **files):
     """Returns the folder as a PLAYHALL_GAMES entry. `files` are more modules, by name."""
@@ -95,6 +109,7 @@ def connect_four(folder):
         folder,
         from_the_manual("adding-a-game", "python"),
         bot=from_the_manual("game-reference", "python", "## Bots"),
+        notation=from_the_manual("game-reference", "python", "## Records"),
     )
     (folder / "static").mkdir()
     for name, language in {"renderer.js": "js", "styles.css": "css"}.items():

@@ -12,7 +12,7 @@ from games import Rng, Sight, folders, registry
 from games.builtin.duel.rules import Duel
 from games.core.bot import RandomBot
 from tests.games.builtin.copies import copy_built_in
-from tests.games.outside import GUESS, TUG, write
+from tests.games.outside import GUESS, TUG, WORDS, write
 
 
 @pytest.fixture(autouse=True)
@@ -64,6 +64,18 @@ def test_a_copy_of_a_built_in_game_uses_only_its_own_files_and_the_contract(tmp_
     assert {Path(getfile(each)).parent for each in (game.rules, game.bot)} == {game.folder}
     source = "".join(file.read_text() for file in game.folder.glob("*.py"))
     assert set(re.findall(r"(?:from|import) (games\S*)", source)) == {"games", "games.net.consumer"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "notation", "told"),
+    [
+        (TUG, WORDS, "is no TurnGame"),
+        (GUESS, WORDS.replace('name = "Words"', 'extension = ".txt"'), "Words.name is missing"),
+        (GUESS, WORDS.replace("def write", "def save"), "lacks write()"),
+    ],
+)
+def test_a_notation_that_cannot_work_stops_the_start(tmp_path, rules, notation, told):
+    assert told in refusal(write(tmp_path / "mine", rules, notation=notation))
 
 
 def test_a_folder_may_import_itself_by_name_and_its_namesake_is_another_game(tmp_path):
