@@ -11,6 +11,7 @@ handler400 = "lobby.views.refusals.bad_request"
 
 urlpatterns = [
     path("", include("lobby.views.cards")),
+    path("", include("lobby.views.imports")),
     path("", include("lobby.views.matches")),
     path("", include("lobby.views.pages")),
     path("", include("lobby.views.players")),

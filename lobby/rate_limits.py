@@ -1,4 +1,4 @@
-"""How often one address may sign up or try a wrong code. A full event stays below both."""
+"""How often an address may do something, such as sign up. A full event stays below each limit."""
 
 from datetime import timedelta
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -41,12 +41,18 @@ class RateLimit(NamedTuple):
         if hits.filter(expires_at__gt=timezone.now()).count() >= getattr(settings, self.setting):
             raise RefusedError(self.refusal)
 
-    def spend(self, address: str) -> None:
-        expires_at = timezone.now() + self.window
-        RateLimitHit.objects.create(kind=self.kind, address=address, expires_at=expires_at)
+    def spend(self, address: str, times: int = 1) -> None:
+        hit = {"kind": self.kind, "address": address, "expires_at": timezone.now() + self.window}
+        RateLimitHit.objects.bulk_create(RateLimitHit(**hit) for _ in range(times))
 
 
 SIGNUPS = RateLimit("signup", "PLAYHALL_MAX_SIGNUPS", timedelta(hours=1), Message.SIGNUP_LIMIT)
 WRONG_CODES = RateLimit(
     "wrong code", "PLAYHALL_MAX_WRONG_CODES", timedelta(minutes=10), Message.WRONG_CODE_LIMIT
+)
+ADDRESS_IMPORTS = RateLimit(
+    "import", "PLAYHALL_MAX_IMPORTS_PER_ADDRESS", timedelta(hours=1), Message.ADDRESS_IMPORT_LIMIT
+)
+USER_IMPORTS = RateLimit(  # A user's ID stands in for the address.
+    "user's import", "PLAYHALL_MAX_IMPORTS_PER_USER", timedelta(hours=1), Message.USER_IMPORT_LIMIT
 )

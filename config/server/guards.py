@@ -12,17 +12,19 @@ from daphne.ws_protocol import WebSocketProtocol
 from games.core.protocol import MAX_FRAME_BYTES, CloseCode
 from games.net.metrics import DROPS
 from games.net.socket_writer import MAX_BACKLOG
+from lobby.records import MAX_REQUEST_BYTES
 
 MAX_BODY = 256 * 1024
+LARGER_BODIES = {b"/api/imports": MAX_REQUEST_BYTES}
 MAX_MESSAGE = MAX_FRAME_BYTES  # Daphne also applies this limit to what the server sends.
 MAX_UNREAD = 1024 * 1024  # bytes that a client has sent and its consumer has not read
 SEND_BUFFER = 128 * 1024  # The kernel holds up to twice this, besides the socket's backlog.
 MESSAGE_OVERHEAD = 256  # Even an empty message takes up this many bytes in the queue.
 
-_TOO_LARGE = b'{"code":"too_large","message":"A request\'s body is at most %d bytes."}' % MAX_BODY
+_TOO_LARGE = b'{"code":"too_large","message":"A request\'s body is at most %d bytes."}'
 _REFUSAL = (
     b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
-    b"Content-Length: %d\r\nConnection: close\r\n\r\n%b" % (len(_TOO_LARGE), _TOO_LARGE)
+    b"Content-Length: %d\r\nConnection: close\r\n\r\n%b"
 )
 
 
@@ -65,15 +67,17 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
 class GuardedRequest(WebRequest):  # type: ignore[misc]
     _received = 0
     _refused = False
+    _limit = MAX_BODY
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         super().gotLength(length)
-        if length is not None and length > MAX_BODY:
+        self._limit = LARGER_BODIES.get(self.channel._path.removesuffix(b"/"), MAX_BODY)
+        if length is not None and length > self._limit:
             self._refuse()
 
     def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
         self._received += len(data)
-        if self._received > MAX_BODY:
+        if self._received > self._limit:
             self._refuse()
         if not self._refused:
             super().handleContentChunk(data)
@@ -89,7 +93,8 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
         if not self._refused:
             self._refused = True
             DROPS.labels("large request").inc()
-            self.channel.transport.write(_REFUSAL)
+            body = _TOO_LARGE % self._limit
+            self.channel.transport.write(_REFUSAL % (len(body), body))
             self.channel.callLater(2, self.channel.transport.abortConnection)
 
 

@@ -250,6 +250,24 @@ class Message(Enum):
         _("Give each of the %(players)s players a rank from 1, or null for a forfeit."),
     )
 
+    # Importing and exporting records
+    NO_NOTATION = "unknown_game", _("The game “%(game)s” has no records to import.")
+    EMPTY_RECORD = "bad_record", _("There is no game in this text.")
+    BAD_RECORD = "bad_record", _("%(mistake)s")
+    BAD_GAME_AMONG_MANY = "bad_game", _("%(mistake)s No game has been imported.")
+    RECORD_GAME_LIMIT = "too_large", _("Import at most %(limit)s games at once. Split the file.")
+    KEPT_IMPORT_LIMIT = (
+        "too_many_imports",
+        _("You can keep %(limit)s imported games. Delete some first."),
+    )
+    USER_IMPORT_LIMIT = "rate_limited", _("You have imported a great deal. Try again in an hour.")
+    ADDRESS_IMPORT_LIMIT = (
+        "rate_limited",
+        _("Too much was imported from your network. Try again in an hour."),
+    )
+    NO_RECORD_OF_GAME = "not_found", _("The game “%(game)s” has no records to export.")
+    MOVES_DELETED = "not_found", _("This match's moves have been deleted.")
+
     # Accounts
     SIGNUP_LIMIT = (
         "rate_limited",

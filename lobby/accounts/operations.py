@@ -51,6 +51,9 @@ def delete_account(user: User) -> None:
 
 
 def guests_who_never_played() -> QuerySet[User]:
-    """Guests who have a seat or a part in an event are left out, as they may be about to play."""
-    guests = User.objects.filter(is_guest=True, results=None, seat=None)
+    """Guests who have a seat or a part in an event are left out, as they may be about to play.
+
+    So are those who have imported a game, which would be deleted with them.
+    """
+    guests = User.objects.filter(is_guest=True, results=None, seat=None, imports=None)
     return guests.filter(events_hosted=None, events_cohosted=None).exclude(memberships__paired=True)

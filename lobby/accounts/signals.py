@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from games.core.room.commands import EndChallenge, RenameUser, UnseatUser
 from lobby import lockout
 from lobby.accounts import logins
-from lobby.models import Event, Result, Room, Seat, User
+from lobby.models import Event, Match, Result, Room, Seat, User
 from lobby.models.matches import DELETED_NAME
 from lobby.worker.leases import in_lock_order
 
@@ -45,6 +45,7 @@ def follow_deletion(instance: User, **rest: Any) -> None:
     _tell_events(instance)
     _rename(instance, DELETED_NAME)
     _unseat(instance)
+    Match.objects.filter(origin__owner=instance).delete()
 
 
 @receiver(user_logged_in)

@@ -35,6 +35,7 @@ LOCAL_COLUMNS = ["started_local", "ended_local", "time_zone"]
 
 
 def export_results(request: HttpRequest, results: QuerySet[Result]) -> StreamingHttpResponse:
+    results = results.filter(match__origin=None)  # An imported match counts for nobody.
     span = results.aggregate(
         count=Count("pk"), first=Min("pk", default=1), last=Max("pk", default=0)
     )

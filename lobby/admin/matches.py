@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,8 +16,8 @@ from lobby.admin.actions import ActionAdmin, isolated
 from lobby.admin.base import ReadOnly, RecordAdmin, watch_url
 from lobby.admin.commands import RoomAction, send_to_rooms, with_awaited
 from lobby.admin.export import export_results
-from lobby.admin.search import GameFilter, StateFilter, name_holds, of_users
-from lobby.models import Match, Result, Room, User
+from lobby.admin.search import Choices, GameFilter, StateFilter, name_holds, of_users
+from lobby.models import Import, Match, Result, Room, User
 from lobby.rooms.codes import clean_code
 
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -45,9 +46,30 @@ class ResultInline(RatingColumn, ReadOnly, admin.TabularInline[Result, Match]):
         return super().get_queryset(request).select_related("user")
 
 
+class OriginFilter(admin.SimpleListFilter):
+    title = _("origin")
+    parameter_name = "origin"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        return [("played", _("Played here")), ("imported", _("Imported"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Match]) -> QuerySet[Match]:
+        if not self.value():
+            return queryset
+        return queryset.filter(origin__isnull=self.value() == "played")
+
+
 class MatchAdmin(RecordAdmin[Match]):
     list_display = ["id", "game", "room", "players", "outcome", "rated", "started_at"]
-    list_filter = [StateFilter, GameFilter, "reason", "rated", "private", "started_at"]
+    list_filter = [
+        StateFilter,
+        GameFilter,
+        OriginFilter,
+        "reason",
+        "rated",
+        "private",
+        "started_at",
+    ]
     ordering = ["-started_at"]
     sortable_by = ["started_at"]
     search_help_text = _("A match's ID or link, a room's code, or a player's name.")
@@ -69,12 +91,13 @@ class MatchAdmin(RecordAdmin[Match]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         matches = super().get_queryset(request).defer("seed")
-        matches = matches.select_related("room")
+        matches = matches.select_related("room", "origin__owner")
         return matches.prefetch_related("results", "room__seats", "room__commands")
 
     def get_fields(self, request: HttpRequest, obj: Match | None = None) -> list[Any]:
         live = ["outcome", "seated"] if obj and not obj.ended_at else []
-        return [*live, *super().get_fields(request, obj)]
+        imported = ["outcome"] if hasattr(obj, "origin") else []
+        return [*live, *imported, *super().get_fields(request, obj)]
 
     def get_inlines(self, request: HttpRequest, obj: Match | None) -> list[Any]:
         return [ResultInline] if obj and obj.ended_at else []
@@ -98,18 +121,24 @@ class MatchAdmin(RecordAdmin[Match]):
 
     @admin.display(description=_("outcome"))
     def outcome(self, match: Match) -> str:
+        if hasattr(match, "origin"):
+            sentence, owner = gettext("{reason}, imported by {name}"), match.origin.owner
+            return format_html(sentence, reason=match.reason, name=isolated([owner]))
         return match.reason if match.ended_at else with_awaited(gettext("live"), match.room)
 
     def matching(self, typed: str) -> Q:
         users = User.objects.filter(name_holds(typed))
         playing = Match.objects.filter(ended_at=None, room__seats__user__in=users)
         played = of_users(typed, Result, "user", "match")
-        return _identified_by(typed) | Q(pk__in=playing.values("pk")) | played
+        imported = of_users(typed, Import, "owner", "match")
+        return _identified_by(typed) | Q(pk__in=playing.values("pk")) | played | imported
 
     def describe(self, record: Match) -> str:
         return _("Match %(id)s, with every player's result in it.") % {"id": record.id}
 
     def actions_for(self, request: HttpRequest, record: Match) -> list[str]:
+        if hasattr(record, "origin"):
+            return []
         return ["export" if record.ended_at else "abort"]
 
     def has_export_permission(self, request: HttpRequest) -> bool:
@@ -141,6 +170,7 @@ class ResultAdmin(RatingColumn, ReadOnly, ActionAdmin[Result]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
         # This is always true, but it makes SQLite walk the matches' index and not sort all results.
         results = super().get_queryset(request).filter(match__started_at__gt=LONG_AGO)
+        results = results.filter(match__origin=None)  # An imported match counts for nobody.
         return results.select_related("match").defer("match__seed")
 
     @admin.display(description=_("rank"))

@@ -144,7 +144,7 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
         # Django's own method would ask for the permission to delete log entries, which nobody has.
-        words = gettext("%(name)s, with their tokens and ratings. Their matches are kept.")
+        words = gettext("%(name)s, with their tokens, ratings and imports. Their matches are kept.")
         users = [words % {"name": user} for user in objs]
         barred = {str(user) for user in objs if not self.has_delete_permission(request, user)}
         return users, {str(self.opts.verbose_name_plural): len(users)}, barred, []

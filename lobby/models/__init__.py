@@ -3,6 +3,7 @@
 from lobby.models.cards import LoginCard
 from lobby.models.challenges import Block, Challenge
 from lobby.models.events import Event, Member, Pairing, Round
+from lobby.models.imports import Import
 from lobby.models.matches import JournalPage, Match, MissedEnding, Replay, ReplayChunk, Result
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
 from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings, Submission
@@ -13,6 +14,7 @@ __all__ = [
     "Block",
     "Challenge",
     "Event",
+    "Import",
     "JournalPage",
     "LoginCard",
     "Match",

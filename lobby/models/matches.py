@@ -15,6 +15,7 @@ from lobby.models.base import InternalModel
 from lobby.models.rooms import Room
 
 DELETED_NAME = "(deleted)"  # No account can have this name, as it holds brackets.
+UNFINISHED = "unfinished"  # Only an imported match has this reason.
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -36,7 +37,9 @@ class Match(models.Model):
     started_at = models.DateTimeField(auto_now_add=True, db_index=True)
     ended_at = models.DateTimeField(null=True, db_index=True)
     reason = models.CharField(
-        max_length=10, blank=True, choices=[(reason, reason) for reason in get_args(Reason)]
+        max_length=10,
+        blank=True,
+        choices=[(reason, reason) for reason in (*get_args(Reason), UNFINISHED)],
     )
     detail_key = models.CharField(max_length=200, blank=True)
     tick_rate = models.PositiveIntegerField(null=True)  # A turn game has none.

@@ -13,6 +13,7 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
 from lobby.accounts.operations import signup_is_open
+from lobby.records.importing import games_with_records
 from lobby.rooms.codes import spaced_code
 from lobby.views.games import readable, title_of
 from lobby.views.wording import points_text
@@ -23,6 +24,7 @@ register.filter(readable)
 register.filter(title_of)
 register.filter(points_text)
 register.simple_tag(signup_is_open)
+register.simple_tag(games_with_records)
 
 
 @register.filter

@@ -6,6 +6,7 @@ import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.urls import re_path
 from django.utils.decorators import method_decorator
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.gzip import gzip_page
 from msgspec import Struct
@@ -17,6 +18,7 @@ from games.core.protocol import RefusedError
 from lobby.challenges.sending import send_challenge
 from lobby.models import Match, User
 from lobby.rate_limits import address_of
+from lobby.records.exporting import export
 from lobby.results import history
 from lobby.rooms.creating import create_room
 from lobby.rooms.finding import public_rooms
@@ -106,6 +108,14 @@ class ReplayEndpoint(Endpoint):
         )
 
 
+class RecordEndpoint(Endpoint):
+    def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
+        match = _ended_match(match_id)
+        file = export(match, shareable(request, match.get_absolute_url()), self.viewer())
+        headers = {"Content-Disposition": content_disposition_header(True, file.name)}
+        return HttpResponse(file.text, "text/plain; charset=utf-8", headers=headers)
+
+
 class PlayerEndpoint(Endpoint):
     def get(self, request: HttpRequest, name: str) -> HttpResponse:
         player = User.objects.filter(username=name).first()
@@ -162,6 +172,7 @@ urlpatterns = [
     re_path(r"^rooms/?$", RoomsEndpoint.as_view(), name="rooms"),
     re_path(r"^matches/(?P<match_id>[\w-]+)/?$", MatchEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/replay/?$", ReplayEndpoint.as_view(), name="replay"),
+    re_path(r"^matches/(?P<match_id>[\w-]+)/record/?$", RecordEndpoint.as_view(), name="record"),
     re_path(r"^players/(?P<name>.+?)/?$", PlayerEndpoint.as_view()),
     re_path(r"^schema/?$", SchemaEndpoint.as_view()),
     re_path(r"", UnknownEndpoint.as_view()),

@@ -20,7 +20,6 @@ from lobby.views.wording import translated
 
 T = TypeVar("T", bound=Struct)
 
-MAX_BODY_BYTES = 4096
 STATUSES = {  # Every other refusal is a 400.
     "bad_token": 401,
     "login_required": 401,
@@ -33,6 +32,7 @@ STATUSES = {  # Every other refusal is a 400.
     **dict.fromkeys(["too_few_members", "no_pairings", "no_draft", "stale_draft"], 409),
     "match_is_on": 409,
     "too_large": 413,
+    "too_many_imports": 429,
     **dict.fromkeys(["too_many_rooms", "too_many_bots", "too_many_events", "rate_limited"], 429),
 }
 
@@ -57,9 +57,11 @@ class Endpoint(View):
     A handler that changes something gets its user from `user()`, never from `request.user`.
     """
 
+    max_body_bytes = 4096
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         # Read first, so that the CSRF check does not take the body for a form and parse it.
-        self._data = request.read(MAX_BODY_BYTES + 1)
+        self._data = request.read(self.max_body_bytes + 1)
         try:
             self._token_user = self._check_token()
             return super().dispatch(request, *args, **kwargs)
@@ -91,8 +93,8 @@ class Endpoint(View):
         return self.request.user
 
     def body(self, shape: type[T]) -> T:
-        if len(self._data) > MAX_BODY_BYTES:
-            raise RefusedError(Message.BODY_TOO_LARGE, limit=MAX_BODY_BYTES)
+        if len(self._data) > self.max_body_bytes:
+            raise RefusedError(Message.BODY_TOO_LARGE, limit=self.max_body_bytes)
         try:
             # Windows editors and shells start a file with a byte order mark.
             return msgspec.json.decode(self._data.decode("utf-8-sig") or "{}", type=shape)

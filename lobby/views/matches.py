@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from games import registry
 from lobby.events.listing import pairing_of
 from lobby.models import Match, Replay, Room, User
+from lobby.records.exporting import notation_of
 from lobby.views.games import describe_played
 
 
@@ -19,6 +20,8 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
     context: dict[str, object] = {
         "match": match,
         "pairing": pairing_of(match, request.user if isinstance(request.user, User) else None),
+        "origin": getattr(match, "origin", None),
+        "notation": notation_of(match) if match.journal.exists() else None,
         "standings": results,
         "together": teams == {0},
         "rival_teams": len(teams) > 1,

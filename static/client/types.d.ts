@@ -37,7 +37,15 @@ export interface Room {
   challenger: string | null;
   /** This and `why_unrated` are about the match that is on, or else about the next. */
   rated: boolean;
-  why_unrated: "not_queue" | "guest" | "alone" | "drop_in" | "rematch" | "event" | "challenge" | null;
+  why_unrated:
+    | "not_queue"
+    | "guest"
+    | "alone"
+    | "drop_in"
+    | "rematch"
+    | "event"
+    | "challenge"
+    | null;
   clocks_stopped: boolean;
   /** While the room's event is paused, this is its host's message, which may be empty. */
   pause: string | null;

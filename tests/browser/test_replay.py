@@ -71,10 +71,6 @@ def test_reversi_is_stepped_sought_and_played_and_its_whole_transcript_is_offere
 
     viewer.press("Copy the transcript")
     assert clipboard(visitor) == DRAW
-    with visitor.page.expect_download() as download:
-        visitor.stage.get_by_role("link", name="Download the transcript").click()
-    assert download.value.suggested_filename == f"reversi-{result['match']}.txt"
-    assert download.value.path().read_text() == DRAW + "\n"
 
     viewer.seek(57)
     viewer.play_to(60)

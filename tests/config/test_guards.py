@@ -9,6 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from config.server.guards import MAX_BODY, MAX_MESSAGE
 from games.net.consumer import BURST, PER_SECOND, Throttle
+from lobby.records import MAX_REQUEST_BYTES
 from tests.client import Scripts
 from tests.services import free_port
 from tests.site import PATIENCE, QuickSite, eventually
@@ -49,6 +50,20 @@ def test_an_oversized_body_is_refused(site, chunked, size):
         f"{site.url}/accounts/login/", content=iter([body]) if chunked else body, timeout=PATIENCE
     )
     assert (response.status_code, response.json()["code"]) == (413, "too_large")
+
+
+def test_only_an_import_may_have_a_larger_body(site, tokens):
+    def send(size):
+        body = b'{"game": "reversi", "record": "f5d6"}'.ljust(size)
+        headers = {"Authorization": f"Bearer {tokens[0]}"}
+        return httpx.post(
+            f"{site.url}/api/imports", content=body, headers=headers, timeout=PATIENCE
+        )
+
+    assert send(MAX_REQUEST_BYTES).status_code == 201
+    refused = send(MAX_REQUEST_BYTES + 1)
+    assert (refused.status_code, refused.headers["Connection"]) == (413, "close")
+    assert str(MAX_REQUEST_BYTES) in refused.json()["message"]
 
 
 def test_a_body_is_refused_on_its_declared_length_alone(site):

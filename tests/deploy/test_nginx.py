@@ -145,6 +145,15 @@ def test_http_leads_to_https(nginx):
     assert (response.status_code, response.headers["Location"]) == (301, f"{ORIGIN}/a/?b=c")
 
 
+def test_only_an_import_may_have_a_large_body(nginx):
+    with Browser(nginx, "127.0.0.2") as stranger:
+        answers = [
+            stranger.ask("POST", path, content=b" " * 1_000_000).status_code
+            for path in ("/api/imports", "/api/rooms")
+        ]
+    assert answers == [401, 413]
+
+
 def test_signing_up_takes_a_csrf_token_and_gives_secure_cookies(nginx):
     form = {"username": "ada", "password1": "seven swans", "password2": "seven swans"}
     with Browser(nginx, "127.0.0.2") as ada:

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import pytest
 
+from games.builtin.reversi.notation import Pgn
 from tests.client import Scripts
 from tests.release import stored
 from tests.release.pages import Reader
@@ -181,6 +182,16 @@ def test_a_newcomer_signs_up_and_inherits_nothing(upgraded):
 def test_players_results_and_replays_are_as_the_release_answered(upgraded):
     for path, answer in SHOWN["api"].items():
         assert_still({path: upgraded.json(path)}, {path: answer})
+
+
+def test_a_stored_reversi_match_is_exported_with_its_names_and_moves(upgraded):
+    replays = [each for each in SHOWN["api"].values() if "frames" in each]
+    replay = next(each for each in replays if each["game"] == "reversi")
+    [part] = Pgn().split(upgraded.get(f"/api/matches/{replay['match']}/record").text)
+    record = Pgn().read(part)
+    assert record.names == [player["name"] for player in replay["players"]]
+    transcript = replay["frames"][-1]["view"]["transcript"]
+    assert "".join(move.action for move in record.moves) == transcript
 
 
 def test_profiles_keep_their_records(upgraded):

@@ -1,4 +1,4 @@
-// The list of moves, with the buttons that copy and download their transcript.
+// The list of moves, with the button that copies their transcript.
 
 import { copy, element } from "/static/client/shared/dom.js";
 import { gettext } from "/static/client/shared/text.js";
@@ -9,8 +9,11 @@ import { gettext } from "/static/client/shared/text.js";
 export class MoveList {
   #stage;
   #list = element("ol", { tabindex: "0", "aria-label": gettext("Moves") });
-  #copy = element("button", tool("reversi-copy", gettext("Copy the transcript")));
-  #download = element("a", tool("reversi-download", gettext("Download the transcript")));
+  #copy = element("button", {
+    class: "button quiet",
+    "aria-label": gettext("Copy the transcript"),
+    title: gettext("Copy the transcript"),
+  });
   /** @type {string | null} */
   #transcript = null;
   #listed = "";
@@ -30,7 +33,7 @@ export class MoveList {
       { class: "reversi-moves" },
       element("p", { class: "eyebrow", "aria-hidden": "true" }, gettext("Moves")),
       this.#list,
-      element("div", { class: "reversi-tools" }, this.#copy, this.#download),
+      element("div", { class: "reversi-tools" }, this.#copy),
     );
   }
 
@@ -42,17 +45,12 @@ export class MoveList {
     this.#showLatest();
   }
 
-  /**
-   * @param {string} transcript what to copy or download; in a replay, this is the whole match
-   * @param {string} match
-   */
-  setTranscript(transcript, match) {
-    this.#download.download = `reversi-${match}.txt`;
+  /** @param {string} transcript what to copy; in a replay, this is the whole match */
+  setTranscript(transcript) {
     if (transcript === this.#transcript) return;
     this.#transcript = transcript;
-    this.#download.href = `data:text/plain,${transcript}%0A`;
     this.#copy.classList.remove("done");
-    this.#copy.hidden = this.#download.hidden = !transcript;
+    this.#copy.hidden = !transcript;
   }
 
   #showLatest() {
@@ -69,17 +67,9 @@ export class MoveList {
     this.#stage.tell(
       copied
         ? gettext("The transcript is copied.")
-        : gettext("The browser would not copy. Download the transcript instead."),
+        : gettext("The browser would not copy the transcript."),
     );
   }
-}
-
-/**
- * @param {string} name
- * @param {string} label
- */
-function tool(name, label) {
-  return { class: `button quiet ${name}`, "aria-label": label, title: label };
 }
 
 /**

@@ -24,9 +24,9 @@ export function mount(stage) {
   let shown = null;
 
   return {
-    draw({ view, ending = view, legal = [], match, waiting_on }) {
+    draw({ view, ending = view, legal = [], waiting_on }) {
       board.show(view, legal);
-      moves.setTranscript(ending.transcript, match);
+      moves.setTranscript(ending.transcript);
       moves.show(view);
       pass.textContent = waiting_on.length ? describePass(stage, view) : "";
       if (shown && shown.transcript !== view.transcript) announce(stage, view);
