@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("lobby.views.matches")),
     path("", include("lobby.views.pages")),
     path("", include("lobby.views.players")),
+    path("", include("lobby.views.playing_on")),
     path("events/", include("lobby.views.events")),
     path("events/", include("lobby.views.event_results")),
     path("events/", include("lobby.views.event_screen")),

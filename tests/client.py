@@ -94,9 +94,12 @@ class Scripts(ExitStack):
         return httpx.get(self.site.url + path, timeout=PATIENCE, verify=NO_CERTIFICATES)
 
     def room(self, token, game, private=False, **options):
+        return self.ask_for_room(token, {"game": game, "options": options, "private": private})
+
+    def ask_for_room(self, token, body):
         response = httpx.post(
             f"{self.site.url}/api/rooms",
-            json={"game": game, "options": options, "private": private},
+            json=body,
             headers={"Authorization": f"Bearer {token}"},
             timeout=PATIENCE,
             verify=NO_CERTIFICATES,

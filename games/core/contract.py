@@ -124,8 +124,8 @@ class Game(ABC):
     def redraw(self, viewer: Seat | None) -> None:
         """Deal anew, from `rng`, all that a seat or a stranger (None) cannot know.
 
-        It is called only on copies: those on which a bot tries moves, and those in which
-        `checkgame` looks for leaks. If the viewer then sees a change, a secret has leaked.
+        It is called on the copies on which a bot tries moves or `checkgame` looks for leaks, and
+        where play goes on from an ended match. If the viewer sees a change, a secret has leaked.
         """
 
     def score(self, seat: Seat) -> int:

@@ -97,6 +97,10 @@ class Message(Enum):
     DECIDED_BY_HOST = "room_closed", _("The host has decided this match's result.")
     CLOSED_BY_ADMIN = "room_closed", _("An administrator closed the room.")
     CLOSED_ONLY_BOTS = "room_closed", _("Only bots were left, so the room has closed.")
+    CLOSED_NO_POSITION = (
+        "room_closed",
+        _("The game's rules no longer lead to this room's position, so the room has closed."),
+    )
     CLOSED_IDLE = "room_closed", _("Nobody was playing, so the room has closed.")
     LOG_IN_TO_QUEUE = "login_required", _("Log in to join a queue.")
     LOGIN_ENDED = "login_ended", _("Your login has ended.")
@@ -121,6 +125,7 @@ class Message(Enum):
 
     # Making and finding rooms
     NO_SUCH_GAME = "unknown_game", _("There is no game “%(game)s”. The games are: %(games)s.")
+    NO_GAME_NAMED = "bad_request", _("Give a `game`, or a position to start `from`.")
     NO_SUCH_OPTION = "bad_option", _("There is no option “%(name)s”. The options are: %(names)s.")
     NO_OPTIONS = "bad_option", _("There is no option “%(name)s”. This game has none.")
     NO_SUCH_CHOICE = (
@@ -188,6 +193,37 @@ class Message(Enum):
     CHALLENGE_WITHDRAWN = "challenge_ended", _("The challenge was withdrawn.")
     CHALLENGE_EXPIRED = "challenge_ended", _("The challenge expired.")
     CHALLENGE_CALLED_OFF = "challenge_ended", _("The challenge was called off.")
+
+    # Playing on from a position
+    GAME_NOT_INSTALLED = "cannot_play_on", _("This match's game is no longer installed.")
+    NOT_TURN_BASED = "cannot_play_on", _("Play can go on only in a turn-based game.")
+    OTHER_RULES = "cannot_play_on", _("The game's rules have changed since this match was played.")
+    JOURNAL_DELETED = "cannot_play_on", _("This match's moves are no longer stored.")
+    SECRETS_NOT_REDRAWN = (
+        "cannot_play_on",
+        _("This game cannot deal its secrets anew, so playing on would give them away."),
+    )
+    GAME_NOT_COPIED = (
+        "cannot_play_on",
+        _("This game's state cannot be copied, so it cannot be checked for secrets."),
+    )
+    POSITION_LOST = "cannot_play_on", _("The game's rules no longer lead to this position.")
+    POSITION_TOO_SLOW = (
+        "cannot_play_on",
+        _("The game's rules take too long to reach this position."),
+    )
+    POSITION_TOO_LATE = "bad_turn", _("Play can go on only from the first %(limit)s turns.")
+    NO_SUCH_TURN = "bad_turn", _("The replay has no turn %(turn)s. It runs from 0 to %(last)s.")
+    TURN_IS_OVER = "bad_turn", _("The match was over at turn %(turn)s. Choose an earlier one.")
+    NO_POSITION_CHOSEN = "bad_request", _("Choose a move, a side and a rival.")
+    SIDE_IS_OUT = "bad_request", _("That side is not in the match at this move.")
+    POSITION_NOT_RATED = "bad_request", _("A match that starts from a position cannot be rated.")
+    ALONE_WITH_PLAYERS = "bad_request", _("A room cannot be both “alone” and for “players”.")
+    OTHER_GAME = "bad_option", _("That is a match of “%(game)s”, so the game cannot be another.")
+    OTHER_OPTION = (
+        "bad_option",
+        _("The option “%(name)s” was “%(value)s” in that match, and cannot be changed."),
+    )
 
     # Making and joining events
     NO_SUCH_EVENT = "not_found", _("There is no event with this code.")

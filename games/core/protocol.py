@@ -19,7 +19,9 @@ Count = Annotated[int, Meta(ge=0, le=2**53)]  # A browser's numbers are exact up
 Phase = Literal["waiting", "countdown", "playing", "paused", "finished"]
 Reason = Literal["finished", "agreed", "resigned", "timeout", "abandoned", "stopped", "aborted"]
 ProposalKind = Literal["draw", "takeback"]
-WhyUnrated = Literal["not_queue", "guest", "alone", "drop_in", "rematch", "event", "challenge"]
+WhyUnrated = Literal[
+    "not_queue", "guest", "alone", "drop_in", "rematch", "event", "challenge", "played_on"
+]
 
 
 class CloseCode(IntEnum):

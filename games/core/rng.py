@@ -15,6 +15,9 @@ class Rng:
     """
 
     def __init__(self, seed: bytes) -> None:
+        self.reseed(seed)
+
+    def reseed(self, seed: bytes) -> None:
         self._seed = seed
         self._draws = 0
 

@@ -6,7 +6,7 @@ away when two actions, or two draws, lead to the same view of different states. 
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from time import process_time
+from time import thread_time
 
 from games.core.contract import Action, Seat, TurnGame
 from games.core.copies import freeze, thaw
@@ -34,14 +34,14 @@ class _BentRng(Rng):
 @cache
 def shows_everything(rules: type[TurnGame], players: int, *options: tuple[str, int | str]) -> bool:
     """The trials use matches of their own, so the answer says nothing about a real one."""
-    stop, in_doubt = process_time() + CPU_SECONDS, False
+    stop, in_doubt = thread_time() + CPU_SECONDS, False
     for game, others in _trials(lambda rng: rules(range(players), dict(options), rng)):
         shown = game.view(), list(game.waiting_on())
         in_doubt = in_doubt or len(shown[1]) > 1 or getattr(game.rng, "draws", 0) > 0
         for other in others:
             if (other.view(), list(other.waiting_on())) == shown and freeze(other) != freeze(game):
                 return False
-            if process_time() > stop:  # The rules are too slow to be tried properly.
+            if thread_time() > stop:  # The rules are too slow to be tried properly.
                 return not in_doubt
     return True
 

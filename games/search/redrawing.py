@@ -5,7 +5,7 @@ from hashlib import blake2b
 from typing import Any, TypeVar
 
 from games.core.bot import Sight
-from games.core.contract import Game
+from games.core.contract import Game, TurnGame
 from games.core.copies import freeze, thaw
 from games.core.rng import Rng
 from games.search.openness import shows_everything
@@ -18,16 +18,21 @@ def lacks_redraw(rules: type[Game]) -> bool:
     return rules.secret is not Game.secret and rules.redraw is Game.redraw
 
 
+def can_be_redrawn(game: TurnGame) -> bool:
+    """Whether `redraw` takes out all that the game hides, which it does if nothing is hidden."""
+    rules, players = type(game), len(game.seats) + len(game.left)
+    if rules.redraw is not Game.redraw:
+        return True
+    return not lacks_redraw(rules) and shows_everything(rules, players, *game.options.items())
+
+
 def with_game(sight: Sight, frozen: bytes, seed: bytes) -> Sight:
     """Return the sight with a game to imagine, or as it is if the game's secrets cannot be redrawn.
 
     `frozen` is the true game, from `freeze`. The bot must not be given it, nor `seed`.
     """
     game = thaw(frozen, _SortingRng(blake2b(seed, person=b"redraw").digest()))
-    rules, players = type(game), len(game.seats) + len(game.left)
-    if lacks_redraw(rules) or (
-        rules.redraw is Game.redraw and not shows_everything(rules, players, *game.options.items())
-    ):
+    if not can_be_redrawn(game):
         return sight
     game.redraw(sight.seat)
     return sight._replace(redrawn=freeze(game))

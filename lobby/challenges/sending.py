@@ -13,7 +13,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.challenges import consent
 from lobby.models import Challenge, Room, User
-from lobby.rooms import creating, limits, policies
+from lobby.rooms import creating, limits, playing_on, policies
 
 LIMIT_WINDOW = timedelta(minutes=10)
 MAX_DECLINED = 3  # One person may decline so many of another's challenges within the window.
@@ -29,10 +29,13 @@ def send_challenge(
     rated: bool,
     private: bool,
     address: str = "",
+    start: playing_on.Start | None = None,
 ) -> Room:
     """`names` is in seat order, and holds the challenger's own only if they play."""
     consent.check_may_challenge(challenger)
     rules = creating.rules_named(game)
+    if start and len(names) != len(start.found.seats):
+        raise RefusedError(Message.CHALLENGE_FIXED_SIZE, count=len(start.found.seats))
     players = find_players(challenger, rules, creating.choose_options(rules, options), names)
     invited = [user for user in players if user != challenger]
     consent.check_take_challenges(challenger, invited)
@@ -43,6 +46,8 @@ def send_challenge(
     room = creating.create_room(
         challenger, game, options, private=private, address=address, policy=policy
     )
+    if start:
+        playing_on.set_start(room, start)
     creating.seat_in_advance(room, [Player(user.username, user.pk) for user in players])
     Challenge.objects.create(room=room).invited.add(*invited)
     return room

@@ -4,7 +4,15 @@ from lobby.models.cards import LoginCard
 from lobby.models.challenges import Block, Challenge
 from lobby.models.events import Event, Member, Pairing, Round
 from lobby.models.imports import Import
-from lobby.models.matches import JournalPage, Match, MissedEnding, Replay, ReplayChunk, Result
+from lobby.models.matches import (
+    JournalPage,
+    Match,
+    MissedEnding,
+    Replay,
+    ReplayChunk,
+    Result,
+    StartingPosition,
+)
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
 from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings, Submission
 from lobby.models.stats import PlayerStats
@@ -33,6 +41,7 @@ __all__ = [
     "Round",
     "Seat",
     "SiteSettings",
+    "StartingPosition",
     "Submission",
     "Ticket",
     "Token",

@@ -45,6 +45,9 @@ class Match(models.Model):
     tick_rate = models.PositiveIntegerField(null=True)  # A turn game has none.
     pages_written = models.PositiveIntegerField(default=0)  # A lost journal page shows by this.
     tries = models.PositiveIntegerField(default=0, help_text="Failed attempts to rebuild it.")
+    # If it was played on from a position of another match, these say where. That may be deleted.
+    source = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    source_turn = models.PositiveIntegerField(null=True)
 
     objects = MatchQuerySet.as_manager()
 
@@ -87,6 +90,17 @@ class JournalPage(InternalModel):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="journal")
     entries = models.BinaryField()  # They hold hidden moves, so they are never shown or logged.
+
+
+class StartingPosition(InternalModel):
+    """Every match of the room plays on from here. See `SavedPosition`."""
+
+    room = models.OneToOneField(Room, models.CASCADE, primary_key=True, related_name="position")
+    source = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
+    turn = models.PositiveIntegerField()
+    version = models.PositiveIntegerField()
+    seed = models.BinaryField()  # This and the line are secret, as a match's seed and journal are.
+    line = models.BinaryField()
 
 
 class ReplayChunk(InternalModel):

@@ -150,7 +150,8 @@ class Room(models.Model):
 
     @property
     def capacity(self) -> int:
-        return registry.capacity(registry.installed()[self.game].rules, self.options)
+        rules = registry.installed()[self.game].rules
+        return self.policy.capacity(registry.capacity(rules, self.options))
 
 
 class Seat(InternalModel):

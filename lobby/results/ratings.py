@@ -28,7 +28,9 @@ def opening_ratings(rooms: Collection[int]) -> defaultdict[int, dict[int, dict[s
 
 
 def update_ratings(match_ids: Sequence[str]) -> None:
-    ranked = Result.objects.filter(match__in=match_ids).exclude(rank=None).select_related("match")
+    """A match that was played on does not count, as anybody could start one move from a win."""
+    whole = Result.objects.filter(match__in=match_ids, match__source_turn=None)
+    ranked = whole.exclude(rank=None).select_related("match")
     matches: defaultdict[Match, list[Result]] = defaultdict(list)
     for result in ranked.order_by("pk"):
         matches[result.match].append(result)

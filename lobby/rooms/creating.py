@@ -81,15 +81,17 @@ def preferred_player_count(rules: type[Game], options: Options) -> int:
     return max(rules.players[0], min(4, registry.capacity(rules, options)))
 
 
-def seat_in_advance(room: Room, players: Sequence[Player]) -> None:
+def seat_in_advance(room: Room, players: Sequence[Player], numbers: Sequence[int] = ()) -> None:
     """Call it in the transaction that made the room, before any worker can have claimed it."""
-    Seat.objects.bulk_create(seats_for(room, players))
+    Seat.objects.bulk_create(seats_for(room, players, numbers))
     room.players = len(players)
     room.save(update_fields=["players"])
 
 
-def seats_for(room: Room, players: Sequence[Player]) -> list[Seat]:
+def seats_for(room: Room, players: Sequence[Player], numbers: Sequence[int] = ()) -> list[Seat]:
+    """Without `numbers`, the players take the room's seats in order."""
     colours, policy = registry.installed()[room.game].rules.colours, room.policy
+    numbers = numbers or policy.position_seats or range(len(players))
     return [
         Seat(
             room=room,
@@ -102,7 +104,7 @@ def seats_for(room: Room, players: Sequence[Player]) -> list[Seat]:
             ready=policy.start == "arrival"
             or (policy.is_challenge and player.user == room.owner_id),
         )
-        for number, player in enumerate(players)
+        for number, player in zip(numbers, players, strict=False)
     ]
 
 

@@ -1,5 +1,10 @@
 """The policy of each kind of room that the site makes."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from games import Seat
 from games.core.protocol import WhyUnrated
 from games.core.room.policy import ARRIVAL_MS, RoomPolicy
 
@@ -9,6 +14,7 @@ CHALLENGE_MS = 10 * 60_000
 
 CREATED = RoomPolicy("created")
 COMPUTER = RoomPolicy("computer", start="arrival")
+ALONE = RoomPolicy("created", start="arrival", empty_ms=0, alone=True)
 # Nobody has a link to a room of the queue's, so it closes once it is empty. A drop-in room is
 # empty when it is made, and has to wait for the people whom the queue has sent to it.
 QUEUE_DROP_IN = RoomPolicy("queue", why_unrated="drop_in", has_owner=False, empty_ms=2 * ARRIVAL_MS)
@@ -29,6 +35,11 @@ def for_challenge(*, rated: bool) -> RoomPolicy:
         first_input_ms=FIRST_INPUT_MS,
         empty_ms=0,
     )
+
+
+def playing_on(policy: RoomPolicy, seats: Sequence[Seat]) -> RoomPolicy:
+    """The first move may need thought, and leaving it undone costs nothing."""
+    return replace(policy, position_seats=tuple(seats), why_unrated="played_on", first_move_ms=None)
 
 
 def for_event_match(why_unrated: WhyUnrated | None) -> RoomPolicy:

@@ -1,6 +1,6 @@
 """The HTTP API's requests. docs/api.md describes each answer."""
 
-from typing import Any, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import msgspec
 from django.http import HttpRequest, HttpResponse
@@ -14,12 +14,13 @@ from msgspec import Struct
 from games import registry
 from games.core.match.replay import read_recording
 from games.core.messages import Message
-from games.core.protocol import RefusedError
+from games.core.protocol import Count, RefusedError
 from lobby.challenges.sending import send_challenge
-from lobby.models import Match, User
+from lobby.models import Match, Room, User
 from lobby.rate_limits import address_of
 from lobby.records.exporting import export
 from lobby.results import history
+from lobby.rooms import playing_on, policies
 from lobby.rooms.creating import create_room
 from lobby.rooms.finding import public_rooms
 from lobby.rooms.links import shareable
@@ -27,12 +28,19 @@ from lobby.sockets.schema import schema
 from lobby.views.endpoints import Endpoint, answer, cursor_of
 
 
+class PositionRequest(Struct, forbid_unknown_fields=True):
+    match: Annotated[str, msgspec.Meta(pattern=r"^\s*[\w-]+\s*$")]
+    turn: Count
+    alone: bool = False
+
+
 class RoomRequest(Struct, forbid_unknown_fields=True):  # A misspelt "private" must not pass.
-    game: str
+    game: str | None = None
     options: dict[str, int | str] | None = None
     private: bool = False
     players: list[str] | None = None
     rated: bool = False
+    position: PositionRequest | None = msgspec.field(default=None, name="from")
 
 
 class GamesEndpoint(Endpoint):
@@ -55,23 +63,7 @@ class RoomsEndpoint(Endpoint):
         return answer(rooms=page.rooms, next=self.next_page(page.before))
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        owner, asked = self.user(), self.body(RoomRequest)
-        game, options, private = asked.game, asked.options or {}, asked.private
-        address = address_of(request)
-        if asked.players is not None:
-            room = send_challenge(
-                owner,
-                game,
-                options,
-                asked.players,
-                rated=asked.rated,
-                private=private,
-                address=address,
-            )
-        elif asked.rated:
-            raise RefusedError(Message.RATED_NEEDS_PLAYERS)
-        else:
-            room = create_room(owner, game, options, private=private, address=address)
+        room = _new_room(self.user(), self.body(RoomRequest), address_of(request))
         return answer(
             201,
             code=room.code,
@@ -148,7 +140,42 @@ class UnknownEndpoint(Endpoint):
         raise RefusedError(Message.NO_SUCH_ENDPOINT)
 
 
+def _new_room(owner: User, asked: RoomRequest, address: str) -> Room:
+    game, options, private = asked.game, asked.options or {}, asked.private
+    start, policy = None, policies.CREATED
+    if position := asked.position:
+        if asked.rated:
+            raise RefusedError(Message.POSITION_NOT_RATED)
+        if position.alone and asked.players is not None:
+            raise RefusedError(Message.ALONE_WITH_PLAYERS)
+        match = _ended_match(position.match.strip())
+        start = playing_on.find_start(match, position.turn, game, options)
+        game, options = match.game, dict(start.options)
+        policy = policies.ALONE if position.alone else policy
+    if game is None:
+        raise RefusedError(Message.NO_GAME_NAMED)
+    if (names := asked.players) is not None:
+        return send_challenge(
+            owner,
+            game,
+            options,
+            names,
+            rated=asked.rated,
+            private=private,
+            address=address,
+            start=start,
+        )
+    if asked.rated:
+        raise RefusedError(Message.RATED_NEEDS_PLAYERS)
+    if start:
+        return playing_on.create_room(owner, start, private=private, address=address, policy=policy)
+    return create_room(owner, game, options, private=private, address=address)
+
+
 def _answer_about(match: Match, **more: Any) -> HttpResponse:
+    if match.source_turn is not None:
+        source = playing_on.source_for(match.source, match.room, None)
+        more["from"] = {"match": source and source.id, "turn": match.source_turn}
     standings = match.standings()
     return answer(
         match=match.id,

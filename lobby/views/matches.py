@@ -9,6 +9,7 @@ from games import registry
 from lobby.events.listing import pairing_of
 from lobby.models import Match, Replay, Room, User
 from lobby.records.exporting import notation_of
+from lobby.views import playing_on
 from lobby.views.games import describe_played
 
 
@@ -29,6 +30,8 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
         "winning_teams": sorted({each.team_letter for each in results if each.rank == 1} - {""}),
         "winners": [each.name for each in results if each.rank == 1],
         "rated": any(each.rating_change for each in results),
+        "alone": len({each.user_id or -each.pk for each in results}) == 1,
+        **playing_on.about_match(request, match, results),
     }
     if installed := registry.installed().get(match.game):
         context["room"] = Room.objects.listed().filter(matches=match).first()

@@ -22,6 +22,7 @@ from lobby.rooms.browsers import mark_browser
 from lobby.rooms.codes import clean_code
 from lobby.rooms.finding import WATCH_KEY, find_by_watch_key, find_room
 from lobby.rooms.links import leads_only_here, shareable
+from lobby.views import playing_on
 from lobby.views.event_lookup import with_event
 from lobby.views.games import describe, option_fields
 from lobby.views.wording import translated
@@ -92,6 +93,9 @@ def _room_page(
 ) -> HttpResponse:
     game = describe(registry.installed()[room.game])
     game["dropIn"] &= room.policy.rematches
+    if room.policy.position_seats:
+        game["fewest"] = room.capacity
+    seats_are_fixed = room.policy.reserved or room.policy.position_seats
     watch_link = shareable(request, room.watch_url)
     pairing = Pairing.objects.filter(room=room).select_related("event").first()
     way_back = _way_back(request, pairing) if pairing else None
@@ -108,6 +112,7 @@ def _room_page(
         "watch_link": watch_link,
         "site": urlsplit(watch_link).netloc,
         "only_here": leads_only_here(watch_link),
+        **playing_on.about_room(request, room),
         "setup": {
             "game": game,
             "socket": socket,
@@ -120,7 +125,8 @@ def _room_page(
                 "returnTo": way_back.url if way_back and way_back.plays and not watching else None
             },
             "matchPage": reverse("match", args=["ID"]),
-            "teamChoice": game["teams"] > 1 and not room.policy.reserved,
+            "teamChoice": game["teams"] > 1 and not seats_are_fixed,
+            "movesFor": room.policy.position_seats if room.policy.alone else None,
             "firstMoveMs": room.policy.first_move_ms,
             "afterCallOff": _after_call_off(room),
         },

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import TickGame, registry
+from games.core.match.journal import NOBODY
 from games.core.protocol import RefusedError
 from games.declarations import SLUG
 from lobby.events import listing
@@ -158,7 +159,7 @@ def _played(player: User, match_ids: Sequence[str]) -> list[Played]:
     for match in filter(None, map(matches.get, match_ids)):
         results = sorted(match.results.all(), key=lambda result: (result.rank or 0, result.seat))
         own = [result for result in results if result.user_id == player.pk]
-        others = [result for result in results if result.user_id != player.pk]
+        others = [r for r in results if r.user_id != player.pk and r.name != NOBODY.name]
         outcome = outcome_for(player.pk, results)
         played.append(Played(match, _label(match.game, labels), own[0], others, outcome))
     return played

@@ -16,8 +16,24 @@ from games.core.match.replay import read_recording
 from games.core.protocol import MatchResult, Phase, Reason
 from games.core.room.commands import AnyRoomCommand
 from games.core.room.policy import HostControls
-from games.core.room.records import AccessChanged, CommandOffset, SavedMatch, SavedRoom, SavedSeat
-from lobby.models import JournalPage, Match, Replay, ReplayChunk, Room, RoomCommand, Seat
+from games.core.room.records import (
+    AccessChanged,
+    CommandOffset,
+    SavedMatch,
+    SavedPosition,
+    SavedRoom,
+    SavedSeat,
+)
+from lobby.models import (
+    JournalPage,
+    Match,
+    Replay,
+    ReplayChunk,
+    Room,
+    RoomCommand,
+    Seat,
+    StartingPosition,
+)
 from lobby.worker.leases import Lease
 
 logger = logging.getLogger(__name__)
@@ -40,6 +56,10 @@ def load(leases: Sequence[Lease]) -> list[LoadedRoom]:
     """A room that has been deleted since it was claimed is left out."""
     rooms = Room.objects.select_related("owner").in_bulk([lease.room for lease in leases])
     seats, live, barred = _seats(rooms), live_matches(rooms), _barred_users(rooms)
+    positions = {
+        each.pk: SavedPosition(each.version, bytes(each.seed), bytes(each.line))
+        for each in StartingPosition.objects.filter(room__in=list(rooms))
+    }
     return [
         LoadedRoom(
             lease,
@@ -56,6 +76,7 @@ def load(leases: Sequence[Lease]) -> list[LoadedRoom]:
                 access=AccessChanged(**room.access),
                 held=room.held,
                 controls=HostControls(**room.controls),
+                position=positions.get(room.pk),
             ),
             {relay: CommandOffset(*offset) for relay, offset in room.command_offsets.items()},
         )

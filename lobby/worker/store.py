@@ -12,7 +12,7 @@ from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from games.core.match import replay
-from games.core.match.journal import Player, departures, players_and_colours, read_pages
+from games.core.match.journal import NOBODY, Player, departures, players_and_colours, read_pages
 from games.core.messages import Message
 from games.core.protocol import MatchResult
 from games.core.room import records
@@ -26,6 +26,7 @@ from lobby.models import (
     Result,
     Room,
     Seat,
+    StartingPosition,
     User,
 )
 from lobby.models.matches import DELETED_NAME
@@ -195,9 +196,10 @@ class _Rows:
 
     def _who(self, player: Player) -> dict[str, Any]:
         """The account may have been renamed or deleted since its player sat down."""
+        keeps_name = player.bot or player == NOBODY
         return {
             "user_id": player.user if player.user in self._names else None,
-            "name": player.name if player.bot else self._names.get(player.user, DELETED_NAME),
+            "name": player.name if keeps_name else self._names.get(player.user, DELETED_NAME),
             "bot": player.bot or "",
         }
 
@@ -220,6 +222,8 @@ class _Rows:
     def _open_matches(self) -> None:
         rooms = Room.objects.in_bulk([room for room, _ in self._openings])
         rated = ratings.opening_ratings([room for room, opened in self._openings if opened.rated])
+        playing_on = [pk for pk, room in rooms.items() if room.policy.position_seats]
+        positions = StartingPosition.objects.defer("line").in_bulk(playing_on)
         Match.objects.bulk_create(
             Match(
                 id=opened.setup.id,
@@ -232,6 +236,8 @@ class _Rows:
                 rated=opened.rated,
                 opening_ratings=rated[room],
                 tick_rate=opened.tick_rate,
+                source_id=positions[room].source_id if room in positions else None,
+                source_turn=positions[room].turn if room in positions else None,
             )
             for room, opened in self._openings
         )

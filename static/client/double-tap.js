@@ -6,8 +6,12 @@ export const DOUBLE_TAP_MS = 500;
 const FINGER_PX = 32;
 
 export class DoubleTapGuard {
-  /** The click that made the last move. @type {MouseEvent | null} */
-  #last = null;
+  /**
+   * The click that made the last move. All guards share it, because somebody who moves for both
+   * sides gets a new renderer with each move.
+   * @type {MouseEvent | null}
+   */
+  static #last = null;
 
   /**
    * Call this for a click that is about to make a move.
@@ -15,8 +19,8 @@ export class DoubleTapGuard {
    * @returns whether the move should be made
    */
   allows(click) {
-    if (this.#last && repeats(click, this.#last)) return false;
-    this.#last = click;
+    if (DoubleTapGuard.#last && repeats(click, DoubleTapGuard.#last)) return false;
+    DoubleTapGuard.#last = click;
     return true;
   }
 }

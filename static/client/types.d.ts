@@ -45,6 +45,7 @@ export interface Room {
     | "rematch"
     | "event"
     | "challenge"
+    | "played_on"
     | null;
   clocks_stopped: boolean;
   /** While the room's event is paused, this is its host's message, which may be empty. */
@@ -306,6 +307,8 @@ export interface RoomSetup {
   reserved: boolean;
   /** Whether people choose their teams here, which they cannot if the seats were given out. */
   teamChoice: boolean;
+  /** If one person moves for all sides here, these are the seats. They sit in one at a time. */
+  movesFor: number[] | null;
   /** How long a first move may take before the match is called off, if there is a limit. */
   firstMoveMs: number | null;
   chatLimit: number;

@@ -41,6 +41,7 @@ class Store:
         self.held = False
         self.controls = HostControls()
         self.pages_written = Counter()
+        self.position = None
 
     def write(self, record):
         match record:
@@ -110,6 +111,7 @@ class Store:
             self.access,
             self.held,
             self.controls,
+            self.position,
         )
 
 

@@ -194,6 +194,18 @@ def test_a_stored_reversi_match_is_exported_with_its_names_and_moves(upgraded):
     assert "".join(move.action for move in record.moves) == transcript
 
 
+@pytest.mark.parametrize("game", ["reversi", "duel"])
+def test_a_stored_match_is_played_on(upgraded, game):
+    replays = [each for each in SHOWN["api"].values() if each.get("game") == game]
+    replay = max(replays, key=lambda each: len(each.get("frames", [])))
+    frame = replay["frames"][-2]
+    position = {"match": replay["match"], "turn": frame["turn"], "alone": True}
+    room = upgraded.ask_for_room(TOKENS["cyd"], {"from": position, "private": True})
+    socket = upgraded.enter(room, TOKENS["cyd"])
+    assert_still(socket.until("frame")["view"], frame["view"])
+    socket.send("stand")  # The room closes, and the match is in no public list.
+
+
 def test_profiles_keep_their_records(upgraded):
     reader = upgraded.reader()
     assert {name: reader.records(name) for name in SHOWN["records"]} == SHOWN["records"]

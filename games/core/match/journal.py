@@ -18,6 +18,9 @@ class Player(Struct, frozen=True, array_like=True):
     bot: Level | None = None
 
 
+NOBODY = Player("(nobody)", None)  # No account can have this name, as it holds brackets.
+
+
 class Setup(Struct, frozen=True):
     id: str
     seed: bytes
@@ -35,6 +38,18 @@ class Started(Timed, tag="start"):
     players: Sequence[Player]  # The three lists are by seat.
     colours: Sequence[str]
     kept: Sequence[Sequence[int]] = ()  # Seats keep these from the last drop-in round.
+
+
+class PlayedOn(Timed, tag="play-on"):
+    """The entries before this one are copied from an earlier match. New players go on from here."""
+
+    players: Sequence[Player]
+    seed: bytes  # All later chance comes from this, as the old seed would give the old draws.
+    keeper: Seat | None  # This seat keeps what it knows. All else that is hidden is dealt anew.
+    timed: bool  # If false, the game's clocks are not used.
+
+    def __repr__(self) -> str:
+        return "<PlayedOn>"  # This keeps the secret seed out of logs.
 
 
 class Acted(Timed, tag="act", omit_defaults=True):
@@ -112,7 +127,7 @@ class Reached(Timed, tag="at"):
 
 SeatEntry = Acted | ActedOptionally | Joined | Rejoined | Left | TimedOut | LetGo | Disconnected
 ProposalEntry = Proposed | Declined | DrawAgreed | TookBack
-Entry = Started | SeatEntry | ProposalEntry | DeadlinePassed | Stopped | Reached
+Entry = Started | PlayedOn | SeatEntry | ProposalEntry | DeadlinePassed | Stopped | Reached
 
 _decoder = msgspec.json.Decoder(list[Entry])
 
@@ -132,6 +147,8 @@ def players_and_colours(journal: Iterable[Entry]) -> tuple[list[Player], list[st
     for entry in journal:
         if isinstance(entry, Started):
             players, colours = list(entry.players), list(entry.colours)
+        elif isinstance(entry, PlayedOn):
+            players = list(entry.players)
         elif isinstance(entry, Joined):
             players.append(entry.player)
             colours.append(entry.colour)

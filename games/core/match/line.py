@@ -1,11 +1,12 @@
 """The line that was played in the end: a journal without the moves that were taken back."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from games.core.contract import Seat
-from games.core.match.journal import Acted, Declined, Entry, Proposed, Reached, TookBack
+from games.core.match.journal import Acted, Declined, Entry, PlayedOn, Proposed, Reached, TookBack
 
 
 def final_line(journal: Iterable[Entry]) -> list[Entry]:
@@ -37,5 +38,6 @@ class Line:
 
     def moves_to_undo(self, seat: Seat) -> int:
         """Count the seat's last move and all moves since. It is 0 if the seat has made none."""
-        movers = (entry.seat for entry in reversed(self.entries) if isinstance(entry, Acted))
+        own = takewhile(lambda entry: not isinstance(entry, PlayedOn), reversed(self.entries))
+        movers = (entry.seat for entry in own if isinstance(entry, Acted))
         return next((count for count, mover in enumerate(movers, 1) if mover == seat), 0)

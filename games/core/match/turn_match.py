@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from games.core import actions
 from games.core.contract import Deadline, Legal, Result, Seat, TimeControl, TurnGame, View
+from games.core.copies import reseed
 from games.core.match.base import Frame, Match, encode_frame
 from games.core.match.journal import (
     Acted,
@@ -16,6 +17,8 @@ from games.core.match.journal import (
     DrawAgreed,
     Entry,
     Left,
+    PlayedOn,
+    Player,
     Setup,
     Started,
     Stopped,
@@ -104,6 +107,20 @@ class TurnMatch(Match[TurnGame]):
         for entry in entries[:last]:
             self._note(entry)
         super().rebuild(entries[last:], frames_stored)
+
+    def copy_entries(self, entries: Iterable[Entry]) -> None:
+        """Play entries of an earlier match into this one. Their frames go only to the replay."""
+        for entry in entries:
+            self._reach(entry.at)
+            self._play(entry)
+            self.new_frames.clear()
+
+    def play_on(
+        self, players: Sequence[Player], seed: bytes, keeper: Seat | None = None, timed: bool = True
+    ) -> None:
+        """Start from the position that the copied entries have led to."""
+        self._play(PlayedOn(self.at, players, seed, keeper, timed))
+        self.repeat_frame()
 
     def start_clock(self, now: int) -> None:
         self._origin = now - self.at
@@ -209,6 +226,8 @@ class TurnMatch(Match[TurnGame]):
             self.line.add(entry)
         if isinstance(entry, Acted):
             self.moved.add(entry.seat)
+        elif isinstance(entry, PlayedOn):
+            self.moved.clear()
 
     def _play_line_again(self, turn: int) -> None:
         """The line is played so that it ends now, which leaves each clock as it stood then."""
@@ -236,6 +255,9 @@ class TurnMatch(Match[TurnGame]):
         match entry:
             case Started():
                 self._end_if_over()
+            case PlayedOn():
+                self._take_over(entry)
+                return
             case Acted(seat=seat, action=action):
                 self.game.apply(seat, action)
                 self._count_move(seat, entry.lag_ms)
@@ -269,7 +291,25 @@ class TurnMatch(Match[TurnGame]):
                 self.moment = max(self.moment, turn + 1)
             self._begin_phase(deadline)
         self._open_decisions()
+        self._read_position()
         self._make_frame()
+
+    def _take_over(self, entry: PlayedOn) -> None:
+        """Clocks and the phase start afresh. Only a new deal gives the replay another frame."""
+        self.players = list(entry.players)
+        reseed(self.game, entry.seed)
+        self.game.redraw(entry.keeper)
+        control = self.rules.time_control(self.setup.options) if entry.timed else TimeControl()
+        self._clocks = Clocks(control, len(self.players))
+        self._clocks.reach(self.at)
+        self._accepted.clear()
+        self._optional_times.clear()
+        self._begin_phase(self.game.phase_deadline)
+        self._open_decisions()
+        before = dict(self._secrets)
+        self._read_position()
+        if self._secrets != before:
+            self._make_frame()
 
     def _time_out(self, seats: Sequence[Seat]) -> None:
         """All whose time ran out together are timed out before the match may end."""
@@ -310,12 +350,14 @@ class TurnMatch(Match[TurnGame]):
                 self._opened[seat] = self.moment
         self._clocks.running = waiting
 
-    def _make_frame(self) -> None:
+    def _read_position(self) -> None:
         self.view = self.game.view()
         self._legal = {seat: list(self.game.legal(seat)) for seat in self._clocks.running}
         playing = [] if self.result else self.game.seats
         self._optional = {seat: list(self.game.optional_actions(seat)) for seat in playing}
         self._secrets.update({seat: self.game.secret(seat) for seat in self.game.seats})
+
+    def _make_frame(self) -> None:
         self.new_frames.append(frame := self.frame())
         secrets = list(self._secrets.values())
         recorded = frame.public

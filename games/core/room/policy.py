@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from games.core.contract import Seat
 from games.core.protocol import WhyUnrated
 
 ARRIVAL_MS = 20_000
@@ -35,6 +36,12 @@ class RoomPolicy(Struct, frozen=True):
     # The room closes this long after its last request. None leaves that to the site's setting.
     idle_ms: int | None = None
     empty_ms: int | None = None  # If set, it applies in place of `idle_ms` while nobody sits.
+    # If the room plays on from a position, these seats are still in the match there.
+    position_seats: tuple[Seat, ...] = ()
+    alone: bool = False  # If true, one person moves for all of those seats.
+
+    def capacity(self, usual: int) -> int:
+        return 1 if self.alone else len(self.position_seats) or usual
 
     @property
     def is_challenge(self) -> bool:

@@ -150,6 +150,14 @@ class SavedMatch(Struct):
     pages_written: int
 
 
+class SavedPosition(Struct):
+    """Every match of the room starts from here."""
+
+    version: int  # This and the seed are those of the earlier match.
+    seed: bytes
+    line: bytes  # This is a journal page, with the entries that lead to the position.
+
+
 class SavedRoom(Struct):
     policy: RoomPolicy
     options: Options
@@ -163,3 +171,4 @@ class SavedRoom(Struct):
     access: AccessChanged
     held: bool
     controls: HostControls = HostControls()
+    position: SavedPosition | None = None

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from games.core.colours import PALETTE
 from games.core.contract import Game, Level, Seat, TickGame, TurnGame
 from games.core.match.base import Match
-from games.core.match.journal import Player, Setup, players_and_colours, read_pages
+from games.core.match.journal import NOBODY, Player, Setup, players_and_colours, read_pages
 from games.core.match.tick_match import TickMatch
 from games.core.match.turn_match import NEVER, TurnMatch
 from games.core.messages import Message
 from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError, WhyUnrated
 from games.core.room.policy import HostControls
+from games.core.room.position import FixedSeating, Position
 from games.core.room.records import SavedMatch, SavedRoom
 from games.core.room.seating import Occupant, Seating, bot_player
 
@@ -50,7 +51,7 @@ class RoomState:
         self.rules = rules
         self.policy = saved.policy
         self.options = rules.with_defaults(saved.options)
-        self.capacity = rules.capacity(self.options)
+        self.capacity = saved.policy.capacity(rules.capacity(self.options))
         self.ticked = issubclass(rules, TickGame)
         self.controls = saved.controls
         self.drop_in = issubclass(rules, TickGame) and rules.drop_in and saved.policy.rematches
@@ -61,6 +62,11 @@ class RoomState:
         self.seating = Seating(
             rules.colours, saved.policy.grace_ms, teams, keep_colours=keep_colours
         )
+        self.position: Position | None = None
+        if saved.position:
+            seats, self._fewest = saved.policy.position_seats, self.capacity
+            self.seating = FixedSeating(rules.colours, saved.policy.grace_ms, seats)
+            self.position = Position(saved.position, seats, self._match_with_seed)
         self.phase: Phase = "finished" if saved.phase == "finished" else "waiting"
         self.upcoming: Match[Any] | None = None  # It is counting down, and may yet be called off.
         self.match: Match[Any] | None = None  # It has begun, so it is stored and gets a result.
@@ -165,7 +171,8 @@ class RoomState:
         if self.match or self.upcoming:
             raise RefusedError(Message.MATCH_BEGUN)
         holder = self.seating.at(seat)
-        if seat >= self.capacity or (holder and holder.player.user not in (None, player.user)):
+        seats = self.policy.position_seats or range(self.capacity)
+        if seat not in seats or (holder and holder.player.user not in (None, player.user)):
             raise RefusedError(Message.SEAT_NOT_FREE)
 
     def _take_free_seat(self, player: Player) -> None:
@@ -262,6 +269,9 @@ class RoomState:
             raise RefusedError(Message.MATCH_OVER if is_late else Message.NO_MATCH)
         if not occupant.playing:
             raise RefusedError(Message.LEFT_MATCH)
+        if self.policy.alone and act.turn not in (None, self.match.moment):
+            # A repeated move would otherwise be played for the next seat that is awaited.
+            raise RefusedError(Message.WRONG_TURN, turn=self.match.moment, sent=act.turn or 0)
         self.match.act(occupant.seat, act, lag_ms, muted=muted)
 
     def set_presence(self, occupant: Occupant, gone_since: int | None) -> None:
@@ -314,6 +324,10 @@ class RoomState:
         """Make the next change that is due, and return False if there is none."""
         if self.paused_by_host:
             return self._pause()
+        if self.position and not self.match:
+            self.position.advance(now)
+        if self.match and self.policy.alone and self._follow_turn(self.match):
+            return True
         cut_off = self.seating.all_cut_off()
         if self.match and not self.ticked and self._stop_or_start_clocks(now, all_cut_off=cut_off):
             self.match.repeat_frame()  # Pages count the clocks down from their last frame.
@@ -332,6 +346,15 @@ class RoomState:
         else:
             return False
         return True
+
+    def _follow_turn(self, match: Match[Any]) -> bool:
+        """Move the one person to a seat that is awaited. Return True if they have changed seats."""
+        seats = [seat for seat in match.game.seats if match.awaits(seat)] or match.game.seats
+        for occupant in self.seating.playing():
+            if occupant.seat not in seats:
+                self.seating.move(occupant, seats[0])
+                return True
+        return False
 
     def _pause(self) -> bool:
         if self.upcoming:
@@ -355,9 +378,14 @@ class RoomState:
         """When `step` may have something to do, or a turn game's clock runs out."""
         if self.paused_by_host:
             return []
-        times = [*(end for end, _ in self._grace_ends()), *self._first_moves_due().values()]
+        times: list[int | None] = [
+            *(end for end, _ in self._grace_ends()),
+            *self._first_moves_due().values(),
+        ]
         if self.match and not self.ticked:
             times.append(self._clocks_wait_until or self.match.due())
+        if self.position:
+            times.append(self.position.due)
         return [*times, self.starts_at, self.arrival_due()]
 
     def blameless_if_called_off(self, now: int) -> list[Player] | None:
@@ -457,7 +485,7 @@ class RoomState:
         return enough and self.seating.are_even_teams(list(self.seating))
 
     def _can_start(self) -> bool:
-        if self.held or self._is_over():
+        if self.held or self._is_over() or (self.position and not self.position.is_reached):
             return False
         if self.reservation and len(self.seating) < self.reservation.players:
             return False
@@ -475,9 +503,13 @@ class RoomState:
         match.leavers_rank_last = not self.drop_in
         return match
 
-    def _prepare_match(self, now: int, last_round: TickMatch | None = None) -> None:
+    def _match_with_seed(self, seed: bytes | None = None) -> Match[Any]:
         match_id = b32encode(self._random_bytes(10)).decode().lower()
-        self.upcoming = self._new_match(Setup(match_id, self._random_bytes(32), self.options))
+        seed = self._random_bytes(32) if seed is None else seed
+        return self._new_match(Setup(match_id, seed, self.options))
+
+    def _prepare_match(self, now: int, last_round: TickMatch | None = None) -> None:
+        self.upcoming = self.position.take_match() if self.position else self._match_with_seed()
         kept = last_round.kept_by([each.seat for each in self.seating]) if last_round else []
         if self.phase == "finished" and not self.drop_in:
             self.seating.rotate(self.rules.team_count)
@@ -485,12 +517,27 @@ class RoomState:
         self._departures, self._clocks_wait_until = 0, None
         if self.reservation:
             self.reservation = self.reservation._replace(since=None)
-        players = [occupant.player for occupant in self.seating]
-        self.upcoming.start(players, [occupant.colour for occupant in self.seating], kept)
+        if self.position and isinstance(self.upcoming, TurnMatch):
+            self._play_on(self.upcoming)
+        else:
+            players = [occupant.player for occupant in self.seating]
+            self.upcoming.start(players, [occupant.colour for occupant in self.seating], kept)
         if self.ticked and not self.drop_in:
             self._count_down(now)
         else:
             self._run(now)
+
+    def _play_on(self, match: TurnMatch) -> None:
+        """Anybody can read the old hands in the replay, so only a lone person keeps theirs."""
+        first, *others = self.seating.people()
+        seated = {each.seat: each.player for each in self.seating}
+        absent = first.player if self.policy.alone else NOBODY
+        players = [seated.get(seat, absent) for seat in range(len(match.players))]
+        if self.policy.alone:
+            first.playing = True
+            self._follow_turn(match)
+        keeper = None if others else first.seat
+        match.play_on(players, self._random_bytes(32), keeper, timed=not self.policy.alone)
 
     def _count_down(self, now: int) -> None:
         self.phase, self.starts_at = "countdown", now + COUNTDOWN_MS
@@ -517,7 +564,9 @@ class RoomState:
         seats = [occupant.seat for occupant in occupants if occupant.playing]
         for occupant in occupants:
             occupant.playing = False
-        if self.match and seats:
+        if self.match and seats and self.policy.alone:
+            self.match.stop(reason)
+        elif self.match and seats:
             self.match.leave(seats, reason)
             staying = [self.match.players[seat] for seat in self.match.game.seats]
             no_rival = self.policy.no_shows_forfeit and len(staying) < 2

@@ -418,6 +418,9 @@ class Table:
             self._close(Message.NOT_PLAYED if forfeit else Message.CALLED_OFF, blameless)
         elif never_moved := state.never_moved(self._now):
             self._close(Message.RIVAL_NEVER_MOVED, to_blame=never_moved)
+        elif state.position and state.position.lost:
+            self._effects.faults += filter(None, [state.position.fault])
+            self._close(Message.CLOSED_NO_POSITION)
         elif state.seating and not state.seating.people():
             self._close(Message.CLOSED_ONLY_BOTS)
         elif (idle_at := self._idle_at()) is not None and idle_at <= self._now:

@@ -122,7 +122,7 @@ export class ReplayControls {
   /** @param {KeyboardEvent} event */
   #handleKey(event) {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
     const [before, after] = document.dir === "rtl" ? ["forward", "back"] : ["back", "forward"];
     const id = { ArrowLeft: before, ArrowRight: after, " ": "play" }[event.key];
     if (!id) this.#clicked = false;
@@ -166,9 +166,12 @@ export class ReplayControls {
  */
 function parseFragment(hash, { frames, players, secrets }) {
   const fields = new URLSearchParams(hash.slice(1).toLowerCase());
-  const [frame, seat] = ["frame", "seat"].map((name) => parseWholeNumber(fields.get(name) ?? ""));
+  const [frame, turn, seat] = ["frame", "turn", "seat"].map((name) =>
+    parseWholeNumber(fields.get(name) ?? ""),
+  );
+  const ofTurn = frames.findIndex((each) => "turn" in each && each.turn === turn);
   return {
-    index: Math.min(frame ?? Infinity, frames.length - 1),
+    index: Math.min(frame ?? (ofTurn < 0 ? Infinity : ofTurn), frames.length - 1),
     seat: secrets && players.some((player) => player.seat === seat) ? seat : null,
   };
 }

@@ -4,6 +4,7 @@
 import { byId, pageData } from "../shared/dom.js";
 import { gettext } from "../shared/text.js";
 import { ReplayControls } from "./controls.js";
+import { setUpPlayOn } from "./play-on.js";
 import { Playback } from "./playback.js";
 import { ReplayView } from "./view.js";
 
@@ -35,6 +36,7 @@ async function open({ game, replay: url, ownSeat, departures }) {
   });
   const controls = new ReplayControls(replay, playback, replayView, ownSeat);
   controls.seekToUrl();
+  setUpPlayOn(replay, playback);
   byId("match").dataset.replay = "ready";
 }
 

@@ -113,7 +113,10 @@ function showControls(state) {
   const ready = Boolean(state.ownSeat?.ready);
   const again = room.phase === "finished" && room.seats.length >= state.game.fewest;
   const [offer, done] = again
-    ? [gettext("Rematch"), gettext("Rematch offered")]
+    ? [
+        state.movesFor ? gettext("Try another line") : gettext("Rematch"),
+        gettext("Rematch offered"),
+      ]
     : [gettext("Ready"), gettext("You are ready")];
   for (const button of controls("ready")) {
     button.setAttribute("aria-disabled", String(ready));

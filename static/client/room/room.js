@@ -89,7 +89,9 @@ for (const type of ["sit", "stand", "ready", "start"]) {
   }
 }
 for (const button of controls("resign")) {
-  button.addEventListener("click", () => resignation.showModal());
+  button.addEventListener("click", () =>
+    setup.movesFor ? request({ type: "resign" }) : resignation.showModal(),
+  );
 }
 byId("resign").addEventListener("click", () => request({ type: "resign" }));
 byId("take-over").addEventListener("click", () => {
@@ -219,7 +221,8 @@ function roomChanged(room) {
   }
   countDown(room.starts_in, sounds);
   show();
-  if (state.ownSeat && state.running && (room.phase !== before.phase || !synced)) focusBoard();
+  const isNewBoard = room.phase !== before.phase || !synced || seat !== match.seat;
+  if (state.ownSeat && state.running && isNewBoard) focusBoard();
 }
 
 /** @param {Room} before */

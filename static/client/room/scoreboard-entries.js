@@ -30,10 +30,10 @@ export function seatEntries({ room, game, ownSeat, running }) {
 }
 
 /** @param {RoomState} state */
-function duringMatch({ room, match, game, live, ticking }) {
+function duringMatch({ room, match, game, live, ticking, movesFor }) {
   const players = game.dropIn ? room.seats : [...match.players.values()];
   const entries = players.map((player) => {
-    const taken = room.seats.find(({ seat }) => seat === player.seat);
+    const taken = room.seats.find(({ seat }) => movesFor || seat === player.seat);
     return {
       ...withTeam(player, game),
       ...presenceNote(taken, true),

@@ -92,6 +92,7 @@ export function termsText({ room, endedMatch, running, ended, inEvent }) {
       rematch: gettext("rematches do not count"),
       event: gettext("it counts only in the event"),
       challenge: gettext("it is a friendly match"),
+      played_on: gettext("played on from a position"),
     }[room.why_unrated];
   const unrated =
     endedMatch && !running
@@ -199,7 +200,9 @@ export function resultHeading({ reason, standings }, seat) {
     if (!winners.length) return { heading: gettext("The game won"), won };
     return { heading: won ? gettext("You won together!") : gettext("Won together"), won };
   }
-  if (standings.length === 1) return { heading: gettext("Round over"), won: false };
+  // One person may have moved for every side.
+  if (new Set(standings.map(({ name }) => name)).size === 1)
+    return { heading: gettext("Round over"), won: false };
   if (winners.length === standings.length) return { heading: gettext("It’s a draw"), won: false };
   const teams = new Set(winners.flatMap(({ team }) => (team == null ? [] : teamLetter(team))));
   if (teams.size) {

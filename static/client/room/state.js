@@ -51,12 +51,13 @@ export class RoomState {
   };
 
   /** @param {Omit<RoomSetup, "socket" | "wantsSeat" | "chatLimit" | "afterCallOff" | "matchPage">} setup */
-  constructor({ game, watching, reserved, teamChoice, firstMoveMs, event }) {
+  constructor({ game, watching, reserved, teamChoice, movesFor, firstMoveMs, event }) {
     this.inEvent = event !== null;
     this.room.reserved = reserved;
     this.game = game;
     this.watching = watching;
     this.teamChoice = teamChoice;
+    this.movesFor = movesFor;
     this.firstMoveMs = firstMoveMs;
     this.match = new Match(game, null, {});
   }
@@ -82,9 +83,24 @@ export class RoomState {
     if (match.result || room.phase === "waiting") return;
     if (wasTicking && !this.ticking) match.stopClocks();
     else if (!wasTicking && match.frame) match.setFrame(match.frame);
+    if (this.movesFor) this.#followMover(this.movesFor);
     match.addPlayers(room.seats);
     match.seat = this.ownSeat?.seat ?? null;
     if (room.preview) match.setView(room.preview);
+  }
+
+  /**
+   * The room lists only the seat for which its one person is moving now.
+   * @param {number[]} seats
+   */
+  #followMover(seats) {
+    const { match, ownSeat } = this;
+    for (const { name } of this.room.seats) {
+      match.addPlayers(seats.map((seat) => ({ ...match.player(seat), name })));
+    }
+    // The next seat's renderer starts from the last frame, so that it shows the move being made.
+    // It cannot if that frame has another seat's secret.
+    if (match.frame?.secret && match.seat !== ownSeat?.seat) match.frame = null;
   }
 
   /**

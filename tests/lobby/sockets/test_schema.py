@@ -23,7 +23,11 @@ ONLY_OVER_HTTP = ("lobby/views/", "lobby/accounts/", "lobby/challenges/", "lobby
 ONLY_OVER_HTTP += tuple(
     f"lobby/events/{name}.py" for name in ("creating", "games", "members", "rounds", "controls")
 )
-ONLY_OVER_HTTP += ("lobby/models/events.py",)
+ONLY_OVER_HTTP += (
+    "lobby/models/events.py",
+    "games/positions.py",
+    "lobby/rooms/playing_on.py",
+)
 
 
 def validator(document, direction):

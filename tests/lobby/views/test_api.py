@@ -120,7 +120,7 @@ def test_an_inactive_account_can_do_nothing(script, browser):
 
 
 BAD_BODIES = {
-    "empty": (b"", 400, "bad_request", "missing required field `game`"),
+    "empty": (b"", 400, "bad_request", "`game`"),
     "not JSON": (b"game=duel", 400, "bad_request", "malformed"),
     "not an object": (b"[]", 400, "bad_request", "Expected `object`"),
     "no game": (b"{}", 400, "bad_request", "`game`"),

@@ -21,6 +21,7 @@ const WATCHED_ROOM = {
   watching: true,
   reserved: true,
   teamChoice: false,
+  movesFor: null,
   firstMoveMs: null,
   event: { returnTo: null },
 };

@@ -1,0 +1,56 @@
+// Opens the dialog with which to play on from the frame that a replay shows.
+
+import { byId, dialog, element, setText, setUpDialogs } from "../shared/dom.js";
+import { gettext } from "../shared/text.js";
+
+/** @import { Frame, Player, TurnFrame } from "../types.js" */
+/** @import { Playback } from "./playback.js" */
+/** @import { Replay } from "./types.js" */
+
+/**
+ * @param {Replay} replay
+ * @param {Playback} playback
+ */
+export function setUpPlayOn({ frames, players, secrets }, playback) {
+  const button = document.getElementById("play-on-button");
+  if (!button || !frames.some(isPlayable)) return;
+  setUpDialogs();
+  button.removeAttribute("disabled");
+  byId("play-on-secrets").hidden = !secrets;
+  button.addEventListener("click", () => {
+    // A replay opens on its last frame, from which play cannot go on.
+    const index = frames.findLastIndex((frame, at) => at <= playback.index && isPlayable(frame));
+    playback.pause();
+    playback.seek(index);
+    const { turn, waiting_on } = /** @type {TurnFrame} */ (frames[index]);
+    // The Back button then returns to this position, from which to try another line.
+    const address = new URLSearchParams(location.hash.slice(1));
+    address.set("frame", String(index));
+    history.replaceState(null, "", `#${address}`);
+
+    const title = turn
+      ? gettext("Play on after move %(number)s", { number: turn })
+      : gettext("Play on from the start");
+    setText(byId("play-on-title"), title);
+    /** @type {HTMLInputElement} */ (byId("play-on-turn")).value = String(turn);
+    const chosen = waiting_on[0] ?? players[0].seat;
+    byId("play-on-sides").replaceChildren(...players.map((each) => side(each, chosen)));
+    /** @type {HTMLElement} */ (dialog("play-on").querySelector(":checked")).focus();
+  });
+}
+
+/** @param {Frame} frame */
+function isPlayable(frame) {
+  return "turn" in frame && (frame.waiting_on.length > 0 || frame.deadline !== undefined);
+}
+
+/**
+ * @param {Player} player
+ * @param {number} chosen
+ */
+function side({ seat, name, colour }, chosen) {
+  const choice = element("input", { type: "radio", name: "seat", value: String(seat) });
+  choice.checked = seat === chosen;
+  const swatch = element("span", { class: "swatch", style: `--colour: ${colour}` });
+  return element("label", { class: "button" }, choice, swatch, element("bdi", {}, name));
+}
