@@ -68,6 +68,9 @@ REQUIRED_OF_ALL: dict[str, Requirement] = {
     ),
     "colours": (_is_colours, 'a list such as ["#d62828", "#fcbf49"]'),
 }
+REQUIRED_IF_TURNS: dict[str, Requirement] = dict.fromkeys(
+    ("allows_draws", "allows_takebacks"), (lambda allows: isinstance(allows, bool), "True or False")
+)
 REQUIRED_IF_TICKED: dict[str, Requirement] = {
     "tick_rate": (_is_count, "the ticks in a second, a whole number from 1"),
     "frame_every": (_is_count, "the ticks from one frame to the next, a whole number from 1"),
@@ -96,10 +99,12 @@ def mistakes(rules: type[Game]) -> list[str]:
     """Describe each mistake. Names of options are checked only once everything else is right."""
     if not issubclass(rules, TurnGame | TickGame):
         return [f"{rules.__name__} must extend TurnGame or TickGame."]
-    required = REQUIRED_OF_ALL | (REQUIRED_IF_TICKED if issubclass(rules, TickGame) else {})
+    of_kind = REQUIRED_IF_TICKED if issubclass(rules, TickGame) else REQUIRED_IF_TURNS
+    required = REQUIRED_OF_ALL | of_kind
     return [*_attribute_mistakes(rules, required), *_method_mistakes(rules)] or [
         *_option_mistakes(rules),
         *_team_mistakes(rules),
+        *(_proposal_mistakes(rules) if issubclass(rules, TurnGame) else ()),
     ]
 
 
@@ -107,6 +112,16 @@ def notation_mistakes(rules: type[Game], notation: type[Notation]) -> list[str]:
     if not issubclass(rules, TurnGame):
         return [f"{rules.__name__} is no TurnGame, so it cannot have a notation."]
     return list(_attribute_mistakes(notation, REQUIRED_OF_NOTATION))
+
+
+def _proposal_mistakes(rules: type[TurnGame]) -> Iterator[str]:
+    name = rules.__name__
+    if (rules.allows_draws or rules.allows_takebacks) and 2 not in rules.players:
+        yield f"{name} is not for two players, so it cannot allow draws or takebacks."
+    if rules.allows_draws and rules.team_count == 1:
+        yield f"{name} is cooperative, so it cannot allow draws."
+    if rules.allows_takebacks and (rules.secret, rules.redraw) != (Game.secret, Game.redraw):
+        yield f"{name} has secret() or redraw(), so allows_takebacks must be False."
 
 
 def _team_mistakes(rules: type[Game]) -> Iterator[str]:

@@ -22,7 +22,7 @@ class Socket:
         self.connection = connection
         self.received = []
 
-    def send(self, kind, **fields):
+    def send(self, kind, /, **fields):
         self.connection.send(json.dumps({"type": kind, **fields}))
 
     def next(self):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from inspect import getattr_static, getmembers, isfunction
 from reprlib import repr as brief
 from typing import Any
@@ -23,6 +24,8 @@ from games.core.contract import (
     TurnGame,
 )
 from games.core.match.base import Frame
+from games.core.match.turn_match import TurnMatch
+from games.search.openness import shows_everything
 
 MAX_EXACT = 2**53  # A browser rounds any larger integer.
 
@@ -65,6 +68,20 @@ def check_attributes(game: Game) -> None:
         taken.append("phase_deadline")
     if name := min(taken, default=None):
         raise _broken(f"self.{name} is {brief(own[name])}, but the site uses that name. Rename it.")
+
+
+def check_takebacks(match: TurnMatch) -> None:
+    """The server itself notices chance and simultaneous moves, but no other hidden state."""
+    if not match.rules.allows_takebacks or len(match.players) != 2:
+        return
+    is_open = match.hides_nothing
+    with suppress(Exception):  # The trial needs a game that can be pickled.
+        is_open = is_open and shows_everything(match.rules, 2, *match.setup.options.items())
+    if not is_open:
+        raise _broken(
+            "allows_takebacks must be False, as the game has chance, simultaneous moves or state "
+            "that view() does not show. A takeback would let a player use what they have seen."
+        )
 
 
 def check_left(game: Game, seats: Sequence[Seat]) -> None:

@@ -240,6 +240,10 @@ class TurnPlayout(Playout[TurnMatch]):
         self._optional_gap = rng.choice(self.OPTIONAL_GAPS[plan.is_retry :])
         self._idle_states: set[Hashable] = set()  # Deadlines passed in these, with nobody acting.
 
+    def finish(self) -> None:
+        super().finish()
+        contract_checks.check_takebacks(self.match)
+
     def run_out_clocks(self, timeouts: int = MAX_TIMEOUTS) -> None:
         """Nobody acts, until so many clocks have run out or deadlines have passed."""
         match, game = self.match, self.match.game

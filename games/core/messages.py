@@ -52,6 +52,19 @@ class Message(Enum):
     MATCH_OVER = "stale_turn", _("That match is over.")
     LEFT_MATCH = "not_seated", _("You have left this match.")
 
+    # Draw offers and takebacks
+    NO_DRAWS = "illegal_action", _("This match cannot end in an agreed draw.")
+    COMPUTER_PLAYS_ON = "illegal_action", _("The computer declines a draw, and plays on.")
+    NO_TAKEBACKS = "illegal_action", _("Moves cannot be taken back in this match.")
+    RATED_NO_TAKEBACKS = "illegal_action", _("Moves cannot be taken back in a rated match.")
+    NOTHING_TO_TAKE_BACK = "illegal_action", _("You have no move to take back.")
+    NO_PROPOSAL = "no_offer", _("Your rival has no such offer open.")
+    PROPOSAL_TOO_LATE = "stale_turn", _("The match has moved on since then.")
+    PROPOSAL_TOO_SOON = (
+        "rate_limited",
+        _("Play on before you ask again. Moves still to make: %(moves)s."),
+    )
+
     # Seats
     LOG_IN_TO_PLAY = "login_required", _("Log in first. Until then you can only watch.")
     ONLY_WATCHING = "not_seated", _("You are watching, not sitting at the table.")

@@ -19,6 +19,7 @@ Count = Annotated[int, Meta(ge=0, le=2**53)]  # A browser's numbers are exact up
 Phase = Literal["waiting", "countdown", "playing", "paused", "finished"]
 Reason = Literal["finished", "agreed", "resigned", "timeout", "abandoned", "stopped", "aborted"]
 ProposalKind = Literal["draw", "takeback"]
+ProposalState = Literal["open", "declined", "withdrawn", "lapsed"]
 WhyUnrated = Literal[
     "not_queue", "guest", "alone", "drop_in", "rematch", "event", "challenge", "played_on"
 ]
@@ -63,6 +64,23 @@ class Act(BaseRequest, tag="act"):
     idempotent = True  # A repeat has a stale `turn`, and is refused.
 
 
+class ProposalRequest(BaseRequest):
+    """The code says "proposal", as an `Offer` is an action that takes a value."""
+
+    kind: ProposalKind
+    turn: Count | None = None  # With these two, a request that comes too late is refused.
+    match: str | None = None
+
+
+class Propose(ProposalRequest, tag="offer"): ...
+
+
+class Accept(ProposalRequest, tag="accept"): ...
+
+
+class Decline(ProposalRequest, tag="decline"): ...
+
+
 class AddBot(BaseRequest, tag="add_bot"):
     level: Level = "normal"
 
@@ -98,7 +116,7 @@ class Ping(Struct, tag="ping"):
 
 # The table answers these. A consumer answers `Ping` itself.
 OwnerRequest = AddBot | RemoveBot | Remove | Start | Hold | Lock
-Request = Sit | Stand | Ready | Resign | Act | Chat | OwnerRequest
+Request = Sit | Stand | Ready | Resign | Act | Propose | Accept | Decline | Chat | OwnerRequest
 
 
 # From the server
@@ -118,6 +136,12 @@ class TakenSeat(Struct, omit_defaults=True):
     bot: bool
     playing: bool  # False between matches, and after leaving a match that goes on.
     team: int | None = None
+
+
+class ProposalStatus(Struct):
+    may_offer: Sequence[Seat]
+    seat: Seat | None = None  # These two are about the latest proposal of its kind.
+    state: ProposalState | None = None
 
 
 class Room(Struct, tag="room"):
@@ -141,6 +165,7 @@ class Room(Struct, tag="room"):
     held: bool
     locked: bool
     watchers: Sequence[str]  # These are the first of the spectators who are logged in.
+    proposals: Mapping[ProposalKind, ProposalStatus]  # It has the kinds that the match allows.
 
 
 class TurnFrame(Struct, tag="frame"):
@@ -155,6 +180,7 @@ class TurnFrame(Struct, tag="frame"):
     optional: Sequence[Action] | UnsetType = UNSET
     deadline: int | UnsetType = UNSET  # The phase has this many milliseconds left.
     accepted: int | UnsetType = UNSET  # The seat's last action for an offer led to this turn.
+    undone: int | UnsetType = UNSET  # After a takeback, `turn` is so far ahead of the replay's.
 
 
 class TickFrame(Struct, tag="frame"):

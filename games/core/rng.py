@@ -21,6 +21,10 @@ class Rng:
         self._seed = seed
         self._draws = 0
 
+    @property
+    def has_drawn(self) -> bool:
+        return self._draws > 0
+
     def below(self, bound: int) -> int:
         """A whole number from 0 up to, but not including, `bound`."""
         if bound < 1:

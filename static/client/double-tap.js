@@ -29,7 +29,7 @@ export class DoubleTapGuard {
  * @param {MouseEvent} click
  * @param {MouseEvent} last
  */
-function repeats(click, last) {
+export function repeats(click, last) {
   const ms = click.timeStamp - last.timeStamp;
   const distance = Math.hypot(click.clientX - last.clientX, click.clientY - last.clientY);
   if (!click.detail || distance > FINGER_PX) return false; // A key's click has no count.

@@ -1,7 +1,10 @@
 // The server's messages, and the contract between a page and a game's renderer.
 
 export type Phase = "waiting" | "countdown" | "playing" | "paused" | "finished";
-export type Reason = "finished" | "resigned" | "timeout" | "abandoned" | "stopped" | "aborted";
+export type Reason =
+  "finished" | "agreed" | "resigned" | "timeout" | "abandoned" | "stopped" | "aborted";
+export type ProposalKind = "draw" | "takeback";
+export type ProposalState = "open" | "declined" | "withdrawn" | "lapsed";
 export type Options = Record<string, number | string>;
 
 export interface Player {
@@ -55,6 +58,15 @@ export interface Room {
   locked: boolean;
   /** The names of the first spectators who are logged in. */
   watchers: string[];
+  /** It has the kinds of proposal that the match allows. */
+  proposals: Partial<Record<ProposalKind, ProposalStatus>>;
+}
+
+export interface ProposalStatus {
+  may_offer: number[];
+  /** These two are about the latest proposal of its kind. */
+  seat: number | null;
+  state: ProposalState | null;
 }
 
 /** It stands for every action `NAME:VALUE` whose value fits. */
@@ -86,6 +98,8 @@ export interface TurnFrame<View = unknown, Secret = unknown> extends Allowed {
   deadline?: number;
   /** The `turn` that the seat's last action for an offer led to. */
   accepted?: number;
+  /** After a takeback, `turn` is so far ahead of the replay's. It grows with each takeback. */
+  undone?: number;
   secret?: Secret | null;
 }
 
@@ -129,8 +143,8 @@ export interface Result {
 export type Sound = "move" | "turn" | "score" | "bonus" | "hit" | "count" | "win" | "lose";
 
 /**
- * What a page gives a renderer. A renderer gets its frames in rising order; when the order breaks,
- * the page mounts a new one on a new stage.
+ * What a page gives a renderer. A renderer gets its frames in rising order; when the order breaks
+ * or a move is taken back, the page mounts a new one on a new stage.
  */
 export interface Stage {
   /**

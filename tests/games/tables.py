@@ -157,7 +157,7 @@ class Room:
         self.listening.discard(socket)
         self.handle(commands.Exit(socket))
 
-    def send(self, socket, kind, **fields):
+    def send(self, socket, kind, /, **fields):
         """Returns the code of the error that it drew, if any."""
         before = len(self.inbox[socket])
         request = decode(json.dumps({"type": kind, **fields}))

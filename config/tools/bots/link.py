@@ -40,7 +40,7 @@ class Link(Socket):
     def closed(self, code: int | None) -> None:
         self._received.put_nowait(code)
 
-    def request(self, kind: str, **fields: object) -> None:
+    def request(self, kind: str, /, **fields: object) -> None:
         """The request is lost if the socket is closed."""
         self.send(msgspec.json.encode({"type": kind, **fields}))
 

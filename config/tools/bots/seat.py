@@ -111,6 +111,9 @@ class Seat:
         elif resumes:
             self._answered = -1  # After a crash, a real-time match may go back a little.
         needs_ready = not room["reserved"] or room.get("challenger")
+        for kind, proposal in room.get("proposals", {}).items():  # Nobody is kept waiting.
+            if proposal["state"] == "open" and self.number not in (None, proposal["seat"]):
+                self._send("decline", kind=kind, match=room["match"])
         can_start = room["phase"] in ("waiting", "finished") and needs_ready
         wanted = "sit" if not own else "ready" if can_start and not own["ready"] else ""
         if wanted and wanted != self._asked_for:

@@ -61,6 +61,7 @@ class Duel(TurnGame):
         }
     }
     queue_options = {"rules": "clash"}  # In classic, the first player wins 7 times in 10.
+    allows_draws = True
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)

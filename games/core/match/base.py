@@ -173,7 +173,8 @@ class Match(ABC, Generic[G]):
 
     def _set_up(self, start: Started) -> None:
         self.players, self.colours = list(start.players), list(start.colours)
-        self.game = self.rules(range(len(self.players)), self.setup.options, Rng(self.setup.seed))
+        self._rng = Rng(self.setup.seed)
+        self.game = self.rules(range(len(self.players)), self.setup.options, self._rng)
         if not hasattr(self.game, "left"):
             raise AttributeError("the game has no `seats`: its __init__ must call super().__init__")
 

@@ -108,8 +108,9 @@ class Proposed(Timed, tag="propose"):
 
 
 class Declined(Timed, tag="decline"):
-    """The proposal was declined, or withdrawn."""
+    """The proposal was declined, or withdrawn by the seat that made it."""
 
+    seat: Seat
     kind: ProposalKind
 
 

@@ -14,11 +14,13 @@ from games.core.match.journal import (
     Acted,
     ActedOptionally,
     DeadlinePassed,
+    Declined,
     DrawAgreed,
     Entry,
     Left,
     PlayedOn,
     Player,
+    Proposed,
     Setup,
     Started,
     Stopped,
@@ -26,6 +28,7 @@ from games.core.match.journal import (
     TookBack,
 )
 from games.core.match.line import Line
+from games.core.match.proposals import Proposals
 from games.core.messages import Message
 from games.core.protocol import Act, RefusedError, TurnFrame
 
@@ -34,6 +37,8 @@ LEAST_AFTER_TIMEOUT_MS = 1000
 MAX_LAG_CREDIT_MS = 500  # A client can feign lag, so this bounds what it could gain on each move.
 # Each optional action is stored and makes a frame, so a seat may take only so many in this time.
 OPTIONAL_BURST, OPTIONAL_BURST_MS = 5, 5000
+# A takeback plays the whole line again, so a long line allows fewer of them in a row.
+TAKEBACK_MS_AN_ENTRY, TAKEBACK_BURST_MS = 5, 5000
 NEVER = 2**62
 
 
@@ -82,7 +87,12 @@ class TurnMatch(Match[TurnGame]):
     def __init__(self, rules: type[TurnGame], setup: Setup) -> None:
         super().__init__(rules, setup)
         self._origin = 0
-        self.line = Line()  # It stays empty unless the rules allow takebacks.
+        self.line = Line()
+        self.proposals = Proposals()
+        self.took_back_at = 0  # This is the turn that the last takeback led to.
+        # Once this is false, a takeback would let a player use what they should not know yet.
+        self.hides_nothing = True
+        self._takebacks_paid_at = 0
         self._clear_position()
 
     def _clear_position(self) -> None:
@@ -175,14 +185,21 @@ class TurnMatch(Match[TurnGame]):
             raise RefusedError(Message.NOT_LEGAL, action=act.action)
         return self._play(Acted(self.at, seat, move, lag_ms=min(lag_ms, MAX_LAG_CREDIT_MS)))
 
+    def add_proposal_entry(self, entry: Proposed | Declined) -> None:
+        self._play(entry)
+
     def agree_draw(self) -> None:
         self._play(DrawAgreed(self.at))
 
     def take_back(self, moves: int) -> None:
+        if (paid_at := max(self._takebacks_paid_at, self.at)) > self.at + TAKEBACK_BURST_MS:
+            raise RefusedError(Message.OPTIONAL_TOO_FAST)
+        self._takebacks_paid_at = paid_at + TAKEBACK_MS_AN_ENTRY * len(self.line.entries)
         self._play(TookBack(self.at, moves, self.moment + 1))
 
     def frame(self) -> Frame:
         public = self._public_frame(self.moment)
+        public.undone = self._undone_turns or UNSET
         own = {seat: encode_frame(self._own_frame(public, seat)) for seat in self._secrets}
         return Frame(encode_frame(public), own)
 
@@ -222,8 +239,8 @@ class TurnMatch(Match[TurnGame]):
 
     def _note(self, entry: Entry) -> None:
         """Keep what a takeback does not undo. This needs no rules."""
-        if self.rules.allows_takebacks:
-            self.line.add(entry)
+        self.line.add(entry)
+        self.proposals.note(entry, self.moment)
         if isinstance(entry, Acted):
             self.moved.add(entry.seat)
         elif isinstance(entry, PlayedOn):
@@ -241,6 +258,7 @@ class TurnMatch(Match[TurnGame]):
             self.new_frames.clear()
         self.players = players or self.players
         self._undone_turns, self.moment = turn - self.moment, turn
+        self.took_back_at = turn
         self._opened = dict.fromkeys(self.game.seats, turn)  # Any action on its way is stale.
         self._moved_at = dict(self._opened)
         self._accepted.clear()
@@ -360,6 +378,8 @@ class TurnMatch(Match[TurnGame]):
     def _make_frame(self) -> None:
         self.new_frames.append(frame := self.frame())
         secrets = list(self._secrets.values())
+        if any(secrets) or self._rng.has_drawn or len(self._clocks.running) > 1:
+            self.hides_nothing = False
         recorded = frame.public
         if self._undone_turns:
             recorded = encode_frame(self._public_frame(self.moment - self._undone_turns))

@@ -8,6 +8,7 @@ from msgspec import Struct
 from games.core.match.base import Frame
 from games.core.match.journal import Player
 from games.core.protocol import CloseCode, Error, MatchResult, Room, Said, TakenSeat, encode
+from games.core.room import negotiation
 from games.core.room.access import Access
 from games.core.room.connections import Connections
 from games.core.room.effects import Broadcast, Close, Effects, Send, Snapshot, SocketId
@@ -62,6 +63,8 @@ class Publisher:
 
     def publish(self, now: int) -> bool:
         """Send `room`, new frames and snapshots, as needed. Return True if the room had changed."""
+        if self._published and not self._state.ticked:  # A move can change them too.
+            self._changed |= negotiation.statuses(self._state) != self._published.proposals
         changed = self._changed or (self.recount_at is not None and self.recount_at <= now)
         if changed:
             self._changed, self.recount_at = False, None
@@ -157,6 +160,7 @@ class Publisher:
             held=state.held,
             locked=self._access.locked,
             watchers=[each.name for each in self.watchers()[:MAX_WATCHERS_NAMED]],
+            proposals=negotiation.statuses(state),
         )
 
     def _snapshot(self, socket: SocketId, now: int) -> Snapshot:

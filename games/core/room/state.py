@@ -262,17 +262,22 @@ class RoomState:
         self._leave_match([occupant], "resigned")
 
     def act(self, occupant: Occupant, act: Act, lag_ms: int = 0, *, muted: bool = False) -> None:
+        match = self.match_for(occupant, act.match)
+        if self.policy.alone and act.turn not in (None, match.moment):
+            # A repeated move would otherwise be played for the next seat that is awaited.
+            raise RefusedError(Message.WRONG_TURN, turn=match.moment, sent=act.turn or 0)
+        match.act(occupant.seat, act, lag_ms, muted=muted)
+
+    def match_for(self, occupant: Occupant, meant: str | None) -> Match[Any]:
+        """Return the match that the occupant may play in now, or say why there is none."""
         if self.match is None or self.phase != "playing":
             if self.match and self.paused_by_host:
                 raise RefusedError(Message.PAUSED)
-            is_late = self.last_result and act.match == self.last_result.match
+            is_late = self.last_result and meant == self.last_result.match
             raise RefusedError(Message.MATCH_OVER if is_late else Message.NO_MATCH)
         if not occupant.playing:
             raise RefusedError(Message.LEFT_MATCH)
-        if self.policy.alone and act.turn not in (None, self.match.moment):
-            # A repeated move would otherwise be played for the next seat that is awaited.
-            raise RefusedError(Message.WRONG_TURN, turn=self.match.moment, sent=act.turn or 0)
-        self.match.act(occupant.seat, act, lag_ms, muted=muted)
+        return self.match
 
     def set_presence(self, occupant: Occupant, gone_since: int | None) -> None:
         """The occupant's socket has opened, closed or been replaced."""

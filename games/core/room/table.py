@@ -13,7 +13,7 @@ from games.core.match.journal import Player
 from games.core.match.turn_match import NEVER
 from games.core.messages import Facts, Message
 from games.core.protocol import Act, CloseCode, Error, RefusedError
-from games.core.room import commands, records
+from games.core.room import commands, negotiation, records
 from games.core.room.access import Access
 from games.core.room.bot_driver import BotDriver
 from games.core.room.chat import ChatLimits
@@ -151,6 +151,8 @@ class Table:
                 state.resign(self._seated(player))
             case protocol.Stand() if state.challenge_is_open:
                 return self._end_challenge(self._seated(player).player.user)
+            case protocol.ProposalRequest():
+                negotiation.handle(state, self._seated(player), request)
             case protocol.Stand():
                 state.stand([self._seated(player)], "resigned")
             case _:

@@ -2,7 +2,7 @@
 
 import { Connection, REPLACED } from "../shared/connection.js";
 import { byId, dialog, element, pageData, setUpDialogs } from "../shared/dom.js";
-import { GameView } from "../shared/game-view.js";
+import { GameView, undoneTurns } from "../shared/game-view.js";
 import { Sounds } from "../shared/sounds.js";
 import { gettext, messageText } from "../shared/text.js";
 import { Chat } from "./chat.js";
@@ -15,6 +15,7 @@ import { countDown, showCloseReason, showConnection, toast } from "./overlays.js
 import { OwnerControls } from "./owner-controls.js";
 import { controls, fetchRatingChange, showFrame, showRoom } from "./panels.js";
 import { setUpProjector } from "./projector.js";
+import { Proposals } from "./proposals.js";
 import { ownerChanges, podium, resultHeading, resultReason, roomChanges } from "./sentences.js";
 import { RoomState } from "./state.js";
 import { TeamChoice } from "./team-choice.js";
@@ -30,6 +31,8 @@ const TOO_LATE = [
   "left_match",
   "only_watching",
   "no_match_to_resign",
+  "no_proposal",
+  "proposal_too_late",
   "paused",
 ];
 
@@ -41,6 +44,7 @@ const sounds = new Sounds(byId("mute"));
 const resignation = dialog("resignation");
 const held = new HeldControls();
 const owner = new OwnerControls(state, request);
+const proposals = new Proposals(state, send);
 const teamChoice = setup.teamChoice ? new TeamChoice(state, owner, request) : null;
 const chat = new Chat(state, owner);
 const chatInput = setup.watching ? null : new ChatInput(state, send, setup.chatLimit);
@@ -228,6 +232,10 @@ function roomChanged(room) {
 /** @param {Room} before */
 function announceChanges(before) {
   for (const change of roomChanges(before, state.room, setup.game.dropIn)) feed.add(change);
+  for (const { sentence, asks } of proposals.changes(before)) {
+    feed.add(sentence);
+    if (asks) sounds.play("count");
+  }
   // These are also shown over the board, because a result or the projector view hides the feed.
   const changes = [...ownerChanges(before, state)];
   for (const change of changes) feed.add(change);
@@ -257,8 +265,13 @@ function sitOrWatch() {
 /** @param {Frame} frame */
 function frameReceived(frame) {
   const { ownTurn } = state;
+  const before = state.match.frame;
   if (!state.applyFrame(frame)) return;
   draw();
+  if (before && undoneTurns(frame) > undoneTurns(before)) {
+    feed.add(gettext("The move was taken back."));
+    if (state.active) focusBoard(); // The new renderer has replaced whatever had the focus.
+  }
   showFrame(state);
   if (state.ownTurn && !ownTurn) sounds.play("turn");
 }
@@ -316,6 +329,7 @@ function show() {
   const focused = document.activeElement;
   showRoom(state, matchPage);
   owner.show();
+  proposals.show();
   teamChoice?.show();
   chat.showMutes();
   showCloseReason(connection, state);

@@ -238,6 +238,7 @@ export function resultReason(result, dropIn) {
   const [resigned, late, away] = [who("resigned"), who("timeout"), who("abandoned")];
   const sentences = [
     reason === "finished" && gettext("Played to the end."),
+    reason === "agreed" && gettext("The players agreed to a draw."),
     reason === "stopped" && gettext("The host ended it, and the scores decided."),
     resigned && gettext("%(names)s resigned.", { names: resigned }),
     late && gettext("%(names)s ran out of time.", { names: late }),

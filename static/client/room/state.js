@@ -48,6 +48,7 @@ export class RoomState {
     held: false,
     locked: false,
     watchers: [],
+    proposals: {},
   };
 
   /** @param {Omit<RoomSetup, "socket" | "wantsSeat" | "chatLimit" | "afterCallOff" | "matchPage">} setup */

@@ -1,18 +1,23 @@
 // Runs a game's renderer in an element. It mounts a new renderer when the match, the seat or the
-// kind of screen changes, or when a frame is older than the last one, so a renderer only ever moves
-// forwards.
+// kind of screen changes, when a frame is older than the last one, and after a takeback, so a
+// renderer only ever moves forwards.
 
 /** @import { Frame, GameModule, Renderer, Stage, Summary } from "../types.js" */
 /** @import { Match } from "./match.js" */
 
 /** @typedef {Pick<Stage, "active" | "act" | "tell" | "play">} Services from the page */
 
+/** @param {Frame} frame */
+export function undoneTurns(frame) {
+  return ("turn" in frame && frame.undone) || 0;
+}
+
 export class GameView {
   #element;
   #game;
   #services;
   #bigScreen;
-  /** @type {{ renderer: Renderer, match: Match, seat: number | null, step: number } | null} */
+  /** @type {{ renderer: Renderer, match: Match, seat: number | null, step: number, undone: number } | null} */
   #mounted = null;
 
   /**
@@ -42,9 +47,10 @@ export class GameView {
   draw(match, frame) {
     const step = "tick" in frame ? frame.tick : frame.turn;
     const last = this.#mounted;
-    if (last && (last.match !== match || last.seat !== match.seat || step < last.step))
-      this.clear();
-    this.#mounted ??= { renderer: this.#mount(match), match, seat: match.seat, step };
+    const undone = undoneTurns(frame);
+    const wentBack = last && (step < last.step || undone !== last.undone);
+    if (last && (last.match !== match || last.seat !== match.seat || wentBack)) this.clear();
+    this.#mounted ??= { renderer: this.#mount(match), match, seat: match.seat, step, undone };
     this.#mounted.step = step;
     return this.#mounted.renderer.draw(frame);
   }

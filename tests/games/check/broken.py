@@ -25,6 +25,29 @@ class AsksAnInstanceForItsClock(Pile):
         return TimeControl()
 
 
+class TakesBackWithSecrets(Duel):
+    allows_takebacks = True
+
+
+class DrawsWithItself(Pile):
+    team_count, allows_draws = 1, True
+
+
+class TakesBackAHiddenMove(Pile):
+    allows_takebacks = True
+
+    def view(self):
+        return {}
+
+
+class TakesBackADie(Pile):
+    allows_takebacks = True
+
+    def apply(self, seat, action):
+        self.rng.below(6)
+        super().apply(seat, action)
+
+
 class HasANumberForAMethod(Pile):
     timeout = 30
 

@@ -67,7 +67,7 @@ def test_the_schema_refuses_a_wrong_message(direction, message):
 def test_real_traffic_of_every_game_fits_the_served_schema(scripts, monkeypatch):
     sent, send = [], Socket.send
 
-    def record(socket, kind, **values):
+    def record(socket, kind, /, **values):
         sent.append((socket, {"type": kind, **values}))
         send(socket, kind, **values)
 
@@ -82,6 +82,9 @@ def test_real_traffic_of_every_game_fits_the_served_schema(scripts, monkeypatch)
         if "turn" in frame:
             first.send("act", action=frame["legal"][0], turn=frame["turn"], match=frame["match"])
             first.until("frame", turn=1)
+            for verb in ("offer", "decline", "accept"):
+                first.send(verb, kind="draw", turn=1)
+            first.until("error", code="no_offer")
         else:
             first.send("act", action="n", seq=1)
             first.until("frame", lambda frame, game=game: frame["acks"] or game == "snake")

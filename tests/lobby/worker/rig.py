@@ -60,7 +60,7 @@ class Socket:
     def close_with(self, code):
         self.deliver(json.dumps({"type": "closed", "code": code}))
 
-    def send(self, kind, **fields):
+    def send(self, kind, /, **fields):
         request = decode(json.dumps({"type": kind, **fields}))
         self.relay.ask(self.room, command_for(self.id, request, ticked=self.ticked))
 

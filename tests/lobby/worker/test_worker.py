@@ -237,6 +237,27 @@ async def test_a_replay_is_joined_from_the_chunks_of_two_workers(rig, monkeypatc
     assert not await ReplayChunk.objects.aexists()
 
 
+async def test_a_takeback_that_another_worker_grants_replaces_the_stored_chunks(rig, monkeypatch):
+    monkeypatch.setattr(replay, "MEMBER_BYTES", 1)
+    monkeypatch.setattr(replay, "CHUNK_BYTES", 1)
+    _, (black, white) = await rig.start_match("reversi")
+    black.send("act", action="d3", turn=0)
+    black.send("offer", kind="takeback")
+    await white.until("room", lambda room: room["proposals"]["takeback"]["state"] == "open")
+    await rig.stop_worker(rig.workers[0])
+    await rig.add_worker()
+    white.send("accept", kind="takeback")
+    black.send("act", action="c4", turn=2)
+    for socket in (black, white):
+        socket.send("offer", kind="draw")
+    await black.until("result")
+    stored = replay.read_recording(bytes((await Replay.objects.aget()).data)).frames
+    frames = [json.loads(bytes(frame)) for frame in stored]
+    line = [(frame["turn"], frame["view"]["transcript"]) for frame in frames]
+    assert line == [(0, ""), (1, "c4"), (1, "c4")]
+    assert (await Match.objects.aget()).reason == "agreed"
+
+
 async def test_a_move_does_not_wait_for_the_next_commit_as_a_change_of_seats_does(rig, monkeypatch):
     _, (black, white) = await rig.start_match("reversi")
     (ada,) = await seated_in_a_new_room(rig, "ada")

@@ -28,7 +28,7 @@ def error(code):
 class Watched(Seat):
     def __init__(self, *messages):
         self.sent = []
-        super().__init__(lambda kind, **fields: self.sent.append(fields or kind), lambda _: ())
+        super().__init__(lambda kind, /, **fields: self.sent.append(fields or kind), lambda _: ())
         self.hear(WELCOME, room(), *messages)
 
     def hear(self, *messages):
@@ -46,6 +46,14 @@ def test_a_rivals_move_while_the_bot_thinks_is_no_new_decision():
     assert seat.hear(frame(2, 0)).doubtful
     assert not seat.hear(frame(3, 0, 1, 2)).doubtful
     assert seat.sent == [{"action": "a", "turn": 0, "match": "m"}]
+
+
+def test_a_bot_declines_an_offer_and_plays_on_if_that_comes_too_late():
+    seat = Watched(frame(0, 0))
+    seat.answer(seat.decision(), "a")
+    seat.hear(room() | {"proposals": {"draw": {"seat": 1, "state": "open"}}}, error("no_offer"))
+    assert seat.sent[1:] == [{"kind": "draw", "match": "m"}]
+    assert seat.hear(frame(2, 0)).sight.moment == 2
 
 
 def test_an_answer_that_came_too_late_is_followed_by_the_new_decision():

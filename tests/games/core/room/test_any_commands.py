@@ -11,6 +11,7 @@ from tests.games.tables import GAMES, IDLE_MS, Room
 NAMES = ["ada", "bo", "cy", "stranger"]
 VERBS = ["sit", "ready", "act"] * 4 + ["enter", "exit", "stand", "resign", "wait", "crash", "stop"]
 VERBS += ["add_bot", "remove_bot", "chat", "remove", "abort", "expel", "start", "hold", "lock"]
+VERBS += ["offer", "offer", "accept", "decline"]
 steps = st.lists(
     st.tuples(st.sampled_from(VERBS), st.sampled_from(NAMES), st.integers(0, 70_000)),
     min_size=10,
@@ -39,9 +40,8 @@ def perform(room, verb, name, number):
         action = actions[number % len(actions)]
         room.send(name, "act", action=action, turn=frame.get("turn", 0), seq=number)
     else:
-        room.send(
-            name, verb, seat=number % 4, text="hello", on=bool(number % 2), name=NAMES[number % 4]
-        )
+        fields = {"seat": number % 4, "on": bool(number % 2), "name": NAMES[number % 4]}
+        room.send(name, verb, text="hello", kind=("draw", "takeback")[number % 2], **fields)
 
 
 @pytest.mark.parametrize("rules", GAMES)

@@ -56,7 +56,7 @@ def test_the_owner_starts_without_those_who_are_not_ready():
 
 
 @pytest.mark.parametrize("rules", [Reversi, Snake])
-@pytest.mark.parametrize("release", [{"kind": "hold", "on": False}, {"kind": "start"}])
+@pytest.mark.parametrize("release", ["hold", "start"])
 def test_the_owner_holds_the_start_even_across_a_restart(rules, release):
     room = Room(rules)
     room.enter("ada")
@@ -64,7 +64,7 @@ def test_the_owner_holds_the_start_even_across_a_restart(rules, release):
     room.restart()
     room.start("ada", "bo").wait(10_000)
     assert [room.last("bo", "room")[field] for field in ("phase", "held")] == ["waiting", True]
-    room.send("ada", **release)
+    room.send("ada", release, on=False)
     assert [room.last("bo", "room")[field] for field in ("phase", "held")] == ["playing", False]
 
 
