@@ -26,6 +26,7 @@ ONLY_OVER_HTTP += tuple(
 ONLY_OVER_HTTP += (
     "lobby/models/events.py",
     "games/positions.py",
+    "lobby/records/",
     "lobby/rooms/playing_on.py",
 )
 
