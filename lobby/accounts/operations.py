@@ -8,6 +8,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.models import Token, User
 from lobby.rate_limits import SIGNUPS
+from lobby.records.importing import delete_imports
 
 MAX_TOKENS = 10
 
@@ -43,6 +44,8 @@ def administrators() -> QuerySet[User]:
 
 
 def delete_account(user: User) -> None:
+    if list(administrators()) != [user]:
+        delete_imports(user.imports.all())  # In one transaction, thousands would hold up matches.
     with transaction.atomic():
         # Without the lock, the last two administrators could both delete their accounts at once.
         if list(administrators().order_by("pk").select_for_update()) == [user]:

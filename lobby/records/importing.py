@@ -49,18 +49,18 @@ def import_record(
             limit.check(sender)
             limit.spend(sender, 1 + len(text) // CHARACTERS_A_HIT)
     _release_connection()
-    parts = reading.split(notation, text)
+    count = reading.count_games(notation, text)
     for limit, sender in limits:
-        limit.spend(sender, len(parts) // GAMES_A_HIT)
+        limit.spend(sender, count // GAMES_A_HIT)
     _release_connection()
     right, wrong = [], []
-    for each in paced(reading.play(rules, notation, parts)):
+    for each in reading.play(rules, notation, text):
         if isinstance(each, Rows):
             right.append(each)
         elif skip_wrong:
             wrong.append(each)
         else:
-            why = Message.BAD_GAME_AMONG_MANY if len(parts) > 1 else Message.BAD_RECORD
+            why = Message.BAD_GAME_AMONG_MANY if count > 1 else Message.BAD_RECORD
             raise RefusedError(why, mistake=each.message)
     if not right:
         raise RefusedError(Message.BAD_RECORD, mistake=wrong[0].message)

@@ -10,7 +10,7 @@ _running: set[object] = set()
 
 
 def paced(steps: Iterable[T]) -> Iterator[T]:
-    """Rest after each step, and for longer if other imports are running."""
+    """Rest for as long as a step and its caller's work took, or longer beside other imports."""
     _running.add(token := object())
     try:
         began = time.thread_time()

@@ -44,24 +44,21 @@ class WrongGame(NamedTuple):
     message: str
 
 
-def split(notation: Notation, text: str) -> list[Any]:
-    """A file that was joined from several may hold a byte order mark anywhere."""
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+def count_games(notation: Notation, text: str) -> int:
+    """The parts are not kept for `play`, as they would take far more memory than the text."""
     try:
-        parts = list(paced(islice(notation.split(text) if text.strip() else (), MAX_GAMES + 1)))
+        count = sum(1 for _part in paced(islice(_parts(notation, text), MAX_GAMES + 1)))
     except RecordError as error:
         raise RefusedError(Message.BAD_RECORD, mistake=_reason(error)) from None
-    if not parts:
+    if not count:
         raise RefusedError(Message.EMPTY_RECORD)
-    if len(parts) > MAX_GAMES:
+    if count > MAX_GAMES:
         raise RefusedError(Message.RECORD_GAME_LIMIT, limit=MAX_GAMES)
-    return parts
+    return count
 
 
-def play(
-    rules: type[TurnGame], notation: Notation, parts: Iterable[Any]
-) -> Iterator[Rows | WrongGame]:
-    for number, part in enumerate(parts, 1):
+def play(rules: type[TurnGame], notation: Notation, text: str) -> Iterator[Rows | WrongGame]:
+    for number, part in enumerate(paced(_parts(notation, text)), 1):
         try:
             yield _rows(rules, _tidy(notation.read(part)))
         except RecordError as error:
@@ -70,6 +67,12 @@ def play(
                 sentence = _("Game %(game)s, move %(move)s: %(reason)s")
             facts = {"game": number, "move": error.move, "reason": _reason(error)}
             yield WrongGame(number, error.move or None, sentence % facts)
+
+
+def _parts(notation: Notation, text: str) -> Iterable[Any]:
+    """A file that was joined from several may hold a byte order mark anywhere."""
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return notation.split(text) if text.strip() else ()
 
 
 def _reason(error: RecordError) -> str:

@@ -171,9 +171,10 @@ def test_deleting_all_takes_only_what_the_page_had_found(importer):
     assert listed(importer) == [later, unnamed]
 
 
-def test_imports_go_with_their_account(importer, ada):
+@pytest.mark.parametrize("delete", [operations.delete_account, User.delete])
+def test_imports_go_with_their_account(importer, ada, delete):
     imported(importer, THREE)
-    operations.delete_account(ada)
+    delete(ada)
     assert not any(model.objects.exists() for model in (Match, Result, Replay, JournalPage))
 
 
