@@ -37,7 +37,7 @@ def test_a_pasted_pgn_is_mended_opened_and_downloaded(visitors, phone):
         visitor.follow("Download PGN")
     assert '[Black "Ada <b>"]\n[White "Bo"]\n[Result "2-18"]' in download.value.path().read_text()
 
-    visitor.follow("Your imported games")
+    page.go_back()
     visitor.press("Delete")
     expect(page.get_by_text("1 game is deleted.")).to_be_visible()
 

@@ -190,11 +190,9 @@ class _Splitter:
             return False
         if words[0].kind is Kind.NUMBER and len(moves) < MANY_MOVES:
             return words[0].text == "1"
-        if game.tags or not (repeats or len(moves) >= OPENING_MOVES):
-            return False
-        return not _can_be_played([*game.words, *moves[:2]]) and _can_be_played(
-            moves[:OPENING_MOVES]
-        )
+        fits_the_start = len(moves) >= OPENING_MOVES and _can_be_played(moves[:OPENING_MOVES])
+        may_begin = not game.tags and (repeats > 0 or fits_the_start)
+        return may_begin and not _can_be_played([*game.words, *moves[:2]])
 
     def _without_prose(self, words: list[Word]) -> list[Word]:
         """Drop a title, a remark on a line of its own, or a label before a game's first move.

@@ -1,7 +1,7 @@
 // Sends the import form to the API. The page stays as it is when a record is refused, so neither
 // the typed text nor the chosen file is lost.
 
-import { byId, element } from "../shared/dom.js";
+import { byId, element, loadedFromHistory } from "../shared/dom.js";
 import { gettext, ngettext } from "../shared/text.js";
 
 /**
@@ -24,7 +24,10 @@ let isSending = false;
 class Refusal extends Error {}
 
 if (form) {
-  addEventListener("pageshow", showChoices);
+  addEventListener("pageshow", ({ persisted }) => {
+    showChoices();
+    if (persisted || loadedFromHistory()) refreshList();
+  });
   form.addEventListener("change", showChoices);
   form.addEventListener("input", () => {
     skip.hidden = true;
@@ -65,7 +68,9 @@ async function submit(form, skipWrong) {
     }
     done = ngettext("%(count)s game is imported.", "%(count)s games are imported.", count);
     showSkipped(imported.skipped);
+    history.replaceState(null, "", location.pathname);
     await refreshList();
+    byId("progress").scrollIntoView({ block: "center" });
   } catch (error) {
     showMistake(
       error instanceof Refusal
@@ -143,11 +148,9 @@ function showMistake(...content) {
   mistake.scrollIntoView({ block: "nearest" });
 }
 
-/** Shows the newest imports without leaving the page, which may list skipped games to mend. */
+/** Reads the list again without leaving the page, whose form may hold skipped games to mend. */
 async function refreshList() {
-  const response = await fetch(location.pathname);
+  const response = await fetch(location.href);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   byId("imported").replaceWith(page.getElementById("imported") ?? byId("imported"));
-  history.replaceState(null, "", location.pathname);
-  byId("progress").scrollIntoView({ block: "center" });
 }

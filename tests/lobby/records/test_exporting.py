@@ -51,6 +51,12 @@ def take_back_and_resign(match):
     match.leave([1], "resigned")
 
 
+def play_on_and_resign(match):
+    match.play_on(match.players, b"new seed")
+    move(match, "c3")
+    match.leave([1], "resigned")
+
+
 def seen(client, match):
     replay = client.get(f"/api/matches/{match}/replay").json()
     kept = {key: replay[key] for key in ("reason", "standings", "left", "players")}
@@ -69,6 +75,7 @@ def seen(client, match):
         ("f5d6c3", lambda match: match.stop("stopped"), "1-0"),
         ("f5d6", lambda match: match.stop("stopped"), "1/2-1/2"),
         ("f5d6c3d3", take_back_and_resign, "1-0"),
+        ("f5d6", play_on_and_resign, "1-0"),
     ],
 )
 def test_export_and_import_give_the_same_match(importer, ada, transcript, end, result):

@@ -11,7 +11,7 @@ from games import folders
 from games.builtin.reversi.rules import Reversi
 from games.core.match.turn_match import TurnMatch
 from lobby.accounts import operations
-from lobby.models import Import, JournalPage, Match, PlayerStats, Replay, Result, User
+from lobby.models import Import, JournalPage, Match, PlayerStats, Replay, Result, Room, User
 from lobby.records import MAX_REQUEST_BYTES, importing, reading
 from tests.games.builtin.reversi.samples import DRAW, TWO_PASSES, WHITE_WINS, WIPE_OUT
 from tests.games.outside import connect_four
@@ -66,6 +66,14 @@ def test_an_unfinished_game_has_no_winner(importer):
     answer = importer.get(f"/api/matches/{match}").json()
     assert (answer["reason"], answer["standings"]) == ("unfinished", [])
     assert "Unfinished game The record stops here." in words(importer.get(f"/matches/{match}/"))
+
+
+def test_an_unfinished_game_can_be_played_on_and_then_deleted(importer):
+    match = imported(importer, "f5 d6 c3")
+    asked = {"from": {"match": match, "turn": 3}}
+    assert importer.post("/api/rooms", asked, "application/json").status_code == 201
+    importer.post("/imports/delete/", {"match": match})
+    assert (Match.objects.exists(), Room.objects.open().count()) == (False, 1)
 
 
 def test_the_page_tells_of_a_result_that_differs_from_the_board(importer):

@@ -165,6 +165,14 @@ def test_a_mistake_has_a_move_a_line_and_a_reason(text, move, line, reason):
     assert reason in str(error)
 
 
+@pytest.mark.parametrize("wrong", ["f5d6a1", "a1" + DRAW[2:], "f5d6 oops"])
+def test_a_wrong_transcript_in_a_list_spoils_no_other(wrong):
+    before, middle, after = PGN.split(f"{DRAW}\n{wrong}\n{WIPE_OUT}")
+    assert [len(PGN.read(part).moves) for part in (before, after)] == [60, 9]
+    with pytest.raises(RecordError):
+        PGN.read(middle)
+
+
 @pytest.mark.parametrize("wrong", ["f5 {open", "f5 (open", "f5 a1", "f5 zz"])
 def test_a_wrong_game_does_not_swallow_the_next(wrong):
     first, second = PGN.split(f'[Event "1"]\n{wrong}\n\n[Event "2"]\n{TIGER} {{shut}}')
