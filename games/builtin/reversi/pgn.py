@@ -57,7 +57,9 @@ def split(text: str) -> Iterator[WrittenGame]:
         raise RecordError(
             gettext_noop("This is GGF or SGF. Export the game as PGN, or copy its moves.")
         )
-    return _Splitter(text).games()
+    games = _Splitter(text).games()
+    # The server limits the time of each call into a game, and would take a generator for one call.
+    return iter(lambda: next(games, None), None)
 
 
 def _can_be_played(words: list[Word]) -> bool:
