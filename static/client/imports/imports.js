@@ -150,7 +150,7 @@ function showMistake(...content) {
 
 /** Reads the list again without leaving the page, whose form may hold skipped games to mend. */
 async function refreshList() {
-  const response = await fetch(location.href);
+  const response = await fetch(location.href, { cache: "no-store" }); // Back prefers the cache.
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   byId("imported").replaceWith(page.getElementById("imported") ?? byId("imported"));
 }
