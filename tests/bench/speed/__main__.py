@@ -19,7 +19,7 @@ from rich.console import Console
 
 from config.tools.client import ToolError
 from tests.bench.speed import measures, plot, processes, summary
-from tests.bench.speed.contenders import LAST_RELEASE, NAMES, RIVAL_SITES, Stage
+from tests.bench.speed.contenders import LAST_RELEASE, NAMES, NODE, RIVAL_SITES, Stage
 from tests.bench.speed.rooms import rooms
 from tests.site import ROOT
 
@@ -92,7 +92,7 @@ def describe(options):
         "release": commit_of(options.release),
         "system": platform.platform(),
         "python": platform.python_version(),
-        "node": output("node", "--version"),
+        "node": output(NODE, "--version"),
         "scale": options.scale,
         "profiled": bool(options.profile),
     }

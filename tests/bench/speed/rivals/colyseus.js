@@ -1,26 +1,26 @@
 // The arena on Colyseus: state in schemas, a simulation at 60 a second and patches at 20.
 
 import { defineRoom, defineServer, Room } from "@colyseus/core";
-import { schema } from "@colyseus/schema";
+import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { BLANK_FIGURE, Table, TICK_MS } from "./arena.js";
 
 // ../colyseus.py reads patches by the order and the widths of these fields.
 const Figure = schema({
-  x: "uint16",
-  y: "uint16",
-  heading: "uint8",
-  boost: "uint16",
-  score: "uint16",
-  seq: "uint32",
-  steered: "uint16",
+  x: t.uint16(),
+  y: t.uint16(),
+  heading: t.uint8(),
+  boost: t.uint16(),
+  score: t.uint16(),
+  seq: t.uint32(),
+  steered: t.uint16(),
 });
-const Pickup = schema({ x: "uint16", y: "uint16", kind: "uint8" });
+const Pickup = schema({ x: t.uint16(), y: t.uint16(), kind: t.uint8() });
 const State = schema({
-  tick: "uint16",
-  secondsLeft: "uint8",
-  figures: { map: Figure },
-  pickups: { map: Pickup },
+  tick: t.uint16(),
+  secondsLeft: t.uint8(),
+  figures: t.map(Figure),
+  pickups: t.map(Pickup),
 });
 
 class ArenaRoom extends Room {
@@ -50,7 +50,7 @@ class ArenaRoom extends Room {
         this.broadcast("result", { standings: arena.standings() }, { afterNextPatch: true });
       },
     });
-    this.setSimulationInterval((elapsedMs) => this.table.advance(elapsedMs), TICK_MS);
+    this.setTimestep((elapsedMs) => this.table.advance(elapsedMs), TICK_MS);
   }
 
   onJoin(client, options) {
