@@ -46,7 +46,7 @@ check: $(BIN)/uv node_modules
 	$(BIN)/django-admin makemigrations --check --dry-run --settings tests.settings --pythonpath .
 	npm run --silent check
 
-# make bench ARGS="frame --only playhall --runs 1"
+# Alone, this lists the scenes. To run one: make bench ARGS="frame --only playhall --runs 1"
 bench: $(BIN)/uv $(RIVALS)/node_modules
 	$(SYNC) --group bench
 	$(BIN)/python -m tests.bench.speed $(ARGS)

@@ -2,8 +2,6 @@
 
 import argparse
 import math
-import os
-import shutil
 import sys
 import tempfile
 import time
@@ -16,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from games.builtin.arena.pieces import HEADINGS
 from tests.bench.slow_link import SlowLink
+from tests.browser.chromium import launch_options
 from tests.browser.visitor import Visitors
 from tests.client import Scripts
 from tests.site import Site
@@ -125,7 +124,7 @@ def has_boost(message):
     return message["type"] == "frame" and message["view"]["s"][0] // 12_000_000 >= len(HEADINGS)
 
 
-def measure(chromium):
+def measure():
     with (
         tempfile.TemporaryDirectory() as folder,
         Site(Path(folder)) as site,
@@ -133,7 +132,7 @@ def measure(chromium):
         SlowLink(site.port, ROUND_TRIP_MS, JITTER_MS) as link,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--mute-audio"])
+        browser = playwright.chromium.launch(**launch_options())
         player = Visitors(browser, site).player(base_url=f"http://127.0.0.1:{link.port}")
         player.page.add_init_script(RECORD)
         code = player.create_room("arena")
@@ -173,11 +172,8 @@ def report(legs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.parse_args()
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not chromium:
-        parser.error("install Chromium (apt install chromium), or set CHROMIUM to the path of one")
     print(f"Playing for {RUN_SECONDS} s over a link that adds {ROUND_TRIP_MS} ± {JITTER_MS} ms.")
-    return 0 if report(measure(chromium)) else 1
+    return 0 if report(measure()) else 1
 
 
 if __name__ == "__main__":

@@ -1,39 +1,37 @@
-"""Measures Playhall beside Colyseus and Socket.IO: the server on one core, the load on another.
+"""Runs the benchmark's scenes, with the server on one core and the load on another.
 
-make bench
-make bench ARGS="frame --only playhall,release"
+make bench                                     # lists the scenes
+make bench ARGS="waits"                        # runs a group of scenes
+make bench ARGS="queue --only playhall --size 300"
 make bench ARGS="frame --only playhall --runs 1 --profile /tmp/frame.svg"
+
+It exits with 1 if the checkout fails a scene or misses a target.
 """
 
 import argparse
+import asyncio
 import json
 import platform
 import signal
 import subprocess
 import sys
 import time
+import traceback
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import uvloop
 from rich.console import Console
 
-from config.tools.client import ToolError
-from tests.bench.speed import measures, plot, processes, summary
-from tests.bench.speed.contenders import LAST_RELEASE, NAMES, NODE, RIVAL_SITES, Stage
-from tests.bench.speed.rooms import rooms
+from tests.bench.speed import plot, processes, summary
+from tests.bench.speed.contenders import APART, LAST_RELEASE, NAMES, NODE, RIVAL_SITES, Stage
+from tests.bench.speed.scene import SCENES, Trial
+from tests.bench.speed.scenes import GROUPS
 from tests.site import ROOT
 
-# Each measure, and its contenders unless others are named.
-MEASURES = {
-    "frame": (measures.frame, ["playhall", "apart", "colyseus", "socketio"]),
-    "rooms": (rooms, ["playhall", "colyseus"]),
-    "spectators": (measures.spectators, ["playhall", "socketio"]),
-    "memory": (measures.memory, ["playhall", "colyseus"]),
-    "sizes": (measures.sizes, ["playhall"]),
-    "reversi": (measures.reversi, ["playhall"]),
-}
-PLAYHALL_ALONE = ("sizes", "reversi")
 PLOT = ROOT / "docs" / "performance.svg"
+LONGEST_RUN = 10  # A run is stopped once it has taken so many times its usual time.
 
 
 def parse():
@@ -43,39 +41,50 @@ def parse():
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("measures", nargs="*", metavar="MEASURE", help=f"of {', '.join(MEASURES)}; default: all")
+    add("names", nargs="*", metavar="SCENE", help=f"or a group: {', '.join(GROUPS)}")
     add("--only", type=lambda text: text.split(","), metavar="A,B", help=f"of {', '.join(NAMES)}")
     add("--release", default=LAST_RELEASE, metavar="COMMIT", help="the code of `release`")
-    add("--runs", type=int, default=3)
-    add("--retries", type=int, default=2, help="of a run that the host or the generator spoils")
+    add("--size", type=positive(int), help="in place of the scene's own")
+    add("--scale", type=positive(float), default=1, help="multiplies each scene's size")
+    add("--seconds", type=positive(float), help="how long a scene watches, or waits at most")
+    add("--matching", default="", metavar="TEXT", help="picks rows of `features` by their names")
+    add("--runs", type=positive(int), help="default: 3 for frames, and otherwise 1")
+    add("--retries", type=int, help="of a run that the host or generator spoils; default: runs - 1")
     add("--profile", type=Path, metavar="FILE", help="py-spy's last window: .svg, .json or text")
     add("--json", type=Path, default=ROOT / "bench.json", metavar="FILE", help="for raw results")
     add("--plot", type=Path, metavar="FILE", help="default: the docs' own, after a whole `rooms`")
     add("--show", type=Path, metavar="FILE", help="print and plot saved results, measuring nothing")
-    add("--scale", type=float, default=1, help="a share of the load, to try the benchmark itself")
     options = parser.parse_args()
-    if unknown := {*options.measures} - {*MEASURES} | {*(options.only or ())} - {*NAMES}:
+    if unknown := {*options.names} - {*SCENES, *GROUPS} | {*(options.only or ())} - {*NAMES}:
         parser.error(f"there is no {', '.join(sorted(unknown))}")
-    if "release" in (options.only or ()) and not commit_of(options.release):
+    named = (name for each in options.names for name in GROUPS.get(each, [each]))
+    options.sides = {name: sides_of(SCENES[name], options.only) for name in named}
+    sides = {side for each in options.sides.values() for side in each}
+    if options.names and not sides:
+        parser.error("these scenes are for Playhall alone")
+    if any(side.startswith("release") for side in sides) and not commit_of(options.release):
         parser.error(f"this repository has no commit {options.release}")
-    if options.retries < 0:
+    if (options.retries or 0) < 0:
         parser.error("--retries is at least 0")
-    if options.runs < 1 or not 0 < options.scale <= 1:
-        parser.error("--runs is at least 1, and --scale is above 0 and at most 1")
     if len(processes.CORES) < 2:
         parser.error("this needs two cores")
     return options
 
 
-def turns(options):
-    """Contenders take turns, and another goes first in each run, so that drift favours none."""
-    for measure in dict.fromkeys(options.measures or MEASURES):
-        names = list(dict.fromkeys(options.only or MEASURES[measure][1]))
-        if measure in PLAYHALL_ALONE:
-            names = [name for name in names if name not in RIVAL_SITES]
-        for run in range(options.runs):
-            for index in range(len(names)):
-                yield measure, names[(index + run) % len(names)]
+def positive(kind):
+    def number(text):
+        if not 0 < kind(text) < float("inf"):
+            raise argparse.ArgumentTypeError("it must be above 0")
+        return kind(text)
+
+    return number
+
+
+def sides_of(scene, only):
+    sides = only or scene.sides
+    if not RIVAL_SITES.keys() & scene.sides:
+        sides = [side for side in sides if side not in RIVAL_SITES]
+    return list(dict.fromkeys(APART.get(side, side) if scene.apart else side for side in sides))
 
 
 def output(*command):
@@ -93,64 +102,79 @@ def describe(options):
         "system": platform.platform(),
         "python": platform.python_version(),
         "node": output(NODE, "--version"),
-        "scale": options.scale,
-        "profiled": bool(options.profile),
     }
 
 
-def take_turn(stage, measure, name, options, earlier):
-    stolen = processes.watch_for_theft()
+def take_turn(stage, scene, side, options, earlier):
+    size = options.size or max(1, round(scene.size * options.scale))
+    seconds, share = options.seconds or scene.seconds, size / scene.size
+    start = partial(stage.start, side, **scene.settings)
+    run, stolen = {}, processes.watch_for_theft()
     try:
-        with stage.start(name) as server:
-            trial = measures.Trial(server, options.scale, options.profile, earlier)
-            run = uvloop.run(MEASURES[measure][0](trial))
-    except (ToolError, RuntimeError) as error:  # the other turns are still worth having
-        run = {"error": str(error)}
-    return run | {"stolen": stolen()}
+        with processes.cores_kept_awake() if scene.awake else nullcontext(), start() as server:
+            trial = Trial(
+                server, start, size, seconds, share, options.profile, options.matching, earlier
+            )
+            limit = LONGEST_RUN * scene.takes * max(1, share) + 2 * (options.seconds or 0)
+            run = uvloop.run(asyncio.wait_for(scene.run(trial), limit))
+    except Exception as error:  # The other turns are still worth having.
+        traceback.print_exc(limit=6)
+        run["error"] = str(error) or repr(error)  # Figures that came before a logged fault stay.
+    usual = (size, seconds) == (scene.size, scene.seconds)
+    usual = usual and not options.profile and not options.matching
+    return run | {"size": size, "usual": usual, "stolen": stolen() if scene.awake else 0}
+
+
+def turns(options):
+    """Contenders take turns, and another goes first in each run, so that drift favours none."""
+    for name, sides in options.sides.items():
+        for run in range(options.runs or SCENES[name].runs):
+            for index in range(len(sides)):
+                yield name, sides[(index + run) % len(sides)]
 
 
 def measure_all(options):
     saved = describe(options) | {"results": {}, "spoiled": []}
     progress = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
-    with Stage(options.release) as stage, processes.cores_kept_awake():
-        for measure, name in turns(options):
-            runs = saved["results"].setdefault(measure, {}).setdefault(name, [])
+    with Stage(options.release) as stage:
+        for name, side in turns(options):
+            scene, runs = SCENES[name], saved["results"].setdefault(name, {}).setdefault(side, [])
             earlier = runs[-1] if runs and "error" not in runs[-1] else None
-            figure, label = next(iter(summary.FIGURES[measure].items()))
-            for retries in range(options.retries, -1, -1):
+            allowed = options.retries
+            if allowed is None:
+                allowed = (options.runs or scene.runs) - 1
+            for retries in range(allowed, -1, -1):
                 began = time.monotonic()
-                run = take_turn(stage, measure, name, options, earlier)
-                outcome = run.get("error") or f"{label}: {run[figure] or 0:,.1f}"
+                run = take_turn(stage, scene, side, options, earlier)
                 took, spoiled = time.monotonic() - began, summary.spoiled(run)
-                progress.print(f"{measure}, {NAMES[name]}: {outcome} ({took:.0f} s) {spoiled}")
+                outcome = summary.headline(scene, run)
+                progress.print(f"{name}, {NAMES[side]}: {outcome} ({took:.0f} s) {spoiled}")
                 if not (spoiled and retries):
                     break
-                saved["spoiled"].append(run | {"measure": measure, "contender": name})
+                saved["spoiled"].append(run | {"scene": name, "contender": side})
             runs.append(run)
             options.json.write_text(json.dumps(saved, indent=1))
     return saved
 
 
 def main():
-    options = parse()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
+    options, console = parse(), Console(width=150, highlight=False, markup=False)
+    if not (options.names or options.show):
+        console.print(summary.list_of_scenes())
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # This stops the servers too.
     saved = json.loads(options.show.read_text()) if options.show else measure_all(options)
-    results, console = saved["results"], Console(width=150, highlight=False, markup=False)
-    console.print(summary.figures_table(results))
-    for line in summary.against_release(results, saved.get("release")):
-        console.print(line)
-    if saved["scale"] != 1 or saved["profiled"]:
-        console.print("The load was scaled or profiled, so it is not held against the targets.")
-    elif (targets := summary.targets_table(results)).rows:
-        console.print(targets)
+    results = saved["results"]
+    console.print(f"The checkout is {saved['commit']}, and the release is {saved['release']}.")
+    for name, runs in results.items():
+        console.print(*summary.tables(name, runs))
     for warning in summary.warnings(results):
         console.print(warning, style="yellow")
     curves = results.get("rooms", {})
-    whole = {"playhall", "colyseus"} <= {*curves} and saved["scale"] == 1 and not saved["profiled"]
-    if curves and (options.plot or (whole and all(map(summary.sound, curves.values())))):
+    sound = all(summary.sound(SCENES["rooms"], runs) for runs in curves.values())
+    if curves and (options.plot or (sound and {"playhall", "colyseus"} <= {*curves})):
         plot.draw(curves, options.plot or PLOT)
-    runs = (run for names in results.values() for runs in names.values() for run in runs)
-    sys.exit(any("error" in run for run in runs))
+    sys.exit(any(summary.failed(SCENES[name], runs) for name, runs in results.items()))
 
 
 if __name__ == "__main__":

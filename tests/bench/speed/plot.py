@@ -7,7 +7,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from tests.bench.speed.contenders import NAMES
-from tests.bench.speed.rooms import LONGEST_ECHO
+from tests.bench.speed.scenes.rooms import LONGEST_ECHO
 
 # On a transparent ground, in middle tones that show on both a light page and a dark one.
 INK = "#7a828c"
@@ -15,6 +15,7 @@ LINES = {
     "playhall": ("#2f81f7", "o"),
     "release": ("#cf222e", "v"),
     "apart": ("#a371f7", "D"),
+    "release-apart": ("#bf3989", "d"),
     "colyseus": ("#d9730d", "s"),
     "socketio": ("#2da44e", "^"),
 }

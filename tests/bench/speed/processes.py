@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from threading import Event, Thread
 
 import psutil
 
@@ -95,6 +96,59 @@ def resident_bytes(pids):
         with suppress(psutil.NoSuchProcess):
             total += process.memory_full_info().pss
     return total
+
+
+class Peaks:
+    """Samples the memory and threads of processes and their children, every 20 ms of a block.
+
+    It kills them if they take half of the machine's memory.
+    """
+
+    def __init__(self, pids):
+        self._pids = list(pids)
+        self._limit = psutil.virtual_memory().total // 2
+        self._done, self._thread = Event(), Thread(target=self._watch)
+        self.most_bytes = self.most_threads = 0
+
+    def __enter__(self):
+        self._sample(family(self._pids))
+        self.first_bytes = self.most_bytes
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error):
+        self._done.set()
+        self._thread.join()
+        if self.most_bytes > self._limit:
+            raise RuntimeError(f"The server was killed at {self.most_bytes / 1e9:.1f} GB.")
+        self._sample(family(self._pids))
+
+    def _watch(self):
+        with suppress(psutil.NoSuchProcess):
+            while self.most_bytes <= self._limit:
+                members = family(self._pids)  # This is too slow to do for each sample.
+                for _ in range(25):
+                    if self._done.wait(0.02):
+                        return
+                    self._sample(members)
+            for member in members:
+                member.kill()
+
+    def _sample(self, members):
+        size = threads = 0
+        for member in members:
+            with suppress(psutil.NoSuchProcess):
+                size += member.memory_info().rss
+                threads += member.num_threads()
+        self.most_bytes = max(self.most_bytes, size)
+        self.most_threads = max(self.most_threads, threads)
+
+
+def move_to_generator_core(pids):
+    for process in family(pids):
+        with suppress(psutil.NoSuchProcess, ProcessLookupError):
+            for thread in process.threads():
+                os.sched_setaffinity(thread.id, {GENERATOR_CORE})
 
 
 @contextmanager

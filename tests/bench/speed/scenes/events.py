@@ -1,11 +1,13 @@
-"""The members and the host of a large event, for the stress tests."""
+"""A large event, with its members and its host."""
 
 import asyncio
 import json
+import random
 import time
 
 from config.tools.client import Socket
 from config.tools.loadtest.load import for_each
+from tests.bench.speed.scene import DISTURBANCE, Figure, reporting, scene
 
 
 class Listener(Socket):
@@ -91,3 +93,34 @@ def _by_room(members):
     for member in members:
         rooms.setdefault(member.room.path, []).append(member)
     return rooms.values()
+
+
+def _figures(members):
+    scale = members / 200
+    return {
+        "paired": Figure("the host's request for a round, s", most=2 * scale),
+        "begun": Figure("until all have a frame, s", most=5 * scale),
+        "paused": Figure("until a pause has reached all, s", most=scale),
+        **DISTURBANCE,
+    }
+
+
+@scene("large-event", size=500, unit="members", takes=90, figures=_figures(500))
+@scene("event", size=200, unit="members", takes=45, figures=_figures(200))
+async def event(trial):
+    """A host starts and pauses five rounds of a Reversi Swiss. Each figure is the worst."""
+    tokens, dice = trial.server.tokens, random.Random(trial.size)
+    swiss = LargeEvent(trial.server.game("reversi"), tokens[-1])
+    await swiss.gather(tokens[-2 * (trial.size // 2) - 1 : -1], format="swiss", game="reversi")
+    paired, begun, paused = [], [], []
+    async with trial.bystanders() as others:
+        with reporting(others) as seen:
+            for _ in range(min(5, trial.size // 2)):
+                answered, shown = await swiss.seconds_until_all_have("first_frame_at", "/rounds")
+                paired.append(answered)
+                begun.append(shown)
+                paused.append((await swiss.seconds_until_all_have("paused_at", "/pause"))[1])
+                await swiss.post("/resume")
+                await swiss.end_round(dice)
+    swiss.leave()
+    return seen | {"paired": max(paired), "begun": max(begun), "paused": max(paused)}

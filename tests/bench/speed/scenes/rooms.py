@@ -3,7 +3,7 @@
 import asyncio
 
 from config.tools.client import ToolError
-from tests.bench.speed.measures import TIMEOUT, throwaway
+from tests.bench.speed.scene import TIMEOUT, Figure, scene, throwaway
 
 LANDMARKS = (20, 100, 200)  # always visited, for the curve
 RESOLUTION = 1.05
@@ -52,7 +52,21 @@ async def search(test, landmarks, most, guess=None):
     return held
 
 
+@scene(
+    "rooms",
+    size=MOST_ROOMS,
+    unit="rooms at most",
+    takes=120,
+    runs=3,
+    sides=("playhall", "colyseus"),
+    figures={
+        "rooms": Figure("rooms held", least=0.8, of="colyseus"),
+        **{f"us_at_{n}": Figure(f"CPU a frame at {n} rooms, µs") for n in LANDMARKS},
+        "rise": Figure("CPU a frame, 200 rooms over 20", most=1),
+    },
+)
 async def rooms(trial):
+    """Arena rooms are added and removed, to find how many a core holds."""
     curve = []
 
     async with throwaway(trial.server.arena(120)) as load:
@@ -71,7 +85,7 @@ async def rooms(trial):
 
         landmarks = sorted({trial.scaled(number) for number in LANDMARKS})
         guess = trial.earlier and trial.earlier["rooms"]
-        held = await search(test, landmarks, trial.scaled(MOST_ROOMS), guess)
+        held = await search(test, landmarks, trial.size, guess)
     curve.sort(key=lambda point: point["rooms"])
     beyond = next((point for point in curve if not point["held"]), None)
     gave_out = beyond is None or beyond.get("generator_was_the_limit", False)
