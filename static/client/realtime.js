@@ -1,6 +1,7 @@
 // The kit for real-time games, which docs/real-time-kit.md describes. Games import this file only,
 // as the files in realtime/ may change.
 
+export { ActionButton } from "./realtime/action-button.js";
 export { Controls, HEADINGS } from "./realtime/controls.js";
 export { watchDrags } from "./realtime/drag.js";
 export { Field } from "./realtime/field.js";

@@ -22,6 +22,13 @@ class Finger:
             self.x, self.y = self.x + across / 4, self.y + down / 4
             self._send("touchMove", [{"x": self.x, "y": self.y}])
 
+    def tap_with_another(self, control):
+        """A second finger taps the control while this one stays down."""
+        box = control.bounding_box()
+        other = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "id": 1}
+        self._send("touchStart", [{"x": self.x, "y": self.y, "id": 0}, other])
+        self._send("touchEnd", [other])
+
     def lift(self):
         """Also checks that the gesture has neither scrolled nor zoomed the page."""
         self._send("touchEnd", [])

@@ -42,10 +42,11 @@ export class Effects {
    * @param {Point} centre
    * @param {string} text
    * @param {string} colour
+   * @param {number} [size] in CSS pixels, which a projector enlarges
    */
-  float(centre, text, colour) {
+  float(centre, text, colour, size = 16) {
     this.#start(900, (progress) =>
-      paintText(this.#field, centre, 16, (ctx) => {
+      paintText(this.#field, centre, size * this.#field.textScale, (ctx) => {
         const rise = reducedMotion.matches ? 0 : -26 * progress;
         ctx.globalAlpha = Math.min(1, 3 * (1 - progress));
         ctx.lineWidth = 3;

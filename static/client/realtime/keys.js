@@ -51,7 +51,7 @@ export function isHeld(code) {
  * Calls `changed` when the held keys change. A spectator's key presses are ignored, so that the
  * arrow keys still scroll the page.
  * @param {Field} field
- * @param {(pressed?: Direction) => void} changed
+ * @param {(pressed?: Direction, code?: string) => void} changed
  * @param {string[]} [codes] the keys that the game uses beside the arrow keys and WASD
  */
 export function watchKeys({ stage, signal }, changed, codes = []) {
@@ -60,7 +60,10 @@ export function watchKeys({ stage, signal }, changed, codes = []) {
     const direction = DIRECTIONS[event.code];
     if (!(direction || codes.includes(event.code)) || isMeantForPage(event)) return;
     event.preventDefault();
-    if (!event.repeat) changed(direction);
+    if (event.repeat) return;
+    // Whoever steers means the next Space for the game, and not for a button that they last used.
+    if (stage.active) stage.element.focus({ preventScroll: true });
+    changed(direction, event.code);
   }
   if (stage.seat === null) return;
   addEventListener("keydown", press, { signal });

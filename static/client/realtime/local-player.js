@@ -39,6 +39,18 @@ export class LocalPlayer {
   }
 
   /**
+   * Sends an action that happens once, and predicts it. Unlike an input, it is never repeated.
+   * @param {string} action
+   * @param {(figure: Figure) => Figure} apply returns a copy, changed as the rules would change it
+   * @returns whether the action was sent
+   */
+  act(action, apply) {
+    const seq = this.#stage.act(action);
+    if (seq) this.#prediction?.add(seq, apply, performance.now());
+    return seq > 0;
+  }
+
+  /**
    * Call it with each frame, once the timeline has that frame.
    * @param {TickFrame} frame
    * @param {Figure | undefined} figure the player's figure in that frame, if it has one

@@ -18,9 +18,16 @@ const EASING_MS = 120;
  * @property {number} [lastTick] the tick at which the match ends
  */
 
+/**
+ * What an input does to a figure: either the properties that it sets, or a function that returns a
+ * changed copy.
+ * @template Figure
+ * @typedef {Partial<Figure> | ((figure: Figure) => Figure)} Change
+ */
+
 /** @template {Point} Figure */
 export class Prediction {
-  /** @type {{ seq: number, change: object, time: number, after: number }[]} */
+  /** @type {{ seq: number, change: Change<Figure>, time: number, after: number }[]} */
   #unanswered = [];
   /** @type {number[]} */
   #roundTrips = [];
@@ -46,7 +53,7 @@ export class Prediction {
 
   /**
    * @param {number} seq
-   * @param {object} change the properties of the figure that the input sets
+   * @param {Change<Figure>} change
    * @param {number} now
    */
   add(seq, change, now) {
@@ -109,7 +116,7 @@ export class Prediction {
       const due = Math.min(this.#epoch + time * this.#pace + this.#lead, lastTick);
       // No step is longer than a tick, so that none passes through a wall.
       for (let left = due - tick; left > 0; left--) figure = step(figure, Math.min(left, 1));
-      figure = { ...figure, ...change };
+      figure = typeof change === "function" ? change(figure) : { ...figure, ...change };
       tick = Math.max(tick, due);
     }
     return figure;
