@@ -69,7 +69,7 @@ def collect_by_mouse(player):
 def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
     ada, bo = visitors.player("ada", **SMALL), visitors.player("bo", **SMALL)
     stranger = visitors.stranger(**SMALL)
-    stranger.watch(visitors.seat("arena", ada, bo, seconds=30))
+    stranger.watch(visitors.seat("arena", ada, bo, seconds=30, dash="off"))
     ada.ready()
     bo.ready()
     bo.wait_for("frame")
@@ -103,7 +103,7 @@ def test_one_steers_by_touch_and_one_by_keys_held_through_a_countdown_and_a_reco
         }"""
     )
     keyboard = player.page.keyboard
-    visitors.seat("arena", player, phone)
+    visitors.seat("arena", player, phone, dash="off")
     player.ready()
     keyboard.down("KeyA")
     phone.ready()
@@ -150,3 +150,45 @@ def test_one_steers_by_touch_and_one_by_keys_held_through_a_countdown_and_a_reco
     phone.reload()
     expect(phone.stage.locator("canvas")).to_be_visible()
     expect(hint).to_be_hidden()
+
+
+def wait_for_dash(player):
+    """Returns the first frame in which the player is waiting for the next dash."""
+    return player.wait_for("frame", lambda frame: frame["view"]["d"][player.seat] // 100 % 1000)
+
+
+def test_the_form_offers_the_dash_and_a_thumb_a_key_and_the_mouse_dash_while_steering(visitors):
+    player, phone = visitors.player(**SMALL), visitors.player(phone=True)
+    visitors.start_match("arena", player, phone)
+    expect(player.stage.get_by_text("Press Space to dash")).to_be_visible()
+    expect(player.button("Dash")).to_be_hidden()
+
+    finger, button = Finger(phone), phone.button("Dash")
+    finger.land()
+    finger.slide(0, -30)
+    wait_for_heading(phone, "n")
+    finger.tap_with_another(button)
+    wait_for_dash(phone)
+    finger.slide(0, 70)
+    wait_for_heading(phone, "s")
+    finger.lift()
+
+    # Space is for the game, even if a button had the focus before the player steered.
+    player.page.locator("#mute").focus()
+    player.page.keyboard.down("KeyW")
+    player.page.keyboard.press("Space")
+    wait_for_dash(player)
+    player.page.keyboard.up("KeyW")
+    expect(player.page.locator("#mute")).to_have_attribute("aria-pressed", "false")
+
+    player.until(lambda: player.last("frame")["view"]["d"][player.seat] < 10, "the end of the wait")
+    player.received[:] = [player.last("room")]
+    player.stage.locator("canvas").hover()
+    player.page.mouse.down()
+    player.page.mouse.down(button="right")
+    wait_for_dash(player)
+    for each, dashes in [(player, 2), (phone, 1)]:
+        assert [message.get("action") for message in each.sent].count("dash") == dashes
+
+    phone.resign()
+    expect(button).to_be_hidden()

@@ -6,6 +6,7 @@ from games import Rng
 from games.builtin.arena.rules import Arena
 from games.builtin.snake.rules import Snake
 from tests.browser.bare import shared_visitor
+from tests.games.builtin.arena import test_dash
 from tests.games.builtin.snake.test_rules import laid, staged
 
 MOUNT = """async ([slug, seat]) => {
@@ -15,7 +16,7 @@ MOUNT = """async ([slug, seat]) => {
   const renderer = mount({
     element, seat, options: {}, active: false, play() {},
     tell: (text) => told.push(text),
-    player: (seat) => ({ seat, name: ["ada", "bo"][seat], colour: "#3e8bff" }),
+    player: (seat) => ({ seat, name: ["ada", "bo", "cy"][seat], colour: "#3e8bff" }),
   });
   const canvas = element.querySelector("canvas");
   Object.assign(canvas.style, { width: "400px", height: "300px" });
@@ -70,6 +71,25 @@ def test_a_kill_is_told_once_to_the_killer_the_victim_and_spectators(visitor, se
     game = staged(laid(10, 10, "wwwww", "e"), laid(10, 12, "sss", "n"))
     board = show(visitor, Snake, list(frames_of(game, 5)), seat)
     assert board.evaluate("(board) => board.told") == [told]
+
+
+@pytest.mark.parametrize(
+    ("seat", "score", "told"),
+    [
+        (0, 50, ["You knocked 20 points out of bo."]),
+        (1, 50, ["ada knocked 20 points out of you."]),
+        (2, 50, []),
+        (None, 50, ["ada knocked 20 points out of bo."]),
+        (0, 0, ["You hit bo, who had nothing to lose."]),
+        (1, 0, ["ada hit you, but you had nothing to lose."]),
+    ],
+)
+def test_a_hit_is_told_once_even_if_its_frame_is_lost(visitor, seat, score, told):
+    game = test_dash.staged((300, 300), (400, 300), (20, 20), scores=(50, score, 500))
+    test_dash.dash(game, 0, "e")
+    first, _lost, *rest = frames_of(game, 21)
+    board = show(visitor, Arena, [first, *rest], seat)
+    assert board.evaluate("(board) => board.told") == told
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from tests.site import ROOT
 # Each kind has its rules, its bot, its options, and enough matches for skill to show.
 KINDS = {
     "arena": (Arena, ArenaBot, {"seconds": 30}, 2),
+    "arena with the dash": (Arena, ArenaBot, {"seconds": 30, "dash": "on"}, 2),
     "snake": (Snake, SnakeBot, {"seconds": 60}, 8),
     "snake with food": (Snake, SnakeBot, {"seconds": 60, "food": "on"}, 8),
     "reversi": (Reversi, ReversiBot, {}, 6),

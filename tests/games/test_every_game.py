@@ -12,6 +12,7 @@ from tests.games.tables import Arena, Duel, Reversi, Room, Snake
 
 KINDS = {
     "arena": (Arena, {"seconds": 30, "seats": 8}, 2),
+    "arena with the dash": (Arena, {"seconds": 30, "seats": 8, "dash": "on"}, 1),
     "snake": (Snake, {"seconds": 30}, 1),
     "snake with food": (Snake, {"seconds": 30, "food": "on"}, 1),
     "reversi": (Reversi, {}, 3),
@@ -32,6 +33,7 @@ def play_turns(room, names, dice):
 def play_ticks(room, names, dice):
     """Plays two matches, as a drop-in game's second round starts from what the first kept."""
     actions = ["n", "e", "s", "w"] + (["ne", "sw", "stop"] if room.rules is Arena else [])
+    actions += ["dash"] * (room.last("stranger", "room")["options"].get("dash") == "on")
     for seq in range(1, 10_000):
         if len(room.store.results) == 2:
             return

@@ -5,8 +5,24 @@ from typing import NamedTuple
 
 from games import Action, Bot, Level, Sight
 
-from .pieces import BOOSTED_STEPS, GRID, HEADINGS, HEIGHT, PX, STEPS, WIDTH, Figure, Kind, Pickup
-from .rules import GONE, REACH, WORTH, Arena
+from .dasher import DASH, TIMER_LIMIT, Dasher
+from .hits import FLIGHT_TICKS
+from .pieces import (
+    BOOSTED_STEPS,
+    GRID,
+    HEADINGS,
+    HEIGHT,
+    PX,
+    REACH,
+    STEPS,
+    WIDTH,
+    WORTH,
+    Figure,
+    Kind,
+    Pickup,
+)
+from .rules import GONE, Arena
+from .tactics import Tactics
 
 STOP = HEADINGS.index("stop")
 # The extra distance that a boosted figure covers in a tick.
@@ -40,6 +56,12 @@ class ArenaBot(Bot):
             for seat, packed in enumerate(sight.view["s"][::2])
             if packed != GONE
         }
+        tactics = None
+        if "d" in sight.view:
+            dashers = {seat: _dasher(each, sight.view["d"][seat]) for seat, each in figures.items()}
+            tactics = Tactics(dashers, sight.view["s"][1::2], sight.seat, self.level, self.rng)
+            if action := tactics.dodge() or tactics.attack():
+                return action
         me = figures.pop(sight.seat)
         skill, roll = SKILLS[self.level], self.rng.below(100)
         if me.heading != STOP and roll >= 100 - skill.pauses:
@@ -47,10 +69,15 @@ class ArenaBot(Bot):
         if roll >= (skill.resumes if me.heading == STOP else skill.steers):
             return None
         pickups = [_pickup(packed) for packed in sight.view["p"]]
+        if tactics:
+            flying = (hit[6:] for hit in sight.view["h"] if hit[0] < FLIGHT_TICKS)
+            pickups += [_pickup(packed) for coins in flying for packed in coins]
         if not pickups:
             return None
-        heading = _steer(me, self._target(me, list(figures.values()), pickups))
-        return None if heading == me.heading else HEADINGS[heading]
+        target = self._target(me, list(figures.values()), pickups)
+        if (heading := _steer(me, target)) != me.heading:
+            return HEADINGS[heading]
+        return DASH if tactics and tactics.dashes_for(target) else None
 
     def _target(self, me: Figure, rivals: Sequence[Figure], pickups: Sequence[Pickup]) -> Pickup:
         if self.level == "easy":
@@ -120,6 +147,12 @@ def _figure(packed: int) -> Figure:
     packed, y = divmod(packed, HEIGHT)
     boost, heading = divmod(packed, len(HEADINGS))
     return Figure(x, y, heading, boost)
+
+
+def _dasher(figure: Figure, packed: int) -> Dasher:
+    shield, wait = divmod(packed // 100, TIMER_LIMIT)
+    place = (figure.x, figure.y, figure.heading, figure.boost)
+    return Dasher(*place, facing=packed % 10, wait=wait, shield=shield)
 
 
 def _pickup(packed: int) -> Pickup:

@@ -10,6 +10,8 @@ RADIUS = 18 * PX  # A figure's radius. Its centre stays this far from the walls.
 RIGHTMOST = WIDTH - RADIUS
 LOWEST = HEIGHT - RADIUS
 GRID = 10 * PX  # Pickups lie on this grid, so that they pack into small numbers.
+MARGIN = 3 * GRID  # The least distance between a pickup and a wall.
+REACH = 30 * PX  # A figure takes a pickup that is nearer than this.
 
 HEADINGS = ("stop", "n", "ne", "e", "se", "s", "sw", "w", "nw")
 STEPS = (
@@ -48,13 +50,22 @@ class Kind(IntEnum):
     SPEED = 2
 
 
+WORTH = {Kind.PLAIN: 5, Kind.BONUS: 10}
+
+
 @dataclass(frozen=True, slots=True)
 class Pickup:
     x: int
     y: int
     kind: Kind
+    knocked_out: bool = False  # Such a coin is extra, and is not replaced when it is taken.
     packed: int = field(init=False)
 
     def __post_init__(self) -> None:
         packed = self.kind * 10_000 + self.x // GRID * 100 + self.y // GRID
         object.__setattr__(self, "packed", packed)  # Computed once, as every frame needs it.
+
+
+def gap_squared(one: Figure | Pickup, other: Figure | Pickup) -> int:
+    across, down = one.x - other.x, one.y - other.y
+    return across * across + down * down

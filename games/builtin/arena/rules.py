@@ -5,14 +5,28 @@ from math import isqrt
 
 from games import Action, Options, Result, Rng, Seat, TickGame, View, gettext_noop
 
-from .pieces import GRID, HEADINGS, HEIGHT, LONGEST_STEP, PX, WIDTH, Figure, Kind, Pickup
+from .dasher import DASH, Dasher
+from .hits import COIN_WORTH, FLIGHT_TICKS, SHOWN_TICKS, Hit, find_hits
+from .pieces import (
+    GRID,
+    HEADINGS,
+    HEIGHT,
+    LONGEST_STEP,
+    MARGIN,
+    PX,
+    REACH,
+    WIDTH,
+    WORTH,
+    Figure,
+    Kind,
+    Pickup,
+    gap_squared,
+)
 
 TICK_RATE = 60
-REACH = 30 * PX
-WORTH = {Kind.PLAIN: 5, Kind.BONUS: 10}
 PICKUPS_AT_START = 10
 FEWEST_PICKUPS = 5
-MARGIN = 3 * GRID  # The least distance between a pickup and a wall.
+MOST_PICKUPS = 40  # A coin that lands on a field with this many is lost, which keeps frames small.
 BOOST_TICKS = 5 * TICK_RATE
 POWER_UP_WAITS = range(12 * TICK_RATE, 18 * TICK_RATE + 1)
 GONE = -1  # A view has this instead of the figure of a seat that left.
@@ -31,11 +45,14 @@ class Arena(TickGame):
     choices = {
         gettext_noop("seconds"): (120, 60, 30),
         gettext_noop("seats"): (4, 2, 3, 5, 6, 7, 8),
+        gettext_noop("dash"): (gettext_noop("off"), gettext_noop("on")),
     }
     option_help = {
         "seconds": gettext_noop("How long a match lasts."),
         "seats": gettext_noop("How many can play."),
+        "dash": gettext_noop("A dash into a rival knocks coins out of them."),
     }
+    queue_options = {"dash": "on"}
     tick_rate = TICK_RATE
     frame_every = 3
     predicted = True
@@ -48,6 +65,15 @@ class Arena(TickGame):
         self.figures = {
             seat: Figure(x * PX, y * PX) for seat, (x, y) in zip(sorted(seats), places, strict=True)
         }
+        # Matches that were stored before there was a dash do not have the option.
+        self.has_dash = options.get("dash") == "on"
+        self.dashers: dict[Seat, Dasher] = {}  # With the dash, these are the figures.
+        self.hits: list[Hit] = []
+        if self.has_dash:
+            for seat, figure in self.figures.items():
+                inwards = HEADINGS.index("e" if figure.x < WIDTH // 2 else "w")
+                self.dashers[seat] = Dasher(figure.x, figure.y, facing=inwards)
+            self.figures.update(self.dashers)
         self.scores = [0] * len(seats)
         self.ticks_left = int(options["seconds"]) * TICK_RATE
         self.power_up_in = rng.choice(POWER_UP_WAITS)
@@ -61,10 +87,13 @@ class Arena(TickGame):
         return int(options["seats"])
 
     def legal(self, seat: Seat) -> Sequence[Action]:
-        return HEADINGS
+        return (*HEADINGS, DASH) if self.has_dash else HEADINGS
 
     def apply(self, seat: Seat, action: Action) -> None:
-        self.figures[seat].heading = HEADINGS.index(action)
+        if self.has_dash:
+            self.dashers[seat].apply(action)
+        else:
+            self.figures[seat].heading = HEADINGS.index(action)
 
     def let_go(self, seat: Seat) -> None:
         self.apply(seat, "stop")
@@ -72,11 +101,15 @@ class Arena(TickGame):
     def leave(self, seat: Seat) -> None:
         super().leave(seat)
         del self.figures[seat]
+        self.dashers.pop(seat, None)
 
     def tick(self) -> None:
         self.ticks_left -= 1
         for pickup in self._move():  # Everybody moves first, so seat order cannot matter.
             self._award(pickup)
+        if self.has_dash:
+            self._land_coins()
+            self._hit_rivals()
         if self.missing > 0:
             self._add_pickup()
         self.power_up_in -= 1
@@ -88,11 +121,16 @@ class Arena(TickGame):
         for seat, score in enumerate(self.scores):
             figure = self.figures.get(seat)
             seats += (figure.pack() if figure else GONE, score)
-        return {
+        view: View = {
             "t": -(-self.ticks_left // TICK_RATE),
             "p": [pickup.packed for pickup in self.pickups],
             "s": seats,
         }
+        if self.has_dash:
+            dashers = map(self.dashers.get, range(len(self.scores)))
+            view["d"] = [dasher.pack_dash() if dasher else GONE for dasher in dashers]
+            view["h"] = [hit.pack() for hit in self.hits]
+        return view
 
     def score(self, seat: Seat) -> int:
         return self.scores[seat]
@@ -121,7 +159,7 @@ class Arena(TickGame):
         return reached
 
     def _award(self, pickup: Pickup) -> None:
-        gaps = {seat: _gap_squared(figure, pickup) for seat, figure in self.figures.items()}
+        gaps = {seat: gap_squared(figure, pickup) for seat, figure in self.figures.items()}
         least = min(gaps.values())
         taker = self.rng.choice([seat for seat, gap in gaps.items() if gap == least])
         self.pickups.remove(pickup)
@@ -129,7 +167,22 @@ class Arena(TickGame):
             self.figures[taker].boost = BOOST_TICKS
         else:
             self.scores[taker] += WORTH[pickup.kind]
-            self.missing += 1
+            self.missing += not pickup.knocked_out
+
+    def _hit_rivals(self) -> None:
+        for hit in find_hits(self.dashers, self.scores, self.rng):
+            self.dashers[hit.rival].take_hit()
+            self.scores[hit.rival] -= hit.caught + len(hit.coins) * COIN_WORTH
+            self.scores[hit.hitter] += hit.caught
+            self.hits.append(hit)
+
+    def _land_coins(self) -> None:
+        for hit in self.hits:
+            hit.age += 1
+            if hit.age == FLIGHT_TICKS:
+                for coin in hit.coins[: max(0, MOST_PICKUPS - len(self.pickups))]:
+                    self._put(coin)
+        self.hits = [hit for hit in self.hits if hit.age < SHOWN_TICKS]
 
     def _add_pickup(self) -> None:
         self._place(Kind.BONUS if self.rng.below(10) < 3 else Kind.PLAIN)
@@ -148,16 +201,14 @@ class Arena(TickGame):
             y = self.rng.choice(range(MARGIN, HEIGHT - MARGIN + 1, GRID))
             pickup = Pickup(x, y, kind)
             if not any(_near(other, pickup) for other in others):
-                self.pickups.append(pickup)
-                for figure in self.figures.values():
-                    figure.skip_checks = 0
+                self._put(pickup)
                 return
 
-
-def _gap_squared(piece: Figure | Pickup, pickup: Pickup) -> int:
-    across, down = piece.x - pickup.x, piece.y - pickup.y
-    return across * across + down * down
+    def _put(self, pickup: Pickup) -> None:
+        self.pickups.append(pickup)
+        for figure in self.figures.values():
+            figure.skip_checks = 0
 
 
 def _near(piece: Figure | Pickup, pickup: Pickup) -> bool:
-    return _gap_squared(piece, pickup) < REACH * REACH
+    return gap_squared(piece, pickup) < REACH * REACH

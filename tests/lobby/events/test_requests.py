@@ -217,7 +217,7 @@ def test_a_draft_that_the_host_has_not_changed_takes_in_late_arrivals(api):
     api.do("join", "cy")
     [started] = api.do("rounds")["rounds"]
     assert (started["options"], len(started["rooms"][0]["players"])) == (
-        {"seconds": 30, "seats": 8},
+        {"seconds": 30, "seats": 8, "dash": "off"},
         3,
     )
 

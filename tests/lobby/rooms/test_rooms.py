@@ -23,7 +23,11 @@ def close(room):
 
 
 def test_options_are_filled_in_and_stored_as_the_game_spells_them(ada):
-    assert create_room(ada, "arena", {}, private=False).options == {"seconds": 120, "seats": 4}
+    assert create_room(ada, "arena", {}, private=False).options == {
+        "seconds": 120,
+        "seats": 4,
+        "dash": "off",
+    }
     room = create_room(ada, " Snake ", {"Seconds": " 60", "food": "ON"}, private=False)
     assert (room.game, room.options) == ("snake", {"seconds": 60, "food": "on"})
 

@@ -85,7 +85,11 @@ def test_a_room_is_created_as_the_form_asks(player, ada):
     response = player.post("/rooms/", {"game": "arena", "option-seconds": "30", "private": "on"})
     room = Room.objects.get()
     assert response.url == f"/rooms/{room.code}/"
-    assert (room.options, room.private, room.owner) == ({"seconds": 30, "seats": 4}, True, ada)
+    assert (room.options, room.private, room.owner) == (
+        {"seconds": 30, "seats": 4, "dash": "off"},
+        True,
+        ada,
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import { PX } from "./movement.js";
 import { PICKUP_COLOURS, paintPickup } from "./sprites.js";
 
 /** @import { Field, Point } from "/static/client/realtime.js" */
-/** @import { Pickup } from "./view.js" */
+/** @import { Pickup, State } from "./view.js" */
 
 const REACH = 30 * PX;
 // A pickup is hidden as soon as the player touches it. If the server still shows it after this
@@ -22,15 +22,17 @@ export class Pickups {
   }
 
   /**
-   * @param {Pickup[]} pickups
+   * @param {State} state
    * @param {Point | undefined} own the player's predicted position, which is ahead of the server's
    * @param {number} now
    */
-  paint(pickups, own, now) {
+  paint({ pickups, hits }, own, now) {
     const before = this.#shown;
     this.#shown = new Map();
     for (const pickup of pickups) {
-      let shownAt = before ? (before.get(pickup.id)?.shownAt ?? now) : -Infinity;
+      // A new pickup grows in, unless it is a coin that has just been shown in flight.
+      const grows = before && !hits.some(({ coins }) => coins.some(({ id }) => id === pickup.id));
+      let shownAt = before?.get(pickup.id)?.shownAt ?? (grows ? now : -Infinity);
       if (shownAt <= now && own && Math.hypot(own.x - pickup.x, own.y - pickup.y) < REACH) {
         this.#burst(pickup);
         shownAt = now + HIDDEN_MS;

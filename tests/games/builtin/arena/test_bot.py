@@ -6,7 +6,9 @@ from games import LEVELS
 from games.builtin.arena.bot import ArenaBot
 from games.builtin.arena.pieces import HEADINGS, PX, Figure, Kind, Pickup
 from games.builtin.arena.rules import Arena
-from tests.games.bots import new_game, play_frame, seeded, sight
+from tests.games.bots import new_game, play, play_frame, seeded, sight
+from tests.games.builtin.arena import test_dash
+from tests.games.builtin.arena.players import MashesDash, NeverDashes
 
 
 def figure(x, y, heading="stop"):
@@ -56,3 +58,60 @@ def test_hard_leaves_a_pickup_to_a_rival_who_will_be_there_first(rival_heading, 
 
 def test_an_empty_field_asks_for_no_input():
     assert choice(staged([figure(400, 300)], [])) is None
+
+
+def choices(game, level="hard"):
+    return {ArenaBot(level, seeded(seed)).choose(sight(game, 0)) for seed in range(200)}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_dashes_at_a_rival_ahead_but_not_at_one_with_a_shield_or_no_coins(level):
+    game = test_dash.staged((300, 300), (420, 300))
+    assert "dash" in choices(game, level)
+    game.scores[1] = 0
+    assert "dash" not in choices(game, level)
+    game.scores[1], game.dashers[1].shield = 100, 100
+    assert "dash" not in choices(game, level)
+
+
+@pytest.mark.parametrize("heading", HEADINGS)
+def test_hard_turns_and_hits_a_rival_who_runs_straight(heading):
+    game = test_dash.staged((400, 300), (340, 340))
+    game.apply(1, heading)
+    bot = ArenaBot("hard", seeded())
+    for _ in range(6):
+        if action := bot.choose(sight(game, 0)):
+            game.apply(0, action)
+        test_dash.run(game, 3)
+    assert game.score(1) == 80
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_dashes_for_a_pickup_that_is_far_ahead_but_not_for_a_near_one(level):
+    game = test_dash.staged((300, 300), (20, 580))
+    game.apply(0, "e")
+    game.pickups = [pickup(550, 300)]
+    assert "dash" in choices(game, level)
+    game.pickups = [pickup(380, 300)]
+    assert "dash" not in choices(game, level)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_sometimes_dodges_with_its_dash_or_else_by_running_aside(level):
+    game = test_dash.staged((400, 310), (280, 300), scores=(100, 0))
+    test_dash.dash(game, 1, "e")
+    game.tick()
+    assert choices(game, level) == {"dash", None}
+    game.dashers[0].wait = 100
+    [aside] = choices(game, level) - {None}
+    assert aside in ("s", "se")
+
+
+@pytest.mark.parametrize("rival", [NeverDashes, MashesDash])
+def test_timing_the_dash_scores_more_than_never_or_always_pressing_it(rival):
+    lead = 0
+    for seed in range(6):
+        game = new_game(Arena, seed=seed, seconds=30, dash="on")
+        outcome = play(game, [ArenaBot("hard", seeded(seed)), rival("hard", seeded(seed, "rival"))])
+        lead += outcome[0].score - outcome[1].score
+    assert lead > 0

@@ -119,7 +119,7 @@ def test_a_room_from_before_its_rules_had_an_option_gets_the_default():
     room.options = {"seconds": 60, "gone": 1}
     room.restart()
     room.enter("ada")
-    assert room.last("ada", "room")["options"] == {"seconds": 60, "seats": 4}
+    assert room.last("ada", "room")["options"] == {"seconds": 60, "seats": 4, "dash": "off"}
 
 
 def test_a_socket_that_missed_a_rounds_result_is_sent_it_with_the_state():
