@@ -21,6 +21,8 @@ from tests.site import Site
 
 ROUND_TRIP_MS, JITTER_MS = 150, 30
 RUN_SECONDS, HOLD_MS, REST_MS = 45, 1200, 500
+DASHES, RUN_UP_MS, DASH_HOLD_MS, DASH_REST_MS = 15, 300, 600, 2000
+DASH_SPEED, DASH_MS = 0.84, 200
 SPEED = 0.24  # pixels a millisecond
 WINDOW_MS = 300  # a correction is eased in, and nearly all of it shows within this time
 WALLS = (18.5, 781.5)
@@ -29,11 +31,12 @@ LINE = "{:<46} {:>10} {:>14}  {}"
 
 # Notes where each figure's body is filled on the canvas, and knows nothing of the page's scripts.
 RECORD = """(() => {
-  window.record = { pictures: [], press: null };
+  window.record = { pictures: [], press: null, pressedAt: null };
   let frame = 0, body = null;
   // Asked for first, so it runs before the page's painting in every frame.
   (function count() { frame++; requestAnimationFrame(count); })();
-  addEventListener("keydown", () => { record.press = frame; }, true);
+  const note = () => Object.assign(record, { press: frame, pressedAt: performance.now() });
+  addEventListener("keydown", note, true);
   const pen = CanvasRenderingContext2D.prototype;
   function after(name, note) {
     const draw = pen[name];
@@ -86,21 +89,64 @@ class Leg(NamedTuple):
         return list(dropwhile(lambda step: step <= NOISE, steps))
 
 
+class Dash(NamedTuple):
+    """A dash in the middle of a run. The first picture is the last one before Space was pressed."""
+
+    pictures: list[Picture]
+    pressed: float
+    way: int
+
+    def began_at_once(self):
+        before, first = self.pictures[:2]
+        run = (first.time - before.time) * SPEED
+        return first.frame == 1 and (first.own - before.own) * self.way >= run + 1
+
+    def strays(self):
+        """How far each picture is from where the figure would be with no network."""
+        before = self.pictures[0]
+        for each in self.pictures[1:]:
+            dashed = min(each.time - self.pressed, DASH_MS) * (DASH_SPEED - SPEED)
+            due = (each.time - before.time) * SPEED + dashed
+            yield abs((each.own - before.own) * self.way - due)
+
+    def steps(self):
+        return [(b.own - a.own) * self.way for a, b in pairwise(self.pictures)]
+
+
+def take_pictures(player):
+    colours = [seat["colour"] for seat in player.last("room")["seats"]]
+    press, pictures = player.page.evaluate(TAKE)
+    return [
+        Picture(each["frame"] - (press or 0), each["time"], *map(each["x"].get, colours))
+        for each in pictures
+    ]
+
+
+def run_dashes(player):
+    """The player runs towards the middle and dashes. Dashes with the power-up are left out."""
+    page, dashes = player.page, []
+    for _ in range(DASHES):
+        page.wait_for_timeout(DASH_REST_MS)
+        way = 1 if take_pictures(player)[-1].own < 400 else -1
+        key, received = "KeyD" if way > 0 else "KeyA", len(player.received)
+        page.keyboard.down(key)
+        page.wait_for_timeout(RUN_UP_MS)
+        page.keyboard.press("Space")
+        page.wait_for_timeout(DASH_HOLD_MS)
+        pictures = take_pictures(player)
+        page.keyboard.up(key)
+        first = max(index for index, each in enumerate(pictures) if each.frame <= 0)
+        free = [each for each in pictures[first:] if WALLS[0] < each.own < WALLS[1]]
+        if not any(map(has_boost, player.received[received:])):
+            dashes.append(Dash(free, page.evaluate("record.pressedAt"), way))
+    return dashes
+
+
 def run_legs(player, opponent):
     """Both run east and west: the player from rest towards the middle, the opponent non-stop."""
-    page, room = player.page, player.last("room")
-    colours = [seat["colour"] for seat in room["seats"]]
-    legs, deadline = [], time.monotonic() + RUN_SECONDS
-
-    def take():
-        press, pictures = page.evaluate(TAKE)
-        return [
-            Picture(each["frame"] - (press or 0), each["time"], *map(each["x"].get, colours))
-            for each in pictures
-        ]
-
+    page, legs, deadline = player.page, [], time.monotonic() + RUN_SECONDS
     page.wait_for_timeout(1000)
-    latest = take()[-1]
+    latest = take_pictures(player)[-1]
     while time.monotonic() < deadline:
         seq = len(legs) + 1
         own_way, other_way = 1 if latest.own < 400 else -1, (-1) ** seq
@@ -111,7 +157,7 @@ def run_legs(player, opponent):
         released = page.evaluate("performance.now()")
         page.keyboard.up(key)
         page.wait_for_timeout(REST_MS)
-        pictures = [latest._replace(frame=0), *take()]
+        pictures = [latest._replace(frame=0), *take_pictures(player)]
         latest, before = pictures[-1], [each for each in pictures if each.frame <= 0][-1]
         after = [each for each in pictures if each.frame > 0]
         boosted = any(map(has_boost, player.received[received:]))
@@ -135,33 +181,42 @@ def measure():
         browser = playwright.chromium.launch(**launch_options())
         player = Visitors(browser, site).player(base_url=f"http://127.0.0.1:{link.port}")
         player.page.add_init_script(RECORD)
-        code = player.create_room("arena")
+        code = player.create_room("arena", dash="on")
         opponent = scripts.enter({"socket": f"/ws/arena/{code}/"}, *scripts.tokens(1))
         opponent.send("sit")
         opponent.send("ready")
         player.wait_for("room", lambda room: len(room["seats"]) == 2)
         player.ready()
         player.wait_for("frame")
-        legs = run_legs(player, opponent)
+        legs, dashes = run_legs(player, opponent), run_dashes(player)
         print(f"The page shows a round trip of {player.page.inner_text('#connection')}.")
         assert not player.faults(), player.faults()
         browser.close()
-    return legs
+    return legs, dashes
 
 
-def report(legs):
+def report(legs, dashes):
     at_once = sum(leg.moved_at_once() for leg in legs)
     corrections = [size for leg in legs for size in leg.corrections()]
     p95 = quantiles(corrections, n=20)[-1] if len(corrections) > 1 else math.inf
     steps = [step for leg in legs for step in leg.other_steps()]
     backwards = sum(step < -NOISE for step in steps)
     gap = median(b.time - a.time for leg in legs for a, b in pairwise(leg.pictures))
+    began = sum(dash.began_at_once() for dash in dashes)
+    strays = [size for dash in dashes for size in dash.strays()]
+    dash_p95 = quantiles(strays, n=20)[-1] if len(strays) > 1 else math.inf
+    own_steps = [step for dash in dashes for step in dash.steps()]
+    own_backwards = sum(step < -NOISE for step in own_steps)
     rows = [
         ("key presses shown in the next frame", "all", f"{at_once} of {len(legs)}"),
         (f"corrections, p95 of {len(corrections)}", "under 8 px", f"{p95:.1f} px"),
         ("the opponent's steps that go backwards", "none", f"{backwards} of {len(steps)}"),
+        ("dashes shown in the next frame", "all", f"{began} of {len(dashes)}"),
+        (f"distance from a dash's path, p95 of {len(strays)}", "under 28 px", f"{dash_p95:.1f} px"),
+        ("own steps that go backwards in a dash", "none", f"{own_backwards} of {len(own_steps)}"),
     ]
     met = [at_once == len(legs), p95 < 8, bool(steps) and not backwards]
+    met += [began == len(dashes), dash_p95 < 28, not own_backwards]  # 28 px is two ticks of a dash.
     print(f"It drew a picture every {gap:.1f} ms (median).")
     print(LINE.format("", "target", "result", "").rstrip())
     for row, good in zip(rows, met, strict=True):
@@ -172,8 +227,8 @@ def report(legs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.parse_args()
-    print(f"Playing for {RUN_SECONDS} s over a link that adds {ROUND_TRIP_MS} ± {JITTER_MS} ms.")
-    return 0 if report(measure()) else 1
+    print(f"Playing over a link that adds {ROUND_TRIP_MS} ± {JITTER_MS} ms.")
+    return 0 if report(*measure()) else 1
 
 
 if __name__ == "__main__":

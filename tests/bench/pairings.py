@@ -16,17 +16,21 @@ from games.builtin.snake.bot import SnakeBot
 from games.builtin.snake.rules import Snake
 from tests.bench.rhino import Rhino
 from tests.games.bots import HighestPlayer, RandomPlayer, UnhurriedSearchBot, new_game, play, seeded
+from tests.games.builtin.arena.players import MashesDash, NeverDashes
 from tests.games.outside import ConnectFour
 
 GAMES = {
     "reversi": (Reversi, ReversiBot, {}),
     "arena": (Arena, ArenaBot, {}),
+    "arena-dash": (Arena, ArenaBot, {"dash": "on"}),
+    "arena-dash-30s": (Arena, ArenaBot, {"dash": "on", "seconds": 30}),
     "snake": (Snake, SnakeBot, {}),
     "classic": (Duel, DuelBot, {"rules": "classic"}),
     "clash": (Duel, DuelBot, {"rules": "clash"}),
     "connect-four": (ConnectFour, UnhurriedSearchBot, {}),
     "spades": (Spades, UnhurriedSearchBot, {}),
 }
+DASH_HABITS = {"never": NeverDashes, "mashes": MashesDash}  # Each steers at the row's level.
 OPENING_MOVES = 6
 
 
@@ -36,10 +40,11 @@ class Row(NamedTuple):
     rival: str
     matches: int
     target: int | None  # in percent: the least share of wins, or the most for a seat if equals play
+    players: int = 2  # More can play only in a row that compares seats.
 
     @property
     def name(self):
-        return f"{self.game}/{self.level}/{self.rival}"
+        return f"{self.game}/{self.level}/" + "/".join([self.rival] * (self.players - 1))
 
     @property
     def compares_seats(self):
@@ -63,6 +68,12 @@ ROWS = (
     Row("reversi", "normal", "easy", 100, MOST),
     Row("arena", "hard", "normal", 100, MOST),
     Row("arena", "normal", "easy", 100, MOST),
+    Row("arena-dash", "hard", "normal", 100, MOST),
+    Row("arena-dash", "normal", "easy", 100, MOST),
+    Row("arena-dash", "hard", "never", 100, 75),
+    Row("arena-dash", "hard", "mashes", 100, 75),
+    Row("arena-dash-30s", "hard", "hard", 2000, 55),
+    Row("arena-dash-30s", "hard", "hard", 1000, 30, players=4),
     Row("reversi", "hard", "grhino-1", 40, 60),
     Row("reversi", "hard", "grhino-2", 40, None),
     Row("reversi", "hard", "grhino-3", 40, None),
@@ -72,9 +83,9 @@ ROWS = (
 
 
 class Played(NamedTuple):
-    seat: int
     lead: int  # in rank: 1 for a win, 0 for a draw, -1 for a loss
     seconds: list[float]  # of CPU time, for each of the bot's decisions
+    winners: list[int]  # the seats that ranked first
 
 
 class Timed:
@@ -93,7 +104,7 @@ class Timed:
 def play_match(row, seed, number):
     rules, bot, options = GAMES[row.game]
     key = (seed, row.name, number)
-    game = new_game(rules, max(2, rules.players[0]), seed=key, **options)
+    game = new_game(rules, max(row.players, rules.players[0]), seed=key, **options)
     seat = number % 2
     ours = Timed(bot(row.level, seeded(key, "bot")))
     with ExitStack() as stack:
@@ -102,12 +113,15 @@ def play_match(row, seed, number):
             rival = stack.enter_context(Rhino(row.rival.removeprefix("grhino-")))
         elif row.rival in LEVELS:
             rival = bot(row.rival, seeded(key, "rival"))
+        elif row.rival in DASH_HABITS:
+            rival = DASH_HABITS[row.rival](row.level, seeded(key, "rival"))
         elif row.rival == "highest":
             rival = HighestPlayer()
         else:
             rival = RandomPlayer(seeded(key, "rival"))
         outcome = play(game, [ours if each % 2 == seat else rival for each in game.seats])
-    return Played(seat, outcome[1 - seat].rank - outcome[seat].rank, ours.seconds)
+    winners = [each for each, result in outcome.items() if result.rank == 1]
+    return Played(outcome[1 - seat].rank - outcome[seat].rank, ours.seconds, winners)
 
 
 def _open(game, rng):

@@ -15,7 +15,7 @@ from tests.bench.pairings import ROWS, play_match
 
 LONGEST_MOVE = 1.0  # seconds of CPU time
 TIMED = ("reversi", "connect-four")  # In these games, `hard` must keep to it.
-LINE = "{:<27} {:>15} {:>10} {:>7} {:>8}  {}"
+LINE = "{:<35} {:>15} {:>10} {:>7} {:>8}  {}"
 
 
 def arguments():
@@ -39,18 +39,20 @@ def arguments():
 def report(row, matches):
     """Print a row's line, and return whether it met its target.
 
-    Between equal bots, the line counts the wins and losses of seat 0.
+    Between equal bots, the line counts each seat's wins, and its result is the largest share.
     """
-    leads = [-each.lead if row.compares_seats and each.seat else each.lead for each in matches]
-    won, drawn, lost = (leads.count(lead) for lead in (1, 0, -1))
     if row.compares_seats:
-        met = 100 * max(won, lost) <= (row.target or 100) * len(matches)
+        counts = [sum(each.winners == [seat] for each in matches) for seat in range(row.players)]
+        won, tally = max(counts), "/".join(map(str, counts))
+        met = 100 * won <= (row.target or 100) * len(matches)
     else:
+        counts = [sum(each.lead == lead for each in matches) for lead in (1, 0, -1)]
+        won, tally = counts[0], "-".join(map(str, counts))
         met = 100 * won >= (row.target or 0) * len(matches)
     mean = fmean(seconds for match in matches for seconds in match.seconds)
     target, verdict = (f"{row.target}%", _verdict(met)) if row.target else ("", "")
     share = f"{won / len(matches):.1%}"
-    _print(row.name, f"{won}-{drawn}-{lost}", f"{mean * 1000:.2f}", target, share, verdict)
+    _print(row.name, tally, f"{mean * 1000:.2f}", target, share, verdict)
     return met
 
 
