@@ -3,6 +3,7 @@
 from games.core.bot import LEVELS, Bot, Sight
 from games.core.contract import (
     Action,
+    CustomChoices,
     Game,
     Legal,
     Level,
@@ -23,6 +24,7 @@ __all__ = [
     "LEVELS",
     "Action",
     "Bot",
+    "CustomChoices",
     "Game",
     "GameRecord",
     "Legal",

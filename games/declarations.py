@@ -6,7 +6,7 @@ from importlib import import_module
 from inspect import getattr_static, getmembers, isfunction, ismethod, isroutine, signature
 from typing import Any
 
-from games.core.contract import Game, TickGame, TurnGame
+from games.core.contract import CustomChoices, Game, TickGame, TurnGame
 from games.core.notation import Notation
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
@@ -38,6 +38,16 @@ def _is_choices(choices: object) -> bool:
     )
 
 
+def _is_custom(given: object) -> bool:
+    return isinstance(given, Mapping) and all(
+        isinstance(each, CustomChoices)
+        and callable(each.parse)
+        and isinstance(each.hint, str)
+        and _is_list_of(each.examples, int, str)
+        for each in given.values()
+    )
+
+
 def _is_help(given: object) -> bool:
     return isinstance(given, Mapping) and all(
         isinstance(sentence, str)
@@ -60,6 +70,7 @@ REQUIRED_OF_ALL: dict[str, Requirement] = {
     "version": (_is_count, "a whole number from 1"),
     "players": (_is_players, "a range from 1 or more, such as range(2, 3) for exactly two"),
     "choices": (_is_choices, 'lists of whole numbers or words by name, such as {"size": [7, 9]}'),
+    "custom_choices": (_is_custom, "a CustomChoices(parse, hint, examples) by an option's name"),
     "option_help": (_is_help, "a sentence, or sentences by choice, for each option that it names"),
     "queue_options": (lambda options: isinstance(options, Mapping), "choices by name"),
     "team_count": (
@@ -133,13 +144,22 @@ def _team_mistakes(rules: type[Game]) -> Iterator[str]:
 
 def _option_mistakes(rules: type[Game]) -> Iterator[str]:
     named = [("queue_options", name, value) for name, value in rules.queue_options.items()]
+    for name, custom in rules.custom_choices.items():
+        if name not in rules.choices:
+            yield f"{rules.__name__}.custom_choices has {name!r}, which is not among its options."
+        for example in custom.examples:
+            if (found := custom.read(example)) != example:
+                yield (
+                    f"{rules.__name__}.custom_choices has the example {name}={example!r}, which "
+                    f"parse() must give back unchanged, but reads as {found!r}."
+                )
     for name, given in rules.option_help.items():
         if name not in rules.choices:
             yield f"{rules.__name__}.option_help has {name!r}, which is not among its options."
         elif not isinstance(given, str):
             named += [("option_help", name, value) for value in given]
     for where, name, value in named:
-        if value not in rules.choices.get(name, ()):
+        if not rules.is_choice(name, value):
             yield f"{rules.__name__}.{where} has {name}={value!r}, which is not among its choices."
 
 

@@ -5,7 +5,7 @@ import os
 import re
 import traceback
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from inspect import isabstract
@@ -53,7 +53,7 @@ def capacity(rules: type[Game], options: Options) -> int:
     return min(max(_capacity(rules, *options.items()), rules.players[0]), rules.players[-1])
 
 
-@cache
+@lru_cache(maxsize=1000)  # With custom choices, there is no end to the sets of options.
 def _capacity(rules: type[Game], *options: tuple[str, int | str]) -> int:
     try:
         return rules.capacity(rules.with_defaults(dict(options)))

@@ -68,9 +68,15 @@ class Plan(NamedTuple):
         return f"Seed {self.seed}, {self.set_up()}"
 
 
+def choices_to_try(rules: type[Game]) -> dict[str, list[int | str]]:
+    """Return each option's listed choices, followed by the examples of its custom ones."""
+    examples = {name: custom.examples for name, custom in rules.custom_choices.items()}
+    return {name: [*listed, *examples.get(name, ())] for name, listed in rules.choices.items()}
+
+
 def ordered_seeds(rules: type[Game]) -> int:
     """The seeds that it takes to try every choice, and three table sizes disturbed and not."""
-    return max([6, *map(len, rules.choices.values())])
+    return max([6, *map(len, choices_to_try(rules).values())])
 
 
 def plan_of(rules: type[Game], seed: int) -> Plan:
@@ -79,7 +85,7 @@ def plan_of(rules: type[Game], seed: int) -> Plan:
     rng, in_order = Rng(b"plan %d" % number), number < ordered_seeds(rules)
     options = {
         name: choices[number % len(choices)] if in_order else rng.choice(choices)
-        for name, choices in rules.choices.items()
+        for name, choices in choices_to_try(rules).items()
     }
     sizes = [size for size in rules.players if size <= rules.capacity(options)]
     sizes = sizes or [rules.players[0]]  # The playout will report the wrong capacity.

@@ -7,7 +7,7 @@ from statistics import median
 from time import perf_counter
 from typing import IO, NamedTuple
 
-from games.check.plan import RETRY_STRIDE, Job, Plan, ordered_seeds, plan_of
+from games.check.plan import RETRY_STRIDE, Job, Plan, choices_to_try, ordered_seeds, plan_of
 from games.check.playout import Context, TickPlayout, TurnPlayout
 from games.check.progress import Progress
 from games.check.report import FaultError, Report, Spread, Wins
@@ -163,7 +163,7 @@ class Runner:
     def _untried_choices(self) -> list[str]:
         untried = [
             f"{name}={choice}"
-            for name, choices in self._job.rules.choices.items()
+            for name, choices in choices_to_try(self._job.rules).items()
             for choice in choices
             if all(plan.options[name] != choice for plan in self._played)
         ]

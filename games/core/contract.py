@@ -1,9 +1,10 @@
 """What a game's rules must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import index
 from typing import Any, ClassVar, Literal, NamedTuple
+from unicodedata import normalize
 
 from games.core.colours import PALETTE
 from games.core.offers import Offer
@@ -16,6 +17,7 @@ View = dict[str, Any]  # It is JSON, and shares no object with the game's state.
 Options = Mapping[str, int | str]
 Level = Literal["easy", "normal", "hard"]  # This is how well a bot plays.
 
+MAX_CUSTOM_LENGTH = 40  # A custom choice of an option has at most so many characters.
 MAX_SCORE = 2**63 - 1  # The database holds no larger number.
 MIN_DEADLINE_MS = 100  # Each deadline that passes is stored, and makes a frame.
 
@@ -52,6 +54,23 @@ class Deadline(NamedTuple):
     milliseconds: int
 
 
+class CustomChoices(NamedTuple):
+    """The values that an option takes beyond its listed choices."""
+
+    # It returns the one spelling of a value that is stored, or raises a ValueError.
+    parse: Callable[[str], int | str]
+    hint: str  # Forms and refusals show this sentence, which says what is allowed.
+    examples: Sequence[int | str]  # `checkgame` plays these, so they should hold the extremes.
+
+    def read(self, typed: object) -> int | str | None:
+        """`parse` gets the text in lower case, and with single spaces between its words."""
+        text = " ".join(normalize("NFKC", str(typed)).lower().split())
+        try:
+            return self.parse(text) if 0 < len(text) <= MAX_CUSTOM_LENGTH else None
+        except ValueError:
+            return None
+
+
 class Game(ABC):
     """The rules and the state of one match.
 
@@ -65,6 +84,7 @@ class Game(ABC):
     version: ClassVar[int] = 1  # Raise it when an old journal would play differently.
     players: ClassVar[range]
     choices: ClassVar[Mapping[str, Sequence[int | str]]] = {}  # An option's first is its default.
+    custom_choices: ClassVar[Mapping[str, CustomChoices]] = {}  # These options take other values.
     # Forms explain an option with one sentence, or with a sentence for each of its choices.
     option_help: ClassVar[Mapping[str, str | Mapping[Any, str]]] = {}
     queue_options: ClassVar[Options] = {}  # The queue's rooms use these in place of the defaults.
@@ -84,9 +104,17 @@ class Game(ABC):
     def with_defaults(cls, options: Options) -> dict[str, int | str]:
         """Use the default for each option that is missing, or is no longer among the choices."""
         return {
-            name: options[name] if options.get(name) in choices else choices[0]
+            name: options[name] if cls.is_choice(name, options.get(name)) else choices[0]
             for name, choices in cls.choices.items()
         }
+
+    @classmethod
+    def is_choice(cls, name: str, value: object) -> bool:
+        """True if the option lists the value, or takes it in just this spelling as a custom one."""
+        if value in cls.choices.get(name, ()):
+            return True
+        custom = cls.custom_choices.get(name)
+        return custom is not None and value is not None and custom.read(value) == value
 
     @classmethod
     def capacity(cls, options: Options) -> int:

@@ -145,6 +145,10 @@ class Message(Enum):
         "bad_option",
         _("The option “%(name)s” cannot be “%(value)s”. Choose from: %(choices)s."),
     )
+    NO_SUCH_CUSTOM_CHOICE = (
+        "bad_option",
+        _("The option “%(name)s” cannot be “%(value)s”. %(hint)s Or choose from: %(choices)s."),
+    )
     NO_SUCH_LEVEL = "bad_option", _("The computer plays easy, normal or hard.")
     NO_PLAYER_COUNT = "bad_option", _("Choose a number of players.")
     WRONG_PLAYER_COUNT = (

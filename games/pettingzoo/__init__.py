@@ -45,7 +45,7 @@ def env(
 
 def _checked_options(rules: type[Game], options: Options) -> Options:
     for name, value in options.items():
-        if value not in rules.choices.get(name, ()):
+        if not rules.is_choice(name, value):
             choices = {name: list(values) for name, values in rules.choices.items()}
             raise ValueError(f"{rules.title} has no {name}={value!r}. Its options are {choices}.")
     return rules.with_defaults(options)

@@ -5,7 +5,7 @@ away when two actions, or two draws, lead to the same view of different states. 
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import lru_cache, partial
 from time import thread_time
 
 from games.core.contract import Action, Seat, TurnGame
@@ -31,7 +31,7 @@ class _BentRng(Rng):
         return self._bend[1].below(bound) if self._bend and self._bend[0] == self.draws else usual
 
 
-@cache
+@lru_cache(maxsize=1000)
 def shows_everything(rules: type[TurnGame], players: int, *options: tuple[str, int | str]) -> bool:
     """The trials use matches of their own, so the answer says nothing about a real one."""
     stop, in_doubt = thread_time() + CPU_SECONDS, False

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 from django.db import transaction
+from django.utils.translation import gettext
 
 from games import Game, Level, Options, registry
 from games.core.match.journal import Player
@@ -124,12 +125,21 @@ def choose_options(
         if (name := names.get(_plain(typed))) is None:
             why = Message.NO_SUCH_OPTION if names else Message.NO_OPTIONS
             raise RefusedError(why, name=typed, names=", ".join(rules.choices))
-        choices = {_plain(choice): choice for choice in rules.choices[name]}
-        if _plain(value) not in choices:
-            listed = ", ".join(choices)
-            raise RefusedError(Message.NO_SUCH_CHOICE, name=name, value=str(value), choices=listed)
-        chosen[name] = choices[_plain(value)]
+        chosen[name] = _choose(rules, name, value)
     return chosen
+
+
+def _choose(rules: type[Game], name: str, typed: object) -> int | str:
+    choices = {_plain(choice): choice for choice in rules.choices[name]}
+    custom = rules.custom_choices.get(name)
+    if custom and (value := custom.read(typed)) is not None:
+        return value
+    if _plain(typed) in choices:
+        return choices[_plain(typed)]
+    facts = {"name": name, "value": str(typed), "choices": ", ".join(choices)}
+    if custom:
+        raise RefusedError(Message.NO_SUCH_CUSTOM_CHOICE, hint=gettext(custom.hint), **facts)
+    raise RefusedError(Message.NO_SUCH_CHOICE, **facts)
 
 
 def _plain(value: object) -> str:

@@ -21,7 +21,7 @@ from lobby.rate_limits import address_of
 from lobby.records.exporting import export
 from lobby.results import history
 from lobby.rooms import playing_on, policies
-from lobby.rooms.creating import create_room
+from lobby.rooms.creating import choose_options, create_room, rules_named
 from lobby.rooms.finding import public_rooms
 from lobby.rooms.links import shareable
 from lobby.sockets.schema import schema
@@ -51,10 +51,16 @@ class GamesEndpoint(Endpoint):
                 "title": _(rules.title),
                 "players": {"min": rules.players[0], "max": rules.players[-1]},
                 "options": {name: list(choices) for name, choices in rules.choices.items()},
+                "custom": {name: _(each.hint) for name, each in rules.custom_choices.items()},
             }
             for rules in (game.rules for game in registry.installed().values())
         ]
         return answer(games=games)
+
+
+class OptionsEndpoint(Endpoint):
+    def get(self, request: HttpRequest, game: str) -> HttpResponse:
+        return answer(options=choose_options(rules_named(game), request.GET.dict()))
 
 
 class RoomsEndpoint(Endpoint):
@@ -196,6 +202,7 @@ def _ended_match(match_id: str) -> Match:
 
 urlpatterns = [
     re_path(r"^games/?$", GamesEndpoint.as_view()),
+    re_path(r"^games/(?P<game>[\w-]+)/options/?$", OptionsEndpoint.as_view(), name="options"),
     re_path(r"^rooms/?$", RoomsEndpoint.as_view(), name="rooms"),
     re_path(r"^matches/(?P<match_id>[\w-]+)/?$", MatchEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/replay/?$", ReplayEndpoint.as_view(), name="replay"),

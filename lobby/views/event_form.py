@@ -123,11 +123,9 @@ def game_choices(chosen: str, options: Mapping[str, object]) -> list[GameChoice]
     choices = []
     for slug, game in registry.installed().items():
         selected = roomiest_options(game.rules, game.rules.queue_options)
-        for name, values in game.rules.choices.items() if slug == chosen else ():
-            typed = (value for value in values if str(value) == str(options.get(name)))
-            selected[name] = next(typed, selected[name])
+        fields = option_fields(game.rules, selected, options if slug == chosen else None)
         if formats := [name for name in FORMATS if _fits(name, game.rules)]:
-            choices.append(GameChoice(describe(game), option_fields(game.rules, selected), formats))
+            choices.append(GameChoice(describe(game), fields, formats))
     return choices
 
 

@@ -1,5 +1,6 @@
 """Describes a game to the templates and to the pages' scripts."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -17,16 +18,28 @@ class OptionField(NamedTuple):
     choices: list[int | str]
     chosen: int | str
     help: list[tuple[str, str]]  # Each is a choice and its sentence. "" is the whole option.
+    hint: str | None  # If the option takes custom choices, this says which.
 
 
-def option_fields(rules: type[Game], selected: Options | None = None) -> list[OptionField]:
-    """Forms preselect what the queue plays, as a game's default need not be its best choice."""
+def option_fields(
+    rules: type[Game], selected: Options | None = None, typed: Mapping[str, object] | None = None
+) -> list[OptionField]:
+    """Forms preselect what the queue plays, as a game's default need not be its best choice.
+
+    What was `typed` into a form comes back as it was, even a custom choice that was refused.
+    """
     fields = []
     for name, chosen in rules.with_defaults(selected or rules.queue_options).items():
+        choices, custom = list(rules.choices[name]), rules.custom_choices.get(name)
+        if text := str((typed or {}).get(name, "")):
+            listed = (choice for choice in choices if str(choice) == text)
+            chosen = next(listed, text if custom else chosen)
         given = rules.option_help.get(name, {})
         sentences = {"": given} if isinstance(given, str) else given
         explained = [(readable(choice), _(sentence)) for choice, sentence in sentences.items()]
-        fields.append(OptionField(name, list(rules.choices[name]), chosen, explained))
+        fields.append(
+            OptionField(name, choices, chosen, explained, _(custom.hint) if custom else None)
+        )
     return fields
 
 

@@ -14,6 +14,8 @@ from games.core.bot import RandomBot
 from tests.games.builtin.copies import copy_built_in
 from tests.games.outside import GUESS, TUG, WORDS, write
 
+CUSTOM = "from games import CustomChoices as C; custom_choices = "
+
 
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch):
@@ -114,6 +116,9 @@ def test_a_class_that_the_game_builds_on_is_not_a_second_game(tmp_path):
         ('["sudden_death"]', '"fast"', "Guess.choices is"),
         ("choices =", "queue_options = {'mode': 1}; choices =", "mode=1, which is not among"),
         ("choices =", "option_help = {'mode': 1}; choices =", "Guess.option_help is"),
+        ("choices =", "custom_choices = {'mode': int}; choices =", "Guess.custom_choices is"),
+        ("choices =", f"{CUSTOM}{{'node': C(int, '', [1])}}; choices =", "'node', which is not"),
+        ("choices =", f"{CUSTOM}{{'mode': C(int, '', ['1'])}}; choices =", "but reads as 1."),
         ("choices =", "option_help = {'node': ''}; choices =", "'node', which is not among"),
         ("choices =", "option_help = {'mode': {1: ''}}; choices =", "mode=1, which is not among"),
         ("def view", "def look", "lacks view()"),

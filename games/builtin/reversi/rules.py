@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from games import Action, Options, Result, Rng, Seat, TimeControl, TurnGame, View, gettext_noop
 
 from .bitboard import BITS, flips, moves, names, to_board
+from .clock import ANY_CLOCK
 
 BLACK, WHITE = 0, 1
 
@@ -17,6 +18,7 @@ class Reversi(TurnGame):
     choices = {
         gettext_noop("clock"): ("10+5", "5+0", "3+2", "1+0", gettext_noop("none")),
     }
+    custom_choices = {"clock": ANY_CLOCK}
     option_help = {
         "clock": gettext_noop(
             "Each player's minutes, plus the seconds that each move adds. "

@@ -2,6 +2,7 @@
 
 import { Connection } from "../shared/connection.js";
 import { arrange, byId, element, pageData, setText, setUpDialogs } from "../shared/dom.js";
+import "../shared/options.js";
 import { gettext, ngettext } from "../shared/text.js";
 
 /** @import { Game, Hall, RoomListing, Notice } from "../types.js" */

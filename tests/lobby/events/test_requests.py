@@ -93,7 +93,7 @@ def end(pairing, ranks, detail="", resigned=()):
         ({"format": "knockout"}, "bad_format"),
         ({"game": None}, "bad_request"),
         ({"game": "chess"}, "unknown_game"),
-        ({"options": {"clock": "9+9"}}, "bad_option"),
+        ({"options": {"clock": "0+9"}}, "bad_option"),
         ({"rounds": 0}, "bad_request"),
         ({"rounds": 10**30}, "bad_request"),
         ({"wait": 0}, "bad_request"),

@@ -1,6 +1,6 @@
 // The choice of a game and its options, in templates/events/parts/games.html.
 
-const OPTION_FIELD = "option-";
+import { OPTION_FIELD, setOption } from "../../shared/options.js";
 
 /**
  * A hidden field is disabled too, so that it is neither checked nor sent.
@@ -45,7 +45,7 @@ export class GamePicker {
     this.#showOptions();
     for (const select of this.#form.querySelectorAll("select")) {
       const value = options[select.name.slice(OPTION_FIELD.length)];
-      if (value !== undefined && select.matches(":enabled")) select.value = String(value);
+      if (value !== undefined && select.matches(":enabled")) setOption(select, String(value));
     }
   }
 

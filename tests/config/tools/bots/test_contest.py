@@ -205,7 +205,7 @@ def test_no_two_entrants_have_one_name(files):
     [
         (["missing.py"], "There is no file missing.py"),
         ([ROOT / "docs"], "has no .py files"),
-        ([EXAMPLE, "--option", "clock=7"], "cannot be “7”"),
+        ([EXAMPLE, "--option", "clock=0"], "cannot be “0”"),
         ([EXAMPLE, "--matches", "0"], "a whole number from 1"),
         ([EXAMPLE, "--time-limit", "nan"], "from 0.01 to 3600"),
         ([EXAMPLE, "--save", ROOT / "docs"], "is not empty"),
