@@ -12,6 +12,7 @@ handler400 = "lobby.views.refusals.bad_request"
 urlpatterns = [
     path("", include("lobby.views.cards")),
     path("", include("lobby.views.imports")),
+    path("", include("lobby.views.challenges")),
     path("", include("lobby.views.matches")),
     path("", include("lobby.views.pages")),
     path("", include("lobby.views.players")),
@@ -21,6 +22,7 @@ urlpatterns = [
     path("events/", include("lobby.views.event_screen")),
     path("accounts/", include("lobby.views.accounts")),
     path("accounts/", include("lobby.views.own_account")),
+    path("api/", include("lobby.views.challenge_api")),
     path("api/", include("lobby.views.event_api")),
     path("api/", include("lobby.views.api")),
     # The admin site's own form would end its user's matches and revoke their tokens.

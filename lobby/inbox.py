@@ -3,33 +3,21 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from msgspec import Struct
 
 from games import TickGame, registry
-from lobby.models import Challenge, Event, Member, Room
+from lobby.challenges.inbox import ChallengeEntry, challenge_entries
+from lobby.inbox_items import Item, Kind
+from lobby.models import Event, Member, Room
 from lobby.models.events import IN_EVENT
-from lobby.models.rooms import IN_PLAY
-
-# A "match" is lost by staying away. A "seat" is only kept, and a "room" is owned but not sat in.
-Kind = Literal["match", "seat", "room", "event"]
+from lobby.models.keys import among
+from lobby.models.rooms import AWAITS_ANSWERS, IN_PLAY
 
 EVENT_SHOWN_FOR = timedelta(hours=6)  # An event that has been idle for longer is for another day.
-
-
-class Item(Struct, omit_defaults=True):
-    """A page can show an item without knowing its type."""
-
-    type: Kind
-    url: str
-    text: str
-    label: str  # This is the text of the link to `url`.
-    close: str | None = None  # A POST to this address ends the wait.
-    follow: bool = False  # If true, an event's round waits for the user, so pages go to `url`.
 
 
 class Entry(NamedTuple):
@@ -56,10 +44,36 @@ class Entry(NamedTuple):
         return Item(self.kind, url, text, _("Return"), close, self.follow)
 
 
-def entries_for(users: Collection[int]) -> Mapping[int, Sequence[Entry]]:
-    """Return each user's entries, with matches first and then the newest. It takes two queries."""
-    rooms = Room.objects.playable().filter(Q(owner__in=users) | Q(seats__user__in=users))
-    rooms = rooms.exclude(pk__in=Challenge.objects.pending().values("room"))
+AnyEntry = Entry | ChallengeEntry
+
+
+def entries_for(users: Collection[int]) -> Mapping[int, Sequence[AnyEntry]]:
+    """Return each user's matches, challenges and other entries, newest first, in three queries."""
+    found, challenges = _in_rooms(users), challenge_entries(users)
+    _add_events(users, found)
+    entries: dict[int, Sequence[AnyEntry]] = {}
+    for user in users:
+        matches = [entry for entry in found[user].values() if entry.kind == "match"]
+        others = [entry for entry in found[user].values() if entry.kind != "match"]
+        own = [entry._replace(is_busy=bool(matches)) for entry in challenges[user]]
+        entries[user] = [*matches, *own, *others]
+    return entries
+
+
+def matches_of(users: Collection[int]) -> dict[int, Entry]:
+    """Return the newest match of each of these users who has one on."""
+    found = _in_rooms(users)
+    return {
+        user: entry
+        for user in users
+        for entry in reversed(found[user].values())
+        if entry.kind == "match"
+    }
+
+
+def _in_rooms(users: Collection[int]) -> defaultdict[int, dict[str, Entry]]:
+    rooms = Room.objects.playable().filter(among(users, "owner") | among(users, "seats__user"))
+    rooms = rooms.exclude(AWAITS_ANSWERS)
     rows = rooms.annotate(arriving=Q(stored_policy__reserved=True, started=False)).values_list(
         "code", "game", "phase", "arriving", "owner", "seats__user", "seats__out", "pairing"
     )
@@ -79,19 +93,13 @@ def entries_for(users: Collection[int]) -> Mapping[int, Sequence[Entry]]:
         if seated is not None:
             kind: Kind = "match" if is_on and not out and not drop_in[game] else "seat"
             found[seated][code] = Entry(kind, code, game, closable=seated == owner and not is_on)
+    return found
+
+
+def _add_events(users: Collection[int], found: defaultdict[int, dict[str, Entry]]) -> None:
     events = Event.objects.open().changed_within(EVENT_SHOWN_FOR)
-    hosted = events.filter(host__in=users).values_list("host", "code", "title")
-    members = Member.objects.filter(event__in=events, user__in=users, status__in=IN_EVENT)
+    hosted = events.filter(among(users, "host")).values_list("host", "code", "title")
+    members = Member.objects.filter(among(users, "user"), event__in=events, status__in=IN_EVENT)
     joined = members.values_list("user", "event__code", "event__title")
     for user, code, title in hosted.union(joined).order_by("code"):
         found[user][code] = Entry("event", code, title)
-    return {
-        user: sorted(found[user].values(), key=lambda entry: entry.kind != "match")
-        for user in users
-    }
-
-
-def matches_of(users: Collection[int]) -> dict[int, Entry]:
-    """Return the newest match of each of these users who has one on."""
-    firsts = {user: entries[0] for user, entries in entries_for(users).items() if entries}
-    return {user: entry for user, entry in firsts.items() if entry.kind == "match"}

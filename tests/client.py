@@ -97,14 +97,17 @@ class Scripts(ExitStack):
         return self.ask_for_room(token, {"game": game, "options": options, "private": private})
 
     def ask_for_room(self, token, body):
+        return self.post("/api/rooms", token, **body)
+
+    def post(self, path, token, /, **body):
         response = httpx.post(
-            f"{self.site.url}/api/rooms",
+            self.site.url + path,
             json=body,
             headers={"Authorization": f"Bearer {token}"},
             timeout=PATIENCE,
             verify=NO_CERTIFICATES,
         )
-        assert response.status_code == 201, response.text
+        assert response.is_success, response.text
         return response.json()
 
     def open(self, path, token=None, headers=None):

@@ -182,6 +182,8 @@ class Message(Enum):
     UNKNOWN_PLAYER = "bad_players", _("No player is called “%(name)s”.")
     PLAYER_TWICE = "bad_players", _("“%(name)s” is named twice.")
     SELF_CHALLENGE = "bad_players", _("You cannot challenge yourself.")
+    SELF_BLOCK = "bad_players", _("You cannot block yourself.")
+    NOBODY_NAMED = "bad_players", _("Name somebody to challenge.")
     CHALLENGE_FOR_ONE = "bad_players", _("%(game)s seats only one player.")
     CHALLENGE_SIZE = (
         "bad_players",

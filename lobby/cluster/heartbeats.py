@@ -29,13 +29,16 @@ class Online(NamedTuple):
 
     users: Set[int] = frozenset()
     strangers: int = 0
+    # These users have a page open. It does not add to `size`, but a challenge would reach them.
+    browsing: Set[int] = frozenset()
 
     @property
     def size(self) -> int:
         return len(self.users) + self.strangers
 
     def plus(self, other: "Online") -> "Online":
-        return Online(self.users | other.users, self.strangers + other.strangers)
+        users, browsing = self.users | other.users, self.browsing | other.browsing
+        return Online(users, self.strangers + other.strangers, browsing)
 
 
 def own_name() -> str:
@@ -59,14 +62,15 @@ def leave() -> None:
 
 
 def report_online(here: Online) -> None:
-    beat(users=list(here.users), strangers=here.strangers)
+    beat(users=list(here.users), strangers=here.strangers, browsing=list(here.browsing))
 
 
 def online(*, elsewhere: bool = False) -> Online:
     """Return who is online on the whole site, or only on its other processes."""
     everybody = Online()
     for process in alive().exclude(name=own_name() if elsewhere else ""):
-        everybody = everybody.plus(Online(set(process.users), process.strangers))
+        there = Online(set(process.users), process.strangers, set(process.browsing))
+        everybody = everybody.plus(there)
     return everybody
 
 

@@ -3,21 +3,11 @@
 from typing import get_args
 
 from django.db import models
-from django.db.models import Q
 
-from games import registry
 from games.core.room.records import ChallengeOutcome
 from lobby.models.base import InternalModel
 from lobby.models.rooms import Room
 from lobby.models.users import User
-
-# A challenge has been accepted once its countdown begins.
-PENDING = Q(room__closed_at=None, room__started=False, room__phase="waiting")
-
-
-class ChallengeQuerySet(models.QuerySet["Challenge"]):
-    def pending(self) -> "ChallengeQuerySet":
-        return self.filter(PENDING, room__game__in=registry.installed())
 
 
 class Challenge(InternalModel):
@@ -32,8 +22,6 @@ class Challenge(InternalModel):
     )
     declined_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     dismissed = models.BooleanField(default=False)  # If true, its sender has seen the outcome.
-
-    objects = ChallengeQuerySet.as_manager()
 
 
 class Block(InternalModel):

@@ -17,6 +17,7 @@ from lobby.models.base import InternalModel
 from lobby.models.users import User
 
 IN_PLAY = ("countdown", "playing", "paused")
+AWAITS_ANSWERS = Q(challenge__isnull=False, started=False, phase="waiting")
 
 
 class Worker(models.Model):
@@ -45,6 +46,10 @@ class RoomQuerySet(models.QuerySet["Room"]):
 
     def known_to(self, user: User) -> "RoomQuerySet":
         return self.filter(Q(owner=user) | Q(seats__user=user))
+
+    def challenges(self) -> "RoomQuerySet":
+        """The rooms of the challenges whose match, or its countdown, has not yet begun."""
+        return self.playable().filter(AWAITS_ANSWERS)
 
     def with_bots(self) -> "RoomQuerySet":
         return self.playable().filter(pk__in=Seat.objects.exclude(bot="").values("room"))

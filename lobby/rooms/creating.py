@@ -136,10 +136,16 @@ def _choose(rules: type[Game], name: str, typed: object) -> int | str:
         return value
     if _plain(typed) in choices:
         return choices[_plain(typed)]
-    facts = {"name": name, "value": str(typed), "choices": ", ".join(choices)}
+    text, listed = str(typed), ", ".join(choices)
     if custom:
-        raise RefusedError(Message.NO_SUCH_CUSTOM_CHOICE, hint=gettext(custom.hint), **facts)
-    raise RefusedError(Message.NO_SUCH_CHOICE, **facts)
+        raise RefusedError(
+            Message.NO_SUCH_CUSTOM_CHOICE,
+            name=name,
+            value=text,
+            hint=gettext(custom.hint),
+            choices=listed,
+        )
+    raise RefusedError(Message.NO_SUCH_CHOICE, name=name, value=text, choices=listed)
 
 
 def _plain(value: object) -> str:

@@ -1,6 +1,5 @@
 """Who is behind a socket, and whether the page that opened it is ours."""
 
-import json
 from collections.abc import Collection
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -9,8 +8,6 @@ from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, get_user
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
-from django.db.models import Q
-from django.db.models.expressions import RawSQL
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
@@ -19,6 +16,7 @@ from games.core.protocol import RefusedError
 from lobby.accounts.cookies import session_key
 from lobby.accounts.logins import REPLACED
 from lobby.models import Token, User
+from lobby.models.keys import among
 
 Headers = dict[str, str]
 
@@ -87,9 +85,9 @@ class ValidLogins(NamedTuple):
 
 
 def valid_logins(identities: Collection[Identity]) -> ValidLogins:
-    users = _among({each.user for each in identities}, "bigint")
-    tokens = _among({each.token for each in identities if each.token}, "bigint")
-    sessions = _among({each.session for each in identities if each.session}, "text")
+    users = among({each.user for each in identities})
+    tokens = among({each.token for each in identities if each.token})
+    sessions = among({each.session for each in identities if each.session}, kind="text")
     active = User.objects.filter(users, is_active=True)
     rows = active.values_list("pk", "username", "is_muted", "password")
     valid = ValidLogins(
@@ -109,10 +107,3 @@ def valid_logins(identities: Collection[Identity]) -> ValidLogins:
             if session.get(REPLACED):
                 valid.replaced.add(each.session)
     return valid
-
-
-def _among(keys: Collection[int | str], kind: str) -> Q:
-    """The keys go as one value, as the ORM would spend longer on each than the database does."""
-    rows = "json_each(%s)" if settings.PLAYHALL_ON_SQLITE else "json_array_elements_text(%s::json)"
-    query = RawSQL(f"SELECT CAST(value AS {kind}) FROM {rows}", [json.dumps([*keys])])
-    return Q(pk__in=query if keys else ())

@@ -8,7 +8,8 @@ from msgspec import Struct
 from games.core.protocol import encode
 from games.net.consumer import SocketConsumer
 from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
-from lobby.inbox import Entry, Item, entries_for
+from lobby.inbox import AnyEntry, entries_for
+from lobby.inbox_items import Item
 from lobby.sockets.database import in_database
 
 REFRESH_EVERY_MS = 1000
@@ -23,7 +24,7 @@ class InboxConsumer(SocketConsumer):
     def __init__(self, user: int | None) -> None:
         super().__init__()
         self.user = user
-        self.shown: Sequence[Entry] | None = None
+        self.shown: Sequence[AnyEntry] | None = None
 
     async def connect(self) -> None:
         if self.user is None:  # A stranger is here only for notices, which reach every socket.
@@ -34,7 +35,7 @@ class InboxConsumer(SocketConsumer):
     async def disconnect(self, code: int) -> None:
         local_inboxes().exit(self)
 
-    def show(self, entries: Sequence[Entry]) -> None:
+    def show(self, entries: Sequence[AnyEntry]) -> None:
         if entries != self.shown:
             self.shown = entries
             self.deliver(encode(InboxMessage([entry.item() for entry in entries])))

@@ -103,13 +103,17 @@ class SocketRegistry:
         return self._inboxes_of if isinstance(socket, InboxConsumer) else self._sockets_of
 
     def _here(self) -> Online:
-        users = {holder for holder in self._sockets_of if isinstance(holder, int)}
-        return Online(users, self._sockets_of[None])
+        users, browsing = (
+            {holder for holder in counts if isinstance(holder, int)}
+            for counts in (self._sockets_of, self._inboxes_of)
+        )
+        return Online(users, self._sockets_of[None], browsing)
 
     async def _watch(self) -> None:
         await asyncio.sleep(CHECK_EVERY_SECONDS)
         here, now = self._here(), now_ms()
-        if here != self._reported or (here.size and now - self._reported_at > REPORT_EVERY_MS):
+        is_stale = here != Online() and now - self._reported_at > REPORT_EVERY_MS
+        if here != self._reported or is_stale:
             await in_database(heartbeats.report_online)(here)
             self._reported, self._reported_at = here, now
         if checked := [(socket, entry) for socket, entry in self._open.items() if socket.welcomed]:

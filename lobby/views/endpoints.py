@@ -78,6 +78,10 @@ class Endpoint(View):
         response["Allow"] = allowed
         return response
 
+    @property
+    def has_token(self) -> bool:
+        return self._token_user is not None
+
     def viewer(self) -> User | None:
         """This is for a request that changes nothing."""
         user = self._token_user or self.request.user

@@ -1,7 +1,6 @@
 """The form that makes an event."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib.auth.models import Group
@@ -20,7 +19,7 @@ from lobby.events.creating import MAX_ROUNDS, EventRequest, create_event
 from lobby.events.games import choose_game, roomiest_options
 from lobby.models import Event, User
 from lobby.models.events import FORMATS, MAX_TITLE_LENGTH
-from lobby.views.games import OptionField, describe, option_fields
+from lobby.views.games import GameChoice, describe, option_fields
 from lobby.views.starting import chosen_options, log_in_first
 from lobby.views.wording import translated
 
@@ -34,12 +33,6 @@ REFUSED_FIELDS = {
     Message.NO_TITLE.key: "title",
     Message.NO_SUCH_GROUP.key: "group",
 }
-
-
-class GameChoice(NamedTuple):
-    game: dict[str, Any]
-    fields: list[OptionField]
-    formats: list[str]  # The game fits these.
 
 
 class EventForm(forms.Form):

@@ -21,6 +21,14 @@ class OptionField(NamedTuple):
     hint: str | None  # If the option takes custom choices, this says which.
 
 
+class GameChoice(NamedTuple):
+    """A game in templates/parts/game_picker.html."""
+
+    game: dict[str, Any]
+    fields: list[OptionField]
+    fits: list[str]  # The page's script shows the parts of its form that have these names.
+
+
 def option_fields(
     rules: type[Game], selected: Options | None = None, typed: Mapping[str, object] | None = None
 ) -> list[OptionField]:

@@ -19,6 +19,7 @@ from games.core.protocol import RefusedError
 from lobby.accounts import logins, operations
 from lobby.accounts.forms import DeletionForm, FirstPasswordForm, PasswordForm, TokenForm
 from lobby.models import Token, User
+from lobby.views.challenges import PreferencesForm
 from lobby.views.wording import translated
 
 # This cookie carries a new token over the redirect that makes a reload harmless. In the session,
@@ -40,6 +41,8 @@ def account(request: HttpRequest) -> HttpResponse:
     new = Token.objects.bearer(f"Bearer {secret}")
     context = {
         "form": form,
+        "preferences": PreferencesForm(instance=user),
+        "blocked": User.objects.filter(blocks_against__user=user).order_by("key"),
         "tokens": user.tokens.order_by("-pk"),
         "new_token": secret if new and new.user_id == user.pk else None,
     }

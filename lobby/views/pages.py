@@ -15,8 +15,9 @@ from games import registry
 from games.core.protocol import RefusedError
 from games.core.room import chat
 from lobby import inbox
+from lobby.challenges.consent import challenges_are_on
 from lobby.events import listing
-from lobby.models import Event, Pairing, Room, Ticket, User
+from lobby.models import Challenge, Event, Pairing, Room, SiteSettings, Ticket, User
 from lobby.rate_limits import address_of
 from lobby.rooms.browsers import mark_browser
 from lobby.rooms.codes import clean_code
@@ -49,6 +50,7 @@ def hall(request: HttpRequest) -> HttpResponse:
         "games": games,
         "cards": cards,
         "inbox": items,
+        "switches": SiteSettings.current(),
         "own_events": own_events,
         "listed_events": listed_events,
     }
@@ -108,6 +110,7 @@ def _room_page(
         "pairing": pairing,
         "event_url": way_back and way_back.url,
         "hosts": way_back and way_back.hosts and not watching,
+        "challenges_are_on": not (watching or pairing) and challenges_are_on(),
         "play_link": play_link,
         "watch_link": watch_link,
         "site": urlsplit(watch_link).netloc,
@@ -150,14 +153,16 @@ def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
     if pairing and (way_back := _way_back(request, pairing)):
         return redirect(way_back.url)
     tickets = Ticket.objects.filter(user=user, room=None, game__in=registry.installed())
-    if room and room.reserved and tickets.filter(game=room.game).exists():
-        return redirect(_after_call_off(room))  # The match was called off, and their place is kept.
+    queue = _after_call_off(room) if room and room.reserved else None
+    if room and queue and tickets.filter(game=room.game).exists():
+        return redirect(queue)  # The match was called off, and their place is kept.
     return _no_room(request, room, typed)
 
 
 def _no_room(request: HttpRequest, room: Room | None, typed: str) -> HttpResponse:
     last_match = room.matches.exclude(ended_at=None).order_by("ended_at").last() if room else None
-    context = {"typed": typed, "room": room, "last_match": last_match}
+    challenge = Challenge.objects.filter(room=room).exclude(outcome="").first() if room else None
+    context = {"typed": typed, "room": room, "last_match": last_match, "challenge": challenge}
     return render(request, "no_room.html", context, status=404)
 
 
@@ -172,9 +177,9 @@ def _way_back(request: HttpRequest, pairing: Pairing) -> WayBack | None:
     return WayBack(url, hosts, plays=member is not None and member.pk in pairing.members)
 
 
-def _after_call_off(room: Room) -> str:
+def _after_call_off(room: Room) -> str | None:
     queue = f"{reverse('queue', args=[room.game])}?called-off"
-    return queue if room.policy.origin == "queue" else reverse("hall")
+    return queue if room.policy.origin == "queue" else None
 
 
 urlpatterns = [

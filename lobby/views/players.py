@@ -13,6 +13,7 @@ from games import TickGame, registry
 from games.core.match.journal import NOBODY
 from games.core.protocol import RefusedError
 from games.declarations import SLUG
+from lobby.challenges.consent import challenges_are_on
 from lobby.events import listing
 from lobby.game_files import asset_urls
 from lobby.models import Match, PlayerStats, Result, User
@@ -91,6 +92,9 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "player": player,
         "own": own,
+        "challenges_are_on": challenges_are_on(),
+        "is_blocked": isinstance(request.user, User)
+        and request.user.blocks.filter(blocked=player).exists(),
         "records": _records(player),
         "events": events,
         "events_page": events_page,

@@ -328,8 +328,8 @@ export interface RoomSetup {
   chatLimit: number;
   /** In an event's room, `returnTo` is where a player of the match goes after it. */
   event: { returnTo: string | null } | null;
-  /** The URL that a player is sent to if the match is called off. */
-  afterCallOff: string;
+  /** The URL that a player is sent to if the match is called off, unless they stay. */
+  afterCallOff: string | null;
   /** The URL of a match's page, with `ID` in place of the match's ID. */
   matchPage: string;
 }

@@ -1,9 +1,7 @@
-// What the room page does in an event: it shows the host's pause and the wait for latecomers, and
-// takes a player back to the event when the match is over.
+// What the room page does in an event: it shows the host's pause, and takes a player back to the
+// event when the match is over.
 
 import { byId, setText } from "../shared/dom.js";
-import { gettext } from "../shared/text.js";
-import { minutesAndSeconds } from "../shared/time.js";
 
 /** @import { RoomState } from "./state.js" */
 
@@ -13,7 +11,6 @@ export class EventMatch {
   #state;
   #url;
   #returnTimer = 0;
-  #waitTimer = 0;
 
   /**
    * @param {RoomState} state
@@ -30,7 +27,6 @@ export class EventMatch {
     const over = ended || match.result !== null;
     byId("pause").hidden = room.pause === null || over;
     setText(byId("pause-message"), room.pause ?? "");
-    this.#showWait();
 
     const url = this.#url;
     if (url && over && !replaced) {
@@ -39,17 +35,5 @@ export class EventMatch {
       clearTimeout(this.#returnTimer);
       this.#returnTimer = 0;
     }
-  }
-
-  #showWait() {
-    const { waitEndsAt, reachable } = this.#state;
-    const line = byId("wait-left");
-    clearTimeout(this.#waitTimer);
-    line.hidden = waitEndsAt === null || !reachable;
-    if (waitEndsAt === null) return;
-    const left = waitEndsAt - performance.now();
-    const time = minutesAndSeconds(left / 1000);
-    setText(line, gettext("Whoever has not come in %(time)s forfeits.", { time }));
-    if (left > 0) this.#waitTimer = setTimeout(() => this.#showWait(), left % 1000);
   }
 }

@@ -108,6 +108,8 @@ function explainClose(closeCode, error) {
         gettext("The match was called off"),
         error.key === "called_off" ? gettext("Not everybody came to play.") : message,
       ];
+    case "challenge_ended":
+      return [message, gettext("No match was played, and it counts for nobody.")];
     case "room_closed":
       return [gettext("This room has closed"), message];
   }

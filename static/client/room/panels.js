@@ -3,7 +3,7 @@
 import { byId, element, setText } from "../shared/dom.js";
 import { Scoreboard } from "../shared/scoreboard.js";
 import { gettext, ngettext } from "../shared/text.js";
-import { showTimeLeft } from "../shared/time.js";
+import { minutesAndSeconds, showTimeLeft } from "../shared/time.js";
 import { scoreboardEntries } from "./scoreboard-entries.js";
 import { resultHeading, resultReason, statusText, termsText, warningText } from "./sentences.js";
 
@@ -12,6 +12,7 @@ import { resultHeading, resultReason, statusText, termsText, warningText } from 
 
 const scoreboard = new Scoreboard(byId("scoreboard"));
 const plainTitle = document.title;
+let waitTimer = 0;
 
 /** @param {string} name */
 export function controls(name) {
@@ -53,6 +54,7 @@ export function showRoom(state, matchPage) {
   setText(byId("outage"), state.outage);
   setText(byId("terms"), termsText(state));
   showWaiting(state);
+  showWaitLeft(state);
   showResult(state, matchPage);
   showControls(state);
   showFrame(state);
@@ -85,6 +87,25 @@ function showWaiting({ room, waiting }) {
 }
 
 /**
+ * Counts down the time that an event's latecomers have, or that a challenge stays open.
+ * @param {RoomState} state
+ */
+function showWaitLeft(state) {
+  const { waitEndsAt, reachable, inEvent, room } = state;
+  const line = byId("wait-left");
+  clearTimeout(waitTimer);
+  line.hidden = waitEndsAt === null || !reachable || !(inEvent || room.challenger !== null);
+  if (line.hidden || waitEndsAt === null) return;
+  const left = waitEndsAt - performance.now();
+  const time = minutesAndSeconds(left / 1000);
+  const sentence = inEvent
+    ? gettext("Whoever has not come in %(time)s forfeits.", { time })
+    : gettext("The challenge expires in %(time)s.", { time });
+  setText(line, sentence);
+  if (left > 0) waitTimer = setTimeout(() => showWaitLeft(state), left % 1000);
+}
+
+/**
  * @param {RoomState} state
  * @param {(match: string) => string} matchPage
  */
@@ -99,6 +120,9 @@ function showResult({ room, game, endedMatch: match }, matchPage) {
   setText(byId("result-reason"), resultReason(result, game.dropIn));
   byId("result-link").hidden = !result.stored;
   byId("result-link").setAttribute("href", matchPage(result.match));
+  for (const link of controls("challenge")) {
+    /** @type {HTMLAnchorElement} */ (link).search = `match=${result.match}`;
+  }
   // Only in a room whose first match was to be rated could anybody expect a new rating.
   const expected = room.why_unrated === "rematch" && result.reason !== "aborted";
   showRating(match.ratingChange, expected && !result.rated);

@@ -76,7 +76,7 @@ if (setup.watching) {
     show();
   });
 }
-for (const link of [...controls("again"), ...controls("hall")]) {
+for (const link of ["again", "hall", "challenge"].flatMap((name) => [...controls(name)])) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return; // The link opens in another tab.
     event.preventDefault();
@@ -190,7 +190,7 @@ function connectionChanged() {
   if (afterLeaving) return afterLeaving();
   // A player who never moved may have walked away, and would only hold up the next rival too.
   const idle = connection.closeError?.key === "no_first_move";
-  if (why === "called_off" && state.ownSeat && !idle && !eventMatch) {
+  if (why === "called_off" && state.ownSeat && !idle && setup.afterCallOff) {
     return location.replace(setup.afterCallOff);
   }
   // The reserved room closed while this page was loading or disconnected. A reload lets the server
@@ -254,7 +254,7 @@ function sitOrWatch() {
     return;
   }
   seekingSeat = false;
-  if (state.ownSeat || state.name === null || eventMatch) return;
+  if (state.ownSeat || state.name === null || state.room.reserved || eventMatch) return;
   toast(
     state.full
       ? gettext("This room is full, so you are watching.")

@@ -25,7 +25,7 @@ export function seatEntries({ room, game, ownSeat, running }) {
   return room.seats.map((seat) => ({
     ...withTeam(seat, game),
     own: seat === ownSeat,
-    ...(room.reserved ? arrivalNote(seat) : presenceNote(seat, running)),
+    ...(room.reserved ? arrivalNote(seat, room.challenger !== null) : presenceNote(seat, running)),
   }));
 }
 
@@ -85,8 +85,12 @@ function departureNote(reason) {
   return reason === "timeout" ? gettext("out of time") : gettext("forfeited");
 }
 
-/** @param {TakenSeat} seat */
-function arrivalNote({ connected }) {
+/**
+ * @param {TakenSeat} seat
+ * @param {boolean} isChallenge
+ */
+function arrivalNote({ connected, ready }, isChallenge) {
+  if (isChallenge && !ready) return { note: gettext("invited"), absent: !connected };
   return connected ? { note: gettext("here") } : { note: gettext("on the way"), absent: true };
 }
 

@@ -47,6 +47,13 @@ function watchingText({ projecting, room }) {
 /** @param {RoomState} state */
 function waitingText(state) {
   const { room, game, ownSeat, full, watching, isOwner } = state;
+  if (room.challenger !== null && ownSeat && !ownSeat.ready) {
+    return gettext("%(name)s challenges you", { name: room.challenger });
+  }
+  const undecided = room.seats.filter((seat) => !seat.ready);
+  if (room.challenger !== null && undecided.length) {
+    return gettext("Waiting for %(names)s to accept", { names: names(undecided) });
+  }
   if (room.reserved) {
     const awaited = room.seats.filter((seat) => !seat.connected);
     return gettext("Waiting for %(names)s to arrive", { names: names(awaited) });
@@ -175,6 +182,8 @@ export function* roomChanges(before, after, dropIn) {
       yield before.reserved
         ? gettext("%(name)s has arrived.", { name })
         : gettext("%(name)s is back.", { name });
+    } else if (!was.ready && ready && before.challenger !== null) {
+      yield gettext("%(name)s accepted.", { name });
     } else if (!was.ready && ready && after.phase === "finished") {
       yield gettext("%(name)s wants a rematch.", { name });
     } else if (was.playing && !playing && after.phase === "playing") {

@@ -295,6 +295,12 @@ export class RoomState {
     return this.room.seats.length >= this.room.capacity;
   }
 
+  /** No person's name holds a bracket, as those of bots and deleted accounts do. */
+  get #hadPersonAsRival() {
+    const standings = this.match.result?.standings ?? [];
+    return standings.some(({ name }) => name !== this.name && !name.includes("("));
+  }
+
   /** Which buttons to show, by the value of their `data-control` attribute. */
   get controls() {
     const { ownSeat, running, reachable, room, match } = this;
@@ -311,14 +317,20 @@ export class RoomState {
       return { ...none, hall: false, resign: committed, event: over, invite: false, manage: false };
     }
     const { unready } = this;
+    const challenged = reachable && maySit && !running && room.challenger !== null;
+    const isChallenger = room.challenger === this.name;
     const ready = room.seats.filter((seat) => !unready.includes(seat));
     const even = !this.teamChoice || areEvenTeams(ready, this.game.teams);
     const enough = even && ready.length >= this.game.fewest && ready.some((seat) => !seat.bot);
     return {
       sit: vacancy && !ownSeat && maySit,
       enter: vacancy && !ownSeat && !maySit && !room.locked,
-      ready: seated && !running && !dropIn && (!room.reserved || room.challenger !== null),
-      stand: seated && !committed && room.phase !== "countdown",
+      ready: seated && !running && !dropIn && !room.reserved,
+      stand: seated && !committed && !challenged && room.phase !== "countdown",
+      accept: challenged && seated && !ownSeat.ready,
+      decline: challenged && seated && !isChallenger,
+      withdraw: challenged && isChallenger,
+      challenge: played && !dropIn && this.#hadPersonAsRival,
       resign: committed,
       again: played,
       hall: played,

@@ -2,11 +2,22 @@
 
 import { Connection } from "./connection.js";
 import { arrange, byId, element, loadedFromHistory, setText } from "./dom.js";
+import { post } from "./post.js";
 import { storage } from "./storage.js";
 import { gettext } from "./text.js";
 
 /** @import { Notice } from "../types.js" */
-/** @typedef {{ type: string, url: string, text: string, label: string, close?: string, follow?: boolean }} Item */
+/**
+ * @typedef {object} Item
+ * @property {string} type
+ * @property {string} url
+ * @property {string} text
+ * @property {string} label
+ * @property {string} [close]
+ * @property {boolean} [follow]
+ * @property {string} [detail]
+ * @property {{ name: string, label: string, post: string }[]} [buttons]
+ */
 
 const DISMISSED = "playhall.notice";
 const FOLLOWED = "playhall.followed";
@@ -49,6 +60,15 @@ byId("banner-dismiss").addEventListener("click", () => {
   remember(DISMISSED, dismissed);
 });
 
+// The row may have left the page by now, as an accepted challenge changes at once.
+addEventListener("posted", (event) => {
+  const button = /** @type {CustomEvent<HTMLElement>} */ (event).detail;
+  const row = button.closest(".banner");
+  if (!(row instanceof HTMLElement)) return;
+  if (button.dataset.name === "accept") location.assign(row.querySelector("a")?.href ?? "");
+  else row.hidden = true;
+});
+
 /** Back shows the browser's old copy of a page, which may be from before a login or a logout. */
 function reloadIfLoginChanged() {
   if ((storage()?.getItem(USER) ?? user) !== user) location.reload();
@@ -66,6 +86,10 @@ function showItems(items) {
     if (type === "event") return !location.pathname.startsWith(url) && !pageHas("room-page");
     return url.split("?")[0] !== location.pathname && (closeForm || type !== "room");
   });
+  // A challenge's own page says how it ended, so no other page need say it again.
+  const here = items.find(({ url }) => url === location.pathname);
+  const dismissal = here?.buttons?.find(({ name }) => name === "dismiss");
+  if (dismissal) post(dismissal.post);
   const seat = items.find(({ follow }) => follow);
   if (seat) goToSeat(seat.url);
   // A row that has not changed is kept, as it may have the focus or a finger on it.
@@ -78,13 +102,15 @@ function showItems(items) {
 }
 
 /**
- * Takes the user to their match in an event, but only once, so that Back still works.
+ * Takes the user to a match that waits for them, but only once, so that Back still works.
  * @param {string} url
  */
 function goToSeat(url) {
-  if (pageHas("stays") || pageHas("projecting") || storage()?.getItem(FOLLOWED) === url) return;
+  const isThere = url === location.pathname;
+  const stays = !isThere && (pageHas("stays") || pageHas("projecting"));
+  if (stays || storage()?.getItem(FOLLOWED) === url) return;
   remember(FOLLOWED, url);
-  if (url !== location.pathname) location.assign(url);
+  if (!isThere) location.assign(url);
 }
 
 /** @param {string} name */
@@ -93,15 +119,19 @@ function pageHas(name) {
 }
 
 /** @param {Item} item */
-function makeRow({ type, url, text, label, close }) {
+function makeRow({ type, url, text, label, close, detail, buttons = [] }) {
   const row = element(
     "div",
     { class: "message banner", "data-type": type },
-    element("p", {}, text),
+    element("p", {}, text, detail ? element("small", {}, detail) : ""),
   );
   if (close && closeForm) {
     const attributes = { class: "button quiet", form: "close-item", formaction: close };
     row.append(element("button", attributes, gettext("Close room")));
+  }
+  for (const button of buttons) {
+    const attributes = { class: "button", "data-name": button.name, "data-post": button.post };
+    row.append(element("button", attributes, button.label));
   }
   row.append(element("a", { class: "button primary", href: url }, label));
   return row;

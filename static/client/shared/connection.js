@@ -13,6 +13,7 @@ const CLOSING_ERRORS = [
   "room_closed",
   "room_locked",
   "called_off",
+  "challenge_ended",
   "match_is_on",
 ];
 const PING_MS = 5000;

@@ -38,6 +38,7 @@ function showCustomField(list) {
   if (!(row instanceof HTMLElement && row.matches(".custom-choice"))) return null;
   const field = /** @type {HTMLInputElement} */ (row.querySelector("input"));
   row.hidden = field.disabled = list.value !== "";
+  field.name = row.hidden ? "" : list.name; // Of two fields with one name, the later one counts.
   return row.hidden ? null : field;
 }
 

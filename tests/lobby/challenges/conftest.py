@@ -1,6 +1,7 @@
 import pytest
 from django.test import Client
 
+from lobby.inbox import entries_for
 from lobby.models import Token, User
 
 
@@ -16,6 +17,12 @@ class Person:
     def challenge(self, *players, game="reversi", **fields):
         body = {"game": game, "players": players, **fields}
         return self.script.post("/api/rooms", body, "application/json")
+
+    def fill_in(self, rivals, **fields):
+        return self.browser.post("/challenge/", {"rivals": rivals, "game": "reversi", **fields})
+
+    def inbox(self):
+        return [entry.item() for entry in entries_for([self.user.pk])[self.user.pk]]
 
 
 @pytest.fixture

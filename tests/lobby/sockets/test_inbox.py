@@ -44,12 +44,12 @@ def test_an_inbox_follows_a_room_and_speaks_only_of_changes(scripts):
     assert [each["type"] for each in outsider.received].count("inbox") == 1
 
 
-def test_two_queries_serve_everybody_and_puts_matches_first(db, django_assert_num_queries):
+def test_three_queries_serve_everybody_and_put_matches_first(db, django_assert_num_queries):
     ada, bo, cy = (User.objects.create_user(name) for name in ("ada", "bo", "cy"))
     arriving = create_room(None, "duel", {}, private=False, policy=policies.for_queue_match())
     seat_in_advance(arriving, [Player("ada", ada.pk), Player("bo", bo.pk)])
     seat_in_advance(create_room(ada, "duel", {}, private=True), [Player("bo", bo.pk)])
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         entries = entries_for([ada.pk, bo.pk, cy.pk])
     assert [[(each.kind, each.closable) for each in own] for own in entries.values()] == [
         [("match", False), ("room", True)],

@@ -200,7 +200,7 @@ def test_the_tabs_are_the_rated_games(client):
 
 @pytest.mark.parametrize(
     ("path", "queries"),
-    [("/players/Ada/", 8), ("/api/players/Ada", 4), ("/leaderboard/reversi/", 4)],
+    [("/players/Ada/", 9), ("/api/players/Ada", 4), ("/leaderboard/reversi/", 4)],
 )
 def test_the_number_of_queries_is_fixed(client, pair, django_assert_num_queries, path, queries):
     for rivals in (["Cy"], [f"rival {number}" for number in range(12)]):

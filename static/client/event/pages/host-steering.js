@@ -1,9 +1,9 @@
 // The top of the host's page: where the event stands, and the button for what comes next.
 
 import { byId, dialog, setText } from "../../shared/dom.js";
+import { GamePicker } from "../../shared/game-picker.js";
 import { gettext, ngettext } from "../../shared/text.js";
 import { refusalNear, setup } from "./feed.js";
-import { GamePicker } from "./game-picker.js";
 import { latestRound, unendedRooms } from "./rounds.js";
 import { gameTitle, optionsText, roundText } from "./words.js";
 

@@ -1,8 +1,8 @@
 // The form that makes an event. It shows only the fields and games that fit the chosen format.
 
 import { byId, setText } from "../../shared/dom.js";
+import { GamePicker, offer } from "../../shared/game-picker.js";
 import { gettext } from "../../shared/text.js";
-import { GamePicker, offer } from "./game-picker.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("new-event"));
 const picker = new GamePicker(form);
@@ -15,10 +15,10 @@ show();
 function show() {
   const format = String(new FormData(form).get("format"));
   const fits = (/** @type {HTMLElement} */ part) =>
-    Boolean(part.dataset.formats?.split(" ").includes(format));
+    Boolean(part.dataset.fits?.split(" ").includes(format));
   picker.keepOnly(fits);
   for (const fields of form.querySelectorAll("fieldset")) {
-    if (fields.dataset.formats) offer(fields, fits(fields));
+    if (fields.dataset.fits) offer(fields, fits(fields));
   }
   if (form.querySelector("[data-unrated]:checked")) {
     offer(/** @type {HTMLFieldSetElement} */ (byId("rating")), false);

@@ -1,6 +1,6 @@
-// The choice of a game and its options, in templates/events/parts/games.html.
+// The choice of a game and its options, in templates/parts/game_picker.html.
 
-import { OPTION_FIELD, setOption } from "../../shared/options.js";
+import { OPTION_FIELD, setOption } from "./options.js";
 
 /**
  * A hidden field is disabled too, so that it is neither checked nor sent.
