@@ -214,16 +214,13 @@ class Playout(ABC, Generic[M]):
             checked_actions(self.match.game, seat)
 
     def _check_bot(self) -> None:
-        if (
-            (bot := self.context.bot)
-            and self._awaited()
-            and (levels := bot.levels_with_time_left())
-        ):
+        if (bot := self.context.bot) and self._awaited():
             rng = self.plan.rng(f"bot {len(self._frames)}")
             seat = rng.choice(self._awaited())
             seed = b"%d" % rng.below(2**64)
-            for level in levels:
+            for level in bot.levels_with_time_left():
                 bot.ask(level, self._sight(seat), seed)
+            bot.check_values(self.match.game, lambda: self.match.sight(seat), rng)
 
 
 class TurnPlayout(Playout[TurnMatch]):

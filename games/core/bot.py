@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import ClassVar, NamedTuple, get_args
+from typing import Any, ClassVar, NamedTuple, get_args
 
 from games.core.actions import find_action
 from games.core.contract import Action, Game, Level, Options, Seat, TickGame, TurnGame, View
@@ -51,6 +51,7 @@ class Bot(ABC):
 
     thinks: ClassVar[bool] = False  # Set it if a decision can take over half a millisecond.
     imagines: ClassVar[bool] = False  # Set it to use `sight.imagine`. It implies `thinks`.
+    value_help: ClassVar[str] = ""  # A review explains its numbers with this sentence.
 
     def __init__(self, level: Level, rng: Rng) -> None:
         self.level = level
@@ -59,6 +60,13 @@ class Bot(ABC):
     @abstractmethod
     def choose(self, sight: Sight) -> Action | None:
         """Return a legal action. A ticked game asks at each frame, and takes None as no input."""
+
+    def value_position(self, game: Any, seat: Seat) -> float:
+        """Say how far the seat is ahead in a copy of the game, which may be over. 0 is level.
+
+        If a turn game's bot has this method, the game's matches can be reviewed.
+        """
+        raise NotImplementedError
 
 
 class RandomBot(Bot):

@@ -1,11 +1,11 @@
 """Reversi's bot."""
 
-from games import Action, Bot, Sight
+from games import Action, Bot, Seat, Sight, gettext_noop
 
 from .bitboard import BITS, flips, from_board, names
 from .evaluation import DISC
-from .rules import BLACK
-from .search import CORNERS, Search, best_move
+from .rules import BLACK, Reversi
+from .search import CORNERS, Search, best_move, final_margin
 
 HARD_NODES = 24_000
 OPENING_DISCS = 10  # Until then the hard bot varies its play, so one line cannot beat it twice.
@@ -16,6 +16,10 @@ EASY_NOISE = 4  # This one is in flipped discs.
 
 class ReversiBot(Bot):
     thinks = True
+    value_help = gettext_noop(
+        "The numbers are discs in the final margin. They are exact for the last 10 empty squares, "
+        "and estimates before that."
+    )
 
     def choose(self, sight: Sight) -> Action:
         black, white = from_board(sight.view["board"])
@@ -33,6 +37,11 @@ class ReversiBot(Bot):
         else:
             move = best_move(own, other, legal, HARD_NODES)
         return names(move)[0]
+
+    def value_position(self, game: Reversi, seat: Seat) -> int:
+        mover = seat if game.to_move is None else game.to_move
+        margin = final_margin(game.discs[mover], game.discs[1 - mover])
+        return margin if mover == seat else -margin
 
     def _greedy(self, own: int, other: int, legal: list[int]) -> int:
         """Play like a beginner: take a corner if possible, or else a move that flips many."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from math import inf
+from statistics import fmean
 
 from .bitboard import each, flips, moves
 from .evaluation import DISC, evaluate, fitted_weights
@@ -11,6 +12,8 @@ from .evaluation import DISC, evaluate, fitted_weights
 PERFECT_EMPTIES = 10  # With this few empty squares, the search always solves the game.
 PROVABLE_EMPTIES = 14  # With this few, it tries to prove a win.
 DECIDED = 1000 * DISC  # This scales a finished game's margin above every estimate.
+EXACT_EMPTIES = 9  # `final_margin` is exact from here, so a review is exact one move earlier.
+ESTIMATE_WIDTH = 4  # Trying every move would double the time of a review, and gain little.
 CORNERS = 0x8100000000000081
 
 Position = tuple[int, int]  # The discs of the side to move, then the other side's.
@@ -44,13 +47,36 @@ def best_move(own: int, other: int, candidates: Sequence[int], nodes: int) -> in
     return search.candidates[0]
 
 
+def final_margin(own: int, other: int) -> int:
+    """Return the final margin that the side to move can expect.
+
+    A search flatters whichever side makes its last move. The estimate is therefore the mean of an
+    odd and an even depth, without which the lead would seem to swing at every move.
+    """
+    search = Search(own, other, [], decided=DISC, width=ESTIMATE_WIDTH)
+    if 64 - (own | other).bit_count() <= EXACT_EMPTIES:
+        return round(search.solve(own, other, -inf, inf))
+    estimate = fmean(search.negamax(depth, own, other, -inf, inf) for depth in (3, 4)) / DISC
+    return max(-64, min(round(estimate), 64))
+
+
 class Search:
     """The search for one move. Whenever it stops, the best so far is first in `candidates`."""
 
-    def __init__(self, own: int, other: int, candidates: Sequence[int]) -> None:
+    def __init__(
+        self,
+        own: int,
+        other: int,
+        candidates: Sequence[int],
+        *,
+        decided: int = DECIDED,
+        width: int = 64,
+    ) -> None:
         self.candidates = list(candidates)
         self.nodes = inf  # How many more positions may be visited.
         self._children = {move: after(own, other, move) for move in candidates}
+        self._decided = decided  # This is what a disc is worth in a finished game.
+        self._width = width  # Far from the horizon, only so many promising moves are tried.
         self._weights = fitted_weights()
         self._estimates: dict[Position, float] = {}
         self._replies: dict[Position, int] = {}  # Each position's best move so far, to try first.
@@ -88,7 +114,7 @@ class Search:
         if not legal:
             if moves(other, own):
                 return -self.negamax(depth, other, own, -beta, -alpha)
-            return DECIDED * (own.bit_count() - other.bit_count())
+            return self._decided * (own.bit_count() - other.bit_count())
         best = -inf
         for move in self._ordered(own, other, legal, depth):
             value = -self.negamax(depth - 1, *after(own, other, move), -beta, -max(alpha, best))
@@ -133,7 +159,7 @@ class Search:
         if hint & legal:
             ordered.remove(hint)
             ordered.insert(0, hint)
-        return ordered
+        return ordered[: self._width] if depth > 2 else ordered
 
     def _estimate(self, position: Position) -> float:
         estimate = self._estimates.get(position)
