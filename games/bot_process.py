@@ -19,10 +19,10 @@ class NoCopyError(Exception):
     """The bot cannot be given a game to try moves on. The message says why."""
 
 
-def prepare_bot_process() -> None:
+def prepare_bot_process(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server handles Ctrl+C, and then stops us.
     if sys.platform != "win32":
-        os.nice(10)  # On a busy machine, ticks matter more than bots.
+        os.nice(niceness)
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
@@ -32,8 +32,7 @@ def think(mounted: Mapping[str, Path], job: bytes) -> Action | None:
     They name the bot by its module. If the pool unpickled them itself, a bot that cannot be
     imported would break the whole pool.
     """
-    for package, folder in mounted.items():
-        folders.mount(package, folder)
+    folders.mount_all(mounted)
     bot, level, sight, seed, game = pickle.loads(job)
     return decide(bot, level, _with_game(sight, game) if game else sight, seed)
 

@@ -1,6 +1,7 @@
 """Makes a game's folder importable, without putting its neighbours on Python's path."""
 
 import sys
+from collections.abc import Mapping
 from hashlib import sha256
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
@@ -20,6 +21,11 @@ def package_name(folder: Path) -> str:
 
 def locations(spec: ModuleSpec) -> list[Path]:
     return [Path(place).resolve() for place in spec.submodule_search_locations or ()]
+
+
+def mount_all(folders: Mapping[str, Path]) -> None:
+    for name, folder in folders.items():
+        mount(name, folder)
 
 
 def mount(name: str, folder: Path) -> None:

@@ -15,6 +15,7 @@ CHANGES = {
     "lobby.sockets.hall.REFRESH_EVERY_MS": 250,
     "lobby.sockets.inbox.REFRESH_EVERY_MS": 250,
     "lobby.sockets.socket_registry.CHECK_EVERY_SECONDS": 0.2,
+    "lobby.worker.reviewer.NICENESS": 0,  # Other tests keep every core busy.
 }
 # These apply only with TESTS_SHORT_STOP=1, as a busy machine may need longer for a normal stop.
 SHORT_STOP = {

@@ -323,6 +323,20 @@ class Message(Enum):
     NO_RECORD_OF_GAME = "not_found", _("The game “%(game)s” has no records to export.")
     MOVES_DELETED = "not_found", _("This match's moves have been deleted.")
 
+    # Reviews
+    GAME_HAS_NO_REVIEW = "no_review", _("This game's matches cannot be reviewed.")
+    REVIEW_OF_OTHER_RULES = (
+        "no_review",
+        _("The game's rules have changed since this match, so it cannot be reviewed."),
+    )
+    REVIEW_WITHOUT_JOURNAL = (
+        "no_review",
+        _("This match's moves are no longer stored, so it cannot be reviewed."),
+    )
+    REVIEW_FAILED = "review_failed", _("The game's bot failed to review this match.")
+    REVIEW_TOO_SLOW = "review_failed", _("The game's bot took too long to review this match.")
+    TOO_MANY_REVIEWS = "rate_limited", _("Too many reviews are waiting. Try again in a minute.")
+
     # Accounts
     SIGNUP_LIMIT = (
         "rate_limited",

@@ -11,7 +11,7 @@ from lobby.accounts import operations
 from lobby.cluster import heartbeats, removed_games
 from lobby.matchmaking import tickets
 from lobby.models import Event, RateLimitHit, User
-from lobby.results import match_ended
+from lobby.results import match_ended, reviews
 
 SWEEP_EVERY_SECONDS = 60
 AT_A_TIME = 200  # Deleting more guests at once would hold the database for too long.
@@ -25,6 +25,7 @@ def sweep() -> None:
     tickets.expire_tickets()
     heartbeats.expire()
     lockout.expire()
+    reviews.expire()
     _expire_guests()
 
 

@@ -13,6 +13,7 @@ from lobby.models.matches import (
     Result,
     StartingPosition,
 )
+from lobby.models.reviews import Review, ReviewJob
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
 from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings, Submission
 from lobby.models.stats import PlayerStats
@@ -36,6 +37,8 @@ __all__ = [
     "Replay",
     "ReplayChunk",
     "Result",
+    "Review",
+    "ReviewJob",
     "Room",
     "RoomCommand",
     "Round",

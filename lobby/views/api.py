@@ -16,10 +16,10 @@ from games.core.match.replay import read_recording
 from games.core.messages import Message
 from games.core.protocol import Count, RefusedError
 from lobby.challenges.sending import send_challenge
-from lobby.models import Match, Room, User
+from lobby.models import Match, Review, Room, User
 from lobby.rate_limits import address_of
 from lobby.records.exporting import export
-from lobby.results import history
+from lobby.results import history, reviews
 from lobby.rooms import playing_on, policies
 from lobby.rooms.creating import choose_options, create_room, rules_named
 from lobby.rooms.finding import public_rooms
@@ -112,6 +112,20 @@ class RecordEndpoint(Endpoint):
         file = export(match, shareable(request, match.get_absolute_url()), self.viewer())
         headers = {"Content-Disposition": content_disposition_header(True, file.name)}
         return HttpResponse(file.text, "text/plain; charset=utf-8", headers=headers)
+
+
+class ReviewEndpoint(Endpoint):
+    def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
+        viewer = self.viewer()
+        asker = f"user {viewer.pk}" if viewer else address_of(request)
+        found = reviews.ask(_ended_match(match_id), asker)
+        if isinstance(found, Review):
+            return answer(moves=found.moves)
+        response = answer(
+            202, done=found.done, total=found.total, ahead=reviews.jobs_ahead_of(found)
+        )
+        response["Retry-After"] = "1"
+        return response
 
 
 class PlayerEndpoint(Endpoint):
@@ -207,6 +221,7 @@ urlpatterns = [
     re_path(r"^matches/(?P<match_id>[\w-]+)/?$", MatchEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/replay/?$", ReplayEndpoint.as_view(), name="replay"),
     re_path(r"^matches/(?P<match_id>[\w-]+)/record/?$", RecordEndpoint.as_view(), name="record"),
+    re_path(r"^matches/(?P<match_id>[\w-]+)/review/?$", ReviewEndpoint.as_view(), name="review"),
     re_path(r"^players/(?P<name>.+?)/?$", PlayerEndpoint.as_view()),
     re_path(r"^schema/?$", SchemaEndpoint.as_view()),
     re_path(r"", UnknownEndpoint.as_view()),

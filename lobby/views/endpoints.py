@@ -27,11 +27,13 @@ STATUSES = {  # Every other refusal is a 400.
     **dict.fromkeys(["not_host", "not_admitted", "event_locked", "removed"], 403),
     **dict.fromkeys(["challenges_off", "challenge_refused"], 403),
     "not_found": 404,
+    "no_review": 404,
     "method_not_allowed": 405,
     **dict.fromkeys(["event_full", "event_finished", "event_paused", "round_is_on"], 409),
     **dict.fromkeys(["too_few_members", "no_pairings", "no_draft", "stale_draft"], 409),
     "match_is_on": 409,
     "too_large": 413,
+    "review_failed": 422,
     "too_many_imports": 429,
     **dict.fromkeys(["too_many_rooms", "too_many_bots", "too_many_events", "rate_limited"], 429),
 }

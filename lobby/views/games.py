@@ -9,6 +9,7 @@ from games import Game, Options, TickGame, registry
 from games.core.bot import RandomBot
 from games.core.colours import PALETTE
 from games.registry import Installed
+from games.review import can_review
 from lobby.game_files import asset_urls
 from lobby.models import Match
 
@@ -68,6 +69,7 @@ def describe(game: Installed) -> dict[str, Any]:
         "colours": list(rules.colours),
         "teams": rules.team_count,
         "levels": not issubclass(game.bot, RandomBot),
+        "reviews": can_review(rules, game.bot),
         "ticked": issubclass(rules, TickGame),
         "tickRate": rules.tick_rate if issubclass(rules, TickGame) else None,
         "dropIn": issubclass(rules, TickGame) and rules.drop_in,

@@ -3,12 +3,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import registry
 from lobby.events.listing import pairing_of
 from lobby.models import Match, Replay, Room, User
 from lobby.records.exporting import notation_of
+from lobby.results import reviews
 from lobby.views import playing_on
 from lobby.views.games import describe_played
 
@@ -45,6 +47,12 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
             "ownSeat": next(own, None),
             "departures": {each.seat: each.departure for each in results if each.left},
         }
+        if reviews.is_available(match):
+            sentence = installed and installed.bot.value_help
+            context["review"] = {
+                "url": reverse("review", args=[match.id]),
+                "help": _(sentence) if sentence else "",
+            }
     return render(request, "match.html", context)
 
 

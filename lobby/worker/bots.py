@@ -8,8 +8,11 @@ import pickle
 import secrets
 import signal
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 from games import Action, folders, registry
 from games.bot_process import NoCopyError, prepare_bot_process, think
@@ -19,7 +22,10 @@ from games.core.room.effects import BotRequest
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 PROCESSES_A_GAME = min(4, os.cpu_count() or 1)
+NICENESS = 10  # On a busy machine, ticks matter more than bots.
 DEADLINE_SECONDS = 10
 DEADLINE_STEPS = 10  # It is waited for in steps, so that a suspended server loses only one.
 
@@ -27,22 +33,23 @@ DEADLINE_STEPS = 10  # It is waited for in steps, so that a suspended server los
 class BotProcess:
     """One process, which starts when it is first asked, and again after it has been stopped."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
+        self._prepare = partial(prepare_bot_process, niceness)
         self._executor: ProcessPoolExecutor | None = None
         self._pid = 0
 
-    async def think(self, job: bytes) -> Action | None:
+    async def call(self, function: Callable[[], T], seconds: float) -> T:
         if self._executor is None:
             context = multiprocessing.get_context("spawn")  # Forking with threads is unsafe.
-            self._executor, self._pid = ProcessPoolExecutor(1, context, prepare_bot_process), 0
+            self._executor, self._pid = ProcessPoolExecutor(1, context, self._prepare), 0
         executor, answer = self._executor, None
         try:
             self._pid = self._pid or await asyncio.wrap_future(executor.submit(os.getpid))
-            answer = asyncio.wrap_future(executor.submit(think, folders.mounted, job))
+            answer = asyncio.wrap_future(executor.submit(function))
             for _ in range(DEADLINE_STEPS):
-                if (await asyncio.wait([answer], timeout=DEADLINE_SECONDS / DEADLINE_STEPS))[0]:
+                if (await asyncio.wait([answer], timeout=seconds / DEADLINE_STEPS))[0]:
                     return answer.result()
-            raise TimeoutError(f"the bot had not chosen after {DEADLINE_SECONDS} s")
+            raise TimeoutError(f"the bot had not answered after {seconds} s")
         except BrokenExecutor:
             self.stop()
             raise
@@ -101,7 +108,7 @@ class BotPool:
         job = pickle.dumps(arguments)
         process = await self._free[game].get()
         try:
-            action = await process.think(job)
+            action = await process.call(partial(think, folders.mounted, job), DEADLINE_SECONDS)
         except BrokenExecutor:
             if game in self._died:  # The bot itself may be what kills them.
                 raise
@@ -117,6 +124,6 @@ class BotPool:
         """The last to be freed is used first, so the others start only if they are needed."""
         free = asyncio.LifoQueue[BotProcess]()
         for _ in range(PROCESSES_A_GAME):
-            self._processes.append(process := BotProcess())
+            self._processes.append(process := BotProcess(NICENESS))
             free.put_nowait(process)
         return free

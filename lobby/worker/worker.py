@@ -24,6 +24,7 @@ from lobby.worker.bots import BotPool
 from lobby.worker.database import OUTAGES, Database
 from lobby.worker.outbox import Outbox
 from lobby.worker.rebuilder import Rebuilder
+from lobby.worker.reviewer import Reviewer
 from lobby.worker.room_runner import RoomRunner
 from lobby.worker.scheduler import Scheduler
 
@@ -54,6 +55,7 @@ class Worker:
         # Rooms stop at the first sign of an outage, as play that is not stored would be lost.
         self._database = Database(partial(self.drop_all_rooms, "the database failed"))
         self._rebuilder = Rebuilder(self._database, self._has_space_for_bots)
+        self._reviewer = Reviewer(self._database)
         self._rooms_with_bots: set[str] = set()  # The last poll found these on the whole site.
 
         self._poll_due = asyncio.Event()
@@ -79,7 +81,7 @@ class Worker:
             *(self._poll, self._claim_when_due),
             *(self._outbox.send_when_due, self._outbox.add_acks_when_due),
         )
-        self._tasks = [keep_running(job) for job in jobs]
+        self._tasks = [keep_running(job) for job in jobs] + self._reviewer.start()
 
     async def stop(self) -> None:
         """Store every room as it stands and give it up, so that the next worker loses nothing."""
@@ -102,6 +104,7 @@ class Worker:
             await self._database.run(leases.release, self.name)
             await self._layer.group_discard(WORKERS, self._channel)
             await self._layer.group_send(WORKERS, envelopes.pack(envelopes.RoomsReleased()))
+            await self._reviewer.release()
         except Exception:
             logger.exception("The rooms will be taken over once their leases run out")
         await self._database.close()

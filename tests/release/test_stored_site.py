@@ -10,7 +10,12 @@ from itertools import pairwise
 
 import pytest
 
+from games.builtin.reversi.bot import ReversiBot
 from games.builtin.reversi.notation import Pgn
+from games.builtin.reversi.rules import Reversi
+from games.core.match.journal import Setup, read_pages
+from games.core.match.line import final_line
+from games.review import review
 from tests.client import Scripts
 from tests.release import stored
 from tests.release.pages import Reader
@@ -204,6 +209,20 @@ def test_a_stored_match_is_played_on(upgraded, game):
     socket = upgraded.enter(room, TOKENS["cyd"])
     assert_still(socket.until("frame")["view"], frame["view"])
     socket.send("stand")  # The room closes, and the match is in no public list.
+
+
+def test_a_stored_match_can_be_reviewed(upgraded):
+    """It is judged here, as the site's reviews wait while other tests keep the cores busy."""
+    match = SHOWN["ended"]["aborted"]
+    assert upgraded.get(f"/api/matches/{match}/review").status_code == 202
+    pages = "SELECT entries FROM lobby_journalpage WHERE match_id = ? ORDER BY id"
+    journal = final_line(read_pages(page for (page,) in upgraded.site.query(pages, match)))
+    replay = upgraded.json(f"/api/matches/{match}/replay")
+    moves = review(Reversi, ReversiBot, Setup(match, b"", replay["options"]), journal)
+    assert [(move.frame, move.action) for move in moves] == [
+        (index, frame["view"]["transcript"][-2:])
+        for index, frame in enumerate(replay["frames"][1:])
+    ]
 
 
 def test_profiles_keep_their_records(upgraded):

@@ -8,14 +8,17 @@ from django.core.management import BaseCommand, CommandError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from lobby.models import JournalPage, Match, Replay, Room
+from lobby.models import JournalPage, Match, Replay, Review, Room
 
 AT_A_TIME = 500  # Small deletions let the site run meanwhile.
 MOST_DAYS = 36_500
 
 
 class Command(BaseCommand):
-    help = "Deletes old journals, replays, imports and closed rooms. Results and ratings stay."
+    help = (
+        "Deletes old journals, replays, reviews, imports and closed rooms. "
+        "Results and ratings stay."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--days", type=int, help="delete what ended more than so long ago")
@@ -30,6 +33,7 @@ class Command(BaseCommand):
             "Imported matches": Match.objects.filter(origin__isnull=False, ended_at__lt=before),
             "Journal pages": JournalPage.objects.filter(match__ended_at__lt=before),
             "Replays": Replay.objects.filter(match__ended_at__lt=before),
+            "Reviews": Review.objects.filter(match__ended_at__lt=before),
             "Closed rooms": Room.objects.filter(closed_at__lt=before),
         }
         for name, rows in old.items():
