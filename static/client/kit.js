@@ -69,6 +69,7 @@ export function renderer(build, options = {}) {
         if (control instanceof SVGElement) makeButton(control);
       }
       moves.decorate(fresh);
+      if ("turn" in frame && frame.review) moves.markReview(fresh, frame.review);
       forms.decorate(fresh);
       show(fresh);
     }

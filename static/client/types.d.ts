@@ -100,6 +100,8 @@ export interface TurnFrame<View = unknown, Secret = unknown> extends Allowed {
   accepted?: number;
   /** After a takeback, `turn` is so far ahead of the replay's. It grows with each takeback. */
   undone?: number;
+  /** In a replay whose review is open, this judges the move that was made from this position. */
+  review?: ReviewedMove;
   secret?: Secret | null;
 }
 
@@ -190,6 +192,20 @@ export interface KitStage extends Stage {
   readonly choices: (Move & { action: string })[];
 }
 
+/** What a match's review makes of one move. */
+export interface ReviewedMove {
+  seat: number;
+  action: string;
+  /** It is the same as `action` if nothing was better. */
+  best: string;
+  loss: number;
+  /** How far the seat was ahead after the move. */
+  value: number;
+  turn: number;
+  /** The index of the replay's frame that shows the position before the move. */
+  frame: number;
+}
+
 /** What the page shows beside the board. */
 export interface Summary {
   scores: Map<number, number>;
@@ -199,7 +215,7 @@ export interface Summary {
 export interface Renderer<F = Frame> {
   /**
    * Any frame may be the first, frames may be missed, and the same one may come twice.
-   * A replay's frames also have `ending`, the match's last view.
+   * A replay's frames also have `ending`, the match's last view, and may have `review`.
    */
   draw(frame: F): Summary;
   /** Is told why the server refused a request. If it returns true, the page does not show that. */
@@ -308,6 +324,8 @@ export interface Game {
   /** Ticks per second, or null in a turn game. */
   tickRate: number | null;
   dropIn: boolean;
+  /** Whether its matches can be reviewed. */
+  reviews: boolean;
   picture: string;
   renderer: string;
 }

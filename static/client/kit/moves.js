@@ -3,7 +3,7 @@
 import { gettext } from "../shared/text.js";
 import { element, findAll } from "./elements.js";
 
-/** @import { Move } from "../types.js" */
+/** @import { Move, ReviewedMove } from "../types.js" */
 /** @import { Actions } from "./actions.js" */
 
 /**
@@ -119,6 +119,21 @@ export class Moves {
     const cancel = { class: "button quiet", onclick: () => this.select(null) };
     const group = { class: "choices", role: "group", "aria-label": gettext("Choose a move") };
     fresh.append(element("div", group, ...buttons, element("button", cancel, gettext("Cancel"))));
+  }
+
+  /**
+   * Marks the controls or places of the move that was played from this position, and of the best.
+   * @param {Element} fresh
+   * @param {ReviewedMove} review
+   */
+  markReview(fresh, { action, best }) {
+    for (const [mark, marked] of Object.entries({ played: action, best })) {
+      const { from, to } = this.#parse(marked) ?? {};
+      for (const each of findAll(fresh, "[data-action], [data-place]")) {
+        const { action, place } = each.dataset;
+        if (action === marked || (place && [from, to].includes(place))) each.dataset.review = mark;
+      }
+    }
   }
 
   /**

@@ -42,7 +42,7 @@ export class ReplayControls {
     this.#on("play", "click", () => (playback.playing ? playback.pause() : playback.play()));
     this.#on("back", "click", () => playback.step(-1));
     this.#on("forward", "click", () => playback.step(1));
-    this.#on("seek", "input", () => this.#seek(this.#slider.valueAsNumber));
+    this.#on("seek", "input", () => this.goTo(this.#slider.valueAsNumber));
     this.#on("seats", "change", () => this.#changeSeat());
     this.#on("speed", "change", () => {
       playback.speed = Number(this.#speed.value);
@@ -65,6 +65,13 @@ export class ReplayControls {
     this.#seats.value = String(seat ?? "");
     this.#playback.seek(index);
     this.#playback.pause();
+  }
+
+  /** @param {number} index */
+  goTo(index) {
+    this.#playback.pause(); // Otherwise playback would move the slider while it is being dragged.
+    this.#playback.seek(index);
+    this.#updateUrlSoon();
   }
 
   show() {
@@ -99,12 +106,6 @@ export class ReplayControls {
       act();
       this.#updateUrlSoon();
     });
-  }
-
-  /** @param {number} index */
-  #seek(index) {
-    this.#playback.pause(); // Otherwise playback would move the slider while it is being dragged.
-    this.#playback.seek(index);
   }
 
   #listSeats() {

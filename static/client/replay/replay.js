@@ -6,6 +6,7 @@ import { gettext } from "../shared/text.js";
 import { ReplayControls } from "./controls.js";
 import { setUpPlayOn } from "./play-on.js";
 import { Playback } from "./playback.js";
+import { Review } from "./review.js";
 import { ReplayView } from "./view.js";
 
 /** @import { Replay, ReplaySetup } from "./types.js" */
@@ -20,7 +21,8 @@ try {
 }
 
 /** @param {ReplaySetup} setup */
-async function open({ game, replay: url, ownSeat, departures }) {
+async function open(setup) {
+  const { game, replay: url, ownSeat, departures } = setup;
   const [response, renderer] = await Promise.all([fetch(url), import(game.renderer)]);
   if (response.status === 404)
     return removeReplay(gettext("This match’s replay has been deleted."));
@@ -33,8 +35,11 @@ async function open({ game, replay: url, ownSeat, departures }) {
   const playback = new Playback(replay.frames, game.tickRate, (index, jumped) => {
     replayView.show(index, jumped);
     controls.show();
+    review?.show();
   });
   const controls = new ReplayControls(replay, playback, replayView, ownSeat);
+  const review =
+    document.getElementById("review") && new Review(setup, replay, playback, replayView, controls);
   controls.seekToUrl();
   setUpPlayOn(replay, playback);
   byId("match").dataset.replay = "ready";

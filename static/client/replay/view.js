@@ -9,7 +9,7 @@ import { withTeam } from "../shared/teams.js";
 import { showTimeLeft } from "../shared/time.js";
 import { ReplayFeed } from "./feed.js";
 
-/** @import { Frame, Game, GameModule, ScoreboardEntry } from "../types.js" */
+/** @import { Frame, Game, GameModule, ReviewedMove, ScoreboardEntry } from "../types.js" */
 /** @import { Replay, Replayed, ReplaySetup } from "./types.js" */
 
 export class ReplayView {
@@ -17,6 +17,8 @@ export class ReplayView {
   #feed = new ReplayFeed(byId("feed"), byId("announcements"));
   #sounds = new Sounds(byId("mute"));
   #index = -1;
+  /** @type {ReviewedMove[]} */
+  #review = [];
   #replay;
   #match;
   #gameView;
@@ -53,6 +55,12 @@ export class ReplayView {
     this.#recordFeed();
   }
 
+  /** @param {ReviewedMove[]} moves the renderer is told of each with the frame that it is made from */
+  setReview(moves) {
+    this.#review = moves;
+    this.#draw(this.#index);
+  }
+
   /**
    * @param {number} index
    * @param {boolean} jumped if true, the frame is shown without animations or announcements
@@ -81,10 +89,12 @@ export class ReplayView {
   /** @param {number} index */
   #draw(index) {
     const [match, { frames, secrets }] = [this.#match, this.#replay];
+    const review = this.#review.find((move) => move.frame === index);
     /** @type {Frame & Replayed} */
     const frame = {
       ...frames[index],
       ending: frames.at(-1)?.view,
+      ...(review && { review }),
       ...(match.seat !== null && { secret: secrets?.[index]?.[match.seat] ?? null }),
     };
     match.setFrame(frame);

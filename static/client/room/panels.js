@@ -120,6 +120,8 @@ function showResult({ room, game, endedMatch: match }, matchPage) {
   setText(byId("result-reason"), resultReason(result, game.dropIn));
   byId("result-link").hidden = !result.stored;
   byId("result-link").setAttribute("href", matchPage(result.match));
+  byId("review-link").hidden = !game.reviews || result.reason === "aborted";
+  byId("review-link").setAttribute("href", `${matchPage(result.match)}?review`);
   for (const link of controls("challenge")) {
     /** @type {HTMLAnchorElement} */ (link).search = `match=${result.match}`;
   }

@@ -6,7 +6,7 @@ import { element } from "/static/client/shared/dom.js";
 import { gettext } from "/static/client/shared/text.js";
 import { COLUMNS, destination, distance, ROWS, SQUARES } from "./squares.js";
 
-/** @import { Stage } from "/static/client/types.js" */
+/** @import { ReviewedMove, Stage } from "/static/client/types.js" */
 /** @import { View } from "./types.js" */
 
 export class Board {
@@ -60,6 +60,15 @@ export class Board {
       if (button.dataset.disc !== disc) this.#setDisc(button, disc, distance(index, last));
     });
     this.#drawn = true;
+  }
+
+  /** @param {ReviewedMove} [review] of the move that is made from this position */
+  mark(review) {
+    for (const button of this.#buttons) {
+      const { square } = button.dataset;
+      button.classList.toggle("best", square === review?.best);
+      button.classList.toggle("played", square === review?.action);
+    }
   }
 
   /**

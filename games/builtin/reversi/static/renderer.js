@@ -24,8 +24,9 @@ export function mount(stage) {
   let shown = null;
 
   return {
-    draw({ view, ending = view, legal = [], waiting_on }) {
+    draw({ view, ending = view, legal = [], waiting_on, review }) {
       board.show(view, legal);
+      board.mark(review);
       moves.setTranscript(ending.transcript);
       moves.show(view);
       pass.textContent = waiting_on.length ? describePass(stage, view) : "";
