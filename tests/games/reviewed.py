@@ -10,7 +10,6 @@ class Coins(TurnGame):
     slug = "coins"
     title = "Coins"
     players = range(2, 4)
-    allows_takebacks = True
 
     def __init__(self, seats, options, rng):
         super().__init__(seats, options, rng)

@@ -7,6 +7,7 @@ from tests.bench.speed.scenes import (  # noqa: F401
     pages,
     queue,
     replays,
+    reviews,
     rooms,
     sockets,
     workers,
