@@ -16,7 +16,7 @@ def upload(visitor, content):
 
 
 @pytest.mark.parametrize("phone", [False, True], ids=["desktop", "phone"])
-def test_a_pasted_pgn_is_mended_opened_and_downloaded(visitors, phone):
+def test_a_pasted_pgn_is_mended_reviewed_and_downloaded(visitors, phone):
     visitor = visitors.player(phone=phone)
     page = visitor.page
     visitor.expect_error("400")
@@ -32,6 +32,9 @@ def test_a_pasted_pgn_is_mended_opened_and_downloaded(visitors, phone):
     visitor.button("Import").dblclick()
     expect(page.get_by_role("heading", level=1)).to_have_text("Bo won")
     expect(visitor.stage.locator(".reversi-disc")).to_have_count(20)
+    visitor.press("Review the match")
+    expect(visitor.stage.locator(".best")).to_be_visible()
+    expect(page.locator("#verdict")).to_contain_text("was better")
     layout.check(visitor)
     with page.expect_download() as download:
         visitor.follow("Download PGN")
