@@ -185,6 +185,25 @@ def test_a_resigned_match_goes_on_from_its_last_turn_but_a_finished_one_does_not
     assert refusal(reversi(WIPE_OUT), 9) == "turn_is_over"
 
 
+def test_a_turn_is_the_replays_even_after_takebacks_in_both_matches():
+    first = reversi("f5d6")
+    first.send("bo", "offer", kind="takeback")
+    first.send("ada", "accept", kind="takeback")
+    first.move("bo", "f6")
+    first.send("ada", "offer", kind="draw")
+    first.send("bo", "accept", kind="draw")
+
+    second = alone(first, 2)
+    second.move("ada", "d3")
+    assert second.send("ada", "offer", kind="takeback") is None
+    second.restart()
+    second.enter("ada")
+    second.move("ada", "e6")
+    second.send("ada", "resign")
+    assert second.store.last_players == ["ada", "ada"]
+    assert alone(second, 3).last("ada", "frame")["view"]["transcript"] == "f5f6e6"
+
+
 def test_people_choose_their_sides_and_swap_them_for_a_rematch_from_the_same_position():
     room = from_turn(reversi(WIPE_OUT), 5, seated={1: "ada"}).start("ada", "bo")
     assert room.names("ada") == ["bo", "ada"]
