@@ -13,6 +13,8 @@ from django.views.decorators.http import require_POST
 from games.core.bot import LEVELS
 from games.core.messages import Message
 from games.core.protocol import RefusedError
+from lobby.challenges.answering import check_is_free
+from lobby.challenges.consent import challenges_are_on
 from lobby.challenges.sending import send_challenge
 from lobby.models import Match, Result, Room, StartingPosition, User
 from lobby.rate_limits import address_of
@@ -42,7 +44,7 @@ def about_match(request: HttpRequest, match: Match, results: Sequence[Result]) -
     source_url = _source_url(request, match.source, match.source_turn, match.room)
     users = [each.user for each in results]
     others = [each for each in users if each != request.user]
-    rival = others[0] if (len(users), len(others)) == (2, 1) else None
+    rival = others[0] if (len(users), len(others)) == (2, 1) and challenges_are_on() else None
     return {"can_play_on": can_play_on, "old_rival": rival, "source_url": source_url}
 
 
@@ -59,7 +61,11 @@ def _source_url(
 ) -> str | None:
     user = request.user if isinstance(request.user, User) else None
     source = playing_on.source_for(source, room, user)
-    return f"{source.get_absolute_url()}#turn={turn}" if source else None
+    return _url_at(source, turn) if source else None
+
+
+def _url_at(match: Match, turn: int | None) -> str:
+    return match.get_absolute_url() + ("" if turn is None else f"#turn={turn}")
 
 
 @require_POST
@@ -67,11 +73,12 @@ def play_on(request: HttpRequest, match_id: str) -> HttpResponse:
     match = get_object_or_404(Match.objects.ended(), pk=match_id.lower())
     if not isinstance(request.user, User):
         return log_in_first(request)
+    form = PlayOnForm(request.POST)
     try:
-        return redirect(_room(request.user, match, PlayOnForm(request.POST), address_of(request)))
+        return redirect(_room(request.user, match, form, address_of(request)))
     except RefusedError as refusal:
         messages.error(request, translated(refusal))
-        return redirect(match)
+        return redirect(_url_at(match, form.cleaned_data.get("turn")))
 
 
 def _room(user: User, match: Match, form: PlayOnForm, address: str) -> Room:
@@ -86,6 +93,7 @@ def _room(user: User, match: Match, form: PlayOnForm, address: str) -> Room:
     if asked["level"]:
         return playing_on.against_the_computer(user, start, asked["seat"], asked["level"], address)
     if rival := asked["rival"]:
+        check_is_free(user)
         names = [rival, user.username] if asked["seat"] else [user.username, rival]
         return send_challenge(
             user,

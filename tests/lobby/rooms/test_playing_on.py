@@ -7,7 +7,16 @@ from django.utils import timezone
 
 from games.core.match.journal import read_pages
 from games.core.match.replay import FORMAT, Recorder
-from lobby.models import JournalPage, Match, PlayerStats, Replay, Room, StartingPosition, User
+from lobby.models import (
+    JournalPage,
+    Match,
+    PlayerStats,
+    Replay,
+    Room,
+    SiteSettings,
+    StartingPosition,
+    User,
+)
 from tests.browser import played
 from tests.games import tables
 from tests.games.builtin.reversi.samples import WIPE_OUT, squares
@@ -160,6 +169,15 @@ def test_the_form_seats_its_sender_in_a_private_room(cy, source, rival, seats):
 def test_a_wrong_form_leads_back_to_the_match_with_the_cause(cy, source, form, cause):
     response = cy.post(f"/matches/{source.id}/play-on/", form, follow=True)
     assert (response.context["match"], cause in response.text) == (source, True)
+
+
+def test_a_refused_challenge_leads_back_to_the_position(people, source):
+    ada, form = browser_of(people[0]), {"turn": 4, "seat": 0, "rival": "bo"}
+    assert 'name="rival" value="bo"' in ada.get(source.get_absolute_url()).text
+    SiteSettings.objects.update_or_create(pk=1, defaults={"challenges": "nobody"})
+    assert ada.post(f"/matches/{source.id}/play-on/", form).url == f"/matches/{source.id}/#turn=4"
+    page = ada.get(source.get_absolute_url()).text
+    assert ("turned off" in page, 'name="rival"' in page) == (True, False)
 
 
 def test_it_counts_in_nobodys_record_and_the_history_says_so(client, people):
