@@ -7,7 +7,11 @@ from games import Action, Bot, Level, Sight
 from .cards import CARDS, clash
 from .forecast import GREEDY_PRIOR, forecast
 
-RANDOMNESS: dict[Level, int] = {"easy": 70, "normal": 25, "hard": 0}  # Percent of random plays.
+# The percent of random plays. In classic, half of them are the better of the two cards anyway.
+RANDOMNESS: dict[int | str, dict[Level, int]] = {
+    "classic": {"easy": 100, "normal": 50, "hard": 0},
+    "clash": {"easy": 70, "normal": 25, "hard": 0},
+}
 HITS = {(mine, theirs): clash(mine, theirs) for mine in CARDS for theirs in CARDS}
 SMOOTHING = 2  # This is added to both healths when comparing them, since few hits are smaller.
 
@@ -22,7 +26,7 @@ class DuelBot(Bot):
     def _card(self, sight: Sight, hand: Sequence[int]) -> int:
         rival = 1 - sight.seat
         mine, theirs = sight.view["health"][sight.seat], sight.view["health"][rival]
-        at_random = self.rng.below(100) < RANDOMNESS[self.level]
+        at_random = self.rng.below(100) < RANDOMNESS[sight.options["rules"]][self.level]
         if sight.options["rules"] == "classic":
             return self.rng.choice(hand) if at_random and max(hand) < theirs else max(hand)
         if at_random:

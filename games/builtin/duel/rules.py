@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 from games import Action, Options, Result, Rng, Seat, TimeControl, TurnGame, View, gettext_noop
 
 from .cards import CARDS, Hit, clash
+from .series import Series
 
 HEALTH = 15
 CLASH_HAND = 3
 MISSES_TO_FORFEIT = 3
+PAUSE_MS = 4000  # In a series, an ended duel stays on the table for this long.
 
 
 class Side:
-    """One player's health and cards."""
+    """One player's health and cards in one duel."""
 
     def __init__(self, rng: Rng) -> None:
         self.health = HEALTH
@@ -21,7 +23,6 @@ class Side:
         self.hand: list[int] = []  # The newest card is last.
         self.chosen: int | None = None  # This card lies face down.
         self.played: list[int] = []
-        self.missed = 0  # How many moves in a row have timed out.
 
     def draw_to(self, size: int) -> None:
         while self.deck and len(self.hand) < size:
@@ -53,25 +54,26 @@ class Duel(TurnGame):
     players = range(2, 3)
     choices = {
         gettext_noop("rules"): (gettext_noop("classic"), gettext_noop("clash")),
+        gettext_noop("wins"): (1, 2, 3),
     }
     option_help = {
         "rules": {
             "classic": gettext_noop("You take turns. It is mostly luck, and favours who begins."),
             "clash": gettext_noop("You both choose a card face down. Neither side is favoured."),
-        }
+        },
+        "wins": gettext_noop("The first player to win this many duels wins the match."),
     }
-    queue_options = {"rules": "clash"}  # In classic, the first player wins 7 times in 10.
+    # In classic, the first player wins 7 times in 10. One clash is over in about four rounds.
+    queue_options = {"rules": "clash", "wins": 2}
     allows_draws = True
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)
         self.classic = options["rules"] == "classic"
-        self.sides = [Side(rng) for _ in seats]
+        self.series = Series(int(options.get("wins", 1)))  # A match from 0.1.0 lacks the option.
+        self.missed = [0, 0]  # How many moves in a row have timed out, even across duels.
         self.deciding: list[Seat] = []
-        self.last: Hit | None = None
-        for side in self.sides:
-            side.draw_to(1)
-        self._deal(0)
+        self._begin_duel()
 
     @classmethod
     def time_control(cls, options: Options) -> TimeControl:
@@ -87,27 +89,30 @@ class Duel(TurnGame):
 
     def apply(self, seat: Seat, action: Action) -> None:
         side = self.sides[seat]
-        side.missed = 0
+        self.missed[seat] = 0
         self._play(seat, side.hand[-1] if action == "auto" else int(action.removeprefix("play:")))
 
     def timeout(self, seat: Seat) -> None:
-        side = self.sides[seat]
-        side.missed += 1
-        if side.missed == MISSES_TO_FORFEIT:
+        self.missed[seat] += 1
+        if self.missed[seat] == MISSES_TO_FORFEIT:
             self.leave(seat)
         else:
-            self._play(seat, side.hand[-1])
+            self._play(seat, self.sides[seat].hand[-1])
+
+    def deadline_passed(self) -> None:
+        self._begin_duel()
 
     def view(self) -> View:
-        return {
+        view: View = {
             "health": [side.health for side in self.sides],
             "hands": [len(side.hand) for side in self.sides],
             "decks": [len(side.deck) for side in self.sides],
             "face_down": [side.chosen is not None for side in self.sides],
             "played": [list(side.played) for side in self.sides],
-            "missed": [side.missed for side in self.sides],
+            "missed": list(self.missed),
             "last": self.last._asdict() if self.last else None,
         }
+        return view if self.series.is_single_duel else view | {"series": self.series.view()}
 
     def secret(self, seat: Seat) -> View:
         side = self.sides[seat]
@@ -121,10 +126,24 @@ class Duel(TurnGame):
                 side.deal_again(self.rng)
 
     def score(self, seat: Seat) -> int:
-        return self.sides[seat].health
+        return self.sides[seat].health if self.series.is_single_duel else self.series.wins(seat)
 
     def outcome(self) -> Mapping[Seat, Result] | None:
-        return None if self.deciding else self.ranked_by_score()
+        return self.ranked_by_score() if self.series.is_over() else None
+
+    def _begin_duel(self) -> None:
+        self.series.duel += 1
+        self.sides = [Side(self.rng), Side(self.rng)]
+        self.last: Hit | None = None
+        for side in self.sides:
+            side.draw_to(1)
+        self._deal(self.series.first_mover)
+
+    def _end_duel(self) -> None:
+        first, second = (side.health for side in self.sides)
+        self.series.winners.append(None if first == second else 0 if first > second else 1)
+        if not self.series.is_over():
+            self.set_deadline(PAUSE_MS)
 
     def _deal(self, next_seat: Seat) -> None:
         """Deal cards for the next seat's turn or, in a clash, to both seats."""
@@ -140,6 +159,8 @@ class Duel(TurnGame):
         self._apply_hit(self._reveal(seat))
         if all(side.health and (side.hand or side.deck) for side in self.sides):
             self._deal(1 - seat)
+        else:
+            self._end_duel()
 
     def _reveal(self, seat: Seat) -> Hit:
         if self.classic:

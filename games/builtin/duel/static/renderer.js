@@ -1,55 +1,75 @@
-// Draws the card duel: a side for each player, and between them the cards last played.
+// Draws the card duel. Each duel of a series gets a new table.
 
-import { element } from "/static/client/shared/dom.js";
-import { Centre } from "./centre.js";
-import { feedLines, prompt, warning } from "./sentences.js";
-import { Side } from "./side.js";
+import { feedLines } from "./sentences.js";
+import { seriesLines } from "./series.js";
+import { Table } from "./table.js";
 
 /** @import { Renderer, Stage } from "/static/client/types.js" */
 /** @import { Frame, View } from "./types.js" */
+
+// A new hand takes no input for this long, as a tap may have been meant for the old hand.
+const DEAL_MS = 900;
 
 /**
  * @param {Stage} stage
  * @returns {Renderer<Frame>}
  */
 export function mount(stage) {
-  const mounted = new AbortController();
-  const near = stage.seat ?? 0;
-  const sides = [0, 1].map((seat) => new Side(stage, seat, seat === near, mounted.signal));
-  const centre = new Centre(stage, near);
-  const status = element("p", { class: "duel-prompt" });
-  const parts = [sides[1 - near].element, centre.element, status, sides[near].element];
-  stage.element.append(element("div", { class: "duel" }, ...parts));
-  /** @type {View | null} */
+  let table = new Table(stage);
+  let dealTimer = 0;
+  /** @type {Frame | null} */
   let shown = null;
 
-  return {
-    draw(frame) {
-      const { view } = frame;
-      // The centre is updated first, because a played card is animated from its place in the hand.
-      centre.show(view, shown, (seat, card) => sides[seat].hand.placeOf(card));
-      for (const side of sides) side.show(frame, shown);
-      const missed = warning(stage, frame);
-      status.textContent = prompt(stage, frame);
-      if (missed) status.append(" ", element("strong", {}, missed));
-      status.classList.toggle("yours", Boolean(frame.legal?.length));
-      if (shown) announce(stage, view, shown);
-      shown = view;
-      return { scores: new Map(view.health.entries()) };
-    },
-    destroy: () => mounted.abort(),
-  };
+  /** @param {Frame} frame */
+  function draw(frame) {
+    const { view } = frame;
+    if (shown && !isSameDuel(view, shown.view)) dealAgain(Boolean(frame.legal));
+    table.show(dealTimer ? { ...frame, legal: [], waiting_on: [] } : frame);
+    if (shown) announce(stage, frame, shown.view);
+    shown = frame;
+    return { scores: new Map((view.series?.wins ?? view.health).entries()) };
+  }
+
+  /** @param {boolean} playing false for a spectator and in a replay */
+  function dealAgain(playing) {
+    destroy();
+    table = new Table(stage);
+    if (!playing) return;
+    dealTimer = setTimeout(() => {
+      dealTimer = 0;
+      if (shown) table.show(shown);
+    }, DEAL_MS);
+  }
+
+  function destroy() {
+    clearTimeout(dealTimer);
+    dealTimer = 0;
+    table.remove();
+  }
+
+  return { draw, destroy };
+}
+
+/**
+ * @param {View} one
+ * @param {View} other
+ */
+function isSameDuel(one, other) {
+  return one.series?.duel === other.series?.duel;
 }
 
 /**
  * @param {Stage} stage
- * @param {View} view
+ * @param {Frame} frame
  * @param {View} before
  */
-function announce(stage, view, before) {
-  const lines = feedLines(stage, view, before);
+function announce(stage, frame, before) {
+  const { view } = frame;
+  const sameDuel = isSameDuel(view, before);
+  const lines = sameDuel ? feedLines(stage, view, before) : [];
+  lines.push(...seriesLines(stage, frame, before));
   for (const line of lines) stage.tell(line);
-  const hurt = view.health.findIndex((health, seat) => health < before.health[seat]);
+  const hurt = view.health.findIndex((health, seat) => sameDuel && health < before.health[seat]);
   if (hurt >= 0) stage.play(stage.seat === null || hurt === stage.seat ? "hit" : "score");
   else if (lines.length) stage.play("move");
 }

@@ -2,6 +2,7 @@
 
 import { gettext, ngettext } from "/static/client/shared/text.js";
 import { isClash } from "./cards.js";
+import { openingText } from "./series.js";
 
 /** @import { Stage } from "/static/client/types.js" */
 /** @import { Frame, Hit, View } from "./types.js" */
@@ -35,13 +36,15 @@ export function warning({ seat }, { view, waiting_on }) {
 }
 
 /**
- * Returns the cause and the effect of the last play. Before the first play, it returns the rule.
+ * Returns the cause and the effect of the last play. Before the first play, it returns the rule,
+ * or in a later duel of a series, which duel it is.
  * @param {Stage} stage
  * @param {View} view
  * @returns {[string, string]}
  */
-export function lastPlayText(stage, { last, played }) {
+export function lastPlayText(stage, { last, played, series }) {
   if (last) return [cause(stage, last, played), effect(stage, last)];
+  if (series && series.duel > 1) return openingText(stage, series);
   return isClash(stage)
     ? [gettext("Choose in secret"), gettext("The higher card hits for its number.")]
     : [gettext("Take turns"), gettext("A card hits for its number.")];
@@ -111,10 +114,10 @@ function report(stage, hit, { played, health }) {
 /**
  * @param {Stage} stage
  * @param {number} seat
- * @param {number} spare how many more misses forfeit the duel
+ * @param {number} spare how many more misses forfeit the match
  */
 function timeoutText(stage, seat, spare) {
-  if (!spare) return ""; // The result will say that the duel was forfeited.
+  if (!spare) return ""; // The result will say that the match was forfeited.
   if (seat !== stage.seat) {
     return gettext("Time ran out, so %(name)s’s newest card was played.", {
       name: stage.player(seat).name,

@@ -1,4 +1,4 @@
-// One player's side of the table: name, health, the cards played so far, hand and deck.
+// One player's side of the table: name, wins, health, the cards played so far, hand and deck.
 
 import { element } from "/static/client/shared/dom.js";
 import { gettext, ngettext } from "/static/client/shared/text.js";
@@ -14,6 +14,7 @@ export class Side {
   #stage;
   #seat;
   #name = element("bdi");
+  #wins = element("span", { class: "duel-wins", role: "img" });
   #points = element("b", { "aria-hidden": "true" });
   #health = element("div", {
     class: "duel-health",
@@ -48,7 +49,7 @@ export class Side {
       element(
         "div",
         { class: "duel-player" },
-        this.#name,
+        element("div", { class: "duel-name" }, this.#name, this.#wins),
         this.#points,
         this.#health,
         this.#played,
@@ -69,11 +70,25 @@ export class Side {
     this.element.setAttribute("aria-label", name);
     this.element.style.setProperty("--seat", colour);
     this.element.classList.toggle("deciding", frame.waiting_on.includes(this.#seat));
+    this.#showWins(view.series?.wins[this.#seat]);
     this.#showHealth(view.health[this.#seat]);
     this.#showPlayed(view.played[this.#seat]);
     this.#showDeck(view.decks[this.#seat]);
     // Somebody who arrives in the middle of a duel sees the cards in place, without the deal.
     this.hand.show(frame, before || !view.last ? place(this.#topCard) : null);
+  }
+
+  /** @param {number | undefined} wins undefined in a single duel */
+  #showWins(wins) {
+    this.#wins.hidden = wins === undefined;
+    if (wins === undefined) return;
+    const needed = Number(this.#stage.options.wins);
+    while (this.#wins.childElementCount < needed) this.#wins.append(element("span"));
+    for (const [place, mark] of [...this.#wins.children].entries()) {
+      mark.classList.toggle("won", place < wins);
+    }
+    this.#wins.title = gettext("Duels won: %(wins)s of %(needed)s", { wins, needed });
+    this.#wins.setAttribute("aria-label", this.#wins.title);
   }
 
   /** @param {number} health */

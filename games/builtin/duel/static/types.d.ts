@@ -8,6 +8,14 @@ export interface Hit {
   turned: boolean;
 }
 
+export interface Series {
+  /** The number of the duel on the table, counted from 1. */
+  duel: number;
+  wins: number[];
+  /** The winner of each ended duel, or null for a draw. */
+  winners: (number | null)[];
+}
+
 export interface View {
   health: number[];
   hands: number[];
@@ -16,6 +24,7 @@ export interface View {
   played: number[][];
   missed: number[];
   last: Hit | null;
+  series?: Series;
 }
 
 export interface Secret {
