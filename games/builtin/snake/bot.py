@@ -26,19 +26,23 @@ WANDER_ODDS = 8  # In one frame out of this many, the bot does not prefer to go 
 LEAD = 10  # How many cells ahead of its prey the bot aims while chasing.
 CHASE_TICKS, CIRCLE_TICKS = 100, 40  # The bot alternates between the two tactics.
 EARLY_PENALTY = 3  # This many cells are just enough to make the bot prefer a sidestep.
+STRIKE_TICKS = 8  # The bot leaves apples that score only for a rival that it can cut off so soon.
 
 
 class Skill(NamedTuple):
     starts: int  # The chance in percent, at each frame, that a waiting snake starts.
     careless: int  # The chance in percent of going straight on, ignoring the others.
     radius: int  # How far away it notices prey and food, in cells.
+    apple_radius: int  # The same for apples that score. It sets how fast the bot scores.
     space: int  # How many free cells it wants to be able to reach after a move.
 
 
 SKILLS: dict[Level, Skill] = {
-    "easy": Skill(starts=12, careless=50, radius=10, space=1),
-    "normal": Skill(starts=25, careless=20, radius=40, space=6),
-    "hard": Skill(starts=100, careless=3, radius=COLUMNS + ROWS, space=14),
+    "easy": Skill(starts=12, careless=50, radius=10, apple_radius=3, space=1),
+    "normal": Skill(starts=25, careless=20, radius=40, apple_radius=5, space=6),
+    "hard": Skill(
+        starts=100, careless=3, radius=COLUMNS + ROWS, apple_radius=COLUMNS + ROWS, space=14
+    ),
 }
 
 
@@ -92,13 +96,31 @@ class SnakeBot(Bot):
         rivals = sorted((_distance(me.head, rival.head), rival) for rival in others)
         prey = [rival for gap, rival in rivals[:3] if gap <= skill.radius]
         near = [rival for gap, rival in rivals if gap <= len(rival.trail) + 4]
-        food = [cell for cell in sight.view["f"] if _distance(me.head, cell) <= skill.radius]
-        # All snakes are equally fast, so prey that goes straight can only be met around the grid.
-        phase = (sight.moment + sight.seat * CIRCLE_TICKS) % (CHASE_TICKS + CIRCLE_TICKS)
-        goals = [_intercept(me, rival, COLUMNS if phase >= CHASE_TICKS else LEAD) for rival in prey]
-        goals += [Goal(2 * _distance(me.head, cell), cell) for cell in food]  # Food scores nothing.
+        apples_score = sight.options["food"] == "points"
+        radius = skill.apple_radius if apples_score else skill.radius
+        food = [cell for cell in sight.view["f"] if _distance(me.head, cell) <= radius]
+        if apples_score:
+            goals = self._scoring_goals(me, prey, food)
+        else:
+            goals = _hunting_goals(me, prey, food, sight.moment + sight.seat * CIRCLE_TICKS)
         heading = _safest(me, self._rank(me, min(goals, default=None)), near, skill.space)
         return None if heading == me.heading else NAMES[heading]
+
+    def _scoring_goals(
+        self, me: SeenSnake, prey: Sequence[SeenSnake], food: Sequence[Cell]
+    ) -> list[Goal]:
+        """Return the rivals that can be cut off soon or, if there are none, the apples."""
+        strikes = [_intercept(me, rival, STRIKE_TICKS) for rival in prey]
+        if strikes := [goal for goal in strikes if goal.ticks <= STRIKE_TICKS]:
+            return strikes
+        apples = [Goal(_distance(me.head, cell), cell) for cell in food]
+        if self.level != "hard":
+            return apples
+        return [
+            apple
+            for apple in apples
+            if all(apple.ticks < _distance(rival.head, apple.cell) for rival in prey)
+        ] or apples
 
     def _rank(self, me: SeenSnake, goal: Goal | None) -> list[Heading]:
         """Return the three possible headings, with the most wanted first."""
@@ -107,6 +129,15 @@ class SnakeBot(Bot):
         if not self.rng.below(WANDER_ODDS):  # This also separates two bots that mirror each other.
             self.rng.shuffle(ways)
         return sorted(ways, key=lambda way: goal.cost(moves[way])) if goal else ways
+
+
+def _hunting_goals(
+    me: SeenSnake, prey: Sequence[SeenSnake], food: Sequence[Cell], tick: int
+) -> list[Goal]:
+    # All snakes are equally fast, so prey that goes straight can only be met around the grid.
+    lead = COLUMNS if tick % (CHASE_TICKS + CIRCLE_TICKS) >= CHASE_TICKS else LEAD
+    apples = [Goal(2 * _distance(me.head, cell), cell) for cell in food]  # They score nothing.
+    return [*(_intercept(me, rival, lead) for rival in prey), *apples]
 
 
 def _intercept(me: SeenSnake, rival: SeenSnake, lead: int) -> Goal:

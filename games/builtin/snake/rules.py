@@ -14,6 +14,10 @@ TICK_RATE = 10
 HEADINGS = {"n": NORTH, "e": EAST, "s": SOUTH, "w": WEST}
 ACTIONS = tuple(HEADINGS)
 FOOD = 12
+# These three apply when `food` is `points`. Apples are far easier to come by than crashes.
+CRASH_POINTS = 10
+CELLS_FOR_A_POINT_MORE = 5
+MOST_APPLE_POINTS = 3
 EVENT_TICKS = TICK_RATE  # An event stays in the view this long, since frames may be lost.
 
 
@@ -31,19 +35,31 @@ class Event(NamedTuple):
     cell: Cell
 
 
+def apple_points(length: int) -> int:
+    """A longer snake gets more for an apple, so that a crash costs even a snake that is alone."""
+    return min(1 + (length - STARTING_LENGTH) // CELLS_FOR_A_POINT_MORE, MOST_APPLE_POINTS)
+
+
 class Snake(TickGame):
     slug = "snake"
     title = gettext_noop("Snake")
-    summary = gettext_noop("Make the others run into you. Join or leave at any time.")
+    summary = gettext_noop("Eat apples, and make the others run into you. Join at any time.")
     players = range(1, 33)
     choices = {
         gettext_noop("seconds"): (180, 60, 30),
-        gettext_noop("food"): (gettext_noop("off"), gettext_noop("on")),
+        gettext_noop("food"): (gettext_noop("off"), gettext_noop("on"), gettext_noop("points")),
     }
     option_help = {
         "seconds": gettext_noop("How long a round lasts."),
-        "food": gettext_noop("With food on, apples make a snake longer. They score nothing."),
+        "food": {
+            "off": gettext_noop("You score only when a rival runs into you."),
+            "on": gettext_noop("Apples make you longer, but score nothing."),
+            "points": gettext_noop(
+                "You get 1 to 3 for an apple, more as you grow, and 10 when a rival runs into you."
+            ),
+        },
     }
+    queue_options = {"food": "points"}  # Otherwise a snake without rivals has nothing to do.
     tick_rate = TICK_RATE
     drop_in = True
     can_rejoin = True
@@ -52,6 +68,7 @@ class Snake(TickGame):
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)
         self.ticks_left = int(options["seconds"]) * TICK_RATE
+        self.apples_score = options["food"] == "points"
         self.scores = dict.fromkeys(seats, 0)
         self.bodies: dict[Seat, Body] = {}
         self.solid: dict[Cell, Seat] = {}  # The cells of every snake that is moving.
@@ -177,15 +194,21 @@ class Snake(TickGame):
                 self.bodies[seat].cells.appendleft(target)
                 self.solid[target] = seat
                 if target in self.food:
-                    self.food.remove(target)
-                    self.bodies[seat].length += 1
+                    self._eat(seat, target)
+
+    def _eat(self, seat: Seat, cell: Cell) -> None:
+        body = self.bodies[seat]
+        self.food.remove(cell)
+        if self.apples_score:
+            self.scores[seat] += apple_points(body.length)
+        body.length += 1
 
     def _apply_crashes(self, crashes: Mapping[Seat, Event]) -> None:
         for seat, crash in crashes.items():
             self._announce(crash)
             self._clear_body(seat)
             if crash.kind is Kind.RAN_INTO and crash.other != seat:
-                self.scores[crash.other] += 1
+                self.scores[crash.other] += CRASH_POINTS if self.apples_score else 1
                 self.bodies[crash.other].length += 1
         for seat in crashes:
             self._spawn(seat)
@@ -201,7 +224,7 @@ class Snake(TickGame):
         self.bodies[seat] = Body([self._free_cell()])
 
     def _add_food(self) -> None:
-        while self.options["food"] == "on" and len(self.food) < FOOD:
+        while self.options["food"] != "off" and len(self.food) < FOOD:
             self.food.append(self._free_cell())
 
     def _free_cell(self) -> Cell:

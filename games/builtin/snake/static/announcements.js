@@ -1,7 +1,7 @@
 // Announces joins, leaves and crashes, in the feed and with sounds.
 
 import { gettext } from "/static/client/realtime.js";
-import { HEAD_ON, JOINED, LEFT, RAN_INTO } from "./view.js";
+import { HEAD_ON, JOINED, LEFT } from "./view.js";
 
 /** @import { Stage } from "/static/client/types.js" */
 /** @import { GameEvent } from "./view.js" */
@@ -12,11 +12,9 @@ import { HEAD_ON, JOINED, LEFT, RAN_INTO } from "./view.js";
  */
 export function announce(stage, events) {
   for (const event of events) {
-    const { kind, seat, other } = event;
+    const { kind, seat } = event;
     if (!events.some((earlier) => isSameCrash(earlier, event))) stage.tell(describe(stage, event));
-    if (kind === JOINED || kind === LEFT) continue;
-    if (seat === stage.seat) stage.play("hit");
-    else if (other === stage.seat && kind === RAN_INTO) stage.play("score");
+    if (seat === stage.seat && kind !== JOINED && kind !== LEFT) stage.play("hit");
   }
 }
 

@@ -15,6 +15,7 @@ const TICK_RATE = 10;
 // One tick is needed for interpolation, and a little for jitter. More would make turns feel late.
 const DELAY_TICKS = 1.25;
 const LEAD_IN = Math.ceil(DELAY_TICKS);
+const APPLE_POINTS_COLOUR = "#ffd166";
 
 /**
  * @param {Stage} stage
@@ -34,6 +35,8 @@ export function mount(stage) {
   /** @type {Timeline<State>} */
   const timeline = new Timeline(TICK_RATE, DELAY_TICKS);
   let lastEvent = 0;
+  /** The scores in the last frame, by seat. @type {Map<number, number>} */
+  let scores = new Map();
 
   /** @param {TickFrame<View>} frame */
   function draw(frame) {
@@ -45,13 +48,14 @@ export function mount(stage) {
     if (timeline.newest) {
       announce(stage, newEvents);
       newEvents.forEach(showCrash);
+      showPoints(state, newEvents);
     } else if (frame.tick === 0) leadIn(state);
     timeline.add(frame.tick + LEAD_IN, state);
     steering.follow(own);
     field.hintShown = own?.heading === 0 && stage.active;
     field.surface.classList.toggle("low", (own?.cells[0].y ?? 0) > ROWS / 2);
     field.requestPaint();
-    const scores = new Map(Array.from(state.snakes, ([seat, { score }]) => [seat, score]));
+    scores = new Map(Array.from(state.snakes, ([seat, { score }]) => [seat, score]));
     return { scores, secondsLeft: frame.view.t };
   }
 
@@ -69,10 +73,26 @@ export function mount(stage) {
   }
 
   /** @param {GameEvent} event */
-  function showCrash({ kind, seat, other, place }) {
+  function showCrash({ kind, seat, place }) {
     if (kind === JOINED || kind === LEFT) return;
     field.effects.burst(place, seat === stage.seat ? 5 : 3, stage.player(seat).colour);
-    if (kind === RAN_INTO && other !== seat) field.effects.float(place, "+1", "#ffffff");
+  }
+
+  /**
+   * Shows the points for any crash, but only for the player's own apples, as all would be too many.
+   * @param {State} state
+   * @param {GameEvent[]} events
+   */
+  function showPoints(state, events) {
+    for (const [seat, { score, cells }] of state.snakes) {
+      const points = score - (scores.get(seat) ?? score);
+      if (!points) continue;
+      const crash = events.find((it) => it.kind === RAN_INTO && it.other === seat);
+      if (crash) field.effects.float(crash.place, `+${points}`, "#ffffff");
+      else if (seat === stage.seat)
+        field.effects.float(cells[0], `+${points}`, APPLE_POINTS_COLOUR);
+      if (seat === stage.seat) stage.play(crash && points > 1 ? "bonus" : "score");
+    }
   }
 
   /** @param {number} now */

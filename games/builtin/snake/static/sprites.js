@@ -7,6 +7,7 @@ import { COLUMNS, OFFSETS, ROWS } from "./view.js";
 
 const BODY_WIDTH = 0.82;
 const HEAD = 0.58;
+const LEAST_APPLE_PIXELS = 3.5; // On a phone, an apple that fitted its cell would be hard to see.
 
 /**
  * @param {Field} field
@@ -81,11 +82,12 @@ export function paintWaiting(field, head, colour, own, now) {
  * @param {Field} field
  * @param {Point} place
  */
-export function paintFood({ ctx }, { x, y }) {
-  disc(ctx, x, y, 0.8, "rgb(255 120 90 / 0.14)");
-  disc(ctx, x, y + 0.04, 0.42, "#ff6b57");
-  disc(ctx, x - 0.14, y - 0.08, 0.1, "rgb(255 255 255 / 0.6)");
-  disc(ctx, x + 0.17, y - 0.4, 0.16, "#8be06a");
+export function paintFood({ ctx, pixel }, { x, y }) {
+  const radius = Math.max(0.48, LEAST_APPLE_PIXELS * pixel);
+  disc(ctx, x, y, 1.9 * radius, "rgb(255 120 90 / 0.14)");
+  disc(ctx, x, y + 0.1 * radius, radius, "#ff6b57");
+  disc(ctx, x - radius / 3, y - radius / 5, radius / 4, "rgb(255 255 255 / 0.6)");
+  disc(ctx, x + 0.4 * radius, y - 0.95 * radius, 0.4 * radius, "#8be06a");
 }
 
 /**
