@@ -144,6 +144,14 @@ class ProposalStatus(Struct):
     state: ProposalState | None = None
 
 
+class LastRound(Struct):
+    """The drop-in round before the one that is on."""
+
+    result: "MatchResult"
+    colours: Sequence[str]  # They are by that round's seats.
+    ended_ago: int  # in milliseconds
+
+
 class Room(Struct, tag="room"):
     phase: Phase
     match: str | None
@@ -166,6 +174,7 @@ class Room(Struct, tag="room"):
     locked: bool
     watchers: Sequence[str]  # These are the first of the spectators who are logged in.
     proposals: Mapping[ProposalKind, ProposalStatus]  # It has the kinds that the match allows.
+    last_round: LastRound | UnsetType = UNSET  # Only a snapshot has it.
 
 
 class TurnFrame(Struct, tag="frame"):

@@ -70,6 +70,7 @@ def describe(game: Installed) -> dict[str, Any]:
         "teams": rules.team_count,
         "levels": not issubclass(game.bot, RandomBot),
         "reviews": can_review(rules, game.bot),
+        "secrets": rules.secret is not Game.secret,
         "ticked": issubclass(rules, TickGame),
         "tickRate": rules.tick_rate if issubclass(rules, TickGame) else None,
         "dropIn": issubclass(rules, TickGame) and rules.drop_in,

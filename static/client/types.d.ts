@@ -60,6 +60,8 @@ export interface Room {
   watchers: string[];
   /** It has the kinds of proposal that the match allows. */
   proposals: Partial<Record<ProposalKind, ProposalStatus>>;
+  /** Only the first `room` message on a socket has it. */
+  last_round?: LastRound;
 }
 
 export interface ProposalStatus {
@@ -67,6 +69,15 @@ export interface ProposalStatus {
   /** These two are about the latest proposal of its kind. */
   seat: number | null;
   state: ProposalState | null;
+}
+
+/** The drop-in round before the one that is on. */
+export interface LastRound {
+  result: Result;
+  /** The colours by that round's seats. */
+  colours: string[];
+  /** The milliseconds since it ended. */
+  ended_ago: number;
 }
 
 /** It stands for every action `NAME:VALUE` whose value fits. */
@@ -320,6 +331,8 @@ export interface Game {
   teams: number;
   /** Each seat's colour, used until the server sends the player's own. */
   colours: string[];
+  /** Whether a seat can have a `secret`. */
+  secrets: boolean;
   ticked: boolean;
   /** Ticks per second, or null in a turn game. */
   tickRate: number | null;

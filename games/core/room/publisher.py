@@ -1,13 +1,23 @@
 """Puts a room's state into messages, and addresses each to those who may see it."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.core.match.base import Frame
 from games.core.match.journal import Player
-from games.core.protocol import CloseCode, Error, MatchResult, Room, Said, TakenSeat, encode
+from games.core.protocol import (
+    CloseCode,
+    Error,
+    LastRound,
+    MatchResult,
+    Room,
+    Said,
+    TakenSeat,
+    encode,
+)
 from games.core.room import negotiation
 from games.core.room.access import Access
 from games.core.room.connections import Connections
@@ -23,7 +33,8 @@ REPEAT_RESULT_MS = 10_000  # A relay takes less time than this to notice that it
 class EndedRound(NamedTuple):
     """The last drop-in round. The room's state forgets its result as the next round starts."""
 
-    result: str
+    result: MatchResult
+    colours: Sequence[str]
     sockets: Set[SocketId]
     ended_at: int
 
@@ -42,7 +53,7 @@ class Publisher:
         self._changed = True
         self._published: Room | None = None
         self._needing_snapshots: list[SocketId] = []
-        self._last_round = EndedRound("", frozenset(), 0)
+        self._last_round: EndedRound | None = None
 
     def room_changed(self) -> None:
         self._changed = True
@@ -83,9 +94,9 @@ class Publisher:
         return changed
 
     def publish_result(self, result: MatchResult, now: int) -> None:
-        self._effects.deliveries.append(Broadcast(text := encode(result)))
-        if self._state.drop_in:
-            self._last_round = EndedRound(text, frozenset(self._connections), now)
+        self._effects.deliveries.append(Broadcast(encode(result)))
+        if self._state.drop_in and (match := self._state.match):
+            self._last_round = EndedRound(result, match.colours, frozenset(self._connections), now)
 
     def publish_chat(self, speaker: Player, text: str) -> None:
         """A spectator's words do not reach the players of a match, whom they could help."""
@@ -164,13 +175,16 @@ class Publisher:
         )
 
     def _snapshot(self, socket: SocketId, now: int) -> Snapshot:
-        texts = [encode(self._room(now))]
-        if self._state.match:
-            frame = self._state.match.frame()
+        room, match, last = self._room(now), self._state.match, self._last_round
+        if match and last and last.result.standings:
+            result = replace(last.result, view=None)
+            room.last_round = LastRound(result, last.colours, now - last.ended_at)
+        texts = [encode(room)]
+        if match:
+            frame = match.frame()
             texts.append(self._own_frames(frame).get(socket, frame.public))
-            last = self._last_round
-            if socket in last.sockets and now - last.ended_at < REPEAT_RESULT_MS:
-                texts.insert(0, last.result)
+            if last and socket in last.sockets and now - last.ended_at < REPEAT_RESULT_MS:
+                texts.insert(0, encode(last.result))
         elif result := self._state.shown_result():
             texts.append(encode(result))
         return Snapshot(socket, texts)

@@ -7,6 +7,7 @@ import { minutesAndSeconds, showTimeLeft } from "../shared/time.js";
 import { scoreboardEntries } from "./scoreboard-entries.js";
 import { resultHeading, resultReason, statusText, termsText, warningText } from "./sentences.js";
 
+/** @import { Replay } from "../replay/types.js" */
 /** @import { RatingChange } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
 
@@ -166,4 +167,17 @@ export async function fetchRatingChange(match, seat) {
   /** @type {{ ratings: RatingChange[] }} */
   const { ratings } = await response.json();
   return ratings.find((change) => change.seat === seat) ?? null;
+}
+
+/**
+ * Fetches a seat's secret at the end of a match. Returns null if the replay cannot be had.
+ * @param {string} match
+ * @param {number} seat
+ */
+export async function fetchLastSecret(match, seat) {
+  const response = await fetch(`/api/matches/${match}/replay`).catch(() => null);
+  if (!response?.ok) return null;
+  /** @type {Replay} */
+  const { secrets } = await response.json();
+  return secrets?.at(-1)?.[seat] ?? null;
 }

@@ -13,14 +13,14 @@ import { HeldControls } from "./held-controls.js";
 import { setUpInvitations } from "./invite.js";
 import { countDown, showCloseReason, showConnection, toast } from "./overlays.js";
 import { OwnerControls } from "./owner-controls.js";
-import { controls, fetchRatingChange, showFrame, showRoom } from "./panels.js";
+import { controls, fetchLastSecret, fetchRatingChange, showFrame, showRoom } from "./panels.js";
 import { setUpProjector } from "./projector.js";
 import { Proposals } from "./proposals.js";
 import { ownerChanges, podium, resultHeading, resultReason, roomChanges } from "./sentences.js";
 import { RoomState } from "./state.js";
 import { TeamChoice } from "./team-choice.js";
 
-/** @import { ErrorMessage, Frame, Result, Room, RoomMessage, RoomSetup } from "../types.js" */
+/** @import { ErrorMessage, Frame, LastRound, Result, Room, RoomMessage, RoomSetup } from "../types.js" */
 
 const STANDINGS_MS = 15_000;
 // An input that was on its way as the match ended or paused, or as its player left, is refused with
@@ -219,6 +219,7 @@ function roomChanged(room) {
   if (synced) announceChanges(before);
   else if (seekingSeat) sitOrWatch();
   if (state.ownSeat) seekingSeat = false;
+  if (room.last_round) recallLastRound(room.last_round);
 
   if (match !== state.match || seat !== match.seat || active !== state.active || room.preview) {
     draw();
@@ -283,14 +284,36 @@ function matchEnded(result) {
   const isNew = state.applyResult(result);
   loadRating();
   if (!isNew) return;
-  if (setup.game.dropIn && sawPlay) keepStandings();
+  loadSecret();
+  if (setup.game.dropIn && sawPlay) keepStandings(STANDINGS_MS);
   draw();
   show();
   if (!sawPlay) return;
 
-  const { heading, won } = resultHeading(result, match.seat);
+  const { won } = resultHeading(result, match.seat);
   const lost = result.standings.some(({ seat, rank }) => seat === match.seat && rank > 1);
   if (match.seat !== null) sounds.play(won ? "win" : lost ? "lose" : "turn");
+  announceResult(result, match.seat);
+}
+
+/**
+ * Shows a drop-in round that ended before this page was loaded, or while it was disconnected.
+ * @param {LastRound} round
+ */
+function recallLastRound(round) {
+  const match = state.applyLastRound(round);
+  // Somebody who has only just come to play needs the present scores more.
+  if (!match || (match.seat === null && setup.wantsSeat)) return;
+  announceResult(round.result, match.seat);
+  if (round.ended_ago < STANDINGS_MS) keepStandings(STANDINGS_MS - round.ended_ago);
+}
+
+/**
+ * @param {Result} result
+ * @param {number | null} seat
+ */
+function announceResult(result, seat) {
+  const { heading } = resultHeading(result, seat);
   // The link opens in another tab, so that the player keeps the seat. It goes in the feed because
   // the result panel is cleared when the next match starts.
   const link = element(
@@ -298,18 +321,21 @@ function matchEnded(result) {
     { href: matchPage(result.match), target: "_blank" },
     gettext("Standings"),
   );
-  const details = (setup.game.dropIn && podium(result, match.seat)) || resultReason(result, false);
+  const details = (setup.game.dropIn && podium(result, seat)) || resultReason(result, false);
   feed.add(element("b", {}, heading), " ", details, " ", result.stored ? link : "");
 }
 
-/** A drop-in game's next round starts at once, but the scoreboard stays with the last a while. */
-function keepStandings() {
+/**
+ * A drop-in game's next round starts at once, but the scoreboard stays with the last a while.
+ * @param {number} ms
+ */
+function keepStandings(ms) {
   state.showingLastRound = true;
   clearTimeout(standingsTimer);
   standingsTimer = setTimeout(() => {
     state.showingLastRound = false;
     show();
-  }, STANDINGS_MS);
+  }, ms);
 }
 
 async function loadRating() {
@@ -317,6 +343,16 @@ async function loadRating() {
   if (!match.result?.rated || match.seat === null) return;
   match.ratingChange ??= await fetchRatingChange(match.result.match, match.seat);
   show();
+}
+
+/** A result has only the public view, so a page that missed the last frame asks the replay. */
+async function loadSecret() {
+  const { match } = state;
+  const { frame, result, seat } = match;
+  if (!setup.game.secrets || setup.game.dropIn || !frame || !result || seat === null) return;
+  if (frame.secret !== undefined) return;
+  match.frame = { ...frame, secret: await fetchLastSecret(result.match, seat) };
+  draw();
 }
 
 function draw() {

@@ -3,7 +3,7 @@
 import { Match } from "../shared/match.js";
 import { areEvenTeams } from "../shared/teams.js";
 
-/** @import { Frame, Result, Room, RoomSetup, TurnFrame } from "../types.js" */
+/** @import { Frame, LastRound, Result, Room, RoomSetup, TurnFrame } from "../types.js" */
 
 export class RoomState {
   /** The user's name, or null if nobody is logged in. @type {string | null} */
@@ -158,12 +158,32 @@ export class RoomState {
     if (result.match !== match.id || match.result) return false;
     this.#recallColours(result);
     match.end(result);
-    // The user may have lost the seat since, or have been given another.
-    if (!this.watching) {
-      match.seat ??= result.standings.find(({ name }) => name === this.name)?.seat ?? null;
-    }
+    match.seat ??= this.#seatPlayed(result);
     this.lastMatch = match;
     return true;
+  }
+
+  /**
+   * @param {LastRound} round
+   * @returns the round's match, unless the page already knew how it ended
+   */
+  applyLastRound({ result, colours }) {
+    if (this.lastMatch?.id === result.match) return null;
+    const match = new Match(this.game, result.match, this.room.options);
+    match.addPlayers(result.standings.map((each) => ({ ...each, colour: colours[each.seat] })));
+    match.end(result);
+    match.seat = this.#seatPlayed(result);
+    this.lastMatch = match;
+    return match;
+  }
+
+  /**
+   * The user may have lost the seat since the match, or have been given another.
+   * @param {Result} result
+   */
+  #seatPlayed({ standings }) {
+    if (this.watching) return null;
+    return standings.find(({ name }) => name === this.name)?.seat ?? null;
   }
 
   /**
