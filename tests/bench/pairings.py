@@ -27,6 +27,11 @@ GAMES = {
     "snake": (Snake, SnakeBot, {}),
     "classic": (Duel, DuelBot, {"rules": "classic"}),
     "clash": (Duel, DuelBot, {"rules": "clash"}),
+    "classic-2": (Duel, DuelBot, {"rules": "classic", "wins": 2}),
+    "classic-3": (Duel, DuelBot, {"rules": "classic", "wins": 3}),
+    "clash-2": (Duel, DuelBot, {"rules": "clash", "wins": 2}),
+    "clash-3": (Duel, DuelBot, {"rules": "clash", "wins": 3}),
+    "snake-points": (Snake, SnakeBot, {"food": "points", "seconds": 60}),
     "connect-four": (ConnectFour, UnhurriedSearchBot, {}),
     "spades": (Spades, UnhurriedSearchBot, {}),
 }
@@ -64,6 +69,22 @@ ROWS = (
     Row("clash", "hard", "random", 2000, 60),
     Row("clash", "hard", "highest", 2000, 65),
     Row("classic", "hard", "hard", 20_000, None),
+    Row("classic-2", "hard", "hard", 20_000, None),
+    Row("classic-3", "hard", "hard", 20_000, None),
+    Row("clash-2", "hard", "hard", 2000, 55),
+    Row("clash-3", "hard", "hard", 2000, 55),
+    Row("snake-points", "hard", "hard", 1000, 55),
+    *(
+        Row(game, level, rival, matches, MOST)
+        for game, matches in [
+            ("classic-2", 20_000),
+            ("classic-3", 20_000),
+            ("clash-2", 2000),
+            ("clash-3", 2000),
+            ("snake-points", 100),
+        ]
+        for level, rival in [("hard", "normal"), ("normal", "easy")]
+    ),
     Row("reversi", "hard", "normal", 20, MOST),
     Row("reversi", "normal", "easy", 100, MOST),
     Row("arena", "hard", "normal", 100, MOST),

@@ -60,7 +60,7 @@ def assert_won_on_health(result):
 def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
     players = first, second = visitors.player("ada"), visitors.player("bo")
     stranger = visitors.stranger()
-    code = visitors.start_match("duel", first, second, rules="classic")
+    code = visitors.start_match("duel", first, second, rules="classic", wins=1)
     expect(first.stage.get_by_text("Your turn")).to_be_visible()
     play(players, click, range(1))
     expect(first.stage.get_by_text(f"Waiting for {second.name}")).to_be_visible()
@@ -95,7 +95,7 @@ def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
 def test_clash_is_played_by_touch_on_phones_and_a_reload_keeps_a_card_chosen(visitors):
     sideways = {"viewport": {"width": 640, "height": 360}}
     players = first, second = visitors.player(phone=True), visitors.player(phone=True, **sideways)
-    visitors.start_match("duel", *players, rules="clash")
+    visitors.start_match("duel", *players, rules="clash", wins=1)
     play(players, tap, range(1))
     chosen = first.wait_for("frame", turn=1)["secret"]["chosen"]
     first.reload()
@@ -107,6 +107,27 @@ def test_clash_is_played_by_touch_on_phones_and_a_reload_keeps_a_card_chosen(vis
     expect(second.feed).to_contain_text(f"{first.name} has chosen.")
     play(players, tap, range(1, 21))
     assert_won_on_health(first.wait_for_result())
+
+
+def test_the_forms_series_goes_on_after_a_pause_and_a_hand_stays_face_up_after_it(visitors):
+    players = first, second = visitors.player(), visitors.player(phone=True)
+    visitors.start_match("duel", *players)
+    play(players, type_number, range(21))
+    ended = first.wait_for("frame", waiting_on=[])
+    dealt = second.wait_for("frame", turn=ended["turn"] + 1)
+    [winner] = dealt["view"]["series"]["winners"]
+    expect(players[winner].feed).to_contain_text("You win duel 1. You lead 1\N{EN DASH}0.")
+    expect(second.line(players[winner].name).locator(".score")).to_have_text("1")
+    numbers = [str(number) for number in dealt["secret"]["hand"]]
+    expect(hand(second)).to_have_text(numbers)
+    tap(second, numbers[0])
+    expect(second.button(f"Card {numbers[0]}, chosen")).to_be_visible()
+
+    second.resign()
+    second.wait_for_result()
+    second.reload()
+    expect(hand(second)).to_have_text(numbers)
+    expect(side(second, first).locator(".duel-face")).to_have_count(0)
 
 
 def test_either_rules_are_played_by_keyboard_alone(visitors):
@@ -121,7 +142,7 @@ def test_either_rules_are_played_by_keyboard_alone(visitors):
 
     players = visitors.player(), visitors.player()
     for rules in ("classic", "clash"):
-        visitors.seat("duel", *players, rules=rules)
+        visitors.seat("duel", *players, rules=rules, wins=1)
         for player in players:
             player.button("Ready").press("Enter")
         for player in players:

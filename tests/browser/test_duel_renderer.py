@@ -3,12 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.search.stepping import pass_deadline
 from tests.browser.axe import assert_accessible
 from tests.browser.bare import shared_visitor
 from tests.browser.finger import press_enter_at, tap_at
 from tests.games.builtin.duel.stacked import stacked
 
-MOUNT = """async ({ seat, active, rules, names, size }) => {
+MOUNT = """async ({ seat, active, options, names, size }) => {
   if (window.renderer) renderer.destroy();
   else {
     const sheet = document.createElement("link");
@@ -24,7 +25,7 @@ MOUNT = """async ({ seat, active, rules, names, size }) => {
     element,
     seat,
     active,
-    options: { rules },
+    options,
     player: (seat) => ({ seat, name: names[seat], colour: ["#e5484d", "#3e8bff"][seat] }),
     act: (action) => calls.act.push(action),
     tell: (text) => calls.tell.push(text),
@@ -39,13 +40,15 @@ class Screen:
     def __init__(self, visitor, game, seat=0, active=True, names=("ada", "bo"), size=(800, 600)):
         self.page, self.stage, self.button = visitor.page, visitor.stage, visitor.button
         self.game, self.seat, self.active = game, seat, active
-        setup = {"seat": seat, "active": active, "rules": game.options["rules"], "names": names}
+        setup = {"seat": seat, "active": active, "options": game.options, "names": names}
         self.page.evaluate(MOUNT, setup | {"size": [f"{side}px" for side in size]})
         self.draw()
 
     def draw(self):
         """Returns how many animations the frame set going."""
         frame = {"view": self.game.view(), "waiting_on": self.game.waiting_on()}
+        if deadline := self.game.phase_deadline:
+            frame["deadline"] = deadline.milliseconds
         if self.seat is not None:
             frame["secret"] = self.game.secret(self.seat)
             if self.active:
@@ -210,12 +213,63 @@ def test_cards_fly_unless_motion_is_reduced(visitor, clash, motion):
     assert (animations > 0) == (motion == "no-preference")
 
 
+def test_a_series_says_who_won_each_duel_and_who_begins_the_next(visitor):
+    game = stacked("classic", [10, 9], [1], [2], [10, 9], [], [], wins=2)
+    screen = Screen(visitor, game)
+    screen.play(10, 1, 9)
+    expect(screen.stage.locator(".duel-prompt")).to_have_text(
+        "You win duel 1. You lead 1\N{EN DASH}0."
+    )
+    expect(screen.stage.locator(".duel-pile")).to_have_text(["9", "1"])
+    expect(screen.stage.locator(".near .duel-wins")).to_have_accessible_name("Duels won: 1 of 2")
+    assert_accessible(screen.page)
+    pass_deadline(game)
+    screen.draw()
+    expect(screen.stage.locator(".duel-pile .duel-card, .gone")).to_have_count(0)
+    screen.play(10, 2, 9)
+    pass_deadline(game)
+    screen.draw()
+    assert [line for line in screen.calls("tell") if "duel" in line] == [
+        "You win duel 1. You lead 1\N{EN DASH}0.",
+        "bo begins duel 2.",
+        "bo wins duel 2. It is 1\N{EN DASH}1.",
+        "You begin duel 3.",
+    ]
+    expect(screen.stage.locator(".duel-last-play")).to_contain_text("Deciding duel")
+
+
+def test_a_press_as_a_new_hand_is_dealt_plays_nothing(visitor):
+    game = stacked("clash", [10, 9], [4, 5], [7], [], wins=2)
+    screen = Screen(visitor, game)
+    screen.play(10, 4, 9, 5)
+    pass_deadline(game)
+    screen.page.evaluate(
+        """() => {
+          const { draw } = renderer;
+          renderer.draw = (frame) => {
+            draw(frame);
+            document.querySelector(".near button").click();
+          };
+        }"""
+    )
+    screen.draw()
+    assert screen.calls("act") == []
+    screen.button("Card 7").click()
+    assert screen.calls("act") == ["play:7"]
+
+
+@pytest.mark.parametrize("between_duels", [False, True])
 @pytest.mark.parametrize("size", [(344, 370), (344, 620), (368, 290), (570, 374), (900, 640)])
-def test_the_table_fits_its_stage_with_long_names(visitor, clash, size):
+def test_the_table_fits_its_stage_with_long_names(visitor, size, between_duels):
+    clash = stacked("clash", [4, 9, 10], [6, 2, 7], wins=3)
     screen = Screen(visitor, clash, names=("W" * 30, "<b>" + "W" * 27), size=size)
     screen.play(9, 6)
-    clash.timeout(0)
-    screen.draw()
+    if between_duels:
+        screen.play(10, 2, 4, 7)
+        expect(screen.stage.locator(".duel-prompt")).to_contain_text("wins duel 1")
+    else:
+        clash.timeout(0)
+        screen.draw()
     parts = ".duel-player, .duel-hand, .duel-deck, .duel-centre > :visible, .duel-prompt"
     boxes = screen.stage.locator(parts).evaluate_all(
         "(parts) => parts.map((part) => [part.className, part.getBoundingClientRect().toJSON()])"

@@ -72,7 +72,9 @@ def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
     assert {each["name"] for each in result["standings"]} == {ada.name, bo.name}
     assert result["reason"] == "finished"
     stranger.wait_for("room", lambda room: room["match"] != match, phase="playing")
-    for visitor in (ada, stranger):
+    for visitor in (bo, stranger):
+        visitor.reload()
+    for visitor in (ada, bo, stranger):
         expect(visitor.result).to_contain_text("last round")
         for part in ("name", "rank", "score"):
             shown = visitor.page.locator(f"#scoreboard .{part}")

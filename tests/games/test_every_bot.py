@@ -23,9 +23,11 @@ KINDS = {
     "arena with the dash": (Arena, ArenaBot, {"seconds": 30, "dash": "on"}, 2),
     "snake": (Snake, SnakeBot, {"seconds": 60}, 8),
     "snake with food": (Snake, SnakeBot, {"seconds": 60, "food": "on"}, 8),
+    "snake for points": (Snake, SnakeBot, {"seconds": 30, "food": "points"}, 2),
     "reversi": (Reversi, ReversiBot, {}, 6),
     "classic duel": (Duel, DuelBot, {}, 600),
     "clash duel": (Duel, DuelBot, {"rules": "clash"}, 600),
+    "classic series": (Duel, DuelBot, {"wins": 3}, 300),
 }
 TICKED = [kind for kind, (rules, *_) in KINDS.items() if issubclass(rules, TickGame)]
 

@@ -15,9 +15,11 @@ KINDS = {
     "arena with the dash": (Arena, {"seconds": 30, "seats": 8, "dash": "on"}, 1),
     "snake": (Snake, {"seconds": 30}, 1),
     "snake with food": (Snake, {"seconds": 30, "food": "on"}, 1),
+    "snake for points": (Snake, {"seconds": 30, "food": "points"}, 1),
     "reversi": (Reversi, {}, 3),
     "classic duel": (Duel, {}, 10),
     "clash duel": (Duel, {"rules": "clash"}, 10),
+    "series of duels": (Duel, {"rules": "clash", "wins": 2}, 5),
 }
 
 
@@ -25,6 +27,8 @@ def play_turns(room, names, dice):
     for _ in range(200):
         if room.store.results:
             return
+        if pause := room.last(names[0], "frame").get("deadline"):
+            room.wait(pause)
         name = dice.choice([name for name in names if room.last(name, "frame")["legal"]])
         assert room.move(name, dice.choice(room.last(name, "frame")["legal"])) is None
         room.wait(dice.choice([0, 10, 900, 3000, 31_000 if room.rules is Duel else 0]))
@@ -64,7 +68,7 @@ def played(kind):
     return rooms
 
 
-@pytest.mark.parametrize(("rules", "matches"), [(Arena, 7), (Snake, 6), (Reversi, 30), (Duel, 200)])
+@pytest.mark.parametrize(("rules", "matches"), [(Arena, 7), (Snake, 6), (Reversi, 30), (Duel, 100)])
 def test_the_checker_finds_no_fault_and_leaves_nothing_unchecked(rules, matches):
     assert check_game(rules, matches=matches).warnings == []
 

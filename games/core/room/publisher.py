@@ -177,8 +177,8 @@ class Publisher:
     def _snapshot(self, socket: SocketId, now: int) -> Snapshot:
         room, match, last = self._room(now), self._state.match, self._last_round
         if match and last and last.result.standings:
-            result = replace(last.result, view=None)
-            room.last_round = LastRound(result, last.colours, now - last.ended_at)
+            without_view = replace(last.result, view=None)
+            room.last_round = LastRound(without_view, last.colours, now - last.ended_at)
         texts = [encode(room)]
         if match:
             frame = match.frame()

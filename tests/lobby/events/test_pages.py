@@ -68,6 +68,8 @@ def test_fields_that_do_not_fit_the_format_are_ignored(host, chosen, kept):
 def test_the_form_preselects_the_queues_options_with_the_most_seats(host):
     page = host.get("/events/new/")
     assert selected(page, "duel-event-rules") == "clash"
+    assert selected(page, "duel-event-wins") == "2"
+    assert selected(page, "snake-event-food") == "points"
     assert selected(page, "arena-event-seats") == "8"
 
 

@@ -51,9 +51,9 @@ def test_the_first_in_the_queue_gets_seat_0():
     assert tickets.waiting("reversi").count() == 1
 
 
-def test_the_duels_queue_plays_clash():
+def test_the_duels_queue_plays_clash_to_two_wins():
     enter("duel", "ada", "bo")
-    assert Room.objects.get().options == {"rules": "clash"}
+    assert Room.objects.get().options == {"rules": "clash", "wins": 2}
 
 
 def test_the_arena_starts_with_four_or_with_two_after_ten_seconds():

@@ -82,7 +82,7 @@ def test_a_bot_can_be_taken_from_the_queue(scripts):
     socket.send("add_bot", level="easy")
     player = scripts.enter(socket.until("matched"), token)
     player.until("frame")
-    assert player.received[1]["options"] == {"rules": "clash"}
+    assert player.received[1]["options"] == {"rules": "clash", "wins": 2}
     assert player.received[1]["seats"][1]["name"] == "Bot (easy)"
 
 

@@ -55,7 +55,7 @@ def test_games_are_listed_with_their_players_and_options(stranger):
     games = stranger.get("/api/games").json()["games"]
     assert [game["slug"] for game in games] == ["arena", "snake", "reversi", "duel"]
     assert games[1]["players"] == {"min": 1, "max": 32}
-    assert games[1]["options"] == {"seconds": [180, 60, 30], "food": ["off", "on"]}
+    assert games[1]["options"] == {"seconds": [180, 60, 30], "food": ["off", "on", "points"]}
 
 
 @pytest.mark.parametrize("seconds", [60, "60"])
@@ -158,7 +158,12 @@ def test_public_rooms_are_listed_with_counts_and_private_ones_are_not(script, st
     code = post(script, DUEL).json()["code"]
     Room.objects.update(phase="playing", players=2, spectators=5, locked=True)
     counts = {"phase": "playing", "players": 2, "spectators": 5, "capacity": 2, "locked": True}
-    room = {"code": code, "game": "duel", "owner": "Ada", "options": {"rules": "classic"}}
+    room = {
+        "code": code,
+        "game": "duel",
+        "owner": "Ada",
+        "options": {"rules": "classic", "wins": 1},
+    }
     assert stranger.get("/api/rooms").json() == {"rooms": [room | counts], "next": None}
 
 

@@ -29,7 +29,7 @@ def test_the_computer_plays_at_the_chosen_level_with_the_queues_options(player, 
     response = player.post("/computer/", {"game": game, "level": "hard"})
     room = Room.objects.get()
     assert response.url == room.get_absolute_url()
-    assert (room.options, room.private) == ({"rules": "clash"}, True)
+    assert (room.options, room.private) == ({"rules": "clash", "wins": 2}, True)
     assert [seat.bot for seat in room.seats.all()] == ["", "hard"]
 
 
@@ -81,7 +81,7 @@ def test_both_forms_preselect_the_queues_options_and_explain_each_choice(client)
     forms = re.findall(r'<dialog id="duel-.*?</dialog>', client.get("/").text, re.S)
     assert len(forms) == 2
     for form in forms:
-        assert re.findall(r'value="(\w+)" selected', form) == ["clash"]
+        assert re.findall(r'value="(\w+)" selected', form) == ["clash", "2"]
         assert re.findall(r"<b>(\w+):</b> \w", form) == ["classic", "clash"]
 
 
@@ -89,7 +89,7 @@ def test_the_computer_plays_with_the_chosen_options_and_fills_the_chosen_seats(p
     player.post("/computer/", {"game": "duel", "option-rules": "classic"})
     player.post("/computer/", {"game": "arena", "option-seats": "6"})
     duel, arena = Room.objects.order_by("pk")
-    assert duel.options == {"rules": "classic"}
+    assert duel.options == {"rules": "classic", "wins": 2}
     assert arena.seats.count() == 6
 
 

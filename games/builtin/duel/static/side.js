@@ -80,8 +80,7 @@ export class Side {
 
   /** @param {number | undefined} wins undefined in a single duel */
   #showWins(wins) {
-    this.#wins.hidden = wins === undefined;
-    if (wins === undefined) return;
+    if (wins === undefined) return this.#wins.remove();
     const needed = Number(this.#stage.options.wins);
     while (this.#wins.childElementCount < needed) this.#wins.append(element("span"));
     for (const [place, mark] of [...this.#wins.children].entries()) {

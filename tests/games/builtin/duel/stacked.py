@@ -5,7 +5,7 @@ from games.builtin.duel.rules import Duel
 
 
 class Stacker(Rng):
-    """Shuffles chosen cards to the top of seat 0's deck, then of seat 1's."""
+    """Shuffles chosen cards to the top of seat 0's deck, then of seat 1's, duel by duel."""
 
     def __init__(self, *tops):
         self.tops = iter(tops)
@@ -15,5 +15,5 @@ class Stacker(Rng):
         items[:] = top + [card for card in items if card not in top]
 
 
-def stacked(rules, first, second):
-    return Duel([0, 1], {"rules": rules}, Stacker(first, second))
+def stacked(rules, *tops, **options):
+    return Duel([0, 1], {"rules": rules, **options}, Stacker(*tops))

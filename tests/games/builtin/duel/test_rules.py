@@ -26,9 +26,9 @@ def play(game, *cards):
         game.apply(seat, f"play:{card}")
 
 
-def test_two_play_and_classic_is_the_default():
+def test_two_play_and_one_classic_duel_is_the_default():
     assert list(Duel.players) == [2]
-    assert Duel.choices == {"rules": ("classic", "clash")}
+    assert Duel.choices == {"rules": ("classic", "clash"), "wins": (1, 2, 3)}
 
 
 @both_rules

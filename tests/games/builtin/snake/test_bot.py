@@ -24,8 +24,8 @@ def laid(x, y, heading, trail):
     return body
 
 
-def staged(*bodies):
-    game = new_game(Snake, len(bodies))
+def staged(*bodies, **options):
+    game = new_game(Snake, len(bodies), **options)
     game.bodies = dict(enumerate(bodies))
     game.solid = {cell: seat for seat, body in enumerate(bodies) for cell in body.cells}
     return game
@@ -75,6 +75,27 @@ def test_with_no_prey_it_eats():
     game = new_game(Snake, 1, seconds=30, food="on")
     play(game, [SnakeBot("hard", seeded())])
     assert game.bodies[0].length > 12
+
+
+def test_alone_each_level_scores_more_from_apples_than_the_one_below():
+    games = (new_game(Snake, 1, seconds=60, food="points") for _ in LEVELS)
+    easy, normal, hard = (
+        play(game, [SnakeBot(level, seeded())])[0].score
+        for game, level in zip(games, LEVELS, strict=True)
+    )
+    assert 0 < easy < normal < hard
+
+
+def test_hard_leaves_an_apple_that_a_rival_will_reach_first():
+    game = staged(laid(10, 10, "e", "wwwww"), laid(10, 3, "n", "sswww"), food="points")
+    game.food = [4 * COLUMNS + 10, 20 * COLUMNS + 10]
+    assert choices(game).count("s") > 90
+
+
+def test_hard_leaves_an_apple_for_a_rival_that_it_can_cut_off():
+    game = staged(laid(10, 10, "e", "wwwww"), laid(13, 12, "w", "eeeee"), food="points")
+    game.food = [8 * COLUMNS + 10]
+    assert choices(game).count("s") > 90
 
 
 def test_a_long_body_is_read_from_the_view_without_the_tail_that_is_leaving():

@@ -258,6 +258,32 @@ def test_eating_grows_a_snake_by_one_and_scores_nothing():
     assert cell(11, 10) not in game.food
 
 
+@pytest.mark.parametrize(
+    ("length", "points"), [(6, 1), (10, 1), (11, 2), (15, 2), (16, 3), (40, 3)]
+)
+def test_for_points_an_apple_is_worth_more_to_a_longer_snake(length, points):
+    game = staged(laid(50, 10, "w" * (length - 1), "e"), food="points")
+    game.food[0] = cell(51, 10)
+    game.tick()
+    assert (game.score(0), game.bodies[0].length, len(game.food)) == (points, length + 1, 12)
+
+
+@pytest.mark.parametrize(("food", "points"), [("off", 1), ("on", 1), ("points", 10)])
+def test_a_crash_gives_the_rival_more_where_apples_score_and_costs_only_length(food, points):
+    game = staged(laid(30, 10, "w" * 20, "e"), laid(31, 8, "sssss", "n"), food=food)
+    game.food.clear()
+    game.scores[0] = 25
+    game.tick()
+    assert (game.score(0), game.score(1), game.bodies[0].length) == (25, points, 6)
+
+
+def test_two_heads_that_meet_on_an_apple_leave_it_and_score_nothing():
+    game = staged(laid(10, 10, "ww", "e"), laid(12, 10, "ee", "w"), food="points")
+    game.food[0] = cell(11, 10)
+    game.tick()
+    assert (game.score(0), game.score(1), game.food[0]) == (0, 0, cell(11, 10))
+
+
 @pytest.mark.parametrize("seconds", Snake.choices["seconds"])
 def test_a_round_ranks_by_score_alone_leavers_included(seconds):
     game = snake(3, seconds=seconds)
@@ -297,4 +323,5 @@ def test_in_a_crowded_round_bodies_never_overlap_and_frames_stay_small(food):
         assert sorted(cells) == sorted(game.solid.items())
         sizes.append(len(encode(TickFrame(tick, game.view(), []))))
     assert sum(game.scores.values()) > 50
-    assert sum(sizes) / len(sizes) < 1024
+    longer_scores = 32 if food == "points" else 0  # Each score has one more digit.
+    assert sum(sizes) / len(sizes) < 1024 + longer_scores

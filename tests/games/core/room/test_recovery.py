@@ -132,3 +132,17 @@ def test_a_socket_that_missed_a_rounds_result_is_sent_it_with_the_state():
     assert [each["type"] for each in room.inbox["ada"]] == ["result", "room", "frame"]
     assert room.last("ada", "result") == result
     assert room.last("newcomer", "result") is None
+
+
+def test_a_new_socket_is_told_how_the_last_round_ended_and_when():
+    room = Room(Snake, seconds=30).sit("ada", "bo")
+    first = room.last("ada", "room")
+    assert "last_round" not in first
+    room.send("ada", "stand")  # Her colour is now in no seat.
+    room.wait(42_000)
+    room.enter("bo", socket="reloaded")
+    last_round = room.all("reloaded", "room")[0]["last_round"]
+    assert last_round["result"] == room.last("bo", "result") | {"view": None}
+    assert last_round["colours"] == [seat["colour"] for seat in first["seats"]]
+    assert last_round["ended_ago"] == pytest.approx(12_000, abs=100)
+    assert not any("last_round" in each for each in room.all("ada", "room"))
