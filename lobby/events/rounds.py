@@ -12,7 +12,7 @@ from lobby.events.creating import MAX_ROUNDS
 from lobby.events.games import Choice, choose_game, next_party_game
 from lobby.events.members import member_named
 from lobby.events.summary import Draft, EventRecord, MemberRow, members_of, to_be_paired
-from lobby.models import Event, Member, Pairing, PlayerStats, Room, Seat
+from lobby.models import Event, Member, Pairing, PlayerStats
 from lobby.models.stats import FIRST_RATING
 from lobby.rooms import creating, limits, policies
 
@@ -139,23 +139,18 @@ def _open_rooms(event: Event, draft: Draft, members: dict[int, MemberRow]) -> No
     event.rounds.create(number=number, game=draft.game, options=draft.options, byes=draft.byes)
     Member.objects.filter(pk__in=draft.members(), paired=False).update(paired=True)
     groups = [[members[pk] for pk in room] for room in draft.rooms]
-    codes = creating.unused_codes(len(groups), private=not event.listed)
-    rooms = Room.objects.bulk_create(
-        Room(
-            code=code,
-            game=draft.game,
-            options=draft.options,
-            private=not event.listed,
-            stored_policy=msgspec.to_builtins(policies.for_event_match(_why_unrated(event, group))),
-            controls=msgspec.to_builtins(event.controls),
-            players=len(group),
-        )
-        for code, group in zip(codes, groups, strict=True)
-    )
-    Seat.objects.bulk_create(
-        seat
-        for room, group in zip(rooms, groups, strict=True)
-        for seat in creating.seats_for(room, [Player(each.name, each.user) for each in group])
+    rooms = creating.create_seated_rooms(
+        [
+            (
+                policies.for_event_match(_why_unrated(event, group)),
+                [Player(each.name, each.user) for each in group],
+            )
+            for group in groups
+        ],
+        private=not event.listed,
+        game=draft.game,
+        options=draft.options,
+        controls=msgspec.to_builtins(event.controls),
     )
     teams = creating.rules_named(draft.game).team_count
     Pairing.objects.bulk_create(

@@ -1,8 +1,10 @@
 """The queues. Their tickets are in the database, so every process serves the same ones."""
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import timedelta
+from contextlib import suppress
+from datetime import datetime, timedelta
 from itertools import islice
+from typing import NamedTuple, cast
 
 from django.conf import settings
 from django.db import transaction
@@ -17,24 +19,40 @@ from games.core.protocol import RefusedError
 from games.core.room.commands import UnseatUser
 from games.core.room.policy import ARRIVAL_MS, RoomPolicy
 from lobby.matchmaking.pairing import Entrant, pair
-from lobby.models import PlayerStats, Room, Ticket, User
-from lobby.models.rooms import RoomQuerySet
+from lobby.models import PlayerStats, Room, Seat, Ticket, User
+from lobby.models.keys import among
 from lobby.models.stats import FIRST_RATING
 from lobby.rooms import creating, limits, policies
 from lobby.rooms.signals import rooms_changed
 
 HELD_FOR = timedelta(seconds=6)  # A ticket waits this long after its socket's last heartbeat.
 KEPT_FOR = timedelta(seconds=60)  # A place outlasts a restart, or a match that was called off.
-ROOMS_AT_A_TIME = 25  # A longer transaction would hold up the matches in play.
+ROOMS_AT_A_TIME = 50  # A longer transaction would hold up the matches in play.
 
 MADE_BY_QUEUE = Q(stored_policy__origin="queue")
 BETWEEN_MATCHES = Q(stored_policy__reserved=True, started=False) | Q(phase="finished")
 
 
+class Arrival(NamedTuple):
+    user: int
+    game: str
+    socket: str
+
+
+class Holder(NamedTuple):
+    """What matching needs of a ticket. A round reads them all, and models would be too slow."""
+
+    since: datetime
+    user: int
+    name: str
+    is_guest: bool
+    rating: int
+
+
 def check_may_queue(user: User) -> None:
     """The queue's rooms have no owner, so the limit on one person's rooms counts seats there."""
-    playing_in = _queue_rooms_of(user.pk).playable().exclude(BETWEEN_MATCHES)
-    if playing_in.count() >= settings.PLAYHALL_MAX_ROOMS_PER_USER:
+    rooms = Room.objects.playable().filter(MADE_BY_QUEUE, seats__user=user)
+    if rooms.exclude(BETWEEN_MATCHES).count() >= settings.PLAYHALL_MAX_ROOMS_PER_USER:
         raise RefusedError(Message.USER_MATCH_LIMIT)
 
 
@@ -48,39 +66,53 @@ def seats_on_entry(user: User, room: Room) -> bool:
     return not seated
 
 
-def enter(user: int, game: str, socket: str) -> None:
+def enter(arrivals: Sequence[Arrival]) -> None:
     """A user has one ticket. A newer socket takes it over, and with it the place in that queue."""
-    now = timezone.now()
-    if not User.objects.filter(pk=user).exclude(ticket__socket=socket).exists():
-        return  # The account has been deleted, or this socket has entered already.
-    stats = PlayerStats.objects.filter(user=user, game=game).first()
-    kept = Ticket.objects.filter(
-        user=user, game=game, room=None, seen_at__gt=now - KEPT_FOR
-    ).first()
+    now, newest = timezone.now(), {each.user: each for each in arrivals}
+    # An account may have been deleted, or its socket may have entered already.
+    rows = User.objects.filter(among(newest)).order_by("pk").values_list("pk", "ticket__socket")
+    entering = {user: newest[user] for user, socket in rows if socket != newest[user].socket}
+    theirs = among(entering, "user")
+    stats = PlayerStats.objects.filter(theirs).values_list("user", "game", "rating")
+    ratings = {(user, game): rating for user, game, rating in stats}
+    kept = Ticket.objects.filter(theirs, room=None, seen_at__gt=now - KEPT_FOR)
+    since = {(user, game): time for user, game, time in kept.values_list("user", "game", "since")}
     # Nobody is to wait for them in a room that the queue made earlier.
-    for room in _queue_rooms_of(user).filter(BETWEEN_MATCHES):
-        room.send(UnseatUser(user, unless_playing=True))
-    Ticket.objects.update_or_create(
-        user_id=user,
-        defaults={
-            "game": game,
-            "rating": stats.rating if stats else FIRST_RATING,
-            "since": kept.since if kept else now,
-            "socket": socket,
-            "seen_at": now,
-            "room": None,
-        },
+    earlier = Room.objects.open().filter(MADE_BY_QUEUE, BETWEEN_MATCHES)
+    for seat in Seat.objects.filter(theirs, room__in=earlier).select_related("room"):
+        seat.room.send(UnseatUser(cast(int, seat.user_id), unless_playing=True))
+    # Those who enter together keep their order.
+    arrived = {each: now + timedelta(microseconds=place) for place, each in enumerate(arrivals)}
+    Ticket.objects.bulk_create(
+        (
+            Ticket(
+                user_id=user,
+                game=each.game,
+                rating=ratings.get((user, each.game), FIRST_RATING),
+                since=since.get((user, each.game), arrived[each]),
+                socket=each.socket,
+                seen_at=now,
+            )
+            for user, each in entering.items()
+        ),
+        update_conflicts=True,
+        unique_fields=["user"],
+        update_fields=["game", "rating", "since", "socket", "seen_at", "room"],
     )
 
 
 def leave(sockets: Collection[str]) -> None:
-    Ticket.objects.filter(socket__in=sockets, room=None).delete()
-    Ticket.objects.filter(socket__in=sockets).update(socket="")
+    held_by(sockets).filter(room=None).delete()
+    held_by(sockets).update(socket="")
 
 
 def keep_alive(sockets: Collection[str]) -> None:
     now = timezone.now()
-    Ticket.objects.filter(socket__in=sockets, seen_at__lt=now - HELD_FOR / 3).update(seen_at=now)
+    held_by(sockets).filter(seen_at__lt=now - HELD_FOR / 3).update(seen_at=now)
+
+
+def held_by(sockets: Collection[str]) -> QuerySet[Ticket]:
+    return Ticket.objects.filter(among(sockets, "socket", "text"))
 
 
 def waiting(game: str) -> QuerySet[Ticket]:
@@ -92,26 +124,20 @@ def match_up(game: str) -> bool:
     """Give rooms to those who should play now. False if some must wait for a room to free up."""
     rules = registry.installed()[game].rules
     with transaction.atomic():
-        locked = waiting(game).select_related("user").select_for_update(of=["self"])
-        tickets = sorted(locked.order_by("pk"), key=lambda ticket: ticket.since)
+        locked = waiting(game).order_by("pk").select_for_update(of=["self"])
+        rows = locked.values_list("since", "user", "user__username", "user__is_guest", "rating")
+        if not (queue := sorted(map(Holder._make, rows))):
+            return True
         if issubclass(rules, TickGame) and rules.drop_in:
-            return all(_drop_in(rules, ticket) for ticket in tickets[:ROOMS_AT_A_TIME])
-        if limits.site_is_full():
-            return False
-        now, by_user = timezone.now(), {ticket.user_id: ticket for ticket in tickets}
-        queue = [Entrant(t.user_id, t.rating, (now - t.since).total_seconds()) for t in tickets]
-        full = creating.preferred_player_count(rules, rules.with_defaults(rules.queue_options))
-        for group in islice(pair(queue, max(2, rules.players[0]), full), ROOMS_AT_A_TIME):
-            if not _open_room(rules, [by_user[entrant.user] for entrant in group]):
-                return False
-    return True
+            return _drop_in(rules, [each.user for each in queue])
+        return _open_rooms(rules, queue)
 
 
 def take_a_bot(socket: str, level: Level, address: str) -> None:
     with transaction.atomic():
         if ticket := Ticket.objects.filter(socket=socket, room=None).select_for_update().first():
             room = creating.play_the_computer(ticket.user, ticket.game, level, address)
-            _send_to(room, [ticket])
+            _send_to({ticket.user_id: room})
 
 
 @receiver(rooms_changed)
@@ -137,50 +163,73 @@ def expire_tickets() -> None:
     Ticket.objects.filter(seen_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
-def _queue_rooms_of(user: int) -> RoomQuerySet:
-    return Room.objects.open().filter(MADE_BY_QUEUE, seats__user=user)
+def _open_rooms(rules: type[Game], queue: Sequence[Holder]) -> bool:
+    now, options = timezone.now(), rules.with_defaults(rules.queue_options)
+    entrants = [
+        Entrant(each.user, each.rating, (now - each.since).total_seconds()) for each in queue
+    ]
+    full = creating.preferred_player_count(rules, options)
+    by_user = {each.user: each for each in queue}
+    groups = [
+        [by_user[entrant.user] for entrant in group]
+        for group in islice(pair(entrants, max(2, rules.players[0]), full), ROOMS_AT_A_TIME)
+    ]
+    if groups:
+        limits.lock_room_count()
+    free = max(0, limits.free_rooms())
+    plans = [
+        (_policy_for(rules, group), [Player(each.name, each.user) for each in group])
+        for group in groups[:free]
+    ]
+    rooms = creating.create_seated_rooms(plans, private=False, game=rules.slug, options=options)
+    placed = zip(rooms, groups, strict=False)
+    _send_to({each.user: room for room, group in placed for each in group})
+    return free >= max(1, len(groups))
 
 
-def _new_room(rules: type[Game], policy: RoomPolicy) -> Room | None:
-    """Return None if every room is in use."""
-    try:
-        return creating.create_room(
-            None, rules.slug, rules.queue_options, private=False, policy=policy
-        )
-    except RefusedError:
-        return None
+def _policy_for(rules: type[Game], group: Sequence[Holder]) -> RoomPolicy:
+    has_guest = any(each.is_guest for each in group)
+    has_rivals = len(group) > 1 and rules.team_count != 1
+    return policies.for_queue_match("guest" if has_guest else None if has_rivals else "alone")
 
 
-def _open_room(rules: type[Game], tickets: Sequence[Ticket]) -> bool:
-    has_guest = any(ticket.user.is_guest for ticket in tickets)
-    has_rivals = len(tickets) > 1 and rules.team_count != 1
-    policy = policies.for_queue_match("guest" if has_guest else None if has_rivals else "alone")
-    if room := _new_room(rules, policy):
-        creating.seat_in_advance(
-            room, [Player(each.user.username, each.user_id) for each in tickets]
-        )
-        _send_to(room, tickets)
-    return room is not None
+def _drop_in(rules: type[Game], users: Sequence[int]) -> bool:
+    """Send each user to the fullest room that has space, counting those on their way to it."""
+    space = _space_in_drop_in_rooms(rules)
+    bars = Room.barred.through.objects.filter(among(users, "user"))
+    barred, rooms = set(bars.values_list("room", "user")), {}
+    with suppress(RefusedError):  # Every room is in use.
+        for user in users:
+            room = next((each for each in space if (each.pk, user) not in barred), None)
+            rooms[user] = room = room or creating.create_room(
+                None, rules.slug, rules.queue_options, private=False, policy=policies.QUEUE_DROP_IN
+            )
+            space[room] = space.get(room, room.capacity) - 1
+            if not space[room]:
+                del space[room]
+    _send_to(rooms)
+    return len(rooms) == len(users)
 
 
-def _drop_in(rules: type[Game], ticket: Ticket) -> bool:
-    """Send the user to the fullest room that has space, counting those on their way to it."""
+def _space_in_drop_in_rooms(rules: type[Game]) -> dict[Room, int]:
+    """Return the free seats of each room that has any, the fullest room first."""
     lately = timezone.now() - timedelta(milliseconds=ARRIVAL_MS)
     on_their_way = Q(tickets__matched_at__gt=lately)
-    candidates = (
+    rooms = (
         Room.objects.listed()
         .filter(game=rules.slug, locked=False, held=False)
-        .exclude(barred=ticket.user_id)
         .annotate(expected=F("players") + Count("tickets", filter=on_their_way))
         .filter(Q(expected__gt=0) | Q(MADE_BY_QUEUE, created_at__gt=lately))
         .order_by("-expected", "pk")
     )
-    room = next((r for r in candidates if r.expected < r.capacity), None)  # type: ignore[attr-defined]
-    if room := room or _new_room(rules, policies.QUEUE_DROP_IN):
-        _send_to(room, [ticket])
-    return room is not None
+    return {room: free for room in rooms if (free := room.capacity - room.expected) > 0}  # type: ignore[attr-defined]
 
 
-def _send_to(room: Room, tickets: Sequence[Ticket]) -> None:
-    chosen = Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets])
-    chosen.update(room=room, matched_at=timezone.now())
+def _send_to(rooms: Mapping[int, Room]) -> None:
+    """Write each user's room on their ticket. An upsert does that in one query."""
+    tickets = list(Ticket.objects.filter(among(rooms, "user")))
+    for ticket in tickets:
+        ticket.room, ticket.matched_at = rooms[ticket.user_id], timezone.now()
+    Ticket.objects.bulk_create(
+        tickets, update_conflicts=True, unique_fields=["pk"], update_fields=["room", "matched_at"]
+    )

@@ -42,6 +42,29 @@ def create_room(
         )
 
 
+def create_seated_rooms(
+    plans: Sequence[tuple[RoomPolicy, Sequence[Player]]], *, private: bool, **fields: object
+) -> list[Room]:
+    """Make many rooms with no owner in a few queries. The caller has checked the site's limit."""
+    codes = unused_codes(len(plans), private=private)
+    rooms = Room.objects.bulk_create(
+        Room(
+            code=code,
+            private=private,
+            stored_policy=msgspec.to_builtins(policy),
+            players=len(players),
+            **fields,
+        )
+        for code, (policy, players) in zip(codes, plans, strict=True)
+    )
+    Seat.objects.bulk_create(
+        seat
+        for room, (_, players) in zip(rooms, plans, strict=True)
+        for seat in _seats_for(room, players)
+    )
+    return rooms
+
+
 def unused_codes(count: int, *, private: bool) -> list[str]:
     """People type the codes of rooms and of events into the same field, so no two are alike."""
     codes: set[str] = set()
@@ -84,12 +107,12 @@ def preferred_player_count(rules: type[Game], options: Options) -> int:
 
 def seat_in_advance(room: Room, players: Sequence[Player], numbers: Sequence[int] = ()) -> None:
     """Call it in the transaction that made the room, before any worker can have claimed it."""
-    Seat.objects.bulk_create(seats_for(room, players, numbers))
+    Seat.objects.bulk_create(_seats_for(room, players, numbers))
     room.players = len(players)
     room.save(update_fields=["players"])
 
 
-def seats_for(room: Room, players: Sequence[Player], numbers: Sequence[int] = ()) -> list[Seat]:
+def _seats_for(room: Room, players: Sequence[Player], numbers: Sequence[int] = ()) -> list[Seat]:
     """Without `numbers`, the players take the room's seats in order."""
     colours, policy = registry.installed()[room.game].rules.colours, room.policy
     numbers = numbers or policy.position_seats or range(len(players))

@@ -42,8 +42,9 @@ CLOSE_CODES = {  # Every other refusal closes with FORBIDDEN.
 # Sockets are admitted one at a time. If look-ups were queued, their thread would never rest, and
 # the event loop would seldom get the interpreter.
 _admission_lock = per_loop(asyncio.Lock)
-# Only one inbox at a time waits for that lock, so that after a restart the players get in first.
-_inbox_lock = per_loop(asyncio.Lock)
+# Of the sockets for inboxes, and of those for queues, only one at a time waits for that lock. So
+# players get into their rooms first, after a restart or when a crowd joins a queue.
+_locks_of_later_kinds = per_loop(lambda: {"inbox": asyncio.Lock(), "queue": asyncio.Lock()})
 
 
 class RefusingConsumer(SocketConsumer):
@@ -65,9 +66,9 @@ async def admit(scope: Any, receive: Any, send: Any) -> None:
         return
     sockets = local_sockets()
     address = network_of(scope["client"][0] if scope.get("client") else "")
-    is_inbox = scope["path"].lower().strip("/") == "ws/inbox"
+    kind = scope["path"].lower().strip("/").removeprefix("ws/").partition("/")[0]
     try:
-        async with _inbox_lock() if is_inbox else nullcontext(), _admission_lock():
+        async with _locks_of_later_kinds().get(kind) or nullcontext(), _admission_lock():
             identity, consumer = await _look_up(scope, headers, address)
         sockets.check_space(consumer, identity, address)
     except RefusedError as refusal:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q
 from msgspec import Struct
 
 from games import Level
@@ -17,9 +16,12 @@ from games.net.tasks import keep_running, now_ms, per_loop, wait_and_clear
 from lobby import inbox
 from lobby.matchmaking import tickets
 from lobby.models import Room, Ticket
+from lobby.models.keys import among
 from lobby.sockets.database import in_database
 
 ROUND_EVERY_SECONDS = 0.25
+# A round reads the whole queue. With a round for each arrival, a crowd would cost its size squared.
+REST_SECONDS = 0.1
 BOT_AFTER_MS = 15_000
 
 
@@ -42,7 +44,8 @@ class Matched(Struct, tag="matched"):
 class Queues(NamedTuple):
     """What one round of matching found. The counts and `moving` are by game."""
 
-    tickets: Mapping[int, Ticket]  # by user
+    holders: Mapping[int, str]  # For each user with a ticket, this is the socket that holds it.
+    rooms: Mapping[int, Room]  # These users have been given a room.
     before: Mapping[str, int]  # This counts those who waited before this round's matches.
     waiting: Mapping[str, int]
     moving: Mapping[str, bool]
@@ -81,15 +84,15 @@ class QueueConsumer(SocketConsumer):
         self.has_ticket = True
         if refusal := queues.refusals.get(self.id):
             self.deliver(encode(refusal))
-        ticket = queues.tickets.get(self.user)
+        holder = queues.holders.get(self.user)
         matched = isinstance(self._last_sent, Matched)
-        if ticket is None and playing_in and not matched:  # That match began in another tab.
+        if holder is None and playing_in and not matched:  # That match began in another tab.
             self.turn_away(Error.of(Message.OWN_MATCH_IS_ON), CloseCode.FORBIDDEN)
-        elif ticket is None:  # A matched ticket was used or forfeited. Any other was lost.
+        elif holder is None:  # A matched ticket was used or forfeited. Any other was lost.
             self.close_with(CloseCode.DONE if matched else CloseCode.RESTARTING)
-        elif ticket.socket != self.id:
+        elif holder != self.id:
             self.close_with(CloseCode.REPLACED)
-        elif room := ticket.room:
+        elif room := queues.rooms.get(self.user):
             if self._last_sent is None:  # The protocol always sends `waiting` first.
                 self._send_if_new(Waiting(queues.before[self.game], full=False, offer_bot=False))
             self._send_if_new(Matched.to(room))
@@ -135,21 +138,21 @@ class QueueService:
         queues = await _serve_round(sockets, gone, bots)
         for socket in sockets:
             socket.update(queues)
+        await asyncio.sleep(REST_SECONDS)
 
 
 @in_database
 def _serve_round(
     sockets: Sequence[QueueConsumer], gone: Sequence[str], bots: Mapping[QueueConsumer, Level]
 ) -> Queues:
+    ours = Ticket.objects.filter(among([socket.user for socket in sockets], "user"))
     with transaction.atomic():
-        ours = Q(user__in=[socket.user for socket in sockets]) | Q(socket__in=gone)
         # Always lock in one order.
-        list(Ticket.objects.filter(ours).order_by("pk").select_for_update())
+        list((ours | tickets.held_by(gone)).order_by("pk").select_for_update().values_list("pk"))
         playing = _rooms_in_play([socket for socket in sockets if socket.is_page])
-        Ticket.objects.filter(socket__in=playing, room=None).delete()
-        for socket in sockets:
-            if not socket.has_ticket and socket.id not in playing:
-                tickets.enter(socket.user, socket.game, socket.id)
+        tickets.held_by(playing).filter(room=None).delete()
+        new = [each for each in sockets if not each.has_ticket and each.id not in playing]
+        tickets.enter([tickets.Arrival(each.user, each.game, each.id) for each in new])
         tickets.leave(gone)
         tickets.keep_alive([socket.id for socket in sockets])
     refusals = {}
@@ -161,9 +164,12 @@ def _serve_round(
     before = {game: tickets.waiting(game).count() for game in {each.game for each in sockets}}
     moving = {game: tickets.match_up(game) for game in before}
     waiting = {game: tickets.waiting(game).count() for game in moving}
-    held = Ticket.objects.filter(user__in=[socket.user for socket in sockets])
-    by_user = {ticket.user_id: ticket for ticket in held.select_related("room")}
-    return Queues(by_user, before, waiting, moving, refusals, playing)
+    rows = ours.values_list("user", "socket", "room")
+    given = Room.objects.filter(among({room for _, _, room in rows if room}))
+    by_id = given.only("code", "game").in_bulk()
+    holders = {user: socket for user, socket, _ in rows}
+    rooms = {user: by_id[room] for user, _, room in rows if room in by_id}
+    return Queues(holders, rooms, before, waiting, moving, refusals, playing)
 
 
 def _rooms_in_play(sockets: Sequence[QueueConsumer]) -> dict[str, Room]:

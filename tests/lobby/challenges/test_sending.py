@@ -138,7 +138,7 @@ def test_a_pending_challenge_is_no_match_is_not_listed_and_draws_nobody_from_the
     assert inbox.matches_of([ada.user.pk, bo.user.pk]) == {}
     assert public_rooms().rooms == []
     assert bo.browser.get("/queue/reversi/").status_code == 200
-    tickets.enter(bo.user.pk, "snake", "socket")
+    tickets.enter([tickets.Arrival(bo.user.pk, "snake", "socket")])
     tickets.match_up("snake")
     assert tickets.Ticket.objects.get().room.policy.origin == "queue"
     Room.objects.filter(game="reversi").update(started=True, phase="playing")

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.django_db
 def enter(game, *names):
     for name in names:
         user = User.objects.filter(username=name).first() or User.objects.create_user(name)
-        tickets.enter(user.pk, game, f"{name}'s")
+        tickets.enter([tickets.Arrival(user.pk, game, f"{name}'s")])
     return tickets.match_up(game)
 
 
@@ -128,7 +128,7 @@ def test_entering_twice_on_one_socket_does_not_undo_its_match():
 def test_queueing_again_gives_up_the_seat_that_was_reserved():
     enter("reversi", "ada", "bo")
     first = room_of("ada")
-    tickets.enter(player("ada").user, "duel", "another tab")
+    tickets.enter([tickets.Arrival(player("ada").user, "duel", "another tab")])
     row = first.commands.get()
     assert row.command == UnseatUser(player("ada").user, unless_playing=True, id=row.pk)
 
@@ -136,7 +136,7 @@ def test_queueing_again_gives_up_the_seat_that_was_reserved():
 def test_entering_the_snake_queue_again_and_again_opens_one_room():
     user = User.objects.create_user("ada")
     for number in range(5):
-        tickets.enter(user.pk, "snake", f"tab {number}")
+        tickets.enter([tickets.Arrival(user.pk, "snake", f"tab {number}")])
         tickets.match_up("snake")
     assert Room.objects.count() == 1
 
@@ -175,3 +175,24 @@ def test_a_room_whose_owner_was_deleted_is_not_taken_for_the_queues():
     room.commands.all().delete()
     enter("duel", "ada")
     assert not room.commands.exists()
+
+
+def test_those_who_enter_together_keep_their_order_and_a_users_newest_socket_wins():
+    bo, ada = (User.objects.create_user(name).pk for name in ("bo", "ada"))
+    arrivals = [(ada, "duel", "old"), (ada, "reversi", "new"), (bo, "reversi", "bo's")]
+    tickets.enter([tickets.Arrival(*each) for each in arrivals])
+    tickets.match_up("reversi")
+    assert seated() == [["ada", "bo"]]
+    assert Ticket.objects.get(user=ada).socket == "new"
+
+
+@pytest.mark.parametrize(("game", "rooms"), [("reversi", 50), ("snake", 4)])
+def test_a_crowd_enters_and_gets_its_rooms_in_a_few_queries(
+    game, rooms, django_assert_max_num_queries
+):
+    users = User.objects.bulk_create(User(username=f"p{n}", key=f"p{n}") for n in range(100))
+    with django_assert_max_num_queries(45):
+        tickets.enter([tickets.Arrival(user.pk, game, user.username) for user in users])
+        assert tickets.match_up(game)
+    assert Room.objects.count() == rooms
+    assert not Ticket.objects.filter(room=None).exists()

@@ -34,3 +34,14 @@ def test_nobody_is_in_two_groups_and_no_two_wait_for_ever(queue, full):
     assert len(placed) == len(set(placed))
     assert all(2 <= len(group) <= full for group in groups)
     assert sum(each.waited > 60 for each in set(entrants) - set(placed)) <= 1
+
+
+@given(st.lists(st.sampled_from([1400, 1450, 1500, 1500, 1550, 1600, 1900])), st.integers(2, 4))
+def test_the_oldest_gets_the_nearest_ratings_and_among_equals_the_oldest(ratings, full):
+    left = [Entrant(user, rating, 60) for user, rating in enumerate(ratings)]
+    for group in pair(list(left), 2, full):
+        first, *others = left
+        others.sort(key=lambda each: abs(each.rating - first.rating))
+        assert group == sorted([first, *others[: full - 1]])
+        left = [each for each in left if each not in group]
+    assert len(left) < 2

@@ -106,7 +106,7 @@ def test_a_cooperative_match_is_won_or_lost_and_has_no_rivals(client, ada, bo):
 def test_the_queue_never_rates_a_cooperative_game(monkeypatch, ada, bo):
     monkeypatch.setattr(registry.installed()["reversi"].rules, "team_count", 1)
     for user in ada, bo:
-        tickets.enter(user.pk, "reversi", user.username)
+        tickets.enter([tickets.Arrival(user.pk, "reversi", user.username)])
     tickets.match_up("reversi")
     assert not Room.objects.get().policy.rated
 
@@ -127,7 +127,7 @@ def test_a_rematch_and_a_room_of_ones_own_count_in_the_record_alone(ada, bo):
 async def test_a_queued_match_with_a_guest_is_rated_for_nobody(rig, ada, guest, expected):
     rival = await User.objects.acreate(username="rival", is_guest=guest)
     for user in ada, rival:
-        await sync_to_async(tickets.enter)(user.pk, "reversi", user.username)
+        await sync_to_async(tickets.enter)([tickets.Arrival(user.pk, "reversi", user.username)])
     await sync_to_async(tickets.match_up)("reversi")
     code = (await Room.objects.aget()).code
     first, second = (Socket(rig.relay, code, user) for user in (ada, rival))
@@ -175,7 +175,7 @@ async def test_a_rival_who_is_deleted_during_the_match_counts_at_their_real_rati
     await PlayerStats.objects.acreate(user=bo, game="reversi", **skill)
     await PlayerStats.objects.acreate(user=bo, game="duel")
     for user in ada, bo:
-        await sync_to_async(tickets.enter)(user.pk, "reversi", user.username)
+        await sync_to_async(tickets.enter)([tickets.Arrival(user.pk, "reversi", user.username)])
     await Ticket.objects.aupdate(since=timezone.now() - timedelta(minutes=1))
     await sync_to_async(tickets.match_up)("reversi")
     code = (await Room.objects.aget()).code
@@ -202,7 +202,7 @@ async def test_a_queued_match_of_one_player_keeps_its_result_unrated(rig, ada, m
 
     games = registry.installed()
     monkeypatch.setitem(games, "reversi", games["reversi"]._replace(rules=Patience))
-    await sync_to_async(tickets.enter)(ada.pk, "reversi", ada.username)
+    await sync_to_async(tickets.enter)([tickets.Arrival(ada.pk, "reversi", ada.username)])
     await sync_to_async(tickets.match_up)("reversi")
     socket = Socket(rig.relay, (await Room.objects.aget()).code, ada)
     socket.send("act", action=(await socket.until("frame"))["legal"][0], turn=0)

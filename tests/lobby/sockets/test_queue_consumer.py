@@ -1,5 +1,6 @@
 """What a queue's socket is told as time passes, on a made-up clock."""
 
+import asyncio
 import json
 
 import pytest
@@ -11,7 +12,7 @@ from config.asgi import application
 from games.net.tasks import cancel_all_tasks
 from lobby.models import Token, User
 from lobby.rooms.creating import create_room
-from lobby.sockets import queue
+from lobby.sockets import admission, queue
 from tests.site import PATIENCE
 
 
@@ -25,19 +26,24 @@ class QueueSocket(ApplicationCommunicator):
         await self.send_input({"type": "websocket.receive", "text": '{"type": "ping", "t": 0}'})
 
 
+async def knock(path, token):
+    scope = {
+        "type": "websocket",
+        "path": path,
+        "query_string": b"",
+        "headers": [(b"host", b"localhost"), (b"authorization", f"Bearer {token}".encode())],
+        "client": ("127.0.0.1", 1),
+    }
+    socket = QueueSocket(application, scope)
+    await socket.send_input({"type": "websocket.connect"})
+    return socket
+
+
 @pytest.fixture
 async def join_queue(transactional_db):
     async def join(name, game):
         token = await sync_to_async(lambda: Token.objects.issue(User.objects.create_user(name)))()
-        scope = {
-            "type": "websocket",
-            "path": f"/ws/queue/{game}/",
-            "query_string": b"",
-            "headers": [(b"host", b"localhost"), (b"authorization", f"Bearer {token}".encode())],
-            "client": ("127.0.0.1", 1),
-        }
-        socket = QueueSocket(application, scope)
-        await socket.send_input({"type": "websocket.connect"})
+        socket = await knock(f"/ws/queue/{game}/", token)
         assert (await socket.receive_output(PATIENCE))["type"] == "websocket.accept"
         return socket
 
@@ -69,5 +75,22 @@ async def test_a_bot_is_offered_after_15_seconds_and_a_full_site_is_told(
 
     settings.PLAYHALL_MAX_ROOMS = 1
     await sync_to_async(create_room)(None, "reversi", {}, private=False)
-    await join_queue("Cy", "duel")
+    assert await ada.next() == waiting(1, offer_bot=True, full=True)
+    cy = await join_queue("Cy", "duel")
+    assert await cy.next() == waiting(2, offer_bot=False, full=True)
     assert await ada.next() == waiting(2, offer_bot=True, full=True)
+
+
+@pytest.mark.usefixtures("join_queue")
+async def test_a_rooms_socket_does_not_wait_behind_a_crowd_for_the_queue(monkeypatch):
+    look_up, order = admission._look_up, []
+
+    def note_and_look_up(scope, *rest):
+        order.append(scope["path"])
+        return look_up(scope, *rest)
+
+    monkeypatch.setattr(admission, "_look_up", note_and_look_up)
+    paths = [*["/ws/queue/reversi/"] * 30, "/ws/reversi/ABCDEF/"]
+    for socket in await asyncio.gather(*(knock(path, "wrong") for path in paths)):
+        await socket.receive_output(PATIENCE)
+    assert order.index(paths[-1]) <= 2
