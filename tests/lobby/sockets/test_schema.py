@@ -19,15 +19,11 @@ from tests.site import ROOT
 
 PAGE = (ROOT / "docs/protocol.md").read_text()
 LISTED = {struct for structs in MESSAGES.values() for struct in structs}
-ONLY_OVER_HTTP = ("lobby/views/", "lobby/accounts/", "lobby/challenges/", "lobby/rooms/creating.py")
-ONLY_OVER_HTTP += tuple(
-    f"lobby/events/{name}.py" for name in ("creating", "games", "members", "rounds", "controls")
-)
-ONLY_OVER_HTTP += (
-    "lobby/models/events.py",
-    "games/positions.py",
-    "lobby/records/",
-    "lobby/rooms/playing_on.py",
+ONLY_OVER_HTTP = (
+    *("lobby/views/", "lobby/accounts/", "lobby/challenges/", "lobby/records/"),
+    *(f"lobby/events/{name}.py" for name in ("creating", "games", "members", "rounds", "controls")),
+    *("lobby/rooms/creating.py", "lobby/rooms/playing_on.py", "lobby/models/events.py"),
+    *("lobby/results/reviews.py", "lobby/worker/reviewer.py", "games/positions.py"),
 )
 
 
