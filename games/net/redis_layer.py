@@ -1,4 +1,4 @@
-"""The channel layer between processes: channels-redis's pub/sub, bounded and in batches.
+"""The channel layer between processes: channels-redis's pub/sub, in batches.
 
 The other layer of channels-redis will not do, as all of a process's channels share its capacity of
 100. This one uses private fields of channels-redis and redis-py, so pyproject.toml bounds both.
@@ -6,17 +6,18 @@ The other layer of channels-redis will not do, as all of a process's channels sh
 
 import asyncio
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import hiredis
-import msgspec
 from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import exceptions
 from redis._parsers.hiredis import NOT_ENOUGH_DATA
 from redis.asyncio import ConnectionPool
 from redis.asyncio.client import PubSub
 
-from games.net.layer import CAPACITY, Mailbox, Outgoing
+from games.net.delivery.envelopes import pack, unpack
+from games.net.layer import Listener, Outgoing, hand_over
 
 PUBLISH_ALL = "for i = 1, #ARGV, 2 do redis.call('PUBLISH', ARGV[i], ARGV[i + 1]) end"
 MESSAGES_A_CALL = 500  # Redis does nothing else while it runs a script, so scripts stay short.
@@ -25,8 +26,6 @@ TIMEOUT_SECONDS = 5
 
 class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
     send_interval = 0.016  # A send wakes three processes, so sends are rarer here.
-    serialize = staticmethod(msgspec.msgpack.encode)
-    deserialize = staticmethod(msgspec.msgpack.Decoder().decode)
 
     def __init__(self, hosts: Sequence[str], prefix: str) -> None:
         super().__init__(hosts=hosts, prefix=prefix)
@@ -34,36 +33,37 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         pool: Any = ConnectionPool.from_url(hosts[0], socket_timeout=None)
         self._sender = pool.make_connection()
         self._sending = asyncio.Lock()
-        self._mailboxes: dict[str, Mailbox] = {}
         self._group_prefix = f"{prefix}__group__"
 
-    async def new_channel(self) -> str:
+    async def listen(self, listener: Listener) -> str:
         layer = self._get_layer()
         (shard,) = layer._shards
         shard._ensure_redis()
         if not isinstance(shard._pubsub, BatchReadingPubSub):
             shard._pubsub = BatchReadingPubSub(shard)
         channel: str = await layer.new_channel()
-        # The mailbox replaces the layer's own queue, which has no bound.
-        layer.channels[channel] = self._mailboxes[channel] = Mailbox(CAPACITY)
+        # This takes the place of the channel's queue, which has no bound.
+        layer.channels[channel] = SimpleNamespace(
+            put_nowait=lambda data: hand_over(listener, unpack(data))
+        )
         return channel
+
+    def stop_listening(self, channel: str) -> None:
+        self._get_layer().channels.pop(channel, None)
 
     async def send_all(self, messages: Sequence[Outgoing]) -> None:
         """A round trip for each message would cost more than making its frame did."""
         for first in range(0, len(messages), MESSAGES_A_CALL):
             command: list[Any] = ["EVAL", PUBLISH_ALL, 0]
-            for address, is_group, message in messages[first : first + MESSAGES_A_CALL]:
+            for address, is_group, envelopes in messages[first : first + MESSAGES_A_CALL]:
                 name = self._group_prefix + address if is_group else address
-                command += (name, self.serialize(message))
+                command += (name, pack(envelopes))
             try:
                 async with self._sending, asyncio.timeout(TIMEOUT_SECONDS):
                     await self._sender.send_packed_command(hiredis.pack_command(tuple(command)))
                     await self._sender.read_response()
             except TimeoutError:  # The log takes redis-py's own error for an outage.
                 raise exceptions.TimeoutError("Redis took too long to answer") from None
-
-    async def receive(self, channel: str) -> Any:
-        return self.deserialize(await self._mailboxes[channel].get())
 
     async def flush(self) -> None:
         await self._sender.disconnect()

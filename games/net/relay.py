@@ -7,12 +7,12 @@ from typing import Protocol
 
 from games.core.messages import Message
 from games.core.protocol import CloseCode, Error, Outage, encode
-from games.core.room.commands import Ask, Enter, Quiet
+from games.core.room.commands import Ask, Enter, Input, Quiet
 from games.core.room.effects import Close, DirectDelivery, Send, Snapshot, SocketId
 from games.net.delivery import envelopes
-from games.net.delivery.envelopes import WORKERS, Batches, DirectMessage, pack, room_group
+from games.net.delivery.envelopes import WORKERS, Batches, DirectMessage, GroupMessage, room_group
 from games.net.delivery.relay_session import REPEAT_AFTER_MS, RelaySession
-from games.net.layer import Layer, site_layer
+from games.net.layer import Layer, LocalChannelLayer, Outgoing, site_layer
 from games.net.tasks import keep_running, now_ms, per_loop
 
 CALL_WORKERS_EVERY_SECONDS = 0.5
@@ -32,15 +32,16 @@ class Relay:
 
     def __init__(self, layer: Layer) -> None:
         self._layer = layer
-        self._channel: str | None = None
-        self._subscribed = asyncio.Event()
+        self._local_layer = layer if isinstance(layer, LocalChannelLayer) else None
+        self._channel = ""
+        self._subscribing = asyncio.Lock()
         self._sessions: dict[str, RelaySession] = {}
         self._sockets: dict[SocketId, Socket] = {}
         self._joined: set[str] = set()  # The relay is in these rooms' groups.
         self._pending: set[str] = set()  # These rooms may have something to send.
         self._send_due = asyncio.Event()
         self._worker_heard = asyncio.Event()
-        jobs = (self._receive, self._send, self._check_sessions, self._keep_calling_workers)
+        jobs = (self._send, self._check_sessions, self._keep_calling_workers)
         self._tasks = [keep_running(job) for job in jobs]
 
     def enter(self, room: str, enter: Enter, socket: Socket) -> None:
@@ -53,7 +54,13 @@ class Relay:
     def ask(self, room: str, ask: Ask) -> None:
         if (session := self._sessions.get(room)) and ask.socket in session.entered:
             session.ask(ask)
-            self._mark_pending(room)
+            # An input that waited for the next send could miss a frame. Other commands do wait, as
+            # they then share commits. So does any input that has to cross Redis.
+            if type(ask) is Input and self._local_layer and room not in self._pending:
+                if batch := session.next_batch(now_ms()):
+                    self._local_layer.send_now(*self._addressed(session.worker, [batch]))
+            else:
+                self._mark_pending(room)
 
     def report_quiet(self, room: str, quiet: Quiet) -> None:
         if (session := self._sessions.get(room)) and quiet.socket in session.entered:
@@ -75,19 +82,23 @@ class Relay:
     def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
+        self._layer.stop_listening(self._channel)
 
     def _mark_pending(self, room: str) -> None:
         if not self._pending:
             self._send_due.set()
         self._pending.add(room)
 
-    async def _own_channel(self) -> str:
-        await self._subscribed.wait()
-        assert self._channel
-        return self._channel
+    async def _subscribe(self) -> None:
+        async with self._subscribing:
+            self._channel = self._channel or await self._layer.listen(self._receive)
+
+    def _addressed(self, worker: str | None, batches: Sequence[envelopes.Batch]) -> Outgoing:
+        return worker or WORKERS, not worker, [Batches(self._channel, batches)]
 
     async def _call_workers(self) -> None:
-        await self._layer.group_send(WORKERS, pack(Batches(await self._own_channel(), ())))
+        await self._subscribe()
+        await self._layer.send_all([self._addressed(None, ())])
 
     async def _keep_calling_workers(self) -> None:
         """A worker pauses its rooms if it hears no relay, as nobody could be playing in them."""
@@ -109,9 +120,11 @@ class Relay:
 
     async def _send(self) -> None:
         await self._send_due.wait()
+        if not self._channel:
+            await self._subscribe()
         self._send_due.clear()
         rooms, self._pending = self._pending, set()
-        channel, now = await self._own_channel(), now_ms()
+        channel, now = self._channel, now_ms()
         batches: defaultdict[str | None, list[envelopes.Batch]] = defaultdict(list)
         for room in rooms:
             session = self._sessions.get(room)
@@ -125,16 +138,10 @@ class Relay:
                 self._joined.add(room)
             if batch := session.next_batch(now):
                 batches[session.worker].append(batch)
-        await self._layer.send_all(
-            [(to or WORKERS, not to, pack(Batches(channel, each))) for to, each in batches.items()]
-        )
+        await self._layer.send_all([self._addressed(*each) for each in batches.items()])
         await asyncio.sleep(self._layer.send_interval)
 
-    async def _receive(self) -> None:
-        if self._channel is None:
-            self._channel = await self._layer.new_channel()
-            self._subscribed.set()
-        envelope = envelopes.unpack_at_relay(await self._layer.receive(self._channel))
+    def _receive(self, envelope: envelopes.ToRelay) -> None:
         if isinstance(envelope, envelopes.Acks):
             self._take_acks(envelope)
         elif (session := self._sessions.get(envelope.room)) is None:
@@ -158,9 +165,7 @@ class Relay:
                 if session.has_unsent:
                     self._mark_pending(session.room)
 
-    def _deliver(
-        self, session: RelaySession, message: envelopes.GroupMessage | DirectMessage
-    ) -> None:
+    def _deliver(self, session: RelaySession, message: GroupMessage | DirectMessage) -> None:
         if session.has_unsent:
             self._mark_pending(session.room)
         if isinstance(message, DirectMessage):

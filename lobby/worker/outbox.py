@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import defaultdict, deque
+from collections.abc import Iterable
 
-from games.net.delivery.envelopes import Ack, Acks, ToRelay, pack
+from games.net.delivery.envelopes import Ack, Acks, ToRelay
 from games.net.delivery.worker_session import WorkerSession, WorkerSessions
 from games.net.layer import Layer, Outgoing
 from games.net.metrics import DROPS
@@ -11,13 +12,30 @@ from games.net.tasks import wait_and_clear
 
 CAPACITY = 20_000  # Beyond it the oldest envelopes are lost, which relays notice and make up for.
 ACK_EVERY_SECONDS = 0.2  # Acks are sent together, but well before a relay would repeat itself.
+MAX_BUNDLE = 100  # Redis drops a reader that is far behind, so one message must stay small.
+
+
+def bundled(queued: Iterable[tuple[str, bool, ToRelay]]) -> list[Outgoing]:
+    """Make one message of a relay's envelopes, as each message costs Redis and both its ends."""
+    messages: list[Outgoing] = []
+    bundles: dict[str, list[ToRelay]] = {}
+    for address, is_group, envelope in queued:
+        if is_group:
+            messages.append((address, True, [envelope]))
+            bundles.clear()  # Any relay may be in the group, and nothing may overtake this.
+        elif (bundle := bundles.get(address)) and len(bundle) < MAX_BUNDLE:
+            bundle.append(envelope)
+        else:
+            bundles[address] = bundle = [envelope]
+            messages.append((address, False, bundle))
+    return messages
 
 
 class Outbox:
     def __init__(self, layer: Layer, channel: str) -> None:
         self._layer = layer
         self._channel = channel
-        self._queue: deque[Outgoing] = deque(maxlen=CAPACITY)
+        self._queue: deque[tuple[str, bool, ToRelay]] = deque(maxlen=CAPACITY)
         self._owed: dict[WorkerSession, WorkerSessions] = {}
         self._acks_due = asyncio.Event()
         self._send_due = asyncio.Event()
@@ -27,7 +45,7 @@ class Outbox:
             self._send_due.set()
         elif len(self._queue) == CAPACITY:
             DROPS.labels("post").inc()
-        self._queue.append((address, is_group, pack(envelope)))
+        self._queue.append((address, is_group, envelope))
 
     def owe_ack(self, session: WorkerSession, sessions: WorkerSessions) -> None:
         if not session.taken:  # The relay sends no command until it has a session's first ack.
@@ -61,11 +79,11 @@ class Outbox:
             self.add(relay, Acks(self._channel, each))
 
     async def _send(self) -> None:
-        outgoing = list(self._queue)
+        queued = list(self._queue)
         self._queue.clear()
         try:
-            await self._layer.send_all(outgoing)
+            await self._layer.send_all(bundled(queued))
         except Exception:
-            DROPS.labels("post").inc(len(outgoing) + len(self._queue))
+            DROPS.labels("post").inc(len(queued) + len(self._queue))
             self._queue.clear()  # They would be out of date by the time that the layer is back.
             raise

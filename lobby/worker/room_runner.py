@@ -17,6 +17,7 @@ from lobby.worker.outbox import Outbox
 logger = logging.getLogger(__name__)
 
 BACKGROUND_LIMIT_MS = 500  # A background record that is older holds the messages back too.
+LATE_WAKE_MS = 10  # A wake is often this late, as the rooms that are due together take turns.
 
 
 @dataclass(slots=True)
@@ -52,7 +53,7 @@ class RoomRunner:
         self.lease = lease
         self.table = table
         self.sessions = WorkerSessions(lease.code, lease.epoch, offsets)
-        self.inbox: list[tuple[str, Batch, int]] = []  # Each has its relay and its time of arrival.
+        self._inbox: list[tuple[str, Batch, int]] = []  # Each has its relay and time of arrival.
         self.due: int | None = None
         self.unsaved = PendingCommit()
         self._saving: PendingCommit | None = None
@@ -64,10 +65,16 @@ class RoomRunner:
         self._commands_handled: set[int] = set()
         self._must_store_offsets = False
 
+    def receive(self, relay: str, batch: Batch, now: int) -> None:
+        """An input still counts for a frame that is only just due, and has not been made yet."""
+        if self.due is not None and 0 <= now - self.due < LATE_WAKE_MS and self.table.ticked:
+            now = self.due - 1
+        self._inbox.append((relay, batch, now))
+
     def run(self, step: Callable[[int], None] | None, now: int) -> None:
         """Carry out the commands in the inbox, each at its time of arrival, and then the step."""
         heard = []
-        for relay, batch, time in self.inbox:
+        for relay, batch, time in self._inbox:
             heard.append(session := self.sessions.hear(relay, time))
             for command in self.sessions.take(session, batch):
                 if command not in self._skip:
@@ -76,7 +83,7 @@ class RoomRunner:
                     self.failed_on = None
                 if type(command) is Ask and not command.request.idempotent:
                     self._must_store_offsets = True
-        self.inbox.clear()
+        self._inbox.clear()
         if step:
             step(now)
         self.due, effects = self.table.due(), self.table.take_effects()

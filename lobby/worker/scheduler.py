@@ -2,21 +2,28 @@
 
 import asyncio
 import heapq
+import math
 from collections.abc import Callable
 
 from games.net.metrics import TICK_LATENESS
 from games.net.tasks import now_ms
 
 MAX_STALE_TIMES = 1000  # The heap is built anew once its stale times outnumber the rooms by this.
+# Between turns, the event loop sends the frames that have been made and reads new inputs. A loop
+# that is busy with other work would make the last rooms wait long, so late rooms all go at once.
+ROOMS_A_TURN = 8
+TAKE_TURNS_FOR_MS = 8
 
 
 class Scheduler:
-    def __init__(self, wake: Callable[[str], None]) -> None:
+    def __init__(self, wake: Callable[[str], None], *, in_turns: bool = False) -> None:
+        """Turns suit a layer on which a send costs next to nothing."""
         self._wake = wake
+        self._in_turns = in_turns
         self._due: dict[str, int] = {}
         self._rooms_at: dict[int, list[str]] = {}  # A room may since have got an earlier time.
         self._times: list[int] = []  # This heap holds the keys of `_rooms_at`.
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: asyncio.Handle | None = None
         self._firing = False
 
     def plan(self, room: str, due: int | None) -> None:
@@ -31,7 +38,7 @@ class Scheduler:
         heapq.heappush(self._times, due)
         if len(self._times) > 2 * len(self._due) + MAX_STALE_TIMES:
             self._times = sorted(set(self._due.values()))
-            self._rooms_at = {time: self._rooms_at.get(time, []) for time in self._times}
+            self._rooms_at = {time: self._rooms_at[time] for time in self._times}
         if self._times[0] == due and not self._firing:
             self._set_timer()
 
@@ -49,16 +56,27 @@ class Scheduler:
             self._timer = asyncio.get_running_loop().call_later(delay, self._fire)
 
     def _fire(self) -> None:
+        TICK_LATENESS.observe(max(0, now_ms() - self._times[0]) / 1000)
+        self._take_turn()
+
+    def _take_turn(self) -> None:
         now = now_ms()
-        TICK_LATENESS.observe(max(0, now - self._times[0]) / 1000)
+        on_time = self._in_turns and now - self._times[0] < TAKE_TURNS_FOR_MS
+        left = ROOMS_A_TURN if on_time else math.inf
         self._firing = True
         try:
-            while self._times and self._times[0] <= now:
-                due = heapq.heappop(self._times)
-                for room in self._rooms_at.pop(due):
-                    if self._due.get(room) == due:
-                        del self._due[room]
-                        self._wake(room)
+            while left and self._times and (due := self._times[0]) <= now:
+                rooms = self._rooms_at[due]
+                room = rooms.pop(0)
+                if not rooms:
+                    del self._rooms_at[heapq.heappop(self._times)]
+                if self._due.get(room) == due:
+                    del self._due[room]
+                    left -= 1
+                    self._wake(room)
         finally:
             self._firing = False
-            self._set_timer()
+            if self._times and not left and self._times[0] <= now:
+                self._timer = asyncio.get_running_loop().call_soon(self._take_turn)
+            else:
+                self._set_timer()

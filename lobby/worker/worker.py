@@ -16,7 +16,7 @@ from games.core.room.effects import BotRequest
 from games.core.room.records import MatchDiscarded, MatchEnded, Record, RoomClosed, Urgency
 from games.net.delivery import envelopes
 from games.net.delivery.envelopes import WORKERS, Batch
-from games.net.layer import Layer
+from games.net.layer import Layer, LocalChannelLayer
 from games.net.metrics import COMMIT_TIME, DROPS, ROOMS
 from games.net.tasks import keep_running, now_ms, wait_and_clear
 from lobby.worker import leases, loading, store
@@ -49,7 +49,7 @@ class Worker:
         self.name = name
         self._layer = layer
         self._rooms: dict[str, RoomRunner] = {}
-        self._scheduler = Scheduler(self._wake)
+        self._scheduler = Scheduler(self._wake, in_turns=isinstance(layer, LocalChannelLayer))
         self._bots = BotPool()
         self._bot_tasks: set[asyncio.Task[None]] = set()  # The loop holds tasks only weakly.
         # Rooms stop at the first sign of an outage, as play that is not stored would be lost.
@@ -73,11 +73,11 @@ class Worker:
         ROOMS.set_function(lambda: len(self._rooms))
 
     async def start(self) -> None:
-        self._channel = await self._layer.new_channel()
+        self._channel = await self._layer.listen(self._take_envelope)
         self._outbox = Outbox(self._layer, self._channel)
         await self._layer.group_add(WORKERS, self._channel)
         jobs = (
-            *(self._listen, self._read_room_commands, self._commit_when_due),
+            *(self._read_room_commands, self._commit_when_due),
             *(self._poll, self._claim_when_due),
             *(self._outbox.send_when_due, self._outbox.add_acks_when_due),
         )
@@ -86,6 +86,7 @@ class Worker:
     async def stop(self) -> None:
         """Store every room as it stands and give it up, so that the next worker loses nothing."""
         async with self._committing:
+            self._layer.stop_listening(self._channel)
             for runner in list(self._rooms.values()):
                 self._run(runner, runner.table.suspend)
             self._rooms.clear()
@@ -103,7 +104,7 @@ class Worker:
             await self._rebuilder.correct_tries()
             await self._database.run(leases.release, self.name)
             await self._layer.group_discard(WORKERS, self._channel)
-            await self._layer.group_send(WORKERS, envelopes.pack(envelopes.RoomsReleased()))
+            await self._layer.send_all([(WORKERS, True, [envelopes.RoomsReleased()])])
             await self._reviewer.release()
         except Exception:
             logger.exception("The rooms will be taken over once their leases run out")
@@ -129,8 +130,7 @@ class Worker:
 
     # Running rooms
 
-    async def _listen(self) -> None:
-        envelope = envelopes.unpack_at_worker(await self._layer.receive(self._channel))
+    def _take_envelope(self, envelope: envelopes.ToWorker) -> None:
         if isinstance(envelope, envelopes.RoomsReleased):
             self._poll_due.set()
             return
@@ -144,7 +144,7 @@ class Worker:
 
     def _receive(self, relay: str, batch: Batch, now: int) -> None:
         if runner := self._rooms.get(batch.room):
-            runner.inbox.append((relay, batch, now))
+            runner.receive(relay, batch, now)
             if runner.due is None or runner.due - now > MAX_COMMAND_WAIT_MS:
                 self._run(runner)
         else:

@@ -52,6 +52,7 @@ class Table:
         bots_imagine: bool = False,
     ) -> None:
         self._state = RoomState(rules, saved, random_bytes)
+        self.ticked = self._state.ticked
         self._connections = Connections()
         self._access = Access(saved)
         self._stored_access = saved.access

@@ -1,7 +1,6 @@
 """What relays and workers send each other over the channel layer."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 
@@ -81,19 +80,8 @@ class NoSuchRoom(Packed):
 
 ToWorker = Batches | RoomsReleased
 ToRelay = GroupMessage | DirectMessage | Acks | NoSuchRoom
+Envelope = ToWorker | ToRelay
 
-_encoder = msgspec.msgpack.Encoder()
-_to_worker: msgspec.msgpack.Decoder[ToWorker] = msgspec.msgpack.Decoder(ToWorker)
-_to_relay: msgspec.msgpack.Decoder[ToRelay] = msgspec.msgpack.Decoder(ToRelay)
-
-
-def pack(envelope: ToWorker | ToRelay) -> dict[str, Any]:
-    return {"type": "envelope", "data": _encoder.encode(envelope)}
-
-
-def unpack_at_worker(message: dict[str, Any]) -> ToWorker:
-    return _to_worker.decode(message["data"])
-
-
-def unpack_at_relay(message: dict[str, Any]) -> ToRelay:
-    return _to_relay.decode(message["data"])
+# Only envelopes that leave the process are packed.
+pack = msgspec.msgpack.Encoder().encode
+unpack = msgspec.msgpack.Decoder(list[Envelope]).decode

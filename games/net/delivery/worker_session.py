@@ -36,6 +36,9 @@ class WorkerSessions:
         self._ended = offsets  # An ended session's offset is kept until its relay returns.
         self._sessions: dict[str, WorkerSession] = {}
         self._session_of: dict[SocketId, WorkerSession] = {}
+        # While a room has one relay, its frames skip the group and travel with other rooms'. Other
+        # broadcasts never do, as they tell relays that are not known yet of a new epoch.
+        self._only_relay: str | None = None
         self._ids = count(1)
         self._group_messages = 0
 
@@ -43,6 +46,7 @@ class WorkerSessions:
         if (session := self._sessions.get(relay)) is None:
             session = WorkerSession(relay, next(self._ids), self._ended.pop(relay, None))
             self._sessions[relay] = session
+            self._count_relays()
         session.heard_at = now
         return session
 
@@ -73,6 +77,7 @@ class WorkerSessions:
             for socket in sorted(session.sockets):
                 del self._session_of[socket]
                 exits.append(Exit(socket))
+        self._count_relays()
         return exits
 
     def offsets(self) -> dict[str, CommandOffset]:
@@ -91,7 +96,8 @@ class WorkerSessions:
         for delivery in deliveries:
             if isinstance(delivery, Broadcast):
                 self._group_messages += not delivery.replaceable
-                messages.append((None, GroupMessage(room, epoch, self._group_messages, delivery)))
+                message = GroupMessage(room, epoch, self._group_messages, delivery)
+                messages.append((self._only_relay if delivery.replaceable else None, message))
             elif session := self._session_of.get(delivery.socket):
                 relay, last = messages[-1] if messages else (None, None)
                 if relay != session.relay or not isinstance(last, DirectMessage):
@@ -100,6 +106,9 @@ class WorkerSessions:
                     messages.append((session.relay, last))
                 last.deliveries.append(delivery)
         return messages
+
+    def _count_relays(self) -> None:
+        self._only_relay = next(iter(self._sessions)) if len(self._sessions) == 1 else None
 
     def _offset(self, session: WorkerSession) -> CommandOffset:
         if session.earlier and not session.taken:  # The relay may not have learnt of it yet.

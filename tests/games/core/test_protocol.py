@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from games.core.protocol import Act, Ping, RefusedError, Request, decode, encode
 from games.core.room.commands import Ask
-from games.net.delivery.envelopes import Batch, Batches, pack, unpack_at_worker
+from games.net.delivery.envelopes import Batch, Batches, pack, unpack
 
 
 @pytest.mark.parametrize(
@@ -71,6 +71,5 @@ def test_whatever_is_accepted_can_cross_the_layer(kind, extreme):
         fields = {"type": kind.__struct_config__.tag, "action": "n", field: extreme}
         with suppress(RefusedError):
             ask = Ask("socket", decode(json.dumps(fields)))
-            assert unpack_at_worker(pack(Batches("", [Batch("", 0, 0, 0, [ask])]))).batches[
-                0
-            ].commands == [ask]
+            envelopes = [Batches("", [Batch("", 0, 0, 0, [ask])])]
+            assert unpack(pack(envelopes))[0].batches[0].commands == [ask]

@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from games.net.layer import CAPACITY, LocalChannelLayer
+from games.net.delivery.envelopes import NoSuchRoom
+from games.net.layer import LocalChannelLayer
 from games.net.redis_layer import MESSAGES_A_CALL, RedisLayer
 
 
@@ -29,37 +30,58 @@ async def test_what_does_not_fit_or_has_no_receiver_is_lost():
     assert [each["number"] for each in (*kept, await layer.receive(channel))] == [0, 1, 3]
 
 
-@pytest.fixture
-async def over_redis(redis):
-    layer = RedisLayer(hosts=[redis.url], prefix="tests.")
+@pytest.fixture(params=["local", "redis"])
+async def layer(request):
+    if request.param == "local":
+        yield LocalChannelLayer()
+        return
+    layer = RedisLayer(hosts=[request.getfixturevalue("redis").url], prefix="tests.")
     yield layer
     await layer.flush()
 
 
 async def subscribed(layer, group):
-    """Redis confirms a subscription only to the connection that reads."""
-    channel = await layer.new_channel()
+    """Returns a channel in the group, and a queue of the codes in its envelopes."""
+    heard = asyncio.Queue()
+
+    def listener(envelope):
+        assert envelope.room != "faulty"
+        heard.put_nowait(envelope.room)
+
+    channel = await layer.listen(listener)
     await layer.group_add(group, channel)
-    while not layer.channels[channel]:
-        await layer.group_send(group, {})
+    while heard.empty():  # Redis confirms a subscription only to the connection that reads.
+        await layer.send_all([(group, True, [NoSuchRoom("")])])
         await asyncio.sleep(0.01)
-    await layer.send(channel, {"welcomed": True})
-    while not await layer.receive(channel):
+    await layer.send_all([(channel, False, [NoSuchRoom("welcomed")])])
+    while not await heard.get():
         pass
-    return channel
+    return channel, heard
 
 
-async def test_messages_cross_redis_in_order_to_groups_and_channels(over_redis):
-    channel = await subscribed(over_redis, "room")
+async def test_envelopes_reach_groups_and_channels_in_order(layer):
+    channel, heard = await subscribed(layer, "room")
     numbers = range(3 * MESSAGES_A_CALL + 1)
-    await over_redis.send_all(
-        [(*[(channel, False), ("room", True)][n % 2], {"n": n}) for n in numbers]
+    addresses = [(channel, False), ("room", True)]
+    await layer.send_all(
+        [(*addresses[n % 2], [NoSuchRoom(f"{n}a"), NoSuchRoom(f"{n}b")]) for n in numbers]
     )
-    assert [(await over_redis.receive(channel))["n"] for _ in numbers] == list(numbers)
+    sent = [f"{n}{half}" for n in numbers for half in "ab"]
+    assert [await heard.get() for _ in sent] == sent
 
 
-async def test_a_channel_on_redis_that_nobody_reads_holds_only_so_much(over_redis):
-    unread, read = await subscribed(over_redis, "unread"), await subscribed(over_redis, "read")
-    await over_redis.send_all([(unread, False, {})] * (CAPACITY + 10) + [(read, False, {})])
-    await over_redis.receive(read)
-    assert len(over_redis.channels[unread]) == CAPACITY
+async def test_an_envelope_that_a_listener_fails_on_costs_no_other(layer, caplog):
+    channel, heard = await subscribed(layer, "room")
+    await layer.send_all([(channel, False, [NoSuchRoom("faulty"), NoSuchRoom("next")])])
+    assert await heard.get() == "next"
+    assert "An envelope could not be handled" in caplog.text
+
+
+async def test_a_listener_that_has_stopped_hears_nothing(layer):
+    stopped, unheard = await subscribed(layer, "room")
+    other, heard = await subscribed(layer, "another")
+    layer.stop_listening(stopped)
+    last = [NoSuchRoom("last")]
+    await layer.send_all([(stopped, False, last), ("room", True, last), (other, False, last)])
+    assert await heard.get() == "last"
+    assert unheard.empty()

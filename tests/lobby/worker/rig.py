@@ -31,9 +31,10 @@ class LossyLayer(LocalChannelLayer):
         super().__init__()
         self.dice = random.Random(0)
 
-    async def send(self, channel, message):
-        if self.dice.random() >= self.loss:
-            await super().send(channel, message)
+    def send_now(self, address, is_group, message):
+        for envelope in message:
+            if self.dice.random() >= self.loss:
+                super().send_now(address, is_group, [envelope])
 
 
 class Socket:
