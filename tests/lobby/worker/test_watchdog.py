@@ -165,7 +165,7 @@ async def test_a_stuck_bot_moves_at_random_and_leaves_the_event_loop(install, ca
     assert [await pool.answer("guess", request) for _ in range(2)] == ["only", "only"]
     pool.stop()
     assert caplog.text.count("in spin") == 1
-    assert "had not chosen" in caplog.text
+    assert "had not answered" in caplog.text
 
 
 def test_rules_that_wait_in_a_debugger_are_left_alone(install, monkeypatch):
