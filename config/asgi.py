@@ -2,15 +2,15 @@
 
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter
-from django.core.asgi import get_asgi_application
 
 from config.proxy import BehindProxy
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
 
-from lobby.sockets.admission import admit  # noqa: E402 - Django must be set up first
-from lobby.submissions import FinishPosts  # noqa: E402
+from config.handler import PooledHandler  # noqa: E402 - Django must be set up first
+from lobby.sockets.admission import admit  # noqa: E402
 
-application = BehindProxy(ProtocolTypeRouter({"http": FinishPosts(pages), "websocket": admit}))
+application = BehindProxy(ProtocolTypeRouter({"http": PooledHandler(), "websocket": admit}))

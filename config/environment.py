@@ -124,7 +124,9 @@ def secret_key(name: str, file: Path) -> str:
 def database(name: str, file: Path) -> dict[str, Any]:
     """The PostgreSQL database that the variable names or, if it is unset, SQLite in `file`."""
     if not (url := text(name)):
-        return {"ENGINE": "lobby.sqlite", "NAME": file, "OPTIONS": SQLITE_OPTIONS}
+        # Each thread keeps its connection, as opening one costs more than a page's queries do.
+        kept = {"CONN_MAX_AGE": None}
+        return {"ENGINE": "lobby.sqlite", "NAME": file, "OPTIONS": SQLITE_OPTIONS, **kept}
     given: dict[str, Any] = {}
     if url.startswith(("postgres://", "postgresql://")):
         with suppress(ValueError):

@@ -4,20 +4,17 @@ On a slow link, somebody sends a form again because the first answer has not com
 acted answers with a redirect. That answer is kept with its cookies, and a repeat gets it again.
 """
 
-import asyncio
 import json
 from base64 import urlsafe_b64encode
 from collections.abc import Mapping
 from datetime import timedelta
 from hashlib import sha256
-from time import sleep
 from typing import Any
 
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
-from django.db import connection
-from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.middleware import csrf
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -30,6 +27,15 @@ SHOWING_FIELD = "page-showing"  # forms.js adds it, and changes it when Back res
 ANSWER_KEPT_FOR = timedelta(minutes=10)
 ANSWER_AWAITED_FOR = timedelta(minutes=1)  # After this, the process that had the form has died.
 POLL_SECONDS = 0.1
+
+
+class AnswerNotReady(HttpResponse):
+    """The first sending of this form is still running. No browser gets this response.
+
+    The site's handler waits for `POLL_SECONDS` without a thread, and runs the request again.
+    """
+
+    status_code = 202
 
 
 class Fingerprint:
@@ -69,17 +75,15 @@ class ActOnceMiddleware(MiddlewareMixin):
         if form.login and request.POST[TOKEN_FIELD] in request.COOKIES.values():
             form.forget_earlier_answers()
             return None  # Only a script sends the cookie's own value, and it means every request.
-        while True:
-            Submission.objects.filter(expires_at__lt=timezone.now()).delete()
-            claim = {"expires_at": timezone.now() + ANSWER_AWAITED_FOR}
-            submission, is_first = Submission.objects.get_or_create(claim, key=form.key)
-            if is_first:
-                request.META["playhall.submission"] = form
-                return None
-            if submission.answer:
-                return _redirect(*json.loads(form.cipher.decrypt(submission.answer)))
-            connection.close()  # Otherwise the waiting requests could hold the whole pool.
-            sleep(POLL_SECONDS)
+        Submission.objects.filter(expires_at__lt=timezone.now()).delete()
+        claim = {"expires_at": timezone.now() + ANSWER_AWAITED_FOR}
+        submission, is_first = Submission.objects.get_or_create(claim, key=form.key)
+        if is_first:
+            request.META["playhall.submission"] = form
+            return None
+        if submission.answer:
+            return _redirect(*json.loads(form.cipher.decrypt(submission.answer)))
+        return AnswerNotReady()
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
@@ -129,29 +133,3 @@ class CsrfMiddleware(csrf.CsrfViewMiddleware):
 def _is_outdated_form(request: HttpRequest) -> bool:
     drawn_by_a_page = len(request.POST.get(TOKEN_FIELD, "")) == csrf.CSRF_TOKEN_LENGTH
     return drawn_by_a_page and settings.CSRF_COOKIE_NAME in request.COOKIES
-
-
-class FinishPosts:
-    """Wraps Django's ASGI application, so that a POST runs to its end after its sender has gone.
-
-    Django would cancel it between two steps, such as making a guest and saving their login.
-    """
-
-    def __init__(self, application: Any) -> None:
-        self._application = application
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if scope["method"] != "POST":
-            await self._application(scope, receive, send)
-            return
-        has_body = False
-
-        async def receive_only_the_body() -> Any:
-            nonlocal has_body
-            if has_body:
-                await asyncio.Future()  # Django cancels this wait once it has answered.
-            message = await receive()
-            has_body = not message.get("more_body")
-            return message
-
-        await asyncio.shield(self._application(scope, receive_only_the_body, send))

@@ -42,6 +42,12 @@ class DatabaseWrapper(base.DatabaseWrapper):
         address = f"{Path(conn_params['database']).as_uri()}?mode=rw"  # This never creates a file.
         return super().get_new_connection({**conn_params, "database": address})
 
+    def close_if_unusable_or_obsolete(self) -> None:
+        """Django calls this around each request. Only a new connection meets a changed file."""
+        super().close_if_unusable_or_obsolete()
+        if self.connection is not None and self.file.problem():
+            self.close()
+
     def create_cursor(self, name: str | None = None) -> Any:
         if self.file.lost:  # An open connection would go on writing to a file that is gone.
             raise DatabaseFileError(self.file.lost)

@@ -3,10 +3,8 @@
 import asyncio
 import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import timedelta
-from urllib.parse import urlencode
 
 import pytest
 from asgiref.sync import sync_to_async
@@ -16,10 +14,11 @@ from django.db import connections
 from django.test import Client
 from django.utils import timezone
 
-from config.asgi import application
+from config.thread_pools import POOLS
 from lobby import submissions
 from lobby.accounts import operations
 from lobby.models import Room, Submission, Token, User
+from tests.lobby.asgi import Request
 from tests.lobby.people import PASSWORD, users
 from tests.site import PATIENCE
 
@@ -179,33 +178,21 @@ def held_up(transactional_db, monkeypatch):
 
 
 @pytest.mark.django_db(transaction=True)
-async def test_a_repeat_waits_for_a_first_request_that_the_browser_gave_up(held_up, monkeypatch):
+async def test_repeats_wait_without_a_thread_for_a_first_request_that_was_given_up(held_up):
     made, released = held_up
     browser = Browser()
     form = await sync_to_async(browser.form)(nickname="Ada")
-    headers = {
-        "host": "testserver",
-        "origin": "http://testserver",
-        "content-type": "application/x-www-form-urlencoded",
-        "cookie": f"csrftoken={browser.cookies['csrftoken'].value}",
-    }
-    scope = {"type": "http", "method": "POST", "path": "/accounts/guest/"}
-    scope["headers"] = [(name.encode(), value.encode()) for name, value in headers.items()]
-    received, sent = asyncio.Queue(), asyncio.Queue()
-    received.put_nowait({"type": "http.request", "body": urlencode(form).encode()})
-    first = asyncio.create_task(application(scope, received.get, sent.put))
+    cookies = f"csrftoken={browser.cookies['csrftoken'].value}"
+    first = Request("/accounts/guest/", form, cookies)
     assert await asyncio.to_thread(made.wait, PATIENCE)
-    received.put_nowait({"type": "http.disconnect"})
-    first.cancel()  # Daphne does this some seconds after a client has gone.
-
-    def repeat():
-        try:
-            return browser.post("/accounts/guest/", form).url, get_user(browser).username
-        finally:
-            connections.close_all()
-
-    monkeypatch.setattr(submissions, "sleep", lambda seconds: released.set())
-    with ThreadPoolExecutor(1) as thread:
-        assert await asyncio.wrap_future(thread.submit(repeat)) == ("/", "Ada")
-    assert (await sent.get())["status"] == 302
+    await first.leave()
+    repeats = [Request("/accounts/guest/", form, cookies) for _ in range(2 * POOLS["posts"][0])]
+    assert await Request("/rooms/", {}) == 403  # It is behind them in the same pool.
+    assert not any(each.status for each in repeats)
+    released.set()
+    assert set(await asyncio.gather(*repeats)) == {302}
+    for name, value in repeats[-1].headers:
+        if name == b"Set-Cookie":
+            browser.cookies.load(value.decode())
+    assert (await sync_to_async(get_user)(browser)).username == "Ada"
     await sync_to_async(connections.close_all)()
