@@ -22,6 +22,8 @@ SHORT_STOP = {
     "config.process.STOP_TIMEOUT_SECONDS": 0.5,
     "lobby.worker.watchdog.GIVE_UP_AFTER_SECONDS": 3,
 }
+# This applies only with TESTS_SHORT_STALL=1, as a test on a busy machine may be slow to read.
+SHORT_STALL = {"config.server.back_pressure.STALL_SECONDS": 2}
 
 
 def main():
@@ -33,6 +35,7 @@ def main():
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()
     changes = CHANGES | (SHORT_STOP if os.environ.get("TESTS_SHORT_STOP") else {})
+    changes |= SHORT_STALL if os.environ.get("TESTS_SHORT_STALL") else {}
     for path, value in changes.items():
         owner_name, _, name = path.rpartition(".")
         owner = resolve_name(owner_name)

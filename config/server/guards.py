@@ -6,9 +6,10 @@ These classes read private fields, so pyproject.toml bounds the versions of Daph
 from typing import Any
 
 from autobahn.exception import PayloadExceededError
-from daphne.http_protocol import HTTPFactory, WebRequest
+from daphne.http_protocol import HTTPFactory
 from daphne.ws_protocol import WebSocketProtocol
 
+from config.server.back_pressure import PacedResponse
 from games.core.protocol import MAX_FRAME_BYTES, CloseCode
 from games.net.metrics import DROPS
 from games.net.socket_writer import MAX_BACKLOG
@@ -64,7 +65,7 @@ class GuardedSocket(WebSocketProtocol):  # type: ignore[misc]
             transport.abortConnection()
 
 
-class GuardedRequest(WebRequest):  # type: ignore[misc]
+class GuardedRequest(PacedResponse):
     _received = 0
     _refused = False
     _limit = MAX_BODY

@@ -56,7 +56,10 @@ class SiteServer(Server):  # type: ignore[misc]
             # The client gave up waiting, and may be back on another socket. If this one entered
             # its room, it would take that one's place.
             raise asyncio.CancelledError
-        await super().handle_reply(protocol, message)
+        if message["type"] == "http.response.body":
+            await protocol.send_body(message)
+        else:
+            await super().handle_reply(protocol, message)
 
     def kill_all_applications(self) -> Deferred[None]:
         return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))

@@ -1,17 +1,18 @@
 """Results as a CSV file, sent while it is being read from the database."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 from typing import Any, cast
 
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import Case, Count, Max, Min, QuerySet, When
-from django.http import HttpRequest, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.translation import ngettext
 
 from lobby import csv_files
+from lobby.downloads import download
 from lobby.models import Result, User
 
 AT_A_TIME = 1000
@@ -34,29 +35,24 @@ COLUMNS: dict[str, str | Case] = {
 LOCAL_COLUMNS = ["started_local", "ended_local", "time_zone"]
 
 
-def export_results(request: HttpRequest, results: QuerySet[Result]) -> StreamingHttpResponse:
+def export_results(request: HttpRequest, results: QuerySet[Result]) -> HttpResponseBase:
     results = results.filter(match__origin=None)  # An imported match counts for nobody.
     span = results.aggregate(
         count=Count("pk"), first=Min("pk", default=1), last=Max("pk", default=0)
     )
     _log(request, span["count"])
     name = f"playhall-results-{timezone.localdate():%Y-%m-%d}.csv"
-    return StreamingHttpResponse(
-        _file(results, span["first"], span["last"], timezone.get_current_timezone()),
-        headers=csv_files.http_headers(name),
-    )
+    content = _file(results, span["first"], span["last"], timezone.get_current_timezone())
+    return download(request, content, csv_files.http_headers(name))
 
 
-async def _file(
-    results: QuerySet[Result], first: int, last: int, zone: tzinfo
-) -> AsyncIterator[bytes]:
-    """Under ASGI, Django streams only an asynchronous iterator, and reads any other whole."""
+def _file(results: QuerySet[Result], first: int, last: int, zone: tzinfo) -> Iterator[bytes]:
     yield csv_files.first_line([*COLUMNS, *LOCAL_COLUMNS])
     rows = results.order_by("pk").values_list(*COLUMNS.values())
     # Each range of keys has its own query, so that a broken download leaves no cursor open.
     for start in range(first, last + 1, AT_A_TIME):
         some = rows.filter(pk__range=(start, min(start + AT_A_TIME - 1, last)))
-        yield csv_files.lines([(*row, *_local_times(row, zone)) async for row in some])
+        yield csv_files.lines([(*row, *_local_times(row, zone)) for row in some])
 
 
 def _local_times(row: Iterable[Any], zone: tzinfo) -> list[object]:

@@ -5,7 +5,6 @@ import csv
 import io
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.contrib.admin.models import LogEntry
 
 from lobby.admin import export
@@ -20,13 +19,8 @@ def ask(client, record, query="", **fields):
     return client.post(list_url(type(record)) + query, fields)
 
 
-@async_to_sync
-async def parts(response):
-    return [part async for part in response.streaming_content]
-
-
 def rows(response):
-    data = b"".join(parts(response))
+    data = response.content
     assert data.startswith(codecs.BOM_UTF8)
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
 
@@ -43,7 +37,7 @@ def test_a_row_holds_the_result_and_its_match(admin_client):
     Result.objects.update(score=-3, rating_before=1500, rating_after=1439)
     response = ask(admin_client, match.results.get(name="Bo"))
     assert response["Content-Disposition"].startswith('attachment; filename="playhall-results-')
-    assert b"".join(parts(response)).decode("utf-8-sig").split("\r\n") == [
+    assert response.content.decode("utf-8-sig").split("\r\n") == [
         "match,game,started_at,ended_at,reason,rated,seat,name,bot,rank,score,"
         "rating_before,rating_after,started_local,ended_local,time_zone",
         "m432cba,duel,2030-01-02 03:04:05,2030-01-02 03:14:00,finished,False,1,Bo,,2,-3,1500,1439,"
@@ -67,16 +61,13 @@ def test_names_stay_text(admin_client):
     assert names(ask(admin_client, match)) == ["Ada", *plain, *(f"'{name}" for name in formulas)]
 
 
-def test_a_whole_filtered_list_is_sent_in_parts(admin_client, monkeypatch):
+def test_a_whole_filtered_list_is_read_in_parts(admin_client, monkeypatch):
     monkeypatch.setattr(export, "AT_A_TIME", 7)
     players = [f"player {number}" for number in range(30)]
     play("XYZ789", "Ada")
     match = play("ABC234", *players)
     play("DEF456", "Bo")
     first = match.results.first()
-    response = ask(admin_client, first, "?q=player", select_across=1)
-    assert response.is_async
-    assert [part.count(b"\n") for part in parts(response)] == [1, 7, 7, 7, 7, 2]
     assert names(ask(admin_client, first, "?q=player", select_across=1)) == players
     assert names(ask(admin_client, match, "?q=player+7", select_across=1)) == players
     assert names(ask(admin_client, match, "?game=snake", select_across=1)) == []
