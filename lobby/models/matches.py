@@ -74,6 +74,12 @@ class Match(models.Model):
         """Return the journal, which is empty once it has been pruned."""
         return read_pages(map(bytes, self.journal.order_by("pk").values_list("entries", flat=True)))
 
+    def players(self) -> list[dict[str, object]]:
+        return [
+            {"seat": each.seat, "name": each.name, "colour": each.colour, "bot": bool(each.bot)}
+            for each in self.results.order_by("seat")
+        ]
+
     def departures(self) -> list[Departure]:
         leavers = self.results.exclude(left="").order_by("seat")
         return [Departure(each.seat, cast(Reason, each.left)) for each in leavers]
@@ -104,7 +110,7 @@ class StartingPosition(InternalModel):
 
 
 class ReplayChunk(InternalModel):
-    """A part of a live match's replay. The chunks are joined in order when the match ends."""
+    """Some frames of a replay, stored while the match is played. See `lobby.results.replays`."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="replay_chunks")
     frames = models.PositiveIntegerField()
@@ -112,7 +118,10 @@ class ReplayChunk(InternalModel):
 
 
 class Replay(InternalModel):
-    """A replay holds no names, so that a rename or a deletion changes only the results."""
+    """The end of a replay, which follows its chunks. A short replay has no chunks.
+
+    A replay holds no names, so that a rename or a deletion changes only the results.
+    """
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="replay")
     format = models.PositiveSmallIntegerField()

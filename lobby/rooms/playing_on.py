@@ -10,7 +10,6 @@ from django.db import transaction
 from games import Level, Options, Seat, TurnGame, registry
 from games.core.contract import GAME_FAULTS
 from games.core.match.journal import Player, write_page
-from games.core.match.replay import read_recording
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.policy import RoomPolicy
@@ -18,7 +17,8 @@ from games.core.room.seating import bot_player
 from games.core.room.state import MAX_BOTS
 from games.positions import Found, find_position
 from games.search.redrawing import lacks_redraw
-from lobby.models import Match, Replay, Room, StartingPosition, User
+from lobby.models import Match, Room, StartingPosition, User
+from lobby.results.replays import last_frame
 from lobby.rooms import creating, limits, policies
 
 logger = logging.getLogger(__name__)
@@ -31,10 +31,6 @@ class Start(NamedTuple):
     turn: int
     options: Options
     found: Found
-
-
-class _Turn(msgspec.Struct):
-    turn: int
 
 
 def rules_to_play_on(match: Match) -> type[TurnGame]:
@@ -81,13 +77,10 @@ def find_start(
 
 def _check_replay_shows(match: Match, turn: int) -> None:
     """An aborted match's journal may go further than its replay, and the rest is still secret."""
-    replay = Replay.objects.filter(match=match).first()
-    frames = read_recording(bytes(replay.data)).frames if replay else []
-    turns = [msgspec.json.decode(frame, type=_Turn).turn for frame in frames]
-    if not turns:
+    if (frame := last_frame(match)) is None:
         raise RefusedError(Message.JOURNAL_DELETED)
-    if turn not in turns:
-        raise RefusedError(Message.NO_SUCH_TURN, turn=turn, last=turns[-1])
+    if not 0 <= turn <= frame["turn"]:
+        raise RefusedError(Message.NO_SUCH_TURN, turn=turn, last=frame["turn"])
 
 
 def create_room(

@@ -1,31 +1,34 @@
 """The HTTP API's requests. docs/api.md describes each answer."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, NoReturn
 
 import msgspec
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import re_path
-from django.utils.decorators import method_decorator
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
-from django.views.decorators.gzip import gzip_page
 from msgspec import Struct
 
 from games import registry
-from games.core.match.replay import read_recording
+from games.core.match.replay import FORMAT
 from games.core.messages import Message
 from games.core.protocol import Count, RefusedError
 from lobby.challenges.sending import send_challenge
+from lobby.downloads import gzipped_download
 from lobby.models import Match, Review, Room, User
 from lobby.rate_limits import address_of
 from lobby.records.exporting import export
-from lobby.results import history, reviews
+from lobby.results import history, replays, reviews
 from lobby.rooms import playing_on, policies
 from lobby.rooms.creating import choose_options, create_room, rules_named
 from lobby.rooms.finding import public_rooms
 from lobby.rooms.links import shareable
 from lobby.sockets.schema import schema
 from lobby.views.endpoints import Endpoint, answer, cursor_of
+
+# A shared cache must not keep a private match, nor any cache a name that has since changed.
+REPLAY_HEADERS = {"Content-Type": "application/json", "Cache-Control": "private, no-cache"}
 
 
 class PositionRequest(Struct, forbid_unknown_fields=True):
@@ -87,23 +90,28 @@ class MatchEndpoint(Endpoint):
             {"seat": result.seat, "before": result.rating_before, "after": result.rating_after}
             for result in match.results.exclude(rating_after=None).order_by("seat")
         ]
-        return _answer_about(match, ratings=ratings)
+        return answer(**_about(match), ratings=ratings)
 
 
-@method_decorator(gzip_page, name="get")
 class ReplayEndpoint(Endpoint):
-    def get(self, request: HttpRequest, match_id: str) -> HttpResponse:
+    def get(self, request: HttpRequest, match_id: str) -> HttpResponseBase:
         match = _ended_match(match_id)
-        if not hasattr(match, "replay"):
-            raise RefusedError(Message.REPLAY_DELETED)
-        players = [
-            {"seat": each.seat, "name": each.name, "colour": each.colour, "bot": bool(each.bot)}
-            for each in match.results.order_by("seat")
-        ]
-        recording = read_recording(bytes(match.replay.data))._asdict()
-        return _answer_about(
-            match, format=match.replay.format, options=match.options, players=players, **recording
-        )
+        parts = _replay_parts(match)
+        more = {"format": FORMAT, "options": match.options, "players": match.players()}
+        content = replays.gzipped_json(parts, _about(match) | more)
+        return gzipped_download(request, content, REPLAY_HEADERS)
+
+
+class ReplayPartEndpoint(Endpoint):
+    """The match's page shows a long replay without fetching all of it."""
+
+    def get(self, request: HttpRequest, match_id: str, number: str) -> HttpResponseBase:
+        parts = _replay_parts(_ended_match(match_id))
+        try:
+            part = parts[-1 if number == "last" else int(number)]
+        except IndexError:
+            raise RefusedError(Message.NO_SUCH_ENDPOINT) from None
+        return gzipped_download(request, replays.gzipped_json([part], {}), REPLAY_HEADERS)
 
 
 class RecordEndpoint(Endpoint):
@@ -192,20 +200,25 @@ def _new_room(owner: User, asked: RoomRequest, address: str) -> Room:
     return create_room(owner, game, options, private=private, address=address)
 
 
-def _answer_about(match: Match, **more: Any) -> HttpResponse:
+def _about(match: Match) -> dict[str, Any]:
+    about: dict[str, Any] = {
+        "match": match.id,
+        "game": match.game,
+        "reason": match.reason,
+        "standings": match.standings(),
+        "left": match.departures(),
+        "tick_rate": match.tick_rate,
+    }
     if match.source_turn is not None:
         source = playing_on.source_for(match.source, match.room, None)
-        more["from"] = {"match": source and source.id, "turn": match.source_turn}
-    standings = match.standings()
-    return answer(
-        match=match.id,
-        game=match.game,
-        reason=match.reason,
-        standings=standings,
-        left=match.departures(),
-        tick_rate=match.tick_rate,
-        **more,
-    )
+        about["from"] = {"match": source and source.id, "turn": match.source_turn}
+    return about
+
+
+def _replay_parts(match: Match) -> Sequence[replays.Part]:
+    if (parts := replays.parts_of(match)) is None:
+        raise RefusedError(Message.REPLAY_DELETED)
+    return parts
 
 
 def _ended_match(match_id: str) -> Match:
@@ -220,6 +233,11 @@ urlpatterns = [
     re_path(r"^rooms/?$", RoomsEndpoint.as_view(), name="rooms"),
     re_path(r"^matches/(?P<match_id>[\w-]+)/?$", MatchEndpoint.as_view()),
     re_path(r"^matches/(?P<match_id>[\w-]+)/replay/?$", ReplayEndpoint.as_view(), name="replay"),
+    re_path(
+        r"^matches/(?P<match_id>[\w-]+)/replay/(?P<number>[0-9]{1,9}|last)/?$",
+        ReplayPartEndpoint.as_view(),
+        name="replay-part",
+    ),
     re_path(r"^matches/(?P<match_id>[\w-]+)/record/?$", RecordEndpoint.as_view(), name="record"),
     re_path(r"^matches/(?P<match_id>[\w-]+)/review/?$", ReviewEndpoint.as_view(), name="review"),
     re_path(r"^players/(?P<name>.+?)/?$", PlayerEndpoint.as_view()),

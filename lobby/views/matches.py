@@ -8,9 +8,9 @@ from django.views.decorators.http import require_safe
 
 from games import registry
 from lobby.events.listing import pairing_of
-from lobby.models import Match, Replay, Room, User
+from lobby.models import Match, Room, User
 from lobby.records.exporting import notation_of
-from lobby.results import reviews
+from lobby.results import replays, reviews
 from lobby.views import playing_on
 from lobby.views.games import describe_played
 
@@ -39,11 +39,15 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
         context["room"] = Room.objects.listed().filter(matches=match).first()
     game = describe_played(match, installed) | ({"teams": len(teams)} if teams else {})
     context |= {"game": game, "removed": not installed}
-    if Replay.objects.filter(match=match).exists():
+    if (parts := replays.parts_of(match)) is not None:
         own = (each.seat for each in results if each.user == request.user)
         context["setup"] = {
             "game": game,
-            "replay": reverse("replay", args=[match.id]),
+            "replay": {"match": match.id, "options": match.options, "players": match.players()},
+            "parts": [
+                {"url": reverse("replay-part", args=[match.id, number]), "frames": part.frames}
+                for number, part in enumerate(parts)
+            ],
             "ownSeat": next(own, None),
             "departures": {each.seat: each.departure for each in results if each.left},
         }

@@ -6,13 +6,11 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-import msgspec
 from django.db import transaction
 from django.db.models import Sum
 
 from games import Level
 from games.core.match.journal import Player
-from games.core.match.replay import read_recording
 from games.core.protocol import MatchResult, Phase, Reason
 from games.core.room.commands import AnyRoomCommand
 from games.core.room.policy import HostControls
@@ -27,13 +25,13 @@ from games.core.room.records import (
 from lobby.models import (
     JournalPage,
     Match,
-    Replay,
     ReplayChunk,
     Room,
     RoomCommand,
     Seat,
     StartingPosition,
 )
+from lobby.results.replays import last_frame
 from lobby.worker.leases import Lease
 
 logger = logging.getLogger(__name__)
@@ -148,13 +146,12 @@ def _seats(rooms: Collection[int]) -> defaultdict[int, list[SavedSeat]]:
 def _last_result(room: Room) -> MatchResult | None:
     if (match := room.matches.order_by("-started_at").first()) is None:
         return None
-    replay = Replay.objects.filter(match=match).first()
-    frames = read_recording(bytes(replay.data)).frames if replay else []
+    frame = last_frame(match)
     return MatchResult(
         match.id,
         cast(Reason, match.reason),
         match.standings(),
-        msgspec.json.decode(frames[-1])["view"] if frames else None,
+        frame["view"] if frame else None,
         match.detail,
         match.detail_key,
         match.departures(),

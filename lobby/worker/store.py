@@ -272,15 +272,9 @@ class _Rows:
         Result.objects.bulk_create(results)
 
     def _write_replays(self) -> None:
-        parts: defaultdict[str, list[Any]] = defaultdict(list)
-        ends = {ended.result.match: ended.replay for ended in self._endings}
-        chunks = ReplayChunk.objects.filter(match__in=ends)
-        for match, data in chunks.order_by("pk").values_list("match", "data"):
-            parts[match].append(data)
-        chunks.delete()
         Replay.objects.bulk_create(
-            Replay(match_id=match, format=replay.FORMAT, data=b"".join([*parts[match], end]))
-            for match, end in ends.items()
+            Replay(match_id=ended.result.match, format=replay.FORMAT, data=ended.replay)
+            for ended in self._endings
         )
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from lobby.results.replays import PART_BYTES
 from tests.browser import played
 from tests.browser.axe import assert_accessible
 from tests.games.builtin.reversi.samples import DRAW, WIPE_OUT
@@ -238,3 +239,53 @@ def test_without_a_replay_to_show_the_result_stays_and_says_why(visitors, script
     site.query("DELETE FROM lobby_replay WHERE match_id = ?", result["match"])
     expect_note("replay has been deleted")
     assert_accessible(visitor.page)
+
+
+def store_in_parts(site, match):
+    """Pads the frames, so that each two of them make a part."""
+    [(data,)] = site.query("SELECT data FROM lobby_replay WHERE match_id = ?", match)
+    chunks = site.query("SELECT data FROM lobby_replaychunk WHERE match_id = ? ORDER BY id", match)
+    lines = gzip.decompress(b"".join([*(chunk for (chunk,) in chunks), data])).splitlines(True)
+    site.query("DELETE FROM lobby_replaychunk WHERE match_id = ?", match)
+    site.query("UPDATE lobby_replay SET data = ? WHERE match_id = ?", b"", match)
+    padding = b'[{"padding":"%b",' % (b"x" * (PART_BYTES // 2))
+    for start in range(0, len(lines), 2):
+        padded = [padding + line[2:] for line in lines[start : start + 2]]
+        site.query(
+            "INSERT INTO lobby_replaychunk (match_id, frames, data) VALUES (?, ?, ?)",
+            *(match, len(padded), gzip.compress(b"".join(padded), compresslevel=0)),
+        )
+
+
+def test_a_long_replay_is_shown_from_the_parts_that_it_needs(visitors, scripts, tokens, site):
+    result = played.reversi(scripts, tokens, DRAW)
+    store_in_parts(site, result["match"])
+    visitor = visitors.stranger(phone=True)
+    page, held = visitor.page, []
+    page.route(re.compile(r"/replay/(?!30$)\d+$"), lambda route: held.append(route))
+    viewer = Viewer(visitor, result)
+    viewer.expect_at(60)
+    expect(discs(visitor)).to_have_count(64)  # Only the last part has arrived.
+
+    viewer.seek(5)
+    expect(visitor.stage).to_have_attribute("aria-busy", "true")
+    viewer.seek(9)
+    page.unroute_all()
+    expect(discs(visitor)).to_have_count(13)
+    expect(visitor.feed.locator("p")).to_have_count(9)
+    page.get_by_label("Speed").select_option("4")
+    viewer.press("Play")
+    expect(visitor.feed.locator("p").nth(13)).to_be_attached()
+
+    page.goto(viewer.address + "#turn=41")
+    viewer.expect_at(41)
+    expect(discs(visitor)).to_have_count(45)
+
+    page.route("**/replay/8", lambda route: route.fulfill(body="This is a proxy's page."))
+    page.reload()
+    viewer.expect_at(41)
+    viewer.seek(16)
+    expect(page.get_by_role("status").filter(has_text="could not be fetched")).to_be_visible()
+    page.unroute_all()
+    viewer.press("Step forwards")
+    expect(discs(visitor)).to_have_count(21)

@@ -423,12 +423,12 @@ def test_a_party_plays_quips_and_spades_to_the_end_through_two_crashes(own_site,
     ada.press("Step forwards")
     expect(ada.stage.locator(".trick .card")).to_have_count(0)
     pace = """async (frames) => {
-      const { Playback } = await import("/static/client/replay/playback.js");
-      return new Playback(frames, null, () => {}).times;
+      const { timeShown } = await import("/static/client/replay/playback.js");
+      return frames.slice(1).map((next, index) => timeShown(frames[index], next, null));
     }"""
     phases = [([0, 1], 9000), ([1], 7000), ([], 5000), ([], 4000), ([0], None), ([1], None)]
     frames = [
         {"turn": 0, "view": len(seats) > 0, "waiting_on": seats} | ({"deadline": ms} if ms else {})
         for seats, ms in phases
     ]
-    assert page.evaluate(pace, frames) == [0, 200, 1400, 2400, 6400, 7600]
+    assert page.evaluate(pace, frames) == [200, 1200, 1000, 4000, 1200]

@@ -43,8 +43,9 @@ def match_ids(cluster):
 
 def audit(cluster, players, matches):
     report = Audit(unexpected=[each for player in players for each in player.unexpected])
+    chunks = cluster.query("select match_id, data from lobby_replaychunk order by id")
     replays = {
-        match: read_recording(bytes(data))
+        match: read_recording(b"".join([*(part for of, part in chunks if of == match), data]))
         for match, data in cluster.query("select match_id, data from lobby_replay")
         if match in matches
     }

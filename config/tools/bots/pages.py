@@ -40,8 +40,9 @@ class Pages:
             {"seat": seat, "name": player.name, "colour": match.colours[seat], "bot": False}
             for seat, player in enumerate(match.players)
         ]
-        replay = {"format": FORMAT, "match": result.match, "options": match.setup.options}
-        replay |= {"players": players, **read_recording(match.recorder.finish())._asdict()}
+        about = {"match": result.match, "options": match.setup.options, "players": players}
+        recording = read_recording(match.recorder.finish())
+        replay = {"format": FORMAT, **about, **recording._asdict()}
         (self.folder / f"matches/{outcome.number}.json").write_bytes(msgspec.json.encode(replay))
         left = {each.seat: _("forfeited") for each in result.left}
         self._write(
@@ -58,7 +59,8 @@ class Pages:
             winners=list(dict.fromkeys(each.name for each in result.standings if each.rank == 1)),
             setup={
                 "game": self._game,
-                "replay": f"{outcome.number}.json",
+                "replay": about,
+                "parts": [{"url": f"{outcome.number}.json", "frames": len(recording.frames)}],
                 "ownSeat": None,
                 "departures": left,
             },

@@ -17,7 +17,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom
 from games.core.room.policy import RoomPolicy
-from lobby.models import Match, Replay, Review, ReviewJob, Room, User
+from lobby.models import Match, Replay, ReplayChunk, Review, ReviewJob, Room, User
 from lobby.rooms import creating
 from lobby.rooms.finding import find_room
 
@@ -127,7 +127,7 @@ def _is_allowed(action: str, legal: Legal) -> bool:
 def _reopen(room: Room, match: Match) -> None:
     """Take back the ending that a fault gave the match. Its journal holds the move that failed."""
     match.results.all().delete()
-    for model in Replay, Review, ReviewJob:
+    for model in Replay, ReplayChunk, Review, ReviewJob:
         model.objects.filter(match=match).delete()
     Match.objects.filter(pk=match.pk).update(ended_at=None, reason="", detail_key="", tries=0)
     Room.objects.filter(pk=room.pk).update(phase="playing")

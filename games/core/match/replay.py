@@ -5,7 +5,7 @@ Format 1 is gzip, in any number of members, over JSON lines. Each line is a fram
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from gzip import GzipFile
 from io import BytesIO
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _lines = msgspec.json.Decoder(tuple[Raw, Raw])
 
 
 class Chunk(NamedTuple):
-    """A part of a live match's replay. The whole replay is its chunks, joined in order."""
+    """Whole lines of a replay, which is its chunks in order, followed by its end."""
 
     data: bytes
     frames: int
@@ -39,7 +39,8 @@ class Recorder:
         self._has_chunks = False
         self._lines = bytearray()
         self._members = bytearray()
-        self._frames = self._packed_frames = 0  # Both count from the last chunk.
+        self._frames = 0  # This counts from the last chunk.
+        self._chunks: list[Chunk] = []  # A rebuilt match may fill many before any is taken.
 
     def add(self, frame: str, secrets: Sequence[View | None] | None = None) -> None:
         if self.to_skip:
@@ -57,29 +58,35 @@ class Recorder:
         self.chunks_outdated |= self._has_chunks
         self._lines.clear()
         self._members.clear()
-        self._has_chunks, self._frames, self._packed_frames = False, 0, 0
+        self._chunks.clear()
+        self._has_chunks, self._frames = False, 0
 
-    def take_chunk(self) -> Chunk | None:
-        if len(self._members) < CHUNK_BYTES:
-            return None
-        chunk = Chunk(bytes(self._members), self._packed_frames)
-        self._members.clear()
-        self._frames, self._packed_frames = self._frames - chunk.frames, 0
-        self._has_chunks = True
-        return chunk
+    def take_chunks(self) -> list[Chunk]:
+        chunks, self._chunks = self._chunks, []
+        self._has_chunks |= bool(chunks)
+        return chunks
 
     def finish(self) -> bytes:
-        """Return the rest of the replay, which is in no chunk."""
+        """Return the end of the replay, which is all that has not been taken."""
         self._pack()
-        rest, self._members = self._members, bytearray()
-        return bytes(rest)
+        end = b"".join([*(chunk.data for chunk in self._chunks), self._members])
+        self._chunks, self._members = [], bytearray()
+        return end
 
     def _pack(self) -> None:
         # The compressor is not kept, as it would take more memory than the room's sockets do.
         packer = zlib.compressobj(level=2, wbits=GZIP, memLevel=5)
         self._members += packer.compress(self._lines) + packer.flush()
         self._lines.clear()
-        self._packed_frames = self._frames
+        if len(self._members) >= CHUNK_BYTES:
+            self._chunks.append(Chunk(bytes(self._members), self._frames))
+            self._members.clear()
+            self._frames = 0
+
+
+def read_lines(data: bytes) -> Iterator[tuple[Raw, Raw]]:
+    """Yield each frame with its secrets, both still as JSON, without unzipping all at once."""
+    return map(_lines.decode, GzipFile(fileobj=BytesIO(data)))
 
 
 class Recording(NamedTuple):
@@ -90,7 +97,7 @@ class Recording(NamedTuple):
 
 
 def read_recording(data: bytes) -> Recording:
-    lines = _lines.decode_lines(GzipFile(fileobj=BytesIO(data)).read())
+    lines = list(read_lines(data))
     secrets = [secret for _, secret in lines]
     kept_secrets = any(bytes(secret) != b"null" for secret in secrets)
     return Recording([frame for frame, _ in lines], secrets if kept_secrets else None)

@@ -87,5 +87,5 @@ class RecordWriter:
                 match.recorder.chunks_outdated = False
                 self.write(records.ChunksOutdated(match.setup.id, urgency=urgency))
             # A chunk is stored together with the journal that made it, so a crash keeps both.
-            if chunk := match.recorder.take_chunk():
+            for chunk in match.recorder.take_chunks():
                 self.write(records.ChunkFilled(match.setup.id, chunk, urgency=urgency))

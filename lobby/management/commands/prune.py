@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from lobby.models import JournalPage, Match, Replay, Review, Room
+from lobby.models import JournalPage, Match, Replay, ReplayChunk, Review, Room
 
 AT_A_TIME = 500  # Small deletions let the site run meanwhile.
 MOST_DAYS = 36_500
@@ -33,6 +33,8 @@ class Command(BaseCommand):
             "Imported matches": Match.objects.filter(origin__isnull=False, ended_at__lt=before),
             "Journal pages": JournalPage.objects.filter(match__ended_at__lt=before),
             "Replays": Replay.objects.filter(match__ended_at__lt=before),
+            # A replay without its end counts as deleted, so nobody is shown one with gaps.
+            "Replay chunks": ReplayChunk.objects.filter(match__ended_at__lt=before),
             "Reviews": Review.objects.filter(match__ended_at__lt=before),
             "Closed rooms": Room.objects.filter(closed_at__lt=before),
         }

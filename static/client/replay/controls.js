@@ -23,21 +23,26 @@ export class ReplayControls {
   #replay;
   #playback;
   #view;
+  #failed;
 
   /**
    * @param {Replay} replay
    * @param {Playback} playback
    * @param {ReplayView} replayView
    * @param {number | null} ownSeat
+   * @param {(error: unknown) => void} failed called if a frame cannot be fetched
    */
-  constructor(replay, playback, replayView, ownSeat) {
+  constructor(replay, playback, replayView, ownSeat, failed) {
+    this.#failed = failed;
     this.#ownSeat = ownSeat;
     this.#replay = replay;
     this.#playback = playback;
     this.#view = replayView;
     this.#slider.max = String(playback.last);
     playback.speed = Number(this.#speed.value);
-    if (replay.secrets) this.#listSeats();
+    for (const { seat, name } of replay.players) {
+      this.#seats.append(element("option", { value: String(seat) }, name));
+    }
 
     this.#on("play", "click", () => (playback.playing ? playback.pause() : playback.play()));
     this.#on("back", "click", () => playback.step(-1));
@@ -52,15 +57,20 @@ export class ReplayControls {
       this.#clicked = true;
     });
     addEventListener("keydown", (event) => this.#handleKey(event), { capture: true });
-    addEventListener("hashchange", () => this.seekToUrl());
+    addEventListener("hashchange", () => this.#seekToUrl());
     for (const control of document.querySelectorAll(".replay-controls :disabled")) {
       control.removeAttribute("disabled");
     }
   }
 
-  seekToUrl() {
-    // A link to a moment says whose side to show. Without one, players see their own.
-    const { index, seat } = parseFragment(location.hash || `#seat=${this.#ownSeat}`, this.#replay);
+  async #seekToUrl() {
+    const { hash } = location;
+    const position = await positionInUrl(this.#replay, this.#ownSeat).catch(this.#failed);
+    if (position && hash === location.hash) this.showPosition(position);
+  }
+
+  /** @param {Position} position */
+  showPosition({ index, seat }) {
     this.#view.seat = seat;
     this.#seats.value = String(seat ?? "");
     this.#playback.seek(index);
@@ -82,6 +92,7 @@ export class ReplayControls {
     setText(byId("position"), `${now} / ${end}`);
     // A fixed width keeps the slider from changing size as the digits change.
     byId("position").style.minInlineSize = `${2 * end.length + 2}ch`;
+    byId("viewpoint").hidden = !this.#replay.frames.hasSecrets;
     byId("back").ariaDisabled = String(index === 0);
     byId("forward").ariaDisabled = String(index === last);
     byId("play").classList.toggle("playing", playing);
@@ -91,9 +102,8 @@ export class ReplayControls {
 
   /** @param {number} index */
   #timeLabel(index) {
-    const ticked = "tick" in this.#replay.frames[index];
-    const seconds = Math.floor(this.#playback.times[index] / 1000);
-    return ticked ? minutesAndSeconds(seconds) : String(index);
+    const seconds = this.#playback.secondsAt(index);
+    return seconds === null ? String(index) : minutesAndSeconds(Math.floor(seconds));
   }
 
   /**
@@ -106,13 +116,6 @@ export class ReplayControls {
       act();
       this.#updateUrlSoon();
     });
-  }
-
-  #listSeats() {
-    for (const { seat, name } of this.#replay.players) {
-      this.#seats.append(element("option", { value: String(seat) }, name));
-    }
-    byId("viewpoint").hidden = false;
   }
 
   #changeSeat() {
@@ -149,32 +152,41 @@ export class ReplayControls {
   #copyLink() {
     this.#playback.pause();
     this.#updateUrl();
+    this.say(
+      copy(location.href, byId("share"))
+        ? gettext("The link to this moment is copied.")
+        : gettext("Copy the link from the address bar."),
+    );
+  }
+
+  /** @param {string} text it is shown for a moment, beside the controls */
+  say(text) {
     const confirmation = byId("copy-confirmation");
-    confirmation.textContent = copy(location.href, byId("share"))
-      ? gettext("The link to this moment is copied.")
-      : gettext("Copy the link from the address bar.");
+    confirmation.textContent = text;
     clearTimeout(this.#confirmationTimer);
     this.#confirmationTimer = setTimeout(() => confirmation.replaceChildren(), CONFIRMATION_MS);
   }
 }
 
 /**
- * Parses a URL fragment such as `#frame=120&seat=1`. If the frame or the seat is missing or
- * invalid, it defaults to the last frame or to a spectator's view.
- * @param {string} hash
+ * Reads a URL fragment such as `#frame=120&seat=1`, and fetches that frame. If the frame or the
+ * seat is missing or invalid, it defaults to the last frame or to a spectator's view.
  * @param {Replay} replay
- * @returns {Position}
+ * @param {number | null} ownSeat without a fragment, players see their own side
+ * @returns {Promise<Position>}
  */
-function parseFragment(hash, { frames, players, secrets }) {
-  const fields = new URLSearchParams(hash.slice(1).toLowerCase());
+export async function positionInUrl({ frames, players }, ownSeat) {
+  const fields = new URLSearchParams(location.hash.slice(1).toLowerCase() || `seat=${ownSeat}`);
   const [frame, turn, seat] = ["frame", "turn", "seat"].map((name) =>
     parseWholeNumber(fields.get(name) ?? ""),
   );
-  const ofTurn = frames.findIndex((each) => "turn" in each && each.turn === turn);
-  return {
-    index: Math.min(frame ?? (ofTurn < 0 ? Infinity : ofTurn), frames.length - 1),
-    seat: secrets && players.some((player) => player.seat === seat) ? seat : null,
-  };
+  const wanted = frame ?? (turn === null ? -1 : await frames.findTurn(turn));
+  const index = wanted >= 0 && wanted < frames.length ? wanted : frames.length - 1;
+  await frames.fetch(index);
+  const seated = players.some((player) => player.seat === seat);
+  // A game may have no secrets left at its end.
+  if (seated && !frames.hasSecrets) await frames.fetch(0);
+  return { index, seat: seated && frames.hasSecrets ? seat : null };
 }
 
 /** @param {Position} position */

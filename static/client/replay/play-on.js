@@ -10,19 +10,30 @@ import { gettext } from "../shared/text.js";
 /**
  * @param {Replay} replay
  * @param {Playback} playback
+ * @param {(error: unknown) => void} failed called if a frame cannot be fetched
  */
-export function setUpPlayOn({ frames, players, secrets }, playback) {
+export async function setUpPlayOn({ frames, players }, playback, failed) {
   const button = document.getElementById("play-on-button");
-  if (!button || !frames.some(isPlayable)) return;
+  if (!button || (await frames.findBackFrom(playback.last, isPlayable)) < 0) return;
   setUpDialogs();
   button.removeAttribute("disabled");
-  byId("play-on-secrets").hidden = !secrets;
-  button.addEventListener("click", () => {
-    // A replay opens on its last frame, from which play cannot go on.
-    const index = frames.findLastIndex((frame, at) => at <= playback.index && isPlayable(frame));
+  button.addEventListener("click", () =>
+    fillDialog().catch((error) => {
+      dialog("play-on").close();
+      failed(error);
+    }),
+  );
+
+  async function fillDialog() {
     playback.pause();
+    // The form cannot be sent with the turn from an earlier time while the frame is being fetched.
+    const field = /** @type {HTMLInputElement} */ (byId("play-on-turn"));
+    field.value = "";
+    // A replay opens on its last frame, from which play cannot go on.
+    const index = await frames.findBackFrom(playback.index, isPlayable);
+    const { turn, waiting_on } = /** @type {TurnFrame} */ (await frames.fetch(index));
     playback.seek(index);
-    const { turn, waiting_on } = /** @type {TurnFrame} */ (frames[index]);
+    byId("play-on-secrets").hidden = !frames.hasSecrets;
     // The Back button then returns to this position, from which to try another line.
     const address = new URLSearchParams(location.hash.slice(1));
     address.set("frame", String(index));
@@ -32,11 +43,11 @@ export function setUpPlayOn({ frames, players, secrets }, playback) {
       ? gettext("Play on after move %(number)s", { number: turn })
       : gettext("Play on from the start");
     setText(byId("play-on-title"), title);
-    /** @type {HTMLInputElement} */ (byId("play-on-turn")).value = String(turn);
+    field.value = String(turn);
     const chosen = waiting_on[0] ?? players[0].seat;
     byId("play-on-sides").replaceChildren(...players.map((each) => side(each, chosen)));
     /** @type {HTMLElement} */ (dialog("play-on").querySelector(":checked")).focus();
-  });
+  }
 }
 
 /** @param {Frame} frame */

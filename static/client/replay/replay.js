@@ -1,48 +1,63 @@
-// The match page's script. It fetches the replay, and connects its playback to the board and the
+// The match page's script. It opens the replay, and connects its playback to the board and the
 // controls.
 
 import { byId, pageData } from "../shared/dom.js";
 import { gettext } from "../shared/text.js";
-import { ReplayControls } from "./controls.js";
+import { positionInUrl, ReplayControls } from "./controls.js";
+import { Frames, ReplayDeletedError } from "./frames.js";
 import { setUpPlayOn } from "./play-on.js";
 import { Playback } from "./playback.js";
 import { Review } from "./review.js";
 import { ReplayView } from "./view.js";
 
-/** @import { Replay, ReplaySetup } from "./types.js" */
-
-const FORMAT = 1;
+/** @import { ReplaySetup } from "./types.js" */
 
 try {
   await open(pageData("setup"));
 } catch (error) {
-  removeReplay(gettext("The replay could not be shown. Reload the page to try again."));
-  throw error;
+  if (error instanceof ReplayDeletedError) removeReplay(deleted());
+  else {
+    removeReplay(gettext("The replay could not be shown. Reload the page to try again."));
+    throw error;
+  }
 }
 
 /** @param {ReplaySetup} setup */
 async function open(setup) {
-  const { game, replay: url, ownSeat, departures } = setup;
-  const [response, renderer] = await Promise.all([fetch(url), import(game.renderer)]);
-  if (response.status === 404)
-    return removeReplay(gettext("This match’s replay has been deleted."));
-  /** @type {Replay} */
-  const replay = await response.json();
-  if (replay.format !== FORMAT) throw new Error(`No replay of format ${FORMAT} at ${url}`);
-  if (!replay.frames.length) return removeReplay(gettext("Nothing of this match was recorded."));
+  const { game, ownSeat, departures } = setup;
+  const frames = new Frames(setup.parts);
+  if (!frames.length) return removeReplay(gettext("Nothing of this match was recorded."));
+  const replay = { ...setup.replay, frames };
+  const [renderer, position] = await Promise.all([
+    import(game.renderer),
+    positionInUrl(replay, ownSeat),
+    frames.open(),
+  ]);
 
-  const replayView = new ReplayView(game, renderer, replay, departures);
-  const playback = new Playback(replay.frames, game.tickRate, (index, jumped) => {
+  /** @param {unknown} error why a part could not be fetched */
+  function failed(error) {
+    const lost = gettext("The replay could not be fetched. Check your connection, and try again.");
+    controls.say(error instanceof ReplayDeletedError ? deleted() : lost);
+  }
+
+  /** @type {(index: number, jumped: boolean) => void} */
+  const changed = (index, jumped) => {
     replayView.show(index, jumped);
     controls.show();
     review?.show();
-  });
-  const controls = new ReplayControls(replay, playback, replayView, ownSeat);
+  };
+  const replayView = new ReplayView(game, renderer, replay, departures);
+  const playback = new Playback(frames, game.tickRate, changed, failed);
+  const controls = new ReplayControls(replay, playback, replayView, ownSeat, failed);
   const review =
     document.getElementById("review") && new Review(setup, replay, playback, replayView, controls);
-  controls.seekToUrl();
-  setUpPlayOn(replay, playback);
+  controls.showPosition(position);
+  await setUpPlayOn(replay, playback, failed).catch(failed);
   byId("match").dataset.replay = "ready";
+}
+
+function deleted() {
+  return gettext("This match’s replay has been deleted.");
 }
 
 /**

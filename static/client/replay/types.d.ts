@@ -1,12 +1,19 @@
 // The types of a replay, as the API and the match page send it to the browser.
 
 import type { Frame, Game, Options, Player } from "../types.js";
+import type { Frames } from "./frames.js";
 
 export interface Replay {
-  format: number;
   match: string;
   options: Options;
   players: Player[];
+  frames: Frames;
+}
+
+/** A run of a replay's frames. */
+export interface Part {
+  /** The index in the replay of its first frame. */
+  start: number;
   frames: Frame[];
   /** Each seat's secret, indexed by frame and then by seat. */
   secrets: (unknown[] | null)[] | null;
@@ -14,7 +21,9 @@ export interface Replay {
 
 export interface ReplaySetup {
   game: Game;
-  replay: string;
+  replay: Omit<Replay, "frames">;
+  /** Where each part is, and how many frames it has. */
+  parts: { url: string; frames: number }[];
   /** The seat that the viewer had in this match. */
   ownSeat: number | null;
   /** By seat, a word or two on why a player did not see the match out. */

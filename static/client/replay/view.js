@@ -1,6 +1,6 @@
 // Shows one frame of a replay: the board, the scoreboard, the time left and the feed.
 
-import { byId } from "../shared/dom.js";
+import { byId, element } from "../shared/dom.js";
 import { GameView } from "../shared/game-view.js";
 import { Match } from "../shared/match.js";
 import { Scoreboard } from "../shared/scoreboard.js";
@@ -14,12 +14,13 @@ import { ReplayFeed } from "./feed.js";
 
 export class ReplayView {
   #scoreboard = new Scoreboard(byId("scoreboard"));
-  #feed = new ReplayFeed(byId("feed"), byId("announcements"));
   #sounds = new Sounds(byId("mute"));
   #index = -1;
   /** @type {ReviewedMove[]} */
   #review = [];
   #replay;
+  #renderer;
+  #feed;
   #match;
   #gameView;
   #departures;
@@ -33,15 +34,17 @@ export class ReplayView {
   constructor(game, renderer, replay, departures) {
     this.#departures = departures;
     this.#replay = replay;
-    this.#match = new Match(game, replay.match, replay.options);
-    this.#match.addPlayers(replay.players);
+    this.#renderer = renderer;
+    this.#match = this.#newMatch(game);
+    this.#feed = new ReplayFeed(byId("feed"), byId("announcements"), replay.frames, (start, end) =>
+      this.#linesOf(start, end),
+    );
     this.#gameView = new GameView(byId("stage"), renderer, {
       active: false,
       act: () => 0,
-      tell: (text) => this.#feed.add(text),
-      play: (sound) => this.#feed.recording || this.#sounds.play(sound),
+      tell: (text) => this.#feed.announce(text),
+      play: (sound) => this.#sounds.play(sound),
     });
-    this.#recordFeed();
   }
 
   /** The seat whose side is shown. A change takes effect at the next `show`. */
@@ -52,13 +55,14 @@ export class ReplayView {
   set seat(seat) {
     if (seat === this.#match.seat) return;
     this.#match.seat = seat;
-    this.#recordFeed();
+    this.#feed.forget();
+    this.#index = -1;
   }
 
   /** @param {ReviewedMove[]} moves the renderer is told of each with the frame that it is made from */
   setReview(moves) {
     this.#review = moves;
-    this.#draw(this.#index);
+    this.#draw(this.#gameView, this.#match, this.#index);
   }
 
   /**
@@ -66,39 +70,71 @@ export class ReplayView {
    * @param {boolean} jumped if true, the frame is shown without animations or announcements
    */
   show(index, jumped) {
-    if (index === this.#index) return;
+    const missing = !this.#replay.frames.at(index);
+    byId("stage").ariaBusy = String(missing);
+    if (missing || index === this.#index) return;
     this.#index = index;
     if (jumped) this.#gameView.clear();
-    this.#draw(index);
+    this.#draw(this.#gameView, this.#match, index);
     this.#feed.showUpTo(index);
     this.#scoreboard.show(this.#entries());
     showTimeLeft(this.#match.timeLeft(false));
   }
 
-  /**
-   * Runs every frame through the renderer in advance, because only the renderer can word the lines
-   * of the feed, and a jump has to show all the earlier ones.
-   */
-  #recordFeed() {
-    this.#gameView.clear();
-    this.#feed.record(this.#replay.frames.length, (index) => this.#draw(index));
-    this.#gameView.clear();
-    this.#index = -1;
+  /** @param {Game} game */
+  #newMatch(game) {
+    const match = new Match(game, this.#replay.match, this.#replay.options);
+    match.addPlayers(this.#replay.players);
+    return match;
   }
 
-  /** @param {number} index */
-  #draw(index) {
-    const [match, { frames, secrets }] = [this.#match, this.#replay];
+  /**
+   * Runs frames through a second renderer, because only a renderer can word the lines of the feed,
+   * and a jump has to show the earlier ones. That renderer is gone before anything is painted.
+   * @param {number} start
+   * @param {number} end
+   */
+  #linesOf(start, end) {
+    /** @type {import("./feed.js").Line[]} */
+    const lines = [];
+    const match = Object.assign(this.#newMatch(this.#match.game), { seat: this.seat });
+    const stage = element("div", { class: "unseen-stage" });
+    let index = Math.max(0, start - 1); // A renderer finds what happened by comparing two frames.
+    const gameView = new GameView(stage, this.#renderer, {
+      active: false,
+      act: () => 0,
+      tell: (text) => void (index >= start && lines.push({ index, text })),
+      play() {},
+    });
+    byId("stage").prepend(stage);
+    try {
+      for (; index < end; index++) this.#draw(gameView, match, index);
+    } finally {
+      gameView.clear();
+      stage.remove();
+    }
+    return lines;
+  }
+
+  /**
+   * @param {GameView} gameView
+   * @param {Match} match
+   * @param {number} index nothing is drawn if this frame is missing
+   */
+  #draw(gameView, match, index) {
+    const { frames } = this.#replay;
+    const stored = frames.at(index);
+    if (!stored) return;
     const review = this.#review.find((move) => move.frame === index);
     /** @type {Frame & Replayed} */
     const frame = {
-      ...frames[index],
-      ending: frames.at(-1)?.view,
+      ...stored.frame,
+      ending: frames.ending?.view,
       ...(review && { review }),
-      ...(match.seat !== null && { secret: secrets?.[index]?.[match.seat] ?? null }),
+      ...(match.seat !== null && { secret: stored.secrets?.[match.seat] ?? null }),
     };
     match.setFrame(frame);
-    match.summary = this.#gameView.draw(match, frame);
+    match.summary = gameView.draw(match, frame);
   }
 
   /** @returns {ScoreboardEntry[]} */

@@ -7,7 +7,7 @@ import { minutesAndSeconds, showTimeLeft } from "../shared/time.js";
 import { scoreboardEntries } from "./scoreboard-entries.js";
 import { resultHeading, resultReason, statusText, termsText, warningText } from "./sentences.js";
 
-/** @import { Replay } from "../replay/types.js" */
+/** @import { Part } from "../replay/types.js" */
 /** @import { RatingChange } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
 
@@ -175,9 +175,9 @@ export async function fetchRatingChange(match, seat) {
  * @param {number} seat
  */
 export async function fetchLastSecret(match, seat) {
-  const response = await fetch(`/api/matches/${match}/replay`).catch(() => null);
+  const response = await fetch(`/api/matches/${match}/replay/last`).catch(() => null);
   if (!response?.ok) return null;
-  /** @type {Replay} */
+  /** @type {Part} */
   const { secrets } = await response.json();
   return secrets?.at(-1)?.[seat] ?? null;
 }

@@ -96,7 +96,7 @@ def test_a_rated_match_shows_each_new_rating_and_its_change(client):
 @pytest.mark.parametrize("game", registry.installed())
 def test_it_names_its_replay_and_only_files_that_exist(client, game):
     page = client.get(ended(game=game))
-    assert setup_of(page)["replay"] == "/api/matches/k3v9x2m7q4tb/replay"
+    assert setup_of(page)["replay"]["match"] == "k3v9x2m7q4tb"
     files = set(re.findall(r'"/static/([^"#]+)', page.text))
     assert {f"installed/{game}/renderer.js", f"installed/{game}/styles.css"} <= files
     assert [file for file in files if not finders.find(file)] == []

@@ -218,7 +218,15 @@ async def test_sockets_are_told_when_their_room_has_gone(rig, change):
     assert black.last("error")["code"] == "no_such_room"
 
 
-async def test_a_replay_is_joined_from_the_chunks_of_two_workers(rig, monkeypatch):
+async def stored_frames():
+    rows = [
+        *[each async for each in ReplayChunk.objects.order_by("pk")],
+        await Replay.objects.aget(),
+    ]
+    return replay.read_recording(b"".join(row.data for row in rows)).frames
+
+
+async def test_a_replay_is_made_of_the_chunks_of_two_workers(rig, monkeypatch):
     monkeypatch.setattr(state, "COUNTDOWN_MS", 0)
     monkeypatch.setattr(replay, "MEMBER_BYTES", 1)
     monkeypatch.setattr(replay, "CHUNK_BYTES", 1)
@@ -231,10 +239,9 @@ async def test_a_replay_is_joined_from_the_chunks_of_two_workers(rig, monkeypatc
     await ada.until("frame", lambda frame: frame["tick"] > tick + 6)
     ada.send("resign")
     await ada.until("result")
-    frames = replay.read_recording(bytes((await Replay.objects.aget()).data)).frames
+    frames = await stored_frames()
     ticks = [json.loads(bytes(frame))["tick"] for frame in frames]
     assert ticks == list(range(0, ada.last("frame")["tick"] + 1, 3))
-    assert not await ReplayChunk.objects.aexists()
 
 
 async def test_a_takeback_that_another_worker_grants_replaces_the_stored_chunks(rig, monkeypatch):
@@ -251,7 +258,7 @@ async def test_a_takeback_that_another_worker_grants_replaces_the_stored_chunks(
     for socket in (black, white):
         socket.send("offer", kind="draw")
     await black.until("result")
-    stored = replay.read_recording(bytes((await Replay.objects.aget()).data)).frames
+    stored = await stored_frames()
     frames = [json.loads(bytes(frame)) for frame in stored]
     line = [(frame["turn"], frame["view"]["transcript"]) for frame in frames]
     assert line == [(0, ""), (1, "c4"), (1, "c4")]
