@@ -105,7 +105,10 @@ if PLAYHALL_REDIS_URL := environment.redis_url("PLAYHALL_REDIS_URL"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "lobby.User"
-PASSWORD_HASHERS = ["lobby.accounts.passwords.QueuedHasher"]
+PASSWORD_HASHERS = [
+    "lobby.accounts.passwords.Argon2idHasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

@@ -16,6 +16,7 @@ from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 
 from lobby.accounts.names import name_key
+from lobby.accounts.passwords import even_out_failure
 from lobby.models import User
 from lobby.rate_limits import address_of
 
@@ -34,7 +35,10 @@ class Backend(AxesStandaloneBackend, ModelBackend):
         """
         refuse_if_locked = super().authenticate
         refuse_if_locked(request, username, password)
-        user = AllowAllUsersModelBackend().authenticate(request, _present_name(username), password)
+        name = _present_name(username)
+        user = AllowAllUsersModelBackend().authenticate(request, name, password)
+        if user is None:
+            even_out_failure(name, password)
         # Guesses that are sent all at once pass the first check before any of them is counted.
         refuse_if_locked(request, username, password)
         return user

@@ -7,9 +7,9 @@ import os
 from pkgutil import resolve_name
 
 CHANGES = {
-    "django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations": 1,
     "games.core.room.state.COUNTDOWN_MS": 100,
     "games.core.room.bot_driver.PAUSE_MS": 50,
+    "lobby.accounts.passwords.Argon2idHasher.memory_cost": 8,
     # No test may point a socket at another machine, even one that sends nothing.
     "lobby.rooms.links.default_route_address": lambda: "192.0.2.7",
     "lobby.sockets.hall.REFRESH_EVERY_MS": 250,

@@ -1,20 +1,26 @@
-"""Django's password hasher, limited to all cores but one so that many logins cannot stall play."""
+"""How passwords are hashed. `config/thread_pools.py` limits how many are hashed at once."""
 
-import os
-import threading
+from django.contrib.auth.hashers import Argon2PasswordHasher, PBKDF2PasswordHasher, make_password
 
-from django.contrib.auth.hashers import PBKDF2PasswordHasher
-from django.db import connection
+from lobby.models import User
 
-_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_slots = threading.BoundedSemaphore(max(1, _cores - 1))
+OLD_ALGORITHM = PBKDF2PasswordHasher.algorithm  # Version 0.1.0 used it, and a login replaces it.
 
 
-class QueuedHasher(PBKDF2PasswordHasher):
-    def encode(self, password: str, salt: str, iterations: int | None = None) -> str:
-        # The admin site hashes inside a transaction. If it waited, the worker would too.
-        if connection.in_atomic_block:
-            return super().encode(password, salt, iterations)
-        connection.close()  # Otherwise the waiting requests could hold the whole connection pool.
-        with _slots:
-            return super().encode(password, salt, iterations)
+class Argon2idHasher(Argon2PasswordHasher):
+    """These costs are the ones that OWASP's Password Storage Cheat Sheet advises."""
+
+    memory_cost = 19 * 1024  # KiB
+    time_cost = 2
+    parallelism = 1
+
+
+def even_out_failure(name: str | None, password: str | None) -> None:
+    """While any old hash is stored, make every failed login cost one hash of each kind.
+
+    An old hash takes far longer to check, so the delay would show that its account exists.
+    """
+    old = User.objects.filter(password__startswith=f"{OLD_ALGORITHM}$")
+    if old.exists():
+        checked_old = old.filter(username=name).exists()
+        make_password(password, hasher="default" if checked_old else OLD_ALGORITHM)

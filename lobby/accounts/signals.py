@@ -32,7 +32,7 @@ def follow_change(instance: User, update_fields: frozenset[str] | None, **rest: 
         _rename(instance, instance.username)
     if changed("password") or changed("is_active"):
         lockout.lift(instance.username)
-    # A login may store a stronger hash of the same password, and then `_password` is None.
+    # A login may have upgraded the hash since `instance` was read, and that is no reset.
     is_reset = instance._password is not None or not instance.has_usable_password()  # type: ignore[attr-defined]
     if changed("password") and is_reset and not instance.keeps_tokens:
         instance.tokens.all().delete()

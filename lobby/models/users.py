@@ -6,7 +6,9 @@ import unicodedata
 from collections.abc import Collection
 from typing import Any, ClassVar
 
+from asgiref.sync import sync_to_async
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
@@ -105,6 +107,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_hidden = models.BooleanField(
         _("hide me from the list of who is online"), default=False, db_default=False
     )
+    # Django derives a login's hash from the stored password, so an upgrade of that would end every
+    # login. This holds "new:old", and the old hash counts until the password changes again.
+    kept_session_hash = models.CharField(max_length=129, default="", db_default="", editable=False)
     date_joined = models.DateTimeField(_("date joined"), default=timezone.now)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -141,10 +146,24 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.is_guest = self.is_guest and raw_password is None
 
     def check_password(self, raw_password: str) -> bool:
-        return super().check_password(_composed(raw_password))
+        return check_password(_composed(raw_password), self.password, self._upgrade_hash)
 
     async def acheck_password(self, raw_password: str) -> bool:
-        return await super().acheck_password(_composed(raw_password))
+        return await sync_to_async(self.check_password)(raw_password)
+
+    def get_session_auth_hash(self) -> str:
+        """Every login holds this value, and ends when it changes."""
+        present = super().get_session_auth_hash()
+        kept_for, _colon, kept = self.kept_session_hash.partition(":")
+        return kept if kept_for == present else present
+
+    def _upgrade_hash(self, password: str) -> None:
+        """Store today's kind of hash, unless the password has been changed since it was read."""
+        new = make_password(password)
+        kept = f"{User(password=new).get_session_auth_hash()}:{self.get_session_auth_hash()}"
+        unchanged = User.objects.filter(pk=self.pk, password=self.password)
+        if unchanged.update(password=new, kept_session_hash=kept):
+            self.password, self.kept_session_hash = new, kept
 
 
 class TokenManager(models.Manager["Token"]):

@@ -101,8 +101,8 @@ def valid_logins(identities: Collection[Identity]) -> ValidLogins:
         # After a new password, only the session that set it has the hash that goes with it.
         if each.session and account and account.password != each.account.password:
             session = SessionStore(each.session)
-            auth_hash = User(password=account.password).get_session_auth_hash()
-            if session.get(HASH_SESSION_KEY) != auth_hash:
+            user = User.objects.filter(pk=each.user).first()
+            if not user or session.get(HASH_SESSION_KEY) != user.get_session_auth_hash():
                 valid.sessions.discard(each.session)
             if session.get(REPLACED):
                 valid.replaced.add(each.session)
