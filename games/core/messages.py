@@ -308,6 +308,7 @@ class Message(Enum):
     # Importing and exporting records
     NO_NOTATION = "unknown_game", _("The game “%(game)s” has no records to import.")
     EMPTY_RECORD = "bad_record", _("There is no game in this text.")
+    RECORD_NOT_TEXT = "bad_record", _("This file is not plain text. Paste its moves instead.")
     BAD_RECORD = "bad_record", _("%(mistake)s")
     BAD_GAME_AMONG_MANY = "bad_game", _("%(mistake)s No game has been imported.")
     RECORD_GAME_LIMIT = "too_large", _("Import at most %(limit)s games at once. Split the file.")

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy
 
 from lobby.accounts.names import name_key, tidy_name
 from lobby.roster import words
+from lobby.text_files import UNICODE, read_text_file
 
 MAX_NAMES = 500
 MAX_BYTES = 2_000_000
@@ -70,12 +71,10 @@ def read_file(content: bytes, sheet: str = "") -> list[Row]:
         raise _resave(_("This is an old Excel file (.xls), or a file with a password."))
     if content.startswith((b"%PDF", b"{\\rtf")):
         raise _resave(_("This is a document, and not a spreadsheet or plain text."))
-    try:
-        return read_text(content.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        message = _("This file is not in UTF-8: line %(line)d cannot be read.")
-        raise _resave(message % {"line": line}) from None
+    # Each country has its own older encoding, and a wrong guess would misspell pupils' names.
+    if (text := read_text_file(content, UNICODE)) is None:
+        raise _resave(_("This file is not text in UTF-8."))
+    return read_text(text)
 
 
 def _resave(cause: str) -> ValidationError:

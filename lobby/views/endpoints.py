@@ -98,12 +98,15 @@ class Endpoint(View):
             raise RefusedError(Message.CSRF_FAILED)
         return self.request.user
 
-    def body(self, shape: type[T]) -> T:
+    def body_bytes(self) -> bytes:
         if len(self._data) > self.max_body_bytes:
             raise RefusedError(Message.BODY_TOO_LARGE, limit=self.max_body_bytes)
+        return self._data
+
+    def body(self, shape: type[T]) -> T:
         try:
             # Windows editors and shells start a file with a byte order mark.
-            return msgspec.json.decode(self._data.decode("utf-8-sig") or "{}", type=shape)
+            return msgspec.json.decode(self.body_bytes().decode("utf-8-sig") or "{}", type=shape)
         except UnicodeDecodeError:
             raise RefusedError(Message.BODY_NOT_UTF8) from None
         except msgspec.DecodeError as error:

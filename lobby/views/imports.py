@@ -15,15 +15,19 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 from msgspec import Struct
 
+from games.core.messages import Message
+from games.core.protocol import RefusedError
 from lobby.accounts.names import name_key
 from lobby.models import Import, Result, User
 from lobby.rate_limits import address_of
 from lobby.records import MAX_REQUEST_BYTES, importing, reading
 from lobby.rooms.links import shareable
+from lobby.text_files import UNICODE, read_text_file
 from lobby.views.endpoints import Endpoint, answer
 
 IMPORTS_A_PAGE = 30
 MAX_SEARCH_WORDS = 10
+ENCODINGS = (*UNICODE, "cp1252")  # The last has all the letters of Latin-1, which PGN prescribes.
 
 
 class ImportRequest(Struct, forbid_unknown_fields=True):
@@ -36,7 +40,7 @@ class ImportsEndpoint(Endpoint):
     max_body_bytes = MAX_REQUEST_BYTES
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        owner, asked = self.user(), self.body(ImportRequest)
+        owner, asked = self.user(), self._asked()
         matches, skipped = importing.import_record(
             owner,
             asked.game,
@@ -47,6 +51,15 @@ class ImportsEndpoint(Endpoint):
         site = shareable(request, "/").removesuffix("/")
         links = [{"match": match.id, "url": site + match.get_absolute_url()} for match in matches]
         return answer(201, **links[0], matches=links, skipped=[each._asdict() for each in skipped])
+
+    def _asked(self) -> ImportRequest:
+        """If the query names the game, the body is the file itself."""
+        query = self.request.GET
+        if "game" not in query:
+            return self.body(ImportRequest)
+        if (text := read_text_file(self.body_bytes(), ENCODINGS)) is None:
+            raise RefusedError(Message.RECORD_NOT_TEXT)
+        return ImportRequest(query["game"], text, query.get("skip_wrong", "").lower() == "true")
 
 
 @require_safe

@@ -89,14 +89,12 @@ async function submit(form, skipWrong) {
  * @returns {Promise<Imported>}
  */
 async function send(form, skipWrong) {
-  const limit = Number(form.dataset.limit);
-  const fields = { game: game.value, record: await chosenText(limit), skip_wrong: skipWrong };
-  const body = new Blob([JSON.stringify(fields)], { type: "application/json" });
-  checkSize(body, limit);
+  const body = await chosenBytes(Number(form.dataset.limit));
+  const query = new URLSearchParams({ game: game.value, skip_wrong: String(skipWrong) });
   // The cookie is read now, as a login in another tab changes it.
   const token = document.cookie.match(`(?:^|; )${form.dataset.csrfCookie}=([^;]*)`)?.[1] ?? "";
   const request = { method: "POST", headers: { "X-CSRFToken": token }, body };
-  const response = await fetch(form.dataset.api ?? "", request);
+  const response = await fetch(`${form.dataset.api}?${query}`, request);
   const answer = await response.json();
   skip.hidden = answer.code !== "bad_game";
   if (response.ok) return answer;
@@ -105,30 +103,15 @@ async function send(form, skipWrong) {
 }
 
 /** @param {number} limit */
-async function chosenText(limit) {
-  const chosen = file.files?.[0];
-  if (!chosen) return record.value;
-  checkSize(chosen, limit);
-  const bytes = await chosen.arrayBuffer().catch(() => {
+async function chosenBytes(limit) {
+  const chosen = file.files?.[0] ?? new Blob([record.value]);
+  if (chosen.size > limit) {
+    const facts = { limit: limit / 1e6 };
+    throw new Refusal(gettext("That is more than %(limit)s MB. Import it in parts.", facts));
+  }
+  return chosen.arrayBuffer().catch(() => {
     throw new Refusal(gettext("The file has changed or moved. Choose it again."));
   });
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Refusal(gettext("This file is not text in UTF-8. Open it, and paste its text here."));
-  }
-}
-
-/**
- * @param {Blob} content
- * @param {number} limit
- */
-function checkSize({ size }, limit) {
-  if (size <= limit) return;
-  const sentence = gettext("That is more than %(limit)s MB. Import it in parts.", {
-    limit: limit / 1e6,
-  });
-  throw new Refusal(sentence);
 }
 
 /** @param {Imported["skipped"]} skipped */

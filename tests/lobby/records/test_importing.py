@@ -218,3 +218,23 @@ def test_the_manuals_game_imports_and_exports(importer, settings, tmp_path, monk
     assert importer.get(f"/api/matches/{match}/record").text == "1212121\n"
     refused = refusal(send(importer, "1111111", "connect-four"))
     assert refused[2] == "Game 1, move 7: “1” is not a legal move there."
+
+
+def upload(client, content, query="game=reversi"):
+    return client.post(f"/api/imports?{query}", content, "application/octet-stream")
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Søren Kjær", "Muñoz “Ñ”", "ÀÉÎÕÜ ÅÄÖ", "½"])
+def test_a_file_is_the_same_game_in_each_encoding(importer, name):
+    text = NAMED.replace("Ada", name)
+    match = imported(importer, text)
+    for encoding in "utf-8", "utf-8-sig", "utf-16", "cp1252":
+        assert upload(importer, text.encode(encoding)).json()["match"] == match
+
+
+def test_a_file_with_wrong_games_no_games_or_no_text_is_refused(importer):
+    assert refusal(upload(importer, SECOND_IS_WRONG))[1] == "bad_game"
+    answer = upload(importer, SECOND_IS_WRONG, "game=reversi&skip_wrong=true").json()
+    assert (len(answer["matches"]), len(answer["skipped"])) == (2, 1)
+    assert refusal(upload(importer, b""))[2] == "There is no game in this text."
+    assert "not plain text" in refusal(upload(importer, bytes(range(256))))[2]

@@ -173,8 +173,7 @@ def test_unclear_columns_are_a_doubt_until_they_are_chosen(text):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("Ada\nSeán".encode("cp1252"), "not in UTF-8: line 2 cannot be read. Save it as"),
-        ("Ada".encode("utf-16"), "not in UTF-8"),
+        ("Ada\nSeán".encode("cp1252"), "not text in UTF-8. Save it as"),
         ("Ada".encode("utf-16-le"), "not text in UTF-8"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old Excel file"),
         (zipped({"content.xml": ""}), ".ods"),
@@ -258,3 +257,9 @@ def test_any_text_gives_names_or_a_refusal(pieces):
         names = error.messages
     assert names
     assert all(name and name == name.strip() and "\n" not in name for name in names)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_list_is_read_in_any_encoding_of_unicode(encoding):
+    rows = files.read_file("Zoë\t7b\r\nŁukasz\t7b\r\n".encode(encoding))
+    assert [row.cells for row in rows] == [["Zoë", "7b"], ["Łukasz", "7b"]]
