@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from games import registry
+from games import Game, registry
 from games.core.match.journal import Entry, Setup, read_pages
 from games.core.messages import Message
 from games.core.protocol import Departure, Reason, Standing
@@ -69,6 +69,19 @@ class Match(models.Model):
     @property
     def setup(self) -> Setup:
         return Setup(self.id, bytes(self.seed), self.options)
+
+    def has_whole_journal(self) -> bool:
+        """`prune` deletes a journal's pages in steps, so a part may be left."""
+        return self.journal.count() >= max(1, self.pages_written)
+
+    def setup_under(self, rules: type[Game]) -> Setup | None:
+        """Return the setup with which these rules play the journal again, or None if they cannot.
+
+        An option that the game has gained since has its default.
+        """
+        options = rules.with_defaults(self.options)
+        fits = self.version == rules.version and self.options.items() <= options.items()
+        return Setup(self.id, bytes(self.seed), options) if fits else None
 
     def entries(self) -> list[Entry]:
         """Return the journal, which is empty once it has been pruned."""

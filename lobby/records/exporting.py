@@ -26,7 +26,7 @@ def export(match: Match, url: str, viewer: User | None) -> File:
     if (notation := notation_of(match)) is None:
         raise RefusedError(Message.NO_RECORD_OF_GAME, game=match.game)
     journal, results = match.entries(), list(match.results.order_by("seat"))
-    if not (journal and results):
+    if not (match.has_whole_journal() and results):
         raise RefusedError(Message.MOVES_DELETED)
     if hasattr(match, "origin"):
         tags = dict(match.origin.tags)

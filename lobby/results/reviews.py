@@ -42,9 +42,9 @@ def obstacle(match: Match) -> Message | None:
     game = registry.installed().get(match.game)
     if not (game and can_review(game.rules, game.bot)):
         return Message.GAME_HAS_NO_REVIEW
-    if match.version != game.rules.version:
+    if not match.setup_under(game.rules):
         return Message.REVIEW_OF_OTHER_RULES
-    if match.journal.count() < max(1, match.pages_written):
+    if not match.has_whole_journal():
         return Message.REVIEW_WITHOUT_JOURNAL
     return None
 
@@ -85,7 +85,9 @@ def claim() -> Claim | None:
             if why := Message.REVIEW_FAILED if job.tries >= MAX_TRIES else obstacle(match):
                 fail(lease, why)
             else:
-                return Claim(lease, match.game, match.setup, final_line(journal))
+                setup = match.setup_under(registry.installed()[match.game].rules)
+                assert setup
+                return Claim(lease, match.game, setup, final_line(journal))
     return None
 
 

@@ -40,12 +40,11 @@ def rules_to_play_on(match: Match) -> type[TurnGame]:
         raise RefusedError(Message.GAME_NOT_INSTALLED)
     if not issubclass(rules := game.rules, TurnGame) or match.tick_rate:
         raise RefusedError(Message.NOT_TURN_BASED)
-    lost_a_choice = not match.options.items() <= rules.with_defaults(match.options).items()
-    if match.version != rules.version or lost_a_choice:
+    if not match.setup_under(rules):
         raise RefusedError(Message.OTHER_RULES)
     if lacks_redraw(rules):
         raise RefusedError(Message.SECRETS_NOT_REDRAWN)
-    if match.journal.count() < max(1, match.pages_written):
+    if not match.has_whole_journal():
         raise RefusedError(Message.JOURNAL_DELETED)
     return rules
 
@@ -60,12 +59,13 @@ def find_start(
     rules = rules_to_play_on(match)
     if game is not None and creating.rules_named(game) is not rules:
         raise RefusedError(Message.OTHER_GAME, game=rules.slug)
-    played = rules.with_defaults(match.options)
+    setup = match.setup_under(rules)
+    assert setup
+    played = setup.options
     for name, value in creating.choose_options(rules, options or {}, played).items():
         if value != played[name]:
             raise RefusedError(Message.OTHER_OPTION, name=name, value=played[name])
     _check_replay_shows(match, turn)
-    setup = msgspec.structs.replace(match.setup, options=played)
     try:
         return Start(match, turn, played, find_position(rules, setup, match.entries(), turn))
     except RefusedError:

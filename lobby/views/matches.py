@@ -24,7 +24,7 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
         "match": match,
         "pairing": pairing_of(match, request.user if isinstance(request.user, User) else None),
         "origin": getattr(match, "origin", None),
-        "notation": notation_of(match) if match.journal.exists() else None,
+        "notation": notation_of(match) if match.has_whole_journal() else None,
         "standings": results,
         "together": teams == {0},
         "rival_teams": len(teams) > 1,

@@ -9,7 +9,7 @@ from games.core.match.turn_match import TurnMatch
 from games.core.messages import Message
 from games.core.protocol import Act
 from games.core.room import records
-from lobby.models import JournalPage, User
+from lobby.models import JournalPage, Match, User
 from lobby.rooms.creating import create_room
 from lobby.worker import leases, store
 from tests.games.builtin.reversi.samples import TWO_PASSES, squares
@@ -127,3 +127,10 @@ def test_a_pruned_match_and_a_game_without_a_notation_have_no_record(client, ada
     )
     duel = play(ada, game="duel")
     assert refusal(client.get(f"/api/matches/{duel.id}/record"))[:2] == (404, "not_found")
+
+
+def test_a_journal_that_has_lost_a_page_is_not_exported_as_a_shorter_game(client, ada):
+    played(ada, TWO_PASSES, lambda match: None)
+    Match.objects.update(pages_written=2)
+    assert RECORD not in links(client.get("/matches/played/"))
+    assert refusal(client.get(RECORD))[2] == "This match's moves have been deleted."

@@ -227,3 +227,11 @@ async def test_a_stuck_review_holds_up_neither_a_bot_nor_a_stop_and_the_next_wor
     (tmp_path / "go").touch()
     await site.add_worker()
     assert [len((await site.answer(match)).json()["moves"]) for match in matches] == [2] * 5
+
+
+@pytest.mark.django_db
+def test_a_review_has_the_default_of_a_new_option_and_none_once_its_choice_is_gone(client):
+    ask(client, ended(options={}))
+    assert reviews.claim().setup.options == {"clock": "10+5"}
+    answer = ask(client, ended(options={"clock": "hourglass"})).json()
+    assert answer["message"] == Message.REVIEW_OF_OTHER_RULES.sentence
