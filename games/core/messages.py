@@ -184,6 +184,10 @@ class Message(Enum):
     SELF_CHALLENGE = "bad_players", _("You cannot challenge yourself.")
     SELF_BLOCK = "bad_players", _("You cannot block yourself.")
     NOBODY_NAMED = "bad_players", _("Name somebody to challenge.")
+    LARGER_TEAM_FIRST = (
+        "bad_players",
+        _("The teams differ in size, so yours has to go first."),
+    )
     CHALLENGE_FOR_ONE = "bad_players", _("%(game)s seats only one player.")
     CHALLENGE_SIZE = (
         "bad_players",

@@ -40,10 +40,7 @@ def challenge_rivals(
     answering.check_is_free(user)
     rules = creating.rules_named(game)
     chosen = creating.choose_options(rules, options)
-    names = [user.username, *rivals]
-    # Turning the list, and not shuffling it, keeps partners together in teams of equal size.
-    start = {"me": 0, "them": 1, "random": secrets.randbelow(len(names))}[first]
-    names = names[start:] + names[:start]
+    names = _in_seat_order([user.username, *rivals], first, rules.team_count)
     players = [player.pk for player in find_players(user, rules, chosen, names)]
 
     limits.lock_room_count()
@@ -65,3 +62,18 @@ def challenge_rivals(
     return Sent(
         send_challenge(user, game, chosen, names, rated=rated, private=private, address=address)
     )
+
+
+def _in_seat_order(names: list[str], first: First, teams: int) -> list[str]:
+    """Partners stay together, as the list is turned and not shuffled.
+
+    If teams differ in size, the first seat belongs to a largest one, so only that one is turned.
+    """
+    step = teams if teams and len(names) > teams and len(names) % teams else 1
+    if first == "them" and step > 1:
+        raise RefusedError(Message.LARGER_TEAM_FIRST)
+    turned = names[::step]
+    start = {"me": 0, "them": 1, "random": secrets.randbelow(len(turned))}[first]
+    seated = list(names)
+    seated[::step] = turned[start:] + turned[:start]
+    return seated

@@ -44,6 +44,15 @@ def test_several_names_keep_their_teams_whoever_goes_first(ada, bo, person, monk
     assert newest_seats() == ["Bo", "Cy", "Di Lee", "Ada"]
 
 
+def test_teams_of_unequal_size_keep_their_partners(ada, bo, person, monkeypatch):
+    monkeypatch.setattr(Arena, "team_count", 2)
+    monkeypatch.setattr("lobby.challenges.from_pages.secrets.randbelow", lambda _: 1)
+    person("Cy")
+    assert "yours has to go first" in ada.fill_in("bo, cy", game="arena", first="them").text
+    ada.fill_in("bo, cy", game="arena", first="random")
+    assert newest_seats() == ["Cy", "Bo", "Ada"]
+
+
 @pytest.mark.parametrize(
     ("rivals", "words"),
     [("<b>", "No player is called “&lt;b&gt;”"), ("ADA", "challenge yourself"), (",", "Name some")],
