@@ -34,6 +34,8 @@ def export(match: Match, url: str, viewer: User | None) -> File:
         tags = {"Site": url, "Date": f"{match.started_at:%Y.%m.%d}"}
         if pairing := pairing_of(match, viewer):
             tags |= {"Event": pairing.event.title, "Round": str(pairing.round)}
+        if match.source_turn:
+            tags["PlayedOnAfter"] = str(match.source_turn)
     record = GameRecord(
         names=[result.name for result in results],
         moves=moves_of(journal),

@@ -52,6 +52,11 @@ def test_friends_play_on_from_the_last_move_on_phones(visitors, scripts, tokens)
     square(ada, "b2").tap()
     expect(bo.result).to_contain_text(f"{ada.name} won")
     bo.page.goto(f"/matches/{bo.last('result')['match']}/")
+    bo.press("Review the match")
+    expect(bo.page.locator("#mistakes li")).to_contain_text([ada.name])
+    expect(bo.page.locator("#mistakes")).not_to_contain_text(bo.name)  # Bo has made no move.
+    bo.page.get_by_role("slider", name="Position").press("Home")
+    expect(bo.page.locator("#verdict")).to_contain_text("an earlier player played")
     bo.follow("See that match")
     expect(bo.page.get_by_role("slider", name="Position")).to_have_value("8")
 

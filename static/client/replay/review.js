@@ -18,6 +18,8 @@ const MISTAKES_A_PLAYER = 3;
 export class Review {
   #button = byId("review-button");
   #progress = /** @type {HTMLProgressElement} */ (byId("review-progress"));
+  /** If the match was played on from another, the moves before this turn were made there. */
+  #firstTurn = Number(byId("review").dataset.firstTurn);
   /** @type {ReviewedMove[]} */
   #moves = [];
   /** @type {ReviewGraph | null} */
@@ -109,25 +111,29 @@ export class Review {
     if (!moves.length) return setText(byId("review-status"), gettext("Nobody made a move."));
     const { players } = this.#replay;
     const { game, ownSeat } = this.#setup;
-    const mistakes = players.flatMap(({ seat }) => worst(moves, seat));
+    const madeHere = moves.filter(({ turn }) => turn >= this.#firstTurn);
+    const mistakes = players.flatMap(({ seat }) => worst(madeHere, seat));
     this.#moves = moves;
     this.#graph = new ReviewGraph(game, this.#replay, moves, mistakes, (frame) =>
       this.#controls.goTo(frame),
     );
-    byId("mistakes").append(...players.flatMap((player) => this.#summary(player)));
+    byId("mistakes").append(...players.flatMap((player) => this.#summary(player, madeHere)));
     byId("match").classList.add("reviewed");
     this.#view.setReview(moves);
     // Somebody who has not chosen a moment is shown where the match was lost.
-    const [slip] = [...worst(moves, ownSeat), ...worst(moves, null)];
+    const [slip] = [...worst(madeHere, ownSeat), ...worst(madeHere, null)];
     const untouched = !location.hash && this.#playback.index === this.#playback.last;
     if (slip && untouched) this.#controls.goTo(slip.frame);
     this.show();
     showBoard();
   }
 
-  /** @param {Player} player */
-  #summary(player) {
-    const own = this.#moves.filter(({ seat }) => seat === player.seat);
+  /**
+   * @param {Player} player
+   * @param {ReviewedMove[]} moves
+   */
+  #summary(player, moves) {
+    const own = moves.filter(({ seat }) => seat === player.seat);
     if (!own.length) return [];
     const loss = amount(own.reduce((sum, move) => sum + move.loss, 0) / own.length);
     const buttons = worst(own, null).map((move) => this.#mistakeButton(move));
@@ -166,8 +172,9 @@ export class Review {
   /** @param {number} index of the move that is made from the frame on show, or -1 */
   #verdict(index) {
     if (index < 0) return [gettext("Choose a point on the graph to see the move made there.")];
-    const { seat, action, best, loss } = this.#moves[index];
-    const { name } = this.#replay.players[seat];
+    const { seat, action, best, loss, turn } = this.#moves[index];
+    const name =
+      turn < this.#firstTurn ? gettext("an earlier player") : this.#replay.players[seat].name;
     // The two actions are put in afterwards, as elements in the colours of their marks.
     const facts = {
       number: index + 1,

@@ -134,3 +134,10 @@ def test_a_journal_that_has_lost_a_page_is_not_exported_as_a_shorter_game(client
     Match.objects.update(pages_written=2)
     assert RECORD not in links(client.get("/matches/played/"))
     assert refusal(client.get(RECORD))[2] == "This match's moves have been deleted."
+
+
+def test_the_record_of_a_match_that_was_played_on_says_where_its_players_began(client, ada):
+    played(ada, "f5d6", play_on_and_resign)
+    assert "PlayedOnAfter" not in client.get(RECORD).text
+    Match.objects.update(source_turn=2)
+    assert '[PlayedOnAfter "2"]' in client.get(RECORD).text
