@@ -2,6 +2,7 @@
 
 import { byId, dialog, element, setText, setUpDialogs } from "../shared/dom.js";
 import { gettext } from "../shared/text.js";
+import { swatch } from "./review-graph.js";
 
 /** @import { Frame, Player, TurnFrame } from "../types.js" */
 /** @import { Playback } from "./playback.js" */
@@ -59,9 +60,9 @@ function isPlayable(frame) {
  * @param {Player} player
  * @param {number} chosen
  */
-function side({ seat, name, colour }, chosen) {
+function side(player, chosen) {
+  const { seat, name } = player;
   const choice = element("input", { type: "radio", name: "seat", value: String(seat) });
   choice.checked = seat === chosen;
-  const swatch = element("span", { class: "swatch", style: `--colour: ${colour}` });
-  return element("label", { class: "button" }, choice, swatch, element("bdi", {}, name));
+  return element("label", { class: "button" }, choice, swatch(player), element("bdi", {}, name));
 }
