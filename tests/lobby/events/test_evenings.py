@@ -210,3 +210,23 @@ def test_a_pause_outlasts_a_crash_and_costs_no_time(own_site):
         assert evening.do("finish")["state"] == "finished"
         event = evening.until(lambda event: sum(points(event).values()) == 2)
         assert [room["points"] for room in event["rounds"][0]["rooms"]] == [[1, 0], [0.5, 0.5]]
+
+
+def test_an_agreed_draw_gives_each_half_a_point_and_is_rated(scripts):
+    evening = Evening(scripts, 2, rated=True)
+    [room] = evening.start_round()
+    black, white = evening.arrive(room)
+    for turn, (socket, square) in enumerate([(black, "f5"), (white, "d6")]):
+        socket.until("frame", turn=turn)
+        socket.send("act", action=square, turn=turn)
+    black.until("frame", turn=2)
+    black.send("offer", kind="takeback")
+    assert black.until("error")["key"] == "rated_no_takebacks"
+    for socket in black, white:
+        socket.send("offer", kind="draw")
+    event = evening.until(lambda event: event["state"] != "playing")
+    [room] = event["rounds"][0]["rooms"]
+    assert room["points"] == list(points(event).values()) == [0.5, 0.5]
+    match = scripts.get(f"/api/matches/{room['match']}").json()
+    [first, second] = [rating["after"] for rating in match["ratings"]]
+    assert (match["reason"], first) == ("agreed", second)
