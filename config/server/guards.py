@@ -72,7 +72,8 @@ class GuardedRequest(PacedResponse):
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         super().gotLength(length)
-        self._limit = LARGER_BODIES.get(self.channel._path.removesuffix(b"/"), MAX_BODY)
+        path = self.channel._path.partition(b"?")[0]
+        self._limit = LARGER_BODIES.get(path.removesuffix(b"/"), MAX_BODY)
         if length is not None and length > self._limit:
             self._refuse()
 

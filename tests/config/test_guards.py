@@ -66,6 +66,13 @@ def test_only_an_import_may_have_a_larger_body(site, tokens):
     assert str(MAX_REQUEST_BYTES) in refused.json()["message"]
 
 
+def test_an_import_whose_address_has_a_query_may_be_as_large(site, tokens):
+    games = b'[Event "Cup"]\nf5d6 *\n'.ljust(MAX_BODY // 4) * 5
+    headers = {"Authorization": f"Bearer {tokens[0]}"}
+    url = f"{site.url}/api/imports?game=reversi"
+    assert httpx.post(url, content=games, headers=headers, timeout=PATIENCE).status_code == 201
+
+
 def test_a_body_is_refused_on_its_declared_length_alone(site):
     with socket.create_connection(("127.0.0.1", site.port), PATIENCE) as client:
         client.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999999\r\n\r\n")
