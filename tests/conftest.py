@@ -91,7 +91,9 @@ def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_
     if request.config.getoption("scaled"):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("URL", request.getfixturevalue("postgresql").url())
-            connections.settings["default"].update(environment.database("URL", None))
+            connections.settings["default"].update(
+                environment.database("URL", None), CONN_MAX_AGE=0
+            )
         connections.settings["default"]["TEST"]["NAME"] = "tests"
         del connections["default"]
 

@@ -10,6 +10,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.apps import apps
 from django.core.management import call_command
+from django.db import transaction
 
 from games.core.match.replay import FORMAT, Recorder
 from games.core.protocol import RefusedError
@@ -40,7 +41,8 @@ def read(parts):
 
 @pytest.fixture
 def match():
-    return play(*users("ada", "bo"))
+    with transaction.atomic():  # Counting a match locks rows.
+        return play(*users("ada", "bo"))
 
 
 @pytest.mark.parametrize("count", [0, 1, 8, 9, 16, 17, 100])
