@@ -12,5 +12,7 @@ django.setup(set_prefix=False)
 
 from config.handler import PooledHandler  # noqa: E402 - Django must be set up first
 from lobby.sockets.admission import admit  # noqa: E402
+from lobby.static_files.server import StaticFiles  # noqa: E402
 
-application = BehindProxy(ProtocolTypeRouter({"http": PooledHandler(), "websocket": admit}))
+http = StaticFiles(PooledHandler())
+application = BehindProxy(ProtocolTypeRouter({"http": http, "websocket": admit}))

@@ -3,9 +3,12 @@
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
+from lobby.static_files.early_socket import POLICY_SOURCE
+
 POLICY = "; ".join(
     [
         "default-src 'self'",
+        f"script-src 'self' {POLICY_SOURCE}",
         "img-src 'self' data:",
         "object-src 'none'",
         "base-uri 'none'",

@@ -73,7 +73,6 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "config.middleware.ContentSecurityPolicyMiddleware",
     "lobby.accounts.cookies.OwnCookieMiddleware",
     "lobby.submissions.ActOnceMiddleware",
@@ -140,19 +139,28 @@ AXES_SENSITIVE_PARAMETERS = [
 # The templates and static files are inside this package in a wheel, and beside it in a checkout.
 _package = Path(__file__).resolve().parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
+# They are read now, so that an upgrade under a running server cannot mix two versions in a page.
+_templates = {
+    file.relative_to(_assets / "templates").as_posix(): file.read_text("utf-8")
+    for file in (_assets / "templates").rglob("[!.]*.html")
+}
+_loaders = [
+    ("django.template.loaders.locmem.Loader", _templates),
+    "django.template.loaders.app_directories.Loader",
+]
 
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_assets / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("django.template.loaders.cached.Loader", _loaders)],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "lobby.accounts.logins.attend_to_login",
-            ]
+            ],
         },
     }
 ]
@@ -163,8 +171,7 @@ STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
     "lobby.game_files.GameFinder",
 ]
-SERVESTATIC_USE_FINDERS = True  # This makes a `collectstatic` step needless.
-SERVESTATIC_MAX_AGE = 0  # File names have no hash, so a cache could mix two versions' modules.
+STORAGES = {"staticfiles": {"BACKEND": "lobby.static_files.storage.SnapshotStorage"}}
 
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [_assets / "locale"]

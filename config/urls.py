@@ -5,7 +5,6 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from lobby.views.health import healthz
-from lobby.views.wording import Catalogue
 
 handler400 = "lobby.views.refusals.bad_request"
 
@@ -29,6 +28,5 @@ urlpatterns = [
     path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),
     path("admin/", admin.site.urls),
     path("healthz", healthz),
-    path("catalogue.js", Catalogue.as_view(), name="catalogue"),
     path("", include("lobby.views.pasted_links")),  # It takes only what no other route does.
 ]

@@ -11,6 +11,7 @@ from django.templatetags.static import static
 
 from games import registry
 from games.registry import Installed
+from lobby.static_files.storage import site_storage
 
 PICTURES = ("picture.svg", "picture.webp", "picture.png", "picture.jpg")
 
@@ -29,17 +30,18 @@ def asset_urls(game: Installed | None) -> AssetUrls:
     def own(*names: str) -> list[str]:
         if game is None:
             return []
-        return [static(f"{_prefix(game)}/{n}") for n in names if (game.static / n).is_file()]
+        files = {f"{_prefix(game)}/{name}": game.static / name for name in names}
+        return [static(name) for name, file in files.items() if site_storage().has(name, file)]
 
     return AssetUrls(
         [*own(*PICTURES), static("images/game.svg")][0],
         [*own("renderer.js"), static("client/shared/default-renderer.js")][0],
-        [static("css/kit.css"), static("css/realtime.css"), *own("styles.css")],
+        [static("css/kits.css"), *own("styles.css")],
     )
 
 
 class GameFinder(BaseFinder):
-    """Serves each installed game's `static` folder, except for its hidden files."""
+    """Serves each installed game's `static` folder, except for hidden files and links out of it."""
 
     def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:
         found = [
@@ -54,7 +56,9 @@ class GameFinder(BaseFinder):
             if game.static.is_dir():
                 storage = GameStorage(game)
                 for name in get_files(storage, [".*", *(ignore_patterns or ())]):
-                    yield name, storage
+                    file = (game.static / name).resolve()
+                    if file.is_relative_to(game.static.resolve()) and file.is_file():
+                        yield name, storage
 
 
 class GameStorage(FileSystemStorage):

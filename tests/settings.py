@@ -15,5 +15,5 @@ from config.settings import *  # noqa: E402, F403
 # The database is a file, as in real use, because one in memory has other locking rules.
 DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-_static = MIDDLEWARE.index("servestatic.middleware.ServeStaticMiddleware")  # noqa: F405
-MIDDLEWARE[_static] = "tests.lazy_static.middleware"  # noqa: F405
+# Tests install games of their own, which a snapshot of the files would not have.
+STORAGES = {"staticfiles": {"BACKEND": "lobby.static_files.storage.LiveStorage"}}

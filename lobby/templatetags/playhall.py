@@ -8,13 +8,15 @@ from django.http import HttpRequest
 from django.template import Context
 from django.templatetags.static import static
 from django.urls import Resolver404, resolve, reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
 from lobby.accounts.operations import signup_is_open
 from lobby.records.importing import games_with_records
 from lobby.rooms.codes import spaced_code
+from lobby.static_files import early_socket
+from lobby.static_files.storage import site_storage
 from lobby.views.games import readable, title_of
 from lobby.views.wording import points_text
 
@@ -46,6 +48,19 @@ def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"></use></svg>', sheet, name
     )
+
+
+@register.simple_tag
+def open_socket(path: str) -> SafeString:
+    """This must come before the page's style sheets, or the browser would wait for them."""
+    return format_html('<script data-socket="{}">{}</script>', path, mark_safe(early_socket.SCRIPT))
+
+
+@register.simple_tag
+def preload_script(url: str) -> SafeString:
+    """Have a script and its imports fetched side by side, and not one round trip after another."""
+    urls = site_storage().scripts_needed_by(url)
+    return format_html_join("", '<link rel="modulepreload" href="{}">', zip(urls))
 
 
 @register.simple_tag(takes_context=True)

@@ -1,5 +1,6 @@
 """Translates the server's messages: here for pages and the API, and in the browser for sockets."""
 
+from django.http import HttpRequest
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 from django.views.i18n import JavaScriptCatalog
@@ -20,6 +21,10 @@ class Catalogue(JavaScriptCatalog):
     def get_catalog(self) -> dict[str, list[str] | str]:
         sentences = {f"message:{each.key}": gettext(each.sentence) for each in Message}
         return {**super().get_catalog(), **sentences}
+
+
+def catalogue_script() -> bytes:
+    return Catalogue().get(HttpRequest()).content
 
 
 def points_text(points: float) -> str:

@@ -109,6 +109,7 @@ class Visitor:
         self.received = []
         self.sent = []
         self.sockets = 0  # how many it has opened to rooms and queues
+        self._taken_over = 0
         self._errors = []
         self._expected = []
         page.on("websocket", self._listen)
@@ -253,10 +254,15 @@ class Visitor:
                     return message
             return None
 
-        return self.until(found, f"a {kind} message with {fields}")
+        message = self.until(found, f"a {kind} message with {fields}")
+        if self._taken_over < self.sockets:  # A message may come before the page's script.
+            self.page.wait_for_function("() => !window.earlySocket", polling=10)
+            self._taken_over = self.sockets
+        return message
 
     def wait_for_seat(self):
         self.until(lambda: self.seat is not None, "a seat")
+        self.wait_for("room")
 
     def wait_for_result(self, seconds=0):
         """The `result` message. `seconds` is how long the match may take, beyond usual patience."""

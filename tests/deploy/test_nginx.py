@@ -145,6 +145,19 @@ def test_http_leads_to_https(nginx):
     assert (response.status_code, response.headers["Location"]) == (301, f"{ORIGIN}/a/?b=c")
 
 
+def test_a_page_gets_its_own_versions_files_while_two_versions_run(webs, tmp_path):
+    with (
+        QuickSite(tmp_path, PLAYHALL_URL=ORIGIN, PLAYHALL_GAMES="reversi") as other,
+        Nginx([webs[0].port, other.port]) as nginx,
+        Browser(nginx, "127.0.0.2") as stranger,
+    ):
+        pages = [stranger.ask("GET", "/").text for _ in range(2)]
+        sheets = {re.search(r'"(/static/[^"]+css)"', page)[1] for page in pages}
+        assert len(sheets) == 2
+        for sheet in sheets:
+            assert [stranger.ask("GET", sheet).status_code for _ in range(2)] == [200, 200]
+
+
 def test_only_an_import_may_have_a_large_body(nginx):
     with Browser(nginx, "127.0.0.2") as stranger:
         answers = [

@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 from django.conf import settings
-from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -19,8 +18,9 @@ from config.tools.bots.match import ContestMatch
 from config.tools.bots.terminal import say
 from games.core.match.replay import FORMAT, read_recording
 from games.registry import Installed
+from lobby.static_files.storage import CATALOGUE
 from lobby.views.games import describe
-from lobby.views.wording import Catalogue
+from lobby.views.wording import catalogue_script
 
 
 class Pages:
@@ -32,7 +32,7 @@ class Pages:
         for place, source in sources.items():
             if Path(source).is_dir():
                 shutil.copytree(source, folder / "static" / place, ignore=_HIDDEN)
-        (folder / "catalogue.js").write_bytes(Catalogue().get(HttpRequest()).content)
+        (folder / "static" / CATALOGUE).write_bytes(catalogue_script())
 
     def add_match(self, outcome: Outcome, played: ContestMatch) -> None:
         match, result = played.match, played.result

@@ -13,3 +13,5 @@ with TemporaryDirectory() as os.environ["PLAYHALL_DATA_DIR"]:
 del os.environ["PLAYHALL_DATA_DIR"]
 
 DATABASES = {}
+# A contest's pages come with plain copies of the files.
+STORAGES = {"staticfiles": {"BACKEND": "lobby.static_files.storage.LiveStorage"}}

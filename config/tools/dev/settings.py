@@ -15,9 +15,8 @@ SESSION_COOKIE_NAME = "dev-sessionid"
 CSRF_COOKIE_NAME = "dev-csrftoken"
 
 # Files are read afresh for each request.
-SERVESTATIC_AUTOREFRESH = True
+STORAGES = {"staticfiles": {"BACKEND": "lobby.static_files.storage.LiveStorage"}}
 _loaders = [f"django.template.loaders.{kind}.Loader" for kind in ("filesystem", "app_directories")]
-TEMPLATES[0]["APP_DIRS"] = False
 cast(dict[str, Any], TEMPLATES[0]["OPTIONS"])["loaders"] = _loaders
 
 _logging = cast(dict[str, Any], LOGGING)

@@ -29,8 +29,4 @@ class Watcher(StatReloader):
     def edited(self) -> dict[Path, bool]:
         """Returns each file changed since the last call, with True if it calls for a restart."""
         before, self._seen = self._seen, set(self.snapshot_files())
-        known = dict(before)  # A new file needs a restart, as ServeStatic finds folders only once.
-        return {
-            file: file.suffix in SERVER_SUFFIXES or file not in known
-            for file, _ in before ^ self._seen
-        }
+        return {file: file.suffix in SERVER_SUFFIXES for file, _ in before ^ self._seen}

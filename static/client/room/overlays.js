@@ -1,6 +1,6 @@
 // Shows what appears over the board: toasts, the countdown and the state of the connection.
 
-import { FORBIDDEN, REPLACED } from "../shared/connection.js";
+import { arrivalTime, FORBIDDEN, REPLACED } from "../shared/connection.js";
 import { byId, setText } from "../shared/dom.js";
 import { gettext, messageText } from "../shared/text.js";
 
@@ -33,7 +33,7 @@ export function countDown(milliseconds, sounds) {
   clearTimeout(countdownTimer);
   digits.hidden = milliseconds === null;
   if (milliseconds === null) return setText(digits, "");
-  const end = performance.now() + milliseconds;
+  const end = arrivalTime() + milliseconds;
   const count = () => {
     const left = end - performance.now();
     const number = String(Math.max(1, Math.ceil(left / 1000)));

@@ -1,5 +1,6 @@
 // The room page's state: what the server has said about the room, and what follows from that.
 
+import { arrivalTime } from "../shared/connection.js";
 import { Match } from "../shared/match.js";
 import { areEvenTeams } from "../shared/teams.js";
 
@@ -68,7 +69,7 @@ export class RoomState {
     const wasCountingDown = this.synced && this.room.preview !== null;
     const wasTicking = this.ticking;
     this.room = room;
-    this.waitEndsAt = room.wait_left === null ? null : performance.now() + room.wait_left;
+    this.waitEndsAt = room.wait_left === null ? null : arrivalTime() + room.wait_left;
     this.synced = true;
     this.outage = "";
     // A match gets its ID only when the countdown ends. Keeping the same `Match` keeps its

@@ -25,6 +25,14 @@ const LONGEST_RETRY_MS = 8000;
 
 /** @typedef {"connecting" | "open" | "lost" | "stopped"} State */
 
+/** How long the message that is being handled has waited for the page's script, in milliseconds. */
+let waited = 0;
+
+/** When the message that is being handled arrived, by `performance.now`. Clocks count from then. */
+export function arrivalTime() {
+  return performance.now() - waited;
+}
+
 /** @template Message */
 export class Connection {
   /**
@@ -65,9 +73,9 @@ export class Connection {
   open() {
     this.#listening ??= this.#followPage();
     this.#closeSocket();
-    this.#socket = new WebSocket(this.#url);
-    this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    this.#socket.onclose = (event) => this.#handleClose(event.code);
+    this.#socket = this.#takeEarlySocket() ?? new WebSocket(this.#url);
+    this.#socket.onmessage = (event) => this.#handle(event);
+    this.#socket.onclose = (event) => this.#handle(event);
     this.#unanswered = this.stoppedBy = 0;
     this.closeError = null;
     this.#schedule(PING_MS, () => this.#ping());
@@ -88,6 +96,32 @@ export class Connection {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(message));
     return true;
+  }
+
+  /** Takes over the socket that early-socket.js has opened, if it is to the same address. */
+  #takeEarlySocket() {
+    if (window.earlySocket?.url !== this.#url) return null;
+    const { socket, timer, events } = window.earlySocket;
+    window.earlySocket = undefined;
+    clearTimeout(timer);
+    // Microtasks run after the script that called `open`, but before the socket's next event.
+    for (const [event, time] of events) {
+      queueMicrotask(() => {
+        waited = performance.now() - time;
+        try {
+          if (this.#socket === socket) this.#handle(event);
+        } finally {
+          waited = 0;
+        }
+      });
+    }
+    return socket;
+  }
+
+  /** @param {MessageEvent | CloseEvent} event */
+  #handle(event) {
+    if ("data" in event) this.#receive(JSON.parse(event.data));
+    else this.#handleClose(event.code);
   }
 
   #followPage() {

@@ -1,5 +1,6 @@
 // What a page knows about one match: its players, its newest frame and its result.
 
+import { arrivalTime } from "./connection.js";
 import { gettext } from "./text.js";
 
 /** @import { Clock, Frame, Game, Options, Player, RatingChange, Result, Summary } from "../types.js" */
@@ -67,7 +68,7 @@ export class Match {
   /** @param {Frame} frame */
   setFrame(frame) {
     this.frame = frame;
-    this.frameAt = performance.now();
+    this.frameAt = arrivalTime();
     const { deadline } = this;
     this.#showsDeadline =
       deadline !== undefined &&

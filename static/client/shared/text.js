@@ -1,4 +1,4 @@
-// Translates text with the catalogue that Django's /catalogue.js puts on the window.
+// Translates text with the catalogue that Django's /static/catalogue.js puts on the window.
 
 const catalogue = /** @type {{ django: Catalogue }} */ (/** @type {unknown} */ (window)).django;
 

@@ -5,12 +5,12 @@ import json
 import re
 
 import pytest
-from django.contrib.staticfiles import finders
 from django.utils import timezone
 
 from games import registry
 from lobby.models import Match, Replay, Result, Room
 from lobby.rooms.creating import create_room
+from lobby.static_files.storage import site_storage
 from tests.lobby.people import play, users
 
 pytestmark = pytest.mark.django_db
@@ -99,7 +99,7 @@ def test_it_names_its_replay_and_only_files_that_exist(client, game):
     assert setup_of(page)["replay"]["match"] == "k3v9x2m7q4tb"
     files = set(re.findall(r'"/static/([^"#]+)', page.text))
     assert {f"installed/{game}/renderer.js", f"installed/{game}/styles.css"} <= files
-    assert [file for file in files if not finders.find(file)] == []
+    assert [file for file in files if not site_storage().get(file)] == []
 
 
 def test_a_pruned_replay_leaves_the_result_and_a_note(client):

@@ -7,7 +7,6 @@ from itertools import product
 from urllib.parse import quote
 
 import pytest
-from django.contrib.staticfiles import finders
 from django.test import Client
 from django.utils import timezone
 from django.views.defaults import permission_denied, server_error
@@ -17,6 +16,7 @@ from lobby.models import Room, Ticket, User
 from lobby.rooms import policies
 from lobby.rooms.codes import spaced_code
 from lobby.rooms.creating import create_room
+from lobby.static_files.storage import site_storage
 from tests.lobby.people import play
 
 pytestmark = pytest.mark.django_db
@@ -252,7 +252,7 @@ def test_every_file_that_a_room_names_exists(player, ada, game):
     files = set(re.findall(r'"/static/([^"#]+)', page.text))
     own = ("renderer.js", "styles.css", "picture.svg")
     assert {f"installed/{game}/{name}" for name in own} <= files
-    assert [file for file in files if not finders.find(file)] == []
+    assert [file for file in files if not site_storage().get(file)] == []
 
 
 def test_errors_have_pages_of_the_sites_own(client, rf):

@@ -7,6 +7,7 @@ import pytest
 from django.utils.translation import trans_real
 
 from games.core.messages import Message
+from lobby.static_files.storage import site_storage
 from tests.games.tables import Reversi, Room
 from tests.site import ROOT
 
@@ -43,10 +44,9 @@ def test_an_aborted_result_carries_its_key_beside_its_english():
     assert result["detail"] == "The match could not be rebuilt from its journal."
 
 
-def test_a_page_finds_a_sockets_message_in_its_catalogue(client, in_french):
-    assert (
-        '"message:chat_too_long": "%(limit)s signes au plus."' in client.get("/catalogue.js").text
-    )
+def test_a_page_finds_a_sockets_message_in_its_catalogue(in_french):
+    script = site_storage().get("catalogue.js").body
+    assert b'"message:chat_too_long": "%(limit)s signes au plus."' in script
 
 
 def test_the_api_translates_its_own_errors(client, in_french):

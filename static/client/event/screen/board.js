@@ -107,7 +107,12 @@ export class Board {
     );
     this.#connection.open();
     // Each board imports a copy of its own, as a renderer may keep its state in its module.
-    const renderer = await import(`${game.renderer}#${this.#id}`);
+    const renderer = await import(`${game.renderer}#${this.#id}`).catch(async (error) => {
+      // If the site has been upgraded since this page was loaded, its files have new addresses.
+      const { status } = await fetch(game.renderer, { cache: "no-store" });
+      if (status === 404) location.reload();
+      throw error;
+    });
     if (state !== this.#state) return;
     this.#view = new GameView(this.#stage, renderer, ONLY_WATCHING, { bigScreen: true });
     this.#draw(state);

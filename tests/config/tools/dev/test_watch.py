@@ -15,5 +15,5 @@ def test_source_files_count_when_they_change_come_or_go(tmp_path):
     for name in (new, ".venv/a.py", "node_modules/a.js", "rules.py~", ".#rules.py", "debug.log"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    assert watcher.edited() == {old: False, gone: True, new: True}
+    assert watcher.edited() == {old: False, gone: True, new: False}
     assert watcher.edited() == {}
