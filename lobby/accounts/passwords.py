@@ -1,10 +1,10 @@
 """How passwords are hashed. `config/thread_pools.py` limits how many are hashed at once."""
 
-from django.contrib.auth.hashers import Argon2PasswordHasher, PBKDF2PasswordHasher, make_password
+from django.contrib.auth.hashers import Argon2PasswordHasher, make_password
 
 from lobby.models import User
 
-OLD_ALGORITHM = PBKDF2PasswordHasher.algorithm  # Version 0.1.0 used it, and a login replaces it.
+OLD_ALGORITHM = "pbkdf2_sha256"  # Version 0.1.0 used it, and a login replaces it.
 
 
 class Argon2idHasher(Argon2PasswordHasher):
