@@ -48,7 +48,7 @@ AnyEntry = Entry | ChallengeEntry
 
 
 def entries_for(users: Collection[int]) -> Mapping[int, Sequence[AnyEntry]]:
-    """Return each user's matches, challenges and other entries, newest first, in three queries."""
+    """Return each user's matches, challenges and other entries, newest first, in a few queries."""
     found, challenges = _in_rooms(users), challenge_entries(users)
     _add_events(users, found)
     entries: dict[int, Sequence[AnyEntry]] = {}
@@ -97,6 +97,8 @@ def _in_rooms(users: Collection[int]) -> defaultdict[int, dict[str, Entry]]:
 
 
 def _add_events(users: Collection[int], found: defaultdict[int, dict[str, Entry]]) -> None:
+    if not Event.objects.changed_within(EVENT_SHOWN_FOR).filter(finished_at=None).exists():
+        return  # The query below is slow to build, and most of the time no event is on.
     events = Event.objects.open().changed_within(EVENT_SHOWN_FOR)
     hosted = events.filter(among(users, "host")).values_list("host", "code", "title")
     members = Member.objects.filter(among(users, "user"), event__in=events, status__in=IN_EVENT)

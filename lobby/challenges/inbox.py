@@ -117,10 +117,12 @@ def _rows(users: Collection[int]) -> Any:
     """Return a row for each seat, or a single one for a room that has closed."""
     lately = Q(closed_at=None) | Q(closed_at__gt=timezone.now() - OUTCOME_SHOWN_FOR)
     own = Room.objects.filter(lately, among(users, "owner") | among(users, "seats__user"))
+    if not (keys := set(own.filter(challenge__isnull=False).values_list("pk", flat=True))):
+        return []  # Most users have no challenge, and the query below is slow to build.
     untold = Q(
         challenge__outcome__in=["declined", "expired", "called_off"], challenge__dismissed=False
     )
-    rooms = Room.objects.filter(pk__in=own.values("pk"), game__in=registry.installed())
+    rooms = Room.objects.filter(among(keys), game__in=registry.installed())
     return (
         rooms.filter((AWAITS_ANSWERS & Q(closed_at=None)) | untold, owner__isnull=False)
         .order_by("-pk", "seats__number")

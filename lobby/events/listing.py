@@ -32,6 +32,10 @@ def in_hall(user: User | None) -> tuple[list[Event], list[Event]]:
 
     A host sees even idle events, as those count against the limit until they are finished.
     """
+    # The queries below are slow to build, and most of the time there is nothing for them to find.
+    unfinished = Event.objects.filter(finished_at=None)
+    if not (unfinished.changed_within(IN_HALL_FOR) | unfinished.filter(host=user)).exists():
+        return [], []
     events = with_progress(Event.objects.open()).order_by("-changed_at")
     recent = events.changed_within(IN_HALL_FOR)
     own: list[Event] = []

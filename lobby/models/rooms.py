@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
-from games import registry
+from games import Options, registry
 from games.core.protocol import Phase
 from games.core.room.commands import AnyRoomCommand
 from games.core.room.policy import RoomPolicy
@@ -155,8 +155,12 @@ class Room(models.Model):
 
     @property
     def capacity(self) -> int:
-        rules = registry.installed()[self.game].rules
-        return self.policy.capacity(registry.capacity(rules, self.options))
+        return self.capacity_of(self.game, self.options, self.stored_policy)
+
+    @staticmethod
+    def capacity_of(game: str, options: Options, stored_policy: object) -> int:
+        most = registry.capacity(registry.installed()[game].rules, options)
+        return msgspec.convert(stored_policy, RoomPolicy).capacity(most)
 
 
 class Seat(InternalModel):

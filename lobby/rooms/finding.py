@@ -63,10 +63,13 @@ def public_rooms(before: int | None = None) -> Page:
     """A room that everybody has left is not listed, even if it keeps a seat for its maker."""
     new = Q(occupied=None, created_at__gt=timezone.now() - NEW_FOR)
     in_use = Q(occupied=True) | Q(phase__in=IN_PLAY) | new
-    query = Room.objects.listed().playable().filter(in_use).select_related("owner")
+    query = Room.objects.listed().playable().filter(in_use)
     if before is not None:
         query = query.filter(pk__lt=before)
-    rooms = list(query[: PAGE_SIZE + 1])
+    # Making whole models of the rooms and their owners would cost more than all the rest.
+    columns = ("pk", "code", "game", "phase", "players", "spectators", "options", "locked")
+    rows = query.values_list(*columns, "stored_policy", "owner__username", named=True)
+    rooms = list(rows[: PAGE_SIZE + 1])
     listings = [
         Listing(
             code=room.code,
@@ -74,8 +77,8 @@ def public_rooms(before: int | None = None) -> Page:
             phase=room.phase,
             players=room.players,
             spectators=room.spectators,
-            capacity=room.capacity,
-            owner=room.owner.username if room.owner else None,
+            capacity=Room.capacity_of(room.game, room.options, room.stored_policy),
+            owner=room.owner__username,
             options=room.options,
             locked=room.locked,
         )

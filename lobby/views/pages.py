@@ -41,7 +41,8 @@ class WayBack(NamedTuple):
 def hall(request: HttpRequest) -> HttpResponse:
     games = {slug: describe(game) for slug, game in registry.installed().items()}
     cards = [
-        (games[slug], option_fields(game.rules)) for slug, game in registry.installed().items()
+        (games[slug], [field._asdict() for field in option_fields(game.rules)])
+        for slug, game in registry.installed().items()
     ]
     user = request.user if isinstance(request.user, User) else None
     items = [entry.item() for entry in inbox.entries_for([user.pk])[user.pk]] if user else []
