@@ -9,9 +9,10 @@ from games.net.metrics import TICK_LATENESS
 from games.net.tasks import now_ms
 
 MAX_STALE_TIMES = 1000  # The heap is built anew once its stale times outnumber the rooms by this.
-# Between turns, the event loop sends the frames that have been made and reads new inputs. A loop
-# that is busy with other work would make the last rooms wait long, so late rooms all go at once.
-ROOMS_A_TURN = 8
+# Between turns, the event loop sends the frames that have been made and reads new inputs. Shorter
+# turns would get frames out sooner, but each turn costs about as much as waking one more room.
+ROOMS_A_TURN = 16
+# Turns in a loop that is busy with other work would take long, so rooms this late all go at once.
 TAKE_TURNS_FOR_MS = 8
 
 
@@ -77,6 +78,10 @@ class Scheduler:
         finally:
             self._firing = False
             if self._times and not left and self._times[0] <= now:
-                self._timer = asyncio.get_running_loop().call_soon(self._take_turn)
+                self._timer = asyncio.get_running_loop().call_soon(self._pause_for_reading)
             else:
                 self._set_timer()
+
+    def _pause_for_reading(self) -> None:
+        """The last turn's frames have just been sent, and inputs may have arrived meanwhile."""
+        self._timer = asyncio.get_running_loop().call_soon(self._take_turn)
