@@ -13,6 +13,8 @@ WAIT_TICKS = 150  # This runs from the start of one dash to the start of the nex
 EARLY_TICKS = 15
 STUN_TICKS = 30
 SHIELD_TICKS = 180  # This runs from the hit, so it includes the stun.
+WAIT_AFTER_DASH = WAIT_TICKS - DASH_TICKS
+SHIELD_AFTER_STUN = SHIELD_TICKS - STUN_TICKS
 TIMER_LIMIT = 1000  # A timer takes three decimal digits in the view.
 
 
@@ -28,11 +30,11 @@ class Dasher(Figure):
 
     @property
     def dash_left(self) -> int:
-        return max(0, self.wait - (WAIT_TICKS - DASH_TICKS))
+        return max(0, self.wait - WAIT_AFTER_DASH)
 
     @property
     def stun_left(self) -> int:
-        return max(0, self.shield - (SHIELD_TICKS - STUN_TICKS))
+        return max(0, self.shield - SHIELD_AFTER_STUN)
 
     @property
     def ready_in(self) -> int:
@@ -49,8 +51,8 @@ class Dasher(Figure):
 
     def step(self) -> None:
         self._turn_and_start()
-        self.dashed = self.dash_left > 0
-        if self.dashed or self.stun_left:
+        self.dashed = self.wait > WAIT_AFTER_DASH
+        if self.dashed or self.shield > SHIELD_AFTER_STUN:
             across, down = DASH_STEPS[self.facing] if self.dashed else (0, 0)
             self.x = min(max(self.x + across, RADIUS), RIGHTMOST)
             self.y = min(max(self.y + down, RADIUS), LOWEST)
@@ -58,8 +60,10 @@ class Dasher(Figure):
             self.skip_checks = 0  # The count allows only for steps of the usual length.
         else:
             Figure.step(self)
-        self.wait = max(0, self.wait - 1)
-        self.shield = max(0, self.shield - 1)
+        if self.wait:
+            self.wait -= 1
+        if self.shield:
+            self.shield -= 1
 
     def take_hit(self) -> None:
         self.shield, self.queued = SHIELD_TICKS, False
@@ -68,7 +72,7 @@ class Dasher(Figure):
         return ((self.shield * TIMER_LIMIT + self.wait) * 10 + self.queued) * 10 + self.facing
 
     def _turn_and_start(self) -> None:
-        if self.heading and not self.dash_left:
+        if self.heading and self.wait <= WAIT_AFTER_DASH:
             self.facing = self.heading
         if self.queued and not self.ready_in:
             self.wait, self.queued = WAIT_TICKS, False
