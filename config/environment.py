@@ -31,6 +31,19 @@ SQLITE_OPTIONS = {
     "timeout": 20,
     "cached_statements": 0,  # A cached statement keeps its last parameters, which can be large.
 }
+
+
+def _reconnect_for_waiting_queries(pool: Any) -> None:
+    """A pool that has given up starts again only for a new query, so those that are already
+    waiting would sit out their timeout although the server is back.
+    """
+    from psycopg import OperationalError
+
+    if pool.get_stats()["requests_waiting"]:
+        with suppress(OperationalError):
+            pool.putconn(pool.getconn(timeout=0.001))
+
+
 POSTGRESQL_OPTIONS = {
     "connect_timeout": 3,
     # Without these three, a query would wait a quarter of an hour for a server that has vanished.
@@ -41,7 +54,13 @@ POSTGRESQL_OPTIONS = {
     "options": "-c idle_in_transaction_session_timeout=5s",
     # The pool waits ever longer between attempts to reconnect, and could outlast an outage by
     # minutes. A short `reconnect_timeout` makes it start again from short waits.
-    "pool": {"min_size": 1, "max_size": 12, "timeout": 5, "reconnect_timeout": 2},
+    "pool": {
+        "min_size": 1,
+        "max_size": 12,
+        "timeout": 5,
+        "reconnect_timeout": 2,
+        "reconnect_failed": _reconnect_for_waiting_queries,
+    },
 }
 
 

@@ -3,9 +3,12 @@
 import math
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from psycopg_pool import ConnectionPool
 
+from config.environment import POSTGRESQL_OPTIONS
 from tests.client import Scripts
 from tests.faults.audit import audit, match_ids
 from tests.faults.cluster import FAULTS_PROGRAM, several_processes
@@ -19,7 +22,7 @@ from tests.faults.scenario import (
     play_on,
     wait_for_takeover,
 )
-from tests.site import eventually
+from tests.site import PATIENCE, eventually
 
 IDLE_SECONDS = 30
 
@@ -184,6 +187,24 @@ def test_play_pauses_while_a_service_restarts(cluster, people, service, name):
         finally:
             server.start()
     assert f"{name} is not answering" in cluster.log()
+
+
+def test_a_query_that_waits_for_a_connection_gets_one_when_the_database_is_back(cluster):
+    options = POSTGRESQL_OPTIONS["pool"] | {"timeout": PATIENCE, "reconnect_timeout": 0.1}
+    url = cluster.variables["PLAYHALL_DATABASE_URL"]
+    with ConnectionPool(url, open=False, **options) as pool, ThreadPoolExecutor() as thread:
+        pool.wait()  # Asked any sooner, it would make a spare connection.
+        taken = pool.getconn()
+        cluster.postgresql.stop()
+        try:
+            waiting = thread.submit(pool.getconn)
+            # The pool gives up after two failures.
+            eventually(lambda: pool.get_stats().get("connections_errors", 0) > 2, "more attempts")
+        finally:
+            cluster.postgresql.start()
+        taken.close()
+        with waiting.result() as connection:
+            assert connection.execute("select 1").fetchone() == (1,)
 
 
 def test_an_event_keeps_its_pause_and_counts_each_result_once_when_everything_is_killed(cluster):
