@@ -99,11 +99,11 @@ class SiteProcess:
         try:
             yield
         finally:
-            _exit_at_the_latest_in(STOP_TIMEOUT_SECONDS)
+            timeout = StopTimeout()
+            if worker:
+                await worker.stop(on_progress=timeout.restart)
             for task in tasks:
                 task.cancel()
-            if worker:
-                await worker.stop()
 
     def _join(self) -> None:
         alone = not settings.PLAYHALL_REDIS_URL
@@ -147,13 +147,21 @@ async def _sweep() -> None:
     await database_sync_to_async(housekeeping.sweep, thread_sensitive=False)()
 
 
-def _exit_at_the_latest_in(seconds: float) -> None:
+class StopTimeout:
     """A query that hangs cannot be cancelled. Leaving without it is no worse than a crash."""
 
-    def give_up() -> None:
+    def __init__(self) -> None:
+        self._start()
+
+    def restart(self) -> None:
+        self._timer.cancel()
+        self._start()
+
+    def _start(self) -> None:
+        self._timer = threading.Timer(STOP_TIMEOUT_SECONDS, self._give_up)
+        self._timer.daemon = True
+        self._timer.start()
+
+    def _give_up(self) -> None:
         logger.error("Stopping without the database or Redis, which did not answer")
         os._exit(1)
-
-    timer = threading.Timer(seconds, give_up)
-    timer.daemon = True
-    timer.start()

@@ -4,6 +4,7 @@ x-playhall: &playhall
   build: ..
   init: true
   restart: unless-stopped
+  stop_grace_period: 90s # a worker may play on for a minute while others take its rooms
   env_file: .env # for any other PLAYHALL_ setting
   environment:
     PLAYHALL_URL: ${PLAYHALL_URL:?put the public address in .env, like https://play.example.org}

@@ -28,6 +28,7 @@ class Worker(models.Model):
 
     name = models.CharField(max_length=100, primary_key=True)
     seen_at = models.DateTimeField()
+    stopping = models.BooleanField(db_default=False)  # It is handing its rooms over.
 
     class Meta:
         default_permissions = ("view",)

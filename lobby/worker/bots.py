@@ -7,6 +7,7 @@ import os
 import pickle
 import secrets
 import signal
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -14,11 +15,12 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from games import Action, folders, registry
+from games import Action, Level, Sight, folders, registry
 from games.bot_process import NoCopyError, prepare_bot_process, think
 from games.core.bot import decide, random_bot
 from games.core.contract import GAME_FAULTS, TooSlowError
 from games.core.room.effects import BotRequest
+from lobby.worker.time_share import MAX_CHARGE_SECONDS, SLICE_SECONDS
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +30,7 @@ PROCESSES_A_GAME = min(4, os.cpu_count() or 1)
 NICENESS = 10  # On a busy machine, ticks matter more than bots.
 DEADLINE_SECONDS = 10
 DEADLINE_STEPS = 10  # It is waited for in steps, so that a suspended server loses only one.
+MAX_OVERRUN_SECONDS = 1  # Decisions on the event loop may get this far behind one for each slice.
 
 
 class BotProcess:
@@ -72,28 +75,45 @@ class BotPool:
         self._processes: list[BotProcess] = []
         self._free = defaultdict[str, asyncio.LifoQueue[BotProcess]](self._new_processes)
         self._too_slow: set[str] = set()  # These games' bots held up the event loop.
+        self._overrun = defaultdict[str, float](float)
         self._died: set[str] = set()  # These games' last decisions ended with a dead process.
         self._not_copied: set[str] = set()  # The log has said why these games' bots get no copy.
 
+    def thinks(self, game: str) -> bool:
+        """True if the game's bots decide in other processes."""
+        bot = registry.installed()[game].bot
+        return bot.thinks or bot.imagines or game in self._too_slow
+
+    def answer_here(self, game: str, request: BotRequest) -> Action | None:
+        """Decide on the event loop. A game whose bots keep holding it up `thinks` from then on."""
+        began = time.perf_counter()
+        try:
+            return decide(registry.installed()[game].bot, *_job(request))
+        except GAME_FAULTS as fault:
+            if isinstance(fault, TooSlowError):
+                self._too_slow.add(game)
+            return _after_failure(game, request)
+        finally:
+            took = min(time.perf_counter() - began, MAX_CHARGE_SECONDS)
+            self._overrun[game] = max(0, self._overrun[game] + took - SLICE_SECONDS)
+            if self._overrun[game] > MAX_OVERRUN_SECONDS:
+                self._too_slow.add(game)
+                logger.warning("The bot of %s is slow, and should set `thinks = True`", game)
+
     async def answer(self, game: str, request: BotRequest) -> Action | None:
-        installed = registry.installed()[game]
-        job = (request.level, request.sight, secrets.token_bytes(32))
+        """Decide in another process."""
+        bot = registry.installed()[game].bot
         try:
             if isinstance(request.game, bytes):
                 try:
-                    return await self._think(game, installed.bot, *job, request.game)
+                    return await self._think(game, bot, *_job(request), request.game)
                 except NoCopyError as why:
                     self._log_no_copy(game, str(why))
             elif request.game is not None:
                 self._log_no_copy(game, repr(request.game))
-            if installed.bot.thinks or installed.bot.imagines or game in self._too_slow:
-                return await self._think(game, installed.bot, *job, None)
-            return decide(installed.bot, *job)
-        except GAME_FAULTS as fault:
-            if isinstance(fault, TooSlowError):
-                self._too_slow.add(game)
-            logger.exception("The bot of %s failed, and moves at random instead", game)
-            return decide(random_bot(installed.rules), *job)
+            return await self._think(game, bot, *_job(request), None)
+        except GAME_FAULTS:
+            return _after_failure(game, request)
 
     def stop(self) -> None:
         for process in self._processes:
@@ -127,3 +147,12 @@ class BotPool:
             self._processes.append(process := BotProcess(NICENESS))
             free.put_nowait(process)
         return free
+
+
+def _job(request: BotRequest) -> tuple[Level, Sight, bytes]:
+    return request.level, request.sight, secrets.token_bytes(32)
+
+
+def _after_failure(game: str, request: BotRequest) -> Action | None:
+    logger.exception("The bot of %s failed, and moves at random instead", game)
+    return decide(random_bot(registry.installed()[game].rules), *_job(request))

@@ -28,6 +28,12 @@ def sqlstate(error: Error) -> str | None:
     return getattr(error.__cause__, "sqlstate", None)
 
 
+def is_unreachable(error: Error) -> bool:
+    """True if the database did not answer, and False if it answered with a refusal."""
+    code = sqlstate(error) or getattr(error.__cause__, "sqlite_errorname", None)
+    return code is None or code.startswith(_CONNECTION_LOST)
+
+
 class Database:
     def __init__(self, on_outage: Callable[[], None]) -> None:
         self._on_outage = on_outage
@@ -41,8 +47,7 @@ class Database:
             try:
                 return execute(*statement)
             except OUTAGES as error:
-                code = sqlstate(error) or getattr(error.__cause__, "sqlite_errorname", None)
-                if code is None or code.startswith(_CONNECTION_LOST):  # The caller may cure others.
+                if is_unreachable(error):  # The caller may cure other errors.
                     loop.call_soon_threadsafe(self._on_outage)
                 raise
 

@@ -42,6 +42,27 @@ def release(worker: str) -> None:
     _remove(Worker.objects.filter(name=worker))
 
 
+def mark_stopping(worker: str) -> None:
+    """The other workers then divide all the rooms between themselves."""
+    Worker.objects.filter(name=worker).update(stopping=True)
+
+
+@transaction.atomic
+def release_all_but(worker: str, kept: Collection[str]) -> None:
+    rooms = in_lock_order(Room.objects.filter(worker=worker).exclude(code__in=kept))
+    Room.objects.filter(pk__in=list(rooms.values_list("pk", flat=True))).update(worker=None)
+
+
+def any_free(codes: Collection[str]) -> bool:
+    return Room.objects.playable().filter(code__in=codes, worker=None).exists()
+
+
+def other_takers(worker: str) -> int:
+    """Count the other workers that are taking rooms."""
+    active = Worker.objects.filter(seen_at__gt=Now() - LEASE / 2, stopping=False)
+    return active.exclude(name=worker).count()
+
+
 def release_all() -> None:
     """A server that knows it is the only one need not wait for old leases to run out."""
     Worker.objects.all().delete()
@@ -98,8 +119,7 @@ def _take(worker: str, codes: Sequence[str]) -> list[Lease]:
 
 def _rest_of_share(worker: str) -> int | None:
     """Return how many more rooms the worker may take, or None if no other worker is active."""
-    others = Worker.objects.filter(seen_at__gt=Now() - LEASE / 2).exclude(name=worker).count()
-    if not others:
+    if not (others := other_takers(worker)):
         return None
     rooms = Room.objects.playable()
     return max(0, ceil(rooms.count() / (others + 1)) - rooms.filter(worker=worker).count())

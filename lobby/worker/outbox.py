@@ -57,7 +57,7 @@ class Outbox:
 
     async def add_acks_when_due(self) -> None:
         await wait_and_clear(self._acks_due, None)
-        self._add_acks()
+        self.add_acks()
         await asyncio.sleep(ACK_EVERY_SECONDS)
 
     async def send_when_due(self) -> None:
@@ -66,10 +66,10 @@ class Outbox:
         await self._send()
 
     async def flush(self) -> None:
-        self._add_acks()
+        self.add_acks()
         await self._send()
 
-    def _add_acks(self) -> None:
+    def add_acks(self) -> None:
         """Acks join the same queue, as an ack must not overtake a message that it counts."""
         acks: defaultdict[str, list[Ack]] = defaultdict(list)
         for session, sessions in self._owed.items():

@@ -11,8 +11,6 @@ from itertools import chain, islice
 from django.conf import settings
 
 from games.core.contract import GAME_FAULTS
-from games.core.room.commands import BotAnswer
-from games.core.room.effects import BotRequest
 from games.core.room.records import MatchDiscarded, MatchEnded, Record, RoomClosed, Urgency
 from games.net.delivery import envelopes
 from games.net.delivery.envelopes import WORKERS, Batch
@@ -20,8 +18,9 @@ from games.net.layer import Layer, LocalChannelLayer
 from games.net.metrics import COMMIT_TIME, DROPS, ROOMS
 from games.net.tasks import keep_running, now_ms, wait_and_clear
 from lobby.worker import leases, loading, store
-from lobby.worker.bots import BotPool
-from lobby.worker.database import OUTAGES, Database
+from lobby.worker.bot_queue import BotQueue
+from lobby.worker.database import OUTAGES, Database, is_unreachable
+from lobby.worker.handover import hand_over
 from lobby.worker.outbox import Outbox
 from lobby.worker.rebuilder import Rebuilder
 from lobby.worker.reviewer import Reviewer
@@ -39,7 +38,7 @@ BACKGROUND_DELAY_MS = 60  # A commit that nobody waits for first collects other 
 COMMIT_SPACING_MS = 50  # Rooms that start or end together share a few commits, this far apart.
 # A database that is nearly full grants leases and refuses pages. If rooms came straight back each
 # time, they would never be silent for long enough that their players are told of an outage. So
-# when a second commit fails within REPEATED_FAILURE_MS, the worker claims no room for REST_MS.
+# when it refuses two commits within REPEATED_FAILURE_MS, the worker claims no room for REST_MS.
 REPEATED_FAILURE_MS = 20_000
 REST_MS = 6000
 
@@ -50,8 +49,7 @@ class Worker:
         self._layer = layer
         self._rooms: dict[str, RoomRunner] = {}
         self._scheduler = Scheduler(self._wake, in_turns=isinstance(layer, LocalChannelLayer))
-        self._bots = BotPool()
-        self._bot_tasks: set[asyncio.Task[None]] = set()  # The loop holds tasks only weakly.
+        self._bots = BotQueue(self._run)
         # Rooms stop at the first sign of an outage, as play that is not stored would be lost.
         self._database = Database(partial(self.drop_all_rooms, "the database failed"))
         self._rebuilder = Rebuilder(self._database, self._has_space_for_bots)
@@ -69,7 +67,7 @@ class Worker:
         self._commit_at = math.inf
         self._commit_at_moved = asyncio.Event()
         self._committing = asyncio.Lock()
-        self._committed_at = self._commit_failed_at = -math.inf
+        self._committed_at = self._commit_refused_at = -math.inf
         ROOMS.set_function(lambda: len(self._rooms))
 
     async def start(self) -> None:
@@ -77,22 +75,25 @@ class Worker:
         self._outbox = Outbox(self._layer, self._channel)
         await self._layer.group_add(WORKERS, self._channel)
         jobs = (
-            *(self._read_room_commands, self._commit_when_due),
-            *(self._poll, self._claim_when_due),
+            *(self._read_room_commands, self._commit_when_due, self._poll),
             *(self._outbox.send_when_due, self._outbox.add_acks_when_due),
         )
-        self._tasks = [keep_running(job) for job in jobs] + self._reviewer.start()
+        self._claiming = keep_running(self._claim_when_due)
+        self._tasks = [*map(keep_running, jobs), self._claiming, *self._reviewer.start()]
 
-    async def stop(self) -> None:
+    async def stop(self, on_progress: Callable[[], None] = lambda: None) -> None:
         """Store every room as it stands and give it up, so that the next worker loses nothing."""
+        self._claiming.cancel()
+        try:
+            await hand_over(self.name, self._database, self._rooms, self._release, on_progress)
+        except Exception:
+            logger.exception("The rooms will be released together")
         async with self._committing:
             self._layer.stop_listening(self._channel)
-            for runner in list(self._rooms.values()):
-                self._run(runner, runner.table.suspend)
-            self._rooms.clear()
+            self._suspend(list(self._rooms.values()))
             self._scheduler.clear()
             self._bots.stop()
-            for task in *self._tasks, *self._bot_tasks:
+            for task in self._tasks:
                 task.cancel()
             await asyncio.wait(self._tasks)
         try:
@@ -109,6 +110,20 @@ class Worker:
         except Exception:
             logger.exception("The rooms will be taken over once their leases run out")
         await self._database.close()
+
+    async def _release(self, runners: list[RoomRunner]) -> None:
+        async with self._committing:
+            self._suspend(runners)
+            await self._commit()
+        self._outbox.add_acks()  # A late ack would point a relay back to this worker.
+        await self._rebuilder.correct_tries()
+        await self._database.run(leases.release_all_but, self.name, list(self._rooms))
+        await self._layer.send_all([(WORKERS, True, [envelopes.RoomsReleased()])])
+
+    def _suspend(self, runners: list[RoomRunner]) -> None:
+        for runner in runners:
+            self._run(runner, runner.table.suspend)
+            self._rooms.pop(runner.lease.code, None)
 
     def drop_all_rooms(self, why: str) -> None:
         """Forget every room. Rebuilding it from its journal gives its players their time back."""
@@ -161,14 +176,6 @@ class Worker:
     def _wake(self, code: str) -> None:
         if runner := self._rooms.get(code):
             self._run(runner, runner.table.advance)
-
-    def _ask_bot(self, runner: RoomRunner, request: BotRequest) -> None:
-        async def ask() -> None:
-            answer = BotAnswer(request, await self._bots.answer(runner.lease.game, request))
-            self._run(runner, partial(runner.table.handle, answer))
-
-        self._bot_tasks.add(task := asyncio.create_task(ask()))
-        task.add_done_callback(self._bot_tasks.discard)
 
     def _has_space_for_bots(self) -> bool:
         here = sum(runner.table.has_bots for runner in self._rooms.values())
@@ -234,10 +241,11 @@ class Worker:
             with COMMIT_TIME.time():
                 by_lease = {runner.lease: records for runner, records in work.items()}
                 held = await self._database.run(store.commit, by_lease)
-        except OUTAGES:
-            if (now := now_ms()) - self._commit_failed_at < REPEATED_FAILURE_MS:
-                self._rest_until = now + REST_MS
-            self._commit_failed_at = now
+        except OUTAGES as error:
+            if not is_unreachable(error):
+                if (now := now_ms()) - self._commit_refused_at < REPEATED_FAILURE_MS:
+                    self._rest_until = now + REST_MS
+                self._commit_refused_at = now
             raise  # The records may or may not be stored. Rebuilding the rooms will show which.
         except Exception:
             for runner, records in work.items():
@@ -308,7 +316,7 @@ class Worker:
                 if self._times_dropped != times_dropped:
                     return
                 skip = self._rebuilder.bad_requests(lease.code)
-                runner = RoomRunner(lease, table, offsets, self._outbox, self._ask_bot, skip)
+                runner = RoomRunner(lease, table, offsets, self._outbox, self._bots.ask, skip)
                 self._rooms[lease.code] = runner
                 self._run(runner, table.open)
                 self._end_claim(lease.code)

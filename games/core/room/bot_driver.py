@@ -38,6 +38,16 @@ class BotDriver:
                 requests.append(BotRequest(match.setup.id, level, match.sight(seat), game))
         return requests
 
+    def renewed(self, request: BotRequest) -> BotRequest | None:
+        """Return None unless the seat is still playing a ticked match that has a newer frame."""
+        match, seat = self._state.match, request.sight.seat
+        if not (match and self._state.ticked and match.setup.id == request.match):
+            return None
+        if match.moment == request.sight.moment or seat not in match.game.seats:
+            return None
+        self._last_seen[seat] = match.moment
+        return request._replace(sight=match.sight(seat))
+
     def accepts_answer(self, request: BotRequest) -> bool:
         """False if the answer is for a match that is no longer being played."""
         if request.match == self._match_id:

@@ -19,7 +19,7 @@ from games.core.room.bot_driver import BotDriver
 from games.core.room.chat import ChatLimits
 from games.core.room.commands import Ask, BotAnswer, Command, Enter, Exit, Input
 from games.core.room.connections import Connections
-from games.core.room.effects import Effects
+from games.core.room.effects import BotRequest, Effects
 from games.core.room.publisher import Publisher
 from games.core.room.record_writer import RecordWriter
 from games.core.room.records import SavedRoom
@@ -73,6 +73,11 @@ class Table:
     def has_bots(self) -> bool:
         return bool(self._state.seating.bots())
 
+    @property
+    def ticks_played(self) -> int:
+        """The next table has to play this many ticks again."""
+        return self._state.match.at if self._state.match and self._state.ticked else 0
+
     def open(self, now: int) -> None:
         self._now = self._last_activity = now
         self._access.note_maker(now, present=False)
@@ -84,7 +89,8 @@ class Table:
         if self._closed:
             return
         # An input shows only in the next frame, unless the rules fail on it.
-        if self._guarded(self._dispatch, command) or type(command) is not Input:
+        is_input = type(command) is Input or (type(command) is BotAnswer and self._state.ticked)
+        if self._guarded(self._dispatch, command) or not is_input:
             self._next_deadline = now
             self._update_and_publish()
 
@@ -97,6 +103,13 @@ class Table:
         """Write the whole journal, so that the table which takes over loses nothing."""
         self.advance(now)
         self._records.write_journal()
+
+    def up_to_date(self, request: BotRequest, now: int) -> BotRequest:
+        """Return the request with the latest frame, for a bot that has had to wait for its turn."""
+        self.advance(now)
+        renewed = self._guarded(self._bots.renewed, request)
+        self._update_and_publish()  # The rules may have failed.
+        return renewed if isinstance(renewed, BotRequest) else request
 
     def due(self) -> int | None:
         """When `advance` next has work to do."""

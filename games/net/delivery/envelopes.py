@@ -38,7 +38,7 @@ class Batches(Packed):
 
 
 class RoomsReleased(Packed):
-    """A worker that is stopping tells the others that its rooms are free."""
+    """A worker that is stopping tells the others that some or all of its rooms are free."""
 
 
 class GroupMessage(Packed):

@@ -2,16 +2,24 @@
 
 import asyncio
 import os
+from itertools import accumulate
+from types import SimpleNamespace
 
 import psutil
 import pytest
+from asgiref.sync import sync_to_async
 
 from games import Sight, folders, registry
+from games.builtin.arena.bot import ArenaBot
+from games.core.room import state
 from games.core.room.effects import BotRequest
-from lobby.worker import bots
+from lobby.models import User
+from lobby.rooms.creating import create_room
+from lobby.worker import bots, time_share
 from lobby.worker.bots import BotPool
 from tests.games.outside import GUESS, from_the_manual, write
 from tests.games.tables import Room
+from tests.lobby.worker.rig import Socket
 from tests.site import PATIENCE, eventually
 
 BOT = """
@@ -139,3 +147,42 @@ async def test_a_bot_that_kills_its_process_again_moves_at_random(pool, settings
 
 def stuck_processes(folder):
     return [int(file.stem) for file in folder.glob("*/*.pid")]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "leaves"),
+    [([0.004] * 500, False), ([3600, *[0.0001] * 30] * 20, False), ([0.05, 0.001] * 30, True)],
+    ids=["quick", "suspended now and then", "often slow"],
+)
+def test_a_bot_that_keeps_holding_up_the_event_loop_leaves_it(
+    pool, settings, tmp_path, monkeypatch, seconds, leaves
+):
+    settings.PLAYHALL_GAMES = [write(tmp_path / "my game")]
+    times = accumulate(step for took in seconds for step in (0, took))
+    monkeypatch.setattr(bots, "time", SimpleNamespace(perf_counter=times.__next__))
+    for _ in seconds:
+        assert pool.answer_here("guess", question("only")) == "only"
+    assert pool.thinks("guess") == leaves
+
+
+async def test_a_match_goes_on_while_its_bots_wait_and_they_then_see_its_latest_frame(
+    rig, monkeypatch
+):
+    waiting, seen = [], []
+    monkeypatch.setattr(state, "COUNTDOWN_MS", 50)
+    monkeypatch.setattr(time_share.TimeShare, "add", lambda _, room, job, cost: waiting.append(job))
+    monkeypatch.setattr(ArenaBot, "choose", lambda _, sight: seen.append(sight.moment))
+    user = await User.objects.acreate(username="ada")
+    room = await sync_to_async(create_room)(user, "arena", {"seats": 8}, private=False)
+    ada = Socket(rig.relay, room.code, user, ticked=True)
+    ada.send("sit")
+    for _ in range(7):
+        ada.send("add_bot", level="hard")
+    ada.send("ready")
+    for rounds in 1, 2:
+        frame = await ada.until("frame", lambda f: f["tick"] >= max(seen, default=0) + 15)
+        assert len(waiting) == 7  # However many frames have passed, each bot waits only once.
+        for _ in range(7):
+            waiting.pop(0)()
+        assert len(seen) == 7 * rounds
+        assert min(seen[-7:]) >= frame["tick"]

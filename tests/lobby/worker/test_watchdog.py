@@ -162,7 +162,9 @@ async def test_a_stuck_bot_moves_at_random_and_leaves_the_event_loop(install, ca
     monkeypatch.setattr("lobby.worker.bots.DEADLINE_SECONDS", 0.2)
     install(HANGS.replace("STUCK", "pass"), bot=SPINNING_BOT)
     pool, request = BotPool(), BotRequest("match", "hard", Sight(0, {}, 0, {}, None, ["only"]))
-    assert [await pool.answer("guess", request) for _ in range(2)] == ["only", "only"]
+    assert pool.answer_here("guess", request) == "only"
+    assert pool.thinks("guess")
+    assert await pool.answer("guess", request) == "only"
     pool.stop()
     assert caplog.text.count("in spin") == 1
     assert "had not answered" in caplog.text

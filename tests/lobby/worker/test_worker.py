@@ -5,6 +5,7 @@ import threading
 import pytest
 from asgiref.sync import sync_to_async
 from django.db import OperationalError
+from psycopg.errors import DiskFull
 
 from games.builtin.reversi.rules import Reversi
 from games.core.match import replay
@@ -127,6 +128,15 @@ async def test_a_request_whose_commit_went_unanswered_is_carried_out_once(rig, m
     assert [seat["bot"] for seat in ada.last("room")["seats"]] == [False, True]
 
 
+async def test_a_worker_that_lost_its_connection_twice_takes_rooms_at_once(rig, monkeypatch):
+    monkeypatch.setattr("lobby.worker.worker.REST_MS", 3_600_000)
+    (ada,) = await seated_in_a_new_room(rig, "ada")
+    for seats in 2, 3:
+        lose_the_next_commits_answer(monkeypatch)
+        ada.send("add_bot", level="easy")
+        await ada.until("room", lambda state, seats=seats: len(state["seats"]) == seats)
+
+
 async def test_a_removal_whose_commit_went_unanswered_still_closes_the_socket(rig, monkeypatch):
     ada, bo = await seated_in_a_new_room(rig, "ada", "bo")
     lose_the_next_commits_answer(monkeypatch)
@@ -140,7 +150,7 @@ async def test_players_are_told_when_the_database_grants_leases_but_refuses_page
 
     def refuse_pages(work):
         if any(isinstance(each, PageWritten) for records in work.values() for each in records):
-            raise OperationalError("could not extend file")
+            raise OperationalError("could not extend file") from DiskFull()
         return commit(work)
 
     monkeypatch.setattr(store, "commit", refuse_pages)
