@@ -12,6 +12,6 @@ T = TypeVar("T")
 
 
 def in_database(query: Callable[P, T]) -> Callable[P, Awaitable[T]]:
-    # Channels closes the connection after each call. PostgreSQL's only goes back to its pool, but
-    # opening SQLite's again costs more than the queries do.
+    # Channels returns PostgreSQL's connection to its pool after each call. The thread keeps
+    # SQLite's, so there Channels would only look at the database's files twice for each call.
     return sync_to_async(query) if settings.PLAYHALL_ON_SQLITE else database_sync_to_async(query)
