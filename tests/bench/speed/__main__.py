@@ -28,6 +28,7 @@ from tests.bench.speed import plot, processes, summary
 from tests.bench.speed.contenders import APART, LAST_RELEASE, NAMES, NODE, RIVAL_SITES, Stage
 from tests.bench.speed.scene import SCENES, Trial
 from tests.bench.speed.scenes import GROUPS
+from tests.bench.speed.scenes.features import PARTS
 from tests.site import ROOT
 
 PLOT = ROOT / "docs" / "performance.svg"
@@ -42,12 +43,12 @@ def parse():
     )
     add = parser.add_argument
     add("names", nargs="*", metavar="SCENE", help=f"or a group: {', '.join(GROUPS)}")
-    add("--only", type=lambda text: text.split(","), metavar="A,B", help=f"of {', '.join(NAMES)}")
+    add("--only", type=commas, metavar="A,B", help=f"of {', '.join(NAMES)}")
     add("--release", default=LAST_RELEASE, metavar="COMMIT", help="the code of `release`")
     add("--size", type=positive(int), help="in place of the scene's own")
     add("--scale", type=positive(float), default=1, help="multiplies each scene's size")
     add("--seconds", type=positive(float), help="how long a scene watches, or waits at most")
-    add("--matching", default="", metavar="TEXT", help="picks rows of `features` by their names")
+    add("--parts", type=commas, metavar="A,B", help=f"of `features`: {', '.join(PARTS)}")
     add("--runs", type=positive(int), help="default: 3 for frames, and otherwise 1")
     add("--retries", type=int, help="of a run that the host or generator spoils; default: runs - 1")
     add("--profile", type=Path, metavar="FILE", help="py-spy's last window: .svg, .json or text")
@@ -55,7 +56,8 @@ def parse():
     add("--plot", type=Path, metavar="FILE", help="default: the docs' own, after a whole `rooms`")
     add("--show", type=Path, metavar="FILE", help="print and plot saved results, measuring nothing")
     options = parser.parse_args()
-    if unknown := {*options.names} - {*SCENES, *GROUPS} | {*(options.only or ())} - {*NAMES}:
+    unknown = {*options.names} - {*SCENES, *GROUPS} | {*(options.only or ())} - {*NAMES}
+    if unknown := unknown | {*(options.parts or ())} - {*PARTS}:
         parser.error(f"there is no {', '.join(sorted(unknown))}")
     named = (name for each in options.names for name in GROUPS.get(each, [each]))
     options.sides = {name: sides_of(SCENES[name], options.only) for name in named}
@@ -69,6 +71,10 @@ def parse():
     if len(processes.CORES) < 2:
         parser.error("this needs two cores")
     return options
+
+
+def commas(text):
+    return text.split(",")
 
 
 def positive(kind):
@@ -113,7 +119,7 @@ def take_turn(stage, scene, side, options, earlier):
     try:
         with processes.cores_kept_awake() if scene.awake else nullcontext(), start() as server:
             trial = Trial(
-                server, start, size, seconds, share, options.profile, options.matching, earlier
+                server, start, size, seconds, share, options.profile, options.parts, earlier
             )
             limit = LONGEST_RUN * scene.takes * max(1, share) + 2 * (options.seconds or 0)
             run = uvloop.run(asyncio.wait_for(scene.run(trial), limit))
@@ -121,7 +127,7 @@ def take_turn(stage, scene, side, options, earlier):
         traceback.print_exc(limit=6)
         run["error"] = str(error) or repr(error)  # Figures that came before a logged fault stay.
     usual = (size, seconds) == (scene.size, scene.seconds)
-    usual = usual and not options.profile and not options.matching
+    usual = usual and not options.profile and not options.parts
     return run | {"size": size, "usual": usual, "stolen": stolen() if scene.awake else 0}
 
 

@@ -4,6 +4,7 @@
 They therefore import nothing from the tests, and use only what both versions have.
 """
 
+import gzip
 import json
 import random
 from datetime import UTC, datetime, timedelta
@@ -17,7 +18,7 @@ from django.core.management.color import no_style
 from django.db import connection
 from django.db.models import NOT_PROVIDED, F, Max
 
-from lobby.models import JournalPage, Match, Result, Room, Token, User
+from lobby.models import JournalPage, Match, Replay, Result, Room, Token, User
 
 SEATS = {"reversi": 2, "duel": 2, "arena": 4, "snake": 3}
 REASONS = {"finished": 850, "resigned": 120, "timeout": 29, "aborted": 1}
@@ -151,6 +152,13 @@ def history(matches, regular):
     _insert(Room, rooms)
     _insert(Match, played)
     _insert(Result, results)
+    # Nobody opens these. They give a backup something to copy, and `prune` something to delete.
+    replay = {
+        "format": 1,
+        "data": gzip.compress(b'[{"view":"%x"},null]\n' % dice.getrandbits(8000)),
+    }
+    _insert(Replay, [replay | {"match_id": match["id"]} for match in played])
+    _insert(JournalPage, [{"match_id": match["id"], "entries": b"[]"} for match in played])
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [Room]):
             cursor.execute(statement)

@@ -79,7 +79,7 @@ class Trial:
     seconds: float | None
     share: float  # This is the size divided by the scene's own.
     profile: Path | None
-    matching: str  # `features` times only those whose names hold this.
+    parts: list[str] | None  # `features` runs only these, if any are named.
     earlier: dict | None  # These are the contender's figures from the run before.
 
     def scaled(self, number):

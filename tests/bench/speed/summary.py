@@ -117,7 +117,7 @@ def _ratio(one, other):
 def _target(figure):
     for word, bound in (("at most", figure.most), ("at least", figure.least)):
         if bound is not None:
-            return f"{word} {bound:,.3g}" + f" x {figure.of}" * bool(figure.of)
+            return f"{word} {round(bound, 2):,g}" + f" x {figure.of}" * bool(figure.of)
     return ""
 
 

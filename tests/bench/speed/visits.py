@@ -125,7 +125,7 @@ def http_client(server, session=None):
         server.url,
         headers=browser_headers(server, session),
         connector=aiohttp.TCPConnector(limit=CONNECTIONS),
-        cookie_jar=aiohttp.DummyCookieJar(),
+        cookie_jar=aiohttp.CookieJar(unsafe=True),  # Otherwise it refuses those of 127.0.0.1.
         timeout=aiohttp.ClientTimeout(),
         auto_decompress=False,
     )

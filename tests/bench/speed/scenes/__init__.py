@@ -3,6 +3,7 @@
 from tests.bench.speed.scene import SCENES
 from tests.bench.speed.scenes import (  # noqa: F401
     events,
+    features,
     frames,
     pages,
     queue,
@@ -23,4 +24,4 @@ GROUPS = {
 GROUPS["stress"] = [
     name for name in SCENES if name not in (*GROUPS["waits"], *GROUPS["frames"], "features", "soak")
 ]
-GROUPS["all"] = [*GROUPS["waits"], *GROUPS["frames"], *GROUPS["stress"]]
+GROUPS["all"] = [*GROUPS["waits"], *GROUPS["frames"], *GROUPS["stress"], "features"]
