@@ -179,7 +179,7 @@ def test_what_went_unchecked_is_said(without_rebuilds, rules, matches, said):
 
 def test_the_figures_show_that_the_first_seat_wins_most_classic_duels(without_rebuilds):
     report = examine(Duel, matches=400)
-    (classic,) = [row for row in report.wins if "classic" in row.set_up]
+    (classic,) = [row for row in report.wins if "classic" in row.set_up and "wins=1" in row.set_up]
     assert sum(classic.by_seat) + classic.draws == classic.matches
     assert 0.6 < classic.by_seat[0] / classic.matches < 0.8
     assert 200 < report.frame_bytes.median <= report.frame_bytes.most < 400

@@ -67,7 +67,7 @@ def test_a_match_that_a_fault_stopped_is_taken_up_again():
         ("waiting_on", lambda self: [0], "move 2, “c3”, is no longer legal", 2),
         ("outcome", Reversi.ranked_by_score, "move 1, “d3”, is no longer legal", 2),
         ("version", 2, "version", 2),
-        ("choices", {"clock": ["none"], "size": [8]}, "options changed", 2),
+        ("choices", {"clock": ["10+5"], "size": [8]}, "options changed", 2),
         ("players", range(3, 5), "players changed", 3),
     ],
 )
