@@ -27,7 +27,7 @@ from lobby.rooms.signals import rooms_changed
 
 HELD_FOR = timedelta(seconds=6)  # A ticket waits this long after its socket's last heartbeat.
 KEPT_FOR = timedelta(seconds=60)  # A place outlasts a restart, or a match that was called off.
-ROOMS_AT_A_TIME = 50  # A longer transaction would hold up the matches in play.
+ROOMS_AT_A_TIME = 100  # A longer transaction would hold up the matches in play.
 
 MADE_BY_QUEUE = Q(stored_policy__origin="queue")
 BETWEEN_MATCHES = Q(stored_policy__reserved=True, started=False) | Q(phase="finished")

@@ -20,8 +20,10 @@ from lobby.models.keys import among
 from lobby.sockets.database import in_database
 
 ROUND_EVERY_SECONDS = 0.25
-# A round reads the whole queue. With a round for each arrival, a crowd would cost its size squared.
-REST_SECONDS = 0.1
+# A round reads the whole queue, and its rooms share the worker's queries. So the more people a
+# round has taken in, the longer the queue rests before the next one.
+REST_SECONDS_AN_ARRIVAL = 0.05
+LONGEST_REST_SECONDS = 1
 BOT_AFTER_MS = 15_000
 
 
@@ -135,10 +137,11 @@ class QueueService:
         # If the round fails, the tickets of those who have gone expire without their heartbeat.
         sockets, gone, self._gone = list(self._sockets), self._gone, []
         bots, self._bots = self._bots, {}
+        arrivals = sum(not socket.has_ticket for socket in sockets)
         queues = await _serve_round(sockets, gone, bots)
         for socket in sockets:
             socket.update(queues)
-        await asyncio.sleep(REST_SECONDS)
+        await asyncio.sleep(min((1 + arrivals) * REST_SECONDS_AN_ARRIVAL, LONGEST_REST_SECONDS))
 
 
 @in_database
