@@ -15,6 +15,8 @@ from games.net.metrics import DROPS
 
 logger = logging.getLogger(__name__)
 
+CAPACITY = 10_000  # This limits the messages that wait in a channel that has no listener.
+
 Outgoing = tuple[str, bool, Sequence[Envelope]]  # The flag is true if the address is a group's.
 Listener = Callable[[Any], None]  # It is called with each envelope that reaches its channel.
 
@@ -91,7 +93,7 @@ class LocalChannelLayer(BaseChannelLayer):
     extensions = ["groups"]
     send_interval = 0.01
 
-    def __init__(self, capacity: int = 100) -> None:
+    def __init__(self, capacity: int = CAPACITY) -> None:
         super().__init__(capacity=capacity)
         self._takers: dict[str, Callable[[Any], None]] = {}
         self._mailboxes: dict[str, Mailbox] = {}

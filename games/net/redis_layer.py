@@ -5,11 +5,14 @@ The other layer of channels-redis will not do, as all of a process's channels sh
 """
 
 import asyncio
+import logging
 from collections.abc import Sequence
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import hiredis
+import msgspec
 from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import exceptions
 from redis._parsers.hiredis import NOT_ENOUGH_DATA
@@ -17,7 +20,10 @@ from redis.asyncio import ConnectionPool
 from redis.asyncio.client import PubSub
 
 from games.net.delivery.envelopes import pack, unpack
-from games.net.layer import Listener, Outgoing, hand_over
+from games.net.layer import CAPACITY, Listener, Mailbox, Outgoing, hand_over
+from games.net.metrics import DROPS
+
+logger = logging.getLogger(__name__)
 
 PUBLISH_ALL = "for i = 1, #ARGV, 2 do redis.call('PUBLISH', ARGV[i], ARGV[i + 1]) end"
 MESSAGES_A_CALL = 500  # Redis does nothing else while it runs a script, so scripts stay short.
@@ -34,19 +40,33 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         self._sender = pool.make_connection()
         self._sending = asyncio.Lock()
         self._group_prefix = f"{prefix}__group__"
+        self._has_warned = False
 
-    async def listen(self, listener: Listener) -> str:
+    async def new_channel(self) -> str:
         layer = self._get_layer()
         (shard,) = layer._shards
         shard._ensure_redis()
+        # This must come before the first subscription, which the new reader would not have.
         if not isinstance(shard._pubsub, BatchReadingPubSub):
             shard._pubsub = BatchReadingPubSub(shard)
         channel: str = await layer.new_channel()
-        # This takes the place of the channel's queue, which has no bound.
-        layer.channels[channel] = SimpleNamespace(
-            put_nowait=lambda data: hand_over(listener, unpack(data))
-        )
+        layer.channels[channel] = Mailbox(CAPACITY)  # The layer's own queue has no bound.
         return channel
+
+    async def listen(self, listener: Listener) -> str:
+        channel, take = await self.new_channel(), partial(self._take, listener)
+        self._get_layer().channels[channel] = SimpleNamespace(put_nowait=take)
+        return channel
+
+    def _take(self, listener: Listener, data: bytes) -> None:
+        """After an exception, channels-redis would read nothing for any room for a second."""
+        try:
+            hand_over(listener, unpack(data))
+        except msgspec.DecodeError as error:
+            DROPS.labels("post").inc()
+            if not self._has_warned:  # Such messages may come with every frame.
+                self._has_warned = True
+                logger.warning("Another version may be sending unreadable messages: %s", error)
 
     def stop_listening(self, channel: str) -> None:
         self._get_layer().channels.pop(channel, None)

@@ -85,3 +85,23 @@ async def test_a_listener_that_has_stopped_hears_nothing(layer):
     await layer.send_all([(stopped, False, last), ("room", True, last), (other, False, last)])
     assert await heard.get() == "last"
     assert unheard.empty()
+
+
+@pytest.mark.parametrize("layer", ["redis"], indirect=True)
+async def test_a_message_from_another_version_is_dropped_and_stops_no_reading(layer, caplog):
+    channel, heard = await subscribed(layer, "room")
+    await layer.group_send("room", {"type": "envelope", "data": b"as 0.1.0 packed it"})
+    await layer.send_all([(channel, False, [NoSuchRoom("next")])])
+    assert await heard.get() == "next"
+    # If channels-redis had logged the error, it would also have stopped reading for a second.
+    assert [record.name for record in caplog.records] == ["games.net.redis_layer"]
+
+
+async def test_a_channel_of_channels_own_kind_works_beside_a_later_listener(layer):
+    channel = await layer.new_channel()
+    await layer.group_add("chat", channel)
+    await subscribed(layer, "room")
+    for number in range(200):
+        await layer.group_send("chat", {"number": number})
+    async with asyncio.timeout(10):
+        assert [(await layer.receive(channel))["number"] for _ in range(200)] == [*range(200)]
