@@ -69,7 +69,10 @@ class TimeShare:
             job()
         finally:
             account.jobs.popleft()  # It stayed until now, so that `add` would not enqueue twice.
-            account.used += (cost := min(self._clock() - began, MAX_CHARGE_SECONDS) + overhead)
+            cost = min(self._clock() - began, MAX_CHARGE_SECONDS) + overhead
+            # The owner waits until every other has used as much. In a crowd, the whole cost of one
+            # slow job would make that long enough for a bot to lose on time.
+            account.used += min(cost, SLICE_SECONDS)
             if account.jobs:
                 self._enqueue(account)
         return cost

@@ -68,6 +68,17 @@ def test_a_job_during_which_the_process_was_suspended_holds_up_the_next_only_bri
     assert loop.used[other] > 0.1
 
 
+def test_one_slow_job_does_not_keep_its_owner_waiting_behind_a_crowd(loop):
+    for _ in range(100):
+        loop.keep_busy(0.001)
+    loop.run(1)
+    answered = []
+    loop.share.add(Loop, lambda: setattr(loop, "now", loop.now + 0.1))  # The machine was busy.
+    loop.share.add(Loop, lambda: answered.append(True))
+    loop.run(4)
+    assert answered
+
+
 def test_jobs_go_on_after_one_has_failed(loop):
     loop.share.add(Loop, lambda: 1 / 0)
     other = loop.keep_busy(0.001)
