@@ -129,7 +129,8 @@ def match_up(game: str) -> bool:
         if not (queue := sorted(map(Holder._make, rows))):
             return True
         if issubclass(rules, TickGame) and rules.drop_in:
-            return _drop_in(rules, [each.user for each in queue])
+            most = ROOMS_AT_A_TIME * registry.capacity(rules, rules.queue_options)
+            return _drop_in(rules, [each.user for each in queue[:most]])
         return _open_rooms(rules, queue)
 
 

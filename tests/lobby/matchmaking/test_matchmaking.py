@@ -196,3 +196,11 @@ def test_a_crowd_enters_and_gets_its_rooms_in_a_few_queries(
         assert tickets.match_up(game)
     assert Room.objects.count() == rooms
     assert not Ticket.objects.filter(room=None).exists()
+
+
+def test_a_round_of_a_drop_in_game_opens_a_limited_number_of_rooms(monkeypatch):
+    monkeypatch.setattr(tickets, "ROOMS_AT_A_TIME", 1)
+    assert enter("snake", *(f"p{number}" for number in range(33)))
+    assert Room.objects.count() == 1
+    assert tickets.match_up("snake")
+    assert Room.objects.count() == 2
