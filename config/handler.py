@@ -11,10 +11,9 @@ from typing import IO, Any, cast
 from asgiref.sync import sync_to_async
 from django.core import signals
 from django.core.exceptions import RequestAborted
-from django.core.handlers.asgi import ASGIHandler, get_script_prefix
+from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.wsgi import LimitedStream
 from django.http import HttpResponseBase
-from django.urls import set_script_prefix
 
 from config.thread_pools import pool_for
 from lobby.submissions import POLL_SECONDS, AnswerNotReady
@@ -30,6 +29,9 @@ class PooledHandler(ASGIHandler):
         self.load_middleware(is_async=False)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # The site is always at its host's root. Daphne lets any client name another in a header,
+        # which would get into the links of the parts of pages that are remembered for everybody.
+        scope = scope | {"root_path": ""}
         try:
             body = await self.read_body(receive)
         except RequestAborted:
@@ -51,7 +53,7 @@ class PooledHandler(ASGIHandler):
         await self.send_response(await (asyncio.shield(response) if is_post else response), send)
 
     async def _response(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
-        pool = pool_for(scope["method"], scope["path"].removeprefix(get_script_prefix(scope)))
+        pool = pool_for(scope["method"], scope["path"])
         run = sync_to_async(self._run, thread_sensitive=False, executor=pool)
         while isinstance(response := await run(scope, body), AnswerNotReady):  # noqa: ASYNC110
             await asyncio.sleep(POLL_SECONDS)
@@ -59,7 +61,6 @@ class PooledHandler(ASGIHandler):
         return response
 
     def _run(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
-        set_script_prefix(get_script_prefix(scope))
         signals.request_started.send(type(self), scope=scope)
         # Django closes the stream that it is given, but the body may be needed for another run.
         stream: Any = LimitedStream(cast(Any, body), limit=body.seek(0, os.SEEK_END))

@@ -9,7 +9,7 @@ from config.asgi import application
 class Request:
     """It starts at once. Awaiting it gives the response's status, and `headers` and `body`."""
 
-    def __init__(self, path, form=None, cookies=""):
+    def __init__(self, path, form=None, cookies="", root_path=""):
         headers = {
             "host": "testserver",
             "origin": "http://testserver",
@@ -17,6 +17,7 @@ class Request:
             "cookie": cookies,
         }
         scope = {"type": "http", "method": "GET" if form is None else "POST", "path": path}
+        scope["root_path"] = root_path
         scope["headers"] = [(name.encode(), value.encode()) for name, value in headers.items()]
         self._received = asyncio.Queue()
         self._received.put_nowait({"type": "http.request", "body": urlencode(form or {}).encode()})

@@ -11,6 +11,7 @@ from django.urls import re_path, reverse
 from django.utils import timezone, translation
 
 from config.thread_pools import POOLS, pool_for
+from lobby.templatetags import cached_parts
 from tests.lobby.asgi import Request
 from tests.site import PATIENCE
 
@@ -118,6 +119,14 @@ async def test_no_request_inherits_a_language_or_time_zone(serve):
     requests = [Request("/") for _ in range(3 * PAGE_THREADS)]
     await asyncio.gather(*requests)
     assert {request.body for request in requests} == {b"en UTC"}
+
+
+async def test_a_clients_root_path_reaches_no_link_that_is_remembered_for_others():
+    """Daphne takes it from the request's `Daphne-Root-Path` header."""
+    cached_parts._render.cache_clear()
+    assert await Request("/", root_path="/elsewhere") == 200
+    assert await (later := Request("/")) == 200
+    assert b"/elsewhere" not in later.body
 
 
 async def test_a_stream_holds_no_thread_and_ends_when_its_client_leaves(serve):
