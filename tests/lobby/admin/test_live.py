@@ -89,7 +89,7 @@ def test_a_match_is_aborted_and_exported_and_its_room_closed(root, scripts, toke
     assert [player.until("result")["reason"] for player in players] == ["aborted"] * 2
 
     file = root.act("export", "match", match, status=200)
-    assert "content-length" not in file.headers
+    assert file.headers["content-length"] == str(len(file.content))  # A long one is streamed.
     assert [line.split(",")[7] for line in file.text.splitlines()[1:]] == [p.name for p in players]
 
     root.act("close", "room", room["code"], answered="")
