@@ -13,6 +13,7 @@ from twisted.internet.defer import Deferred
 from config.server.guards import MAX_MESSAGE, MAX_UNREAD, SEND_BUFFER, GuardedFactory
 from config.server.pacing import pace_arrivals
 from config.server.short_path import ShortPathSocket
+from games.core.protocol import RefusedError
 from games.net.consumer import WAIT_FOR_TABLE
 from games.net.layer import Mailbox
 from games.net.socket_writer import EXTENSION
@@ -42,14 +43,24 @@ class SiteServer(Server):  # type: ignore[misc]
         self._lifespan = lifespan
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
-        if scope["type"] != "websocket":
-            return super().create_application(protocol, scope)
-        # This does what Daphne does, but adds the writer and uses a much smaller queue object.
-        inbox = Mailbox(MAX_UNREAD)  # It never fills, as `GuardedSocket` closes a flooder first.
-        scope |= {"asgi": {"version": "3.0"}, "extensions": {EXTENSION: protocol.writer}}
-        running = self.application(scope, inbox.get, partial(self.handle_reply, protocol))
+        """This does what Daphne does, but gives a socket its writer and a much smaller queue."""
+        scope["asgi"] = {"version": "3.0"}
+        inbox: Mailbox | asyncio.Queue[Any]
+        if scope["type"] == "websocket":
+            scope["extensions"] = {EXTENSION: protocol.writer}
+            inbox = Mailbox(MAX_UNREAD)  # It never fills: `GuardedSocket` closes a flooder first.
+            running = self.application(scope, inbox.get, partial(self.handle_reply, protocol))
+        else:
+            inbox = asyncio.Queue()
+            running = self._answer(protocol, scope, inbox.get)
         self.connections[protocol]["application_instance"] = asyncio.ensure_future(running)
         return inbox
+
+    async def _answer(self, request: Any, scope: dict[str, Any], receive: Any) -> None:
+        try:
+            await self.application(scope, receive, partial(self.handle_reply, request))
+        except RefusedError as refusal:  # A replay was deleted during its download, for example.
+            request.handle_exception(refusal)  # Daphne would also log it as a fault.
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         if message["type"] == "websocket.accept" and protocol.state == protocol.STATE_CLOSED:

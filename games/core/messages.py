@@ -374,3 +374,4 @@ class Message(Enum):
     NO_SUCH_PLAYER = "not_found", _("No player has that name.")
     NO_SUCH_MATCH = "not_found", _("No ended match has that ID.")
     REPLAY_DELETED = "not_found", _("This match's replay has been deleted.")
+    REPLAY_DAMAGED = "replay_damaged", _("This match's replay is damaged, and cannot be shown.")

@@ -3,6 +3,7 @@
 A replay is stored as its chunks, followed by the data of its `Replay` row.
 """
 
+import logging
 import struct
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,6 +18,8 @@ from games.core.match.replay import read_lines
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.models import Match, Replay, ReplayChunk
+
+logger = logging.getLogger(__name__)
 
 PART_BYTES = 128 * 1024  # Chunks are read in runs of about this size.
 CACHED_LISTS = 64  # Each takes about as much memory as its part does in the database.
@@ -36,20 +39,27 @@ class Part(NamedTuple):
 
 
 def parts_of(match: Match) -> Sequence[Part] | None:
-    """Return None if the replay has been deleted, and no parts if nothing was recorded."""
+    """Return None if the replay has been deleted, and no parts if nothing was recorded.
+
+    Raise RefusedError if its end is damaged.
+    """
     if not Replay.objects.filter(match=match).exists():
         return None
     return _find_parts(match.id, match.ended_at)
 
 
 def last_frame(match: Match) -> dict[str, Any] | None:
+    """Return None if nothing was recorded, or if the replay is deleted or damaged."""
     for stored in (Replay.objects.filter(match=match), match.replay_chunks.order_by("-pk")):
         data = stored.values_list("data", flat=True).first()
         if data is None:
             break
         last = None
-        for frame, _ in read_lines(bytes(data)):
-            last = frame
+        try:
+            for frame, _ in _lines(match.id, bytes(data)):
+                last = frame
+        except RefusedError:
+            break
         if last is not None:
             return msgspec.json.decode(last, type=dict[str, Any])
     return None
@@ -109,7 +119,7 @@ def _deflated_items(part: Part, place: int, follows: bool, checksum: int) -> tup
 
     def items() -> Iterator[bytes]:
         nonlocal has_secrets
-        for number, line in enumerate(read_lines(_read(part))):
+        for number, line in enumerate(_lines(part.match, _read(part))):
             has_secrets |= bytes(line[SECRETS]) != b"null"
             yield (b"," if number or follows else b"") + bytes(line[place])
 
@@ -136,13 +146,21 @@ def _find_parts(match: str, ended_at: datetime | None) -> list[Part]:
         runs[-1].append((pk, frames))
         run_bytes += size
     # `prune` deletes the end first, so if that is still there, no chunk was missing above.
-    end_frames = sum(1 for _ in read_lines(_read_end(match)))
+    end_frames = sum(1 for _ in _lines(match, _read_end(match)))
     parts = []
     for run in runs:
         is_last = run is runs[-1]
         frames = sum(count for _, count in run) + (end_frames if is_last else 0)
         parts.append(Part(match, ended_at, tuple(pk for pk, _ in run), is_last, frames))
     return [part for part in parts if part.frames]
+
+
+def _lines(match: str, data: bytes) -> Iterator[tuple[msgspec.Raw, msgspec.Raw]]:
+    try:
+        yield from read_lines(data)
+    except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
+        logger.warning("The replay of match %s is damaged: %s", match, error)
+        raise RefusedError(Message.REPLAY_DAMAGED) from None
 
 
 def _read(part: Part) -> bytes:

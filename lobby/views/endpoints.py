@@ -33,7 +33,7 @@ STATUSES = {  # Every other refusal is a 400.
     **dict.fromkeys(["too_few_members", "no_pairings", "no_draft", "stale_draft"], 409),
     "match_is_on": 409,
     "too_large": 413,
-    "review_failed": 422,
+    **dict.fromkeys(["review_failed", "replay_damaged"], 422),
     "too_many_imports": 429,
     **dict.fromkeys(["too_many_rooms", "too_many_bots", "too_many_events", "rate_limited"], 429),
 }

@@ -7,12 +7,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import registry
+from games.core.protocol import RefusedError
 from lobby.events.listing import pairing_of
 from lobby.models import Match, Room, User
 from lobby.records.exporting import notation_of
 from lobby.results import replays, reviews
 from lobby.views import playing_on
 from lobby.views.games import describe_played
+from lobby.views.wording import translated
 
 
 @require_safe
@@ -39,7 +41,11 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
         context["room"] = Room.objects.listed().filter(matches=match).first()
     game = describe_played(match, installed) | ({"teams": len(teams)} if teams else {})
     context |= {"game": game, "removed": not installed}
-    if (parts := replays.parts_of(match)) is not None:
+    try:
+        parts = replays.parts_of(match)
+    except RefusedError as refusal:
+        parts, context["why_no_replay"] = None, translated(refusal)
+    if parts is not None:
         own = (each.seat for each in results if each.user == request.user)
         context["setup"] = {
             "game": game,

@@ -57,11 +57,13 @@ def is_held(site, clients):
 
 def test_a_replay_that_is_deleted_during_its_download_breaks_the_connection(site):
     [row] = site.query("SELECT match_id, format, data FROM lobby_replay")
+    logged = site.log()
     with httpx.stream("GET", site.url + site.replay, timeout=PATIENCE) as response:
         site.query("DELETE FROM lobby_replay")
         with pytest.raises(httpx.TransportError):
             response.read()
     site.query("INSERT INTO lobby_replay (match_id, format, data) VALUES (?, ?, ?)", *row)
+    assert "Traceback" not in site.log().removeprefix(logged)
 
 
 def test_a_crowd_that_reads_a_long_replay_takes_less_memory_than_one_copy_each(site):

@@ -104,6 +104,36 @@ def test_a_replay_that_is_pruned_while_it_is_read_does_not_seem_whole(match):
         read(parts)
 
 
+LINE = gzip.compress(b'[{"turn":0},null]\n')
+DAMAGED = {
+    "not gzip": b"rubbish",
+    "cut short": LINE[:-9],
+    "not deflate": LINE[:10] + b"\xff" * 20,
+    "not JSON": gzip.compress(b"rubbish\n"),
+}
+
+
+@pytest.mark.parametrize("data", DAMAGED.values(), ids=DAMAGED)
+def test_a_damaged_replay_costs_a_match_only_its_replay(client, match, data, caplog):
+    Replay.objects.create(match=match, format=FORMAT, data=data)
+    page = client.get(match.get_absolute_url()).text
+    assert "replay is damaged" in page
+    assert "ada" in page
+    for path in "replay", "replay/last":
+        response = client.get(f"/api/matches/{match.id}/{path}")
+        assert (response.status_code, response.json()["code"]) == (422, "replay_damaged")
+    assert replays.last_frame(match) is None  # A worker must still load the match's room.
+    assert f"The replay of match {match.id} is damaged" in caplog.text
+
+
+def test_a_damaged_chunk_costs_only_its_part(client, match):
+    record(match, 300)
+    first, *_, last = replays.parts_of(match)
+    ReplayChunk.objects.filter(pk=first.chunks[0]).update(data=b"rubbish")
+    assert client.get(f"/api/matches/{match.id}/replay/0").status_code == 422
+    assert len(read([last])["frames"]) == last.frames
+
+
 def test_the_last_frame_is_found_without_reading_the_others(match):
     record(match, 1000)
     tracemalloc.start()
