@@ -18,6 +18,9 @@ from django.http import HttpResponseBase
 from config.thread_pools import pool_for
 from lobby.submissions import POLL_SECONDS, AnswerNotReady
 
+# These hold no connection, so nothing else limits how many can pile up ahead of other requests.
+MAX_ABANDONED_POSTS = 100
+
 
 class PooledHandler(ASGIHandler):
     """A response is closed before it is sent, so that a slow reader holds no thread or connection.
@@ -27,6 +30,7 @@ class PooledHandler(ASGIHandler):
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
+        self._abandoned: set[asyncio.Task[HttpResponseBase]] = set()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # The site is always at its host's root. Daphne lets any client name another in a header,
@@ -48,9 +52,17 @@ class PooledHandler(ASGIHandler):
 
     async def _answer(self, scope: Any, body: IO[bytes], send: Any) -> None:
         """Cancelling this drops a request that has no thread yet, unless it is a POST."""
-        response = self._response(scope, body)
-        is_post = scope["method"] == "POST"
-        await self.send_response(await (asyncio.shield(response) if is_post else response), send)
+        responding = asyncio.create_task(self._response(scope, body))
+        try:
+            response = await asyncio.shield(responding)
+        except asyncio.CancelledError:
+            if scope["method"] == "POST" and len(self._abandoned) < MAX_ABANDONED_POSTS:
+                self._abandoned.add(responding)
+                responding.add_done_callback(self._abandoned.discard)
+            else:
+                responding.cancel()
+            raise
+        await self.send_response(response, send)
 
     async def _response(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         pool = pool_for(scope["method"], scope["path"])

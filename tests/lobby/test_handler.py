@@ -108,6 +108,19 @@ async def test_a_waiting_request_whose_client_left_runs_only_if_it_is_a_post(hel
     assert set(held.paths) == {"/ahead", "/form", "/later"}
 
 
+async def test_only_so_many_posts_whose_clients_left_stay_in_the_queue(held, monkeypatch):
+    monkeypatch.setattr("config.handler.MAX_ABANDONED_POSTS", 2)
+    ahead = [Request("/ahead", {"hold": ""}) for _ in range(POOLS["posts"][0])]
+    await held.running(len(ahead))
+    for _ in range(20):
+        await Request("/form", {}).leave()
+    await Request("/page")  # Meanwhile the last one is cancelled.
+    held.release()
+    await asyncio.gather(*ahead, Request("/later", {}))
+    await held.running(len(ahead) + 4)
+    assert held.paths.count("/form") == 2
+
+
 async def test_no_request_inherits_a_language_or_time_zone(serve):
     def view(request):
         found = f"{translation.get_language()} {timezone.get_current_timezone_name()}"
