@@ -24,6 +24,7 @@ ONLY_OVER_HTTP = (
     *(f"lobby/events/{name}.py" for name in ("creating", "games", "members", "rounds", "controls")),
     *("lobby/rooms/creating.py", "lobby/rooms/playing_on.py", "lobby/models/events.py"),
     *("lobby/results/reviews.py", "lobby/worker/reviewer.py", "games/positions.py"),
+    "lobby/results/replays.py",
 )
 
 
