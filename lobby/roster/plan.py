@@ -2,14 +2,14 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 
 import regex
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
-from django.db.models import TextChoices
+from django.db.models import Q, TextChoices
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -54,8 +54,14 @@ def find_group(typed: str) -> Group:
 class _Names:
     """The names that accounts have, and those that the list has claimed so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, expected: Collection[str]) -> None:
+        """One query shows which of the expected names need no queries of their own."""
         self._claimed: dict[str, str] = {}
+        forms = {name: {name_key(name), skeleton(name)} for name in expected if _is_valid(name)}
+        wanted = set().union(*forms.values())
+        alike = User.objects.filter(Q(key__in=wanted) | Q(skeleton__in=wanted))
+        taken = set().union(*alike.values_list("key", "skeleton"))
+        self._unused = {name for name in forms if not forms[name] & taken}
 
     def fault(self, name: str) -> tuple[State, str] | None:
         try:
@@ -64,6 +70,8 @@ class _Names:
             return State.REFUSED, error.messages[0]
         if other := self._claimed.get(name_key(name)) or self._claimed.get(skeleton(name)):
             return State.DOUBLED, _("The list also has “%(name)s”.") % {"name": other}
+        if name in self._unused:
+            return None
         if User.objects.filter(username=name).exists():
             return State.TAKEN, str(NAME_TAKEN)
         try:
@@ -81,7 +89,7 @@ def make_plan(names: list[str], group: Group | None, *, join: bool = False) -> l
 
     With `join`, a pupil who has a card from another group's list is taken to be the same pupil.
     """
-    entries, free = [Entry(name) for name in names], _Names()
+    entries, free = [Entry(name) for name in names], _Names(names)
     _recognise(entries, group, join=join)
     for entry in entries:
         if not entry.account:
@@ -102,7 +110,7 @@ def make_plan(names: list[str], group: Group | None, *, join: bool = False) -> l
 
 def rename(entries: list[Entry], typed: Mapping[int, str]) -> None:
     """Take the names from the preview, by position. An entry that has none is left out."""
-    free = _Names()
+    free = _Names([tidy_name(name) for name in typed.values()])
     for position, entry in enumerate(entries):
         entry.name = "" if entry.account else tidy_name(typed.get(position, ""))
         if entry.name and (fault := free.fault(entry.name)):
@@ -152,11 +160,17 @@ def _suggestions(listed: str) -> Iterator[str]:
     for number in count(1):
         ending = f" {number}" if number > 1 else ""
         name = _shortened(parts, MAX_LENGTH - len(ending)) + ending
-        try:
-            validate_name(name)
-        except ValidationError:
+        if not _is_valid(name):
             return
         yield name
+
+
+def _is_valid(name: str) -> bool:
+    try:
+        validate_name(name)
+    except ValidationError:
+        return False
+    return True
 
 
 def _shortened(parts: list[str], length: int) -> str:
