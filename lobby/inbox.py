@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import TickGame, registry
@@ -18,6 +19,7 @@ from lobby.models.keys import among
 from lobby.models.rooms import AWAITS_ANSWERS, IN_PLAY
 
 EVENT_SHOWN_FOR = timedelta(hours=6)  # An event that has been idle for longer is for another day.
+OUTCOME_SHOWN_FOR = timedelta(minutes=30)  # A challenge's sender is told how it ended.
 
 
 class Entry(NamedTuple):
@@ -49,7 +51,9 @@ AnyEntry = Entry | ChallengeEntry
 
 def entries_for(users: Collection[int]) -> Mapping[int, Sequence[AnyEntry]]:
     """Return each user's matches, challenges and other entries, newest first, in a few queries."""
-    found, challenges = _in_rooms(users), challenge_entries(users)
+    rooms = _recent_rooms(users)
+    found = _in_rooms(users) if rooms else defaultdict(dict)
+    challenges = challenge_entries(users, {room for room, challenge in rooms if challenge})
     _add_events(users, found)
     entries: dict[int, Sequence[AnyEntry]] = {}
     for user in users:
@@ -69,6 +73,13 @@ def matches_of(users: Collection[int]) -> dict[int, Entry]:
         for entry in reversed(found[user].values())
         if entry.kind == "match"
     }
+
+
+def _recent_rooms(users: Collection[int]) -> list[tuple[int, int | None]]:
+    """Return the keys of the users' rooms and their challenges. With none, no more is asked."""
+    lately = Q(closed_at=None) | Q(closed_at__gt=timezone.now() - OUTCOME_SHOWN_FOR)
+    rooms = Room.objects.filter(lately, among(users, "owner") | among(users, "seats__user"))
+    return list(rooms.values_list("pk", "challenge"))
 
 
 def _in_rooms(users: Collection[int]) -> defaultdict[int, dict[str, Entry]]:

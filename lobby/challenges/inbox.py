@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from datetime import timedelta
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.db.models import F, Q
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
@@ -20,7 +18,6 @@ from lobby.models.matches import DELETED_NAME
 from lobby.models.rooms import AWAITS_ANSWERS
 from lobby.views.games import readable
 
-OUTCOME_SHOWN_FOR = timedelta(minutes=30)
 MAX_NAMED = 3
 
 
@@ -96,11 +93,13 @@ class ChallengeEntry(NamedTuple):
             )
 
 
-def challenge_entries(users: Collection[int]) -> defaultdict[int, list[ChallengeEntry]]:
+def challenge_entries(
+    users: Collection[int], rooms: Collection[int]
+) -> defaultdict[int, list[ChallengeEntry]]:
     """Of one person's challenges to a user, only the newest is shown, so none fills the page."""
     entries: defaultdict[int, list[ChallengeEntry]] = defaultdict(list)
     shown: set[tuple[int, int]] = set()
-    for _pk, its_rows in groupby(_rows(users), key=lambda row: row["pk"]):
+    for _pk, its_rows in groupby(_rows(rooms), key=lambda row: row["pk"]):
         seats = list(its_rows)
         sender = seats[0]["owner"]
         for user in {sender, *(seat["user"] for seat in seats)}.intersection(users):
@@ -113,11 +112,9 @@ def challenge_entries(users: Collection[int]) -> defaultdict[int, list[Challenge
     return entries
 
 
-def _rows(users: Collection[int]) -> Any:
+def _rows(keys: Collection[int]) -> Any:
     """Return a row for each seat, or a single one for a room that has closed."""
-    lately = Q(closed_at=None) | Q(closed_at__gt=timezone.now() - OUTCOME_SHOWN_FOR)
-    own = Room.objects.filter(lately, among(users, "owner") | among(users, "seats__user"))
-    if not (keys := set(own.filter(challenge__isnull=False).values_list("pk", flat=True))):
+    if not keys:
         return []  # Most users have no challenge, and the query below is slow to build.
     untold = Q(
         challenge__outcome__in=["declined", "expired", "called_off"], challenge__dismissed=False

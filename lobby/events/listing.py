@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, Exists, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from lobby.events.summary import EventRecord
 from lobby.models import Event, Match, Member, Pairing, User
@@ -33,8 +34,8 @@ def in_hall(user: User | None) -> tuple[list[Event], list[Event]]:
     A host sees even idle events, as those count against the limit until they are finished.
     """
     # The queries below are slow to build, and most of the time there is nothing for them to find.
-    unfinished = Event.objects.filter(finished_at=None)
-    if not (unfinished.changed_within(IN_HALL_FOR) | unfinished.filter(host=user)).exists():
+    wanted = Q(changed_at__gt=timezone.now() - IN_HALL_FOR) | Q(host=user)
+    if not Event.objects.filter(wanted, finished_at=None).exists():
         return [], []
     events = with_progress(Event.objects.open()).order_by("-changed_at")
     recent = events.changed_within(IN_HALL_FOR)

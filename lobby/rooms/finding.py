@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from msgspec import Struct
 
+from games import registry
 from lobby.models import Room, User
 from lobby.models.rooms import IN_PLAY
 from lobby.rate_limits import WRONG_CODES
@@ -18,6 +19,13 @@ from lobby.rooms.codes import clean_code
 PAGE_SIZE = 50
 NEW_FOR = timedelta(seconds=60)  # A room is listed for this long while its maker is on the way.
 WATCH_KEY = "([0-9]{1,18})-[0-9a-f]{24}"
+# Building a query takes longer than running it, so the part that never changes is built once.
+# Making whole models of the rooms and their owners would cost more than all the rest.
+_LISTED_ROWS = Room.objects.listed().values_list(
+    *("pk", "code", "game", "phase", "players", "spectators", "options", "locked"),
+    *("stored_policy", "owner__username"),
+    named=True,
+)
 
 
 class Listing(Struct):
@@ -63,13 +71,10 @@ def public_rooms(before: int | None = None) -> Page:
     """A room that everybody has left is not listed, even if it keeps a seat for its maker."""
     new = Q(occupied=None, created_at__gt=timezone.now() - NEW_FOR)
     in_use = Q(occupied=True) | Q(phase__in=IN_PLAY) | new
-    query = Room.objects.listed().playable().filter(in_use)
+    query = _LISTED_ROWS.filter(in_use, game__in=registry.installed())
     if before is not None:
         query = query.filter(pk__lt=before)
-    # Making whole models of the rooms and their owners would cost more than all the rest.
-    columns = ("pk", "code", "game", "phase", "players", "spectators", "options", "locked")
-    rows = query.values_list(*columns, "stored_policy", "owner__username", named=True)
-    rooms = list(rows[: PAGE_SIZE + 1])
+    rooms = list(query[: PAGE_SIZE + 1])
     listings = [
         Listing(
             code=room.code,

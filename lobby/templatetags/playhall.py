@@ -38,7 +38,8 @@ def in_order(choices: Sequence[int | str]) -> Sequence[int | str]:
 @register.filter
 def qr_code(link: str) -> SafeString:
     """The code is black on white in dark mode too, as some cameras cannot read the reverse."""
-    code = segno.make_qr(link)
+    # Readers take any of the eight masks, and choosing the best would take four times as long.
+    code = segno.make_qr(link, mask=2)
     return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
 
 

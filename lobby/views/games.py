@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games import Game, Options, TickGame, registry
@@ -12,6 +13,9 @@ from games.registry import Installed
 from games.review import can_review
 from lobby.game_files import asset_urls
 from lobby.models import Match
+from lobby.static_files.storage import site_storage
+
+_descriptions: dict[tuple[type[Game], str, str], dict[str, Any]] = {}
 
 
 class OptionField(NamedTuple):
@@ -53,6 +57,15 @@ def option_fields(
 
 
 def describe(game: Installed) -> dict[str, Any]:
+    """Static files without a version may change at any time, so only a version allows a cache."""
+    version = site_storage().version
+    key = (game.rules, get_language(), version)
+    if key not in _descriptions or not version:
+        _descriptions[key] = _describe(game)
+    return dict(_descriptions[key])
+
+
+def _describe(game: Installed) -> dict[str, Any]:
     rules = game.rules
     return {
         "slug": rules.slug,

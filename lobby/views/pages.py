@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.urls import include, path, reverse
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from games import registry
@@ -91,9 +92,15 @@ def watch_only(request: HttpRequest, key: str) -> HttpResponse:
     return _room_page(request, room, room.watch_socket_path, play_link="", watching=True)
 
 
+@gzip_page
 def _room_page(
     request: HttpRequest, room: Room, socket: str, play_link: str, *, watching: bool
 ) -> HttpResponse:
+    """A compressed page's length can give its secrets away to whoever can put guesses into it.
+
+    This page is safe, as it shows a logged-in user no part of the request but the room's address,
+    and that address must be known in order to ask for it. The hall is not, and is sent as it is.
+    """
     game = describe(registry.installed()[room.game])
     game["dropIn"] &= room.policy.rematches
     if room.policy.position_seats:

@@ -35,7 +35,7 @@ UNREADABLE = """() => {
 
 def assert_leads_to(link, picture):
     """That the screen shows this link's QR code, dark on light and with its quiet border."""
-    wanted = [list(row) for row in segno.make_qr(link).matrix_iter(border=4)]
+    wanted = [list(row) for row in segno.make_qr(link, mask=2).matrix_iter(border=4)]
     png = b64encode(picture.screenshot()).decode()
     seen = picture.page.evaluate(READ_MODULES, [png, len(wanted)])
     # The outermost ring has the rounded corners.

@@ -35,6 +35,7 @@ def state(request: HttpRequest) -> JsonResponse:
 class LiveMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
         request.META["revision"] = revision()  # Read it now, in case of an edit during the request.
+        request.META.pop("HTTP_ACCEPT_ENCODING", None)  # A compressed page could not be added to.
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase

@@ -1,5 +1,6 @@
 """Common pages do a bounded amount of work, and their remembered parts are never stale."""
 
+import gzip
 import re
 
 import pytest
@@ -8,9 +9,12 @@ from django.template import Context, Engine
 from django.test import Client
 from django.utils import translation
 
+from games import registry
 from lobby.accounts.cookies import own_name
 from lobby.models import User
 from lobby.rooms.creating import create_room
+from lobby.roster.plan import State, make_plan, rename
+from lobby.views.games import describe
 
 pytestmark = pytest.mark.django_db
 
@@ -29,9 +33,47 @@ def test_a_page_takes_a_few_queries(client, ada, django_assert_max_num_queries, 
         assert client.get(path.format(rooms[0].code)).status_code == 200
 
 
+def test_the_hall_asks_little_for_somebody_in_no_room(client, ada, django_assert_max_num_queries):
+    with django_assert_max_num_queries(6):
+        assert client.get("/").status_code == 200
+
+
+def test_a_rooms_page_is_compressed_and_repeats_no_guess_but_the_hall_is_plain(client, ada):
+    room = create_room(ada, "reversi", {}, private=True)
+    client.defaults["HTTP_ACCEPT_ENCODING"] = "gzip"
+    for path in (room.get_absolute_url(), f"/rooms/{room.code}/watch/", room.watch_url):
+        page = gzip.decompress(client.get(f"{path}?next=/a-guess&code=a-guess").content).decode()
+        assert "Reversi" in page
+        assert "a-guess" not in page
+    assert room.code in client.get("/").text
+
+
+def test_a_remembered_description_is_each_callers_own_and_follows_the_language(
+    settings, monkeypatch
+):
+    settings.STORAGES = {"staticfiles": {"BACKEND": "lobby.static_files.storage.SnapshotStorage"}}
+    game = registry.installed()["reversi"]
+    describe(game)["fewest"] = 9
+    assert describe(game)["fewest"] == 2
+    monkeypatch.setattr(game.rules, "summary", "Yes")
+    with translation.override("de"):
+        assert describe(game)["summary"] == "Ja"
+
+
+def test_a_class_list_takes_queries_only_for_names_in_use(ada, django_assert_max_num_queries):
+    names = ["ADA", "\u0410d\u0430", *(f"Pupil {number}" for number in range(200))]
+    with django_assert_max_num_queries(20):
+        entries = make_plan(names, None)
+        rename(entries, dict(enumerate(names)))
+    assert entries[0].state == State.TAKEN
+    assert [bool(entry.error) for entry in entries] == [True, True] + [False] * 200
+
+
 def test_a_rooms_qr_code_is_drawn_once_for_all_its_visitors(client, ada, monkeypatch):
     drawn, draw = [], segno.make_qr
-    monkeypatch.setattr(segno, "make_qr", lambda link: drawn.append(link) or draw(link))
+    monkeypatch.setattr(
+        segno, "make_qr", lambda link, **how: drawn.append(link) or draw(link, **how)
+    )
     paths = [create_room(ada, "reversi", {}, private=True).get_absolute_url() for _ in range(2)]
     for path in paths * 3:
         assert f'value="http://testserver{path}"' in client.get(path).text
