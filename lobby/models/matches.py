@@ -94,14 +94,17 @@ class Match(models.Model):
         ]
 
     def departures(self) -> list[Departure]:
-        leavers = self.results.exclude(left="").order_by("seat")
-        return [Departure(each.seat, cast(Reason, each.left)) for each in leavers]
+        results = sorted(self.results.all(), key=lambda each: each.seat)
+        return [Departure(each.seat, cast(Reason, each.left)) for each in results if each.left]
 
     def standings(self) -> list[Standing]:
-        results = self.results.order_by("rank", "seat")
-        return [
-            Standing(r.seat, r.name, r.rank, r.score, r.team) for r in results if r.rank is not None
+        """This and `departures` sort in Python, so that they can use prefetched results."""
+        standings = [
+            Standing(r.seat, r.name, r.rank, r.score, r.team)
+            for r in self.results.all()
+            if r.rank is not None
         ]
+        return sorted(standings, key=lambda each: (each.rank, each.seat))
 
 
 class JournalPage(InternalModel):

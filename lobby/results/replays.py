@@ -6,7 +6,9 @@ A replay is stored as its chunks, followed by the data of its `Replay` row.
 import logging
 import struct
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -50,19 +52,22 @@ def parts_of(match: Match) -> Sequence[Part] | None:
 
 def last_frame(match: Match) -> dict[str, Any] | None:
     """Return None if nothing was recorded, or if the replay is deleted or damaged."""
-    for stored in (Replay.objects.filter(match=match), match.replay_chunks.order_by("-pk")):
-        data = stored.values_list("data", flat=True).first()
-        if data is None:
-            break
-        last = None
-        try:
-            for frame, _ in _lines(match.id, bytes(data)):
-                last = frame
-        except RefusedError:
-            break
-        if last is not None:
-            return msgspec.json.decode(last, type=dict[str, Any])
-    return None
+    return last_frames([match]).get(match.id)
+
+
+def last_frames(matches: Iterable[Match]) -> dict[str, dict[str, Any]]:
+    """Return the last frame of each match that has one, by the match's ID."""
+    frames = {}
+    for match, end in Replay.objects.filter(match__in=matches).values_list("match", "data"):
+        with suppress(RefusedError):
+            # The end is empty if the last frame filled a chunk.
+            last = deque(_lines(match, bytes(end)), maxlen=1)
+            if not last:
+                chunk = ReplayChunk.objects.filter(match=match).order_by("pk").last()
+                last.extend(_lines(match, bytes(chunk.data)) if chunk else ())
+            if last:
+                frames[match] = msgspec.json.decode(last[0][FRAMES], type=dict[str, Any])
+    return frames
 
 
 def gzipped_json(parts: Sequence[Part], more: Mapping[str, object]) -> Iterator[bytes]:

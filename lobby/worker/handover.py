@@ -5,7 +5,7 @@ would wait for all the others.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 
 from games.net.tasks import now_ms
 from lobby.worker import leases
@@ -45,11 +45,15 @@ async def hand_over(
                 break
 
 
-def _next_batch(runners: Iterable[RoomRunner]) -> list[RoomRunner]:
-    """The oldest matches go last, as they may end first and then need no rebuilding."""
+def _next_batch(runners: Collection[RoomRunner]) -> list[RoomRunner]:
+    """Real-time matches go before all other rooms, as a pause costs their players the most.
+
+    Of those, the oldest go last, as they may end first and then need no rebuilding.
+    """
+    waiting = [each for each in runners if each.table.ticks_played] or runners
     batch: list[RoomRunner] = []
     ticks = 0
-    for runner in sorted(runners, key=lambda each: each.table.ticks_played)[:ROOMS_AT_A_TIME]:
+    for runner in sorted(waiting, key=lambda each: each.table.ticks_played)[:ROOMS_AT_A_TIME]:
         ticks += runner.table.ticks_played
         if ticks <= TICKS_AT_A_TIME or not batch:
             batch.append(runner)

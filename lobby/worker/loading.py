@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple, cast
 
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import OuterRef, Subquery, Sum
 
 from games import Level
 from games.core.match.journal import Player
@@ -31,7 +31,7 @@ from lobby.models import (
     Seat,
     StartingPosition,
 )
-from lobby.results.replays import last_frame
+from lobby.results.replays import last_frames
 from lobby.worker.leases import Lease
 
 logger = logging.getLogger(__name__)
@@ -54,6 +54,7 @@ def load(leases: Sequence[Lease]) -> list[LoadedRoom]:
     """A room that has been deleted since it was claimed is left out."""
     rooms = Room.objects.select_related("owner").in_bulk([lease.room for lease in leases])
     seats, live, barred = _seats(rooms), live_matches(rooms), _barred_users(rooms)
+    results = _last_results([pk for pk, room in rooms.items() if room.started and pk not in live])
     positions = {
         each.pk: SavedPosition(each.version, bytes(each.seed), bytes(each.line))
         for each in StartingPosition.objects.filter(room__in=list(rooms))
@@ -69,7 +70,7 @@ def load(leases: Sequence[Lease]) -> list[LoadedRoom]:
                 phase=cast(Phase, room.phase),
                 seats=seats[room.pk],
                 live=live.get(room.pk),
-                last_result=_last_result(room) if room.started and room.pk not in live else None,
+                last_result=results.get(room.pk),
                 barred_users=barred[room.pk],
                 access=AccessChanged(**room.access),
                 held=room.held,
@@ -143,17 +144,23 @@ def _seats(rooms: Collection[int]) -> defaultdict[int, list[SavedSeat]]:
     return seats
 
 
-def _last_result(room: Room) -> MatchResult | None:
-    if (match := room.matches.order_by("-started_at").first()) is None:
-        return None
-    frame = last_frame(match)
-    return MatchResult(
-        match.id,
-        cast(Reason, match.reason),
-        match.standings(),
-        frame["view"] if frame else None,
-        match.detail,
-        match.detail_key,
-        match.departures(),
-        match.rated,
-    )
+def _last_results(rooms: Collection[int]) -> dict[int | None, MatchResult]:
+    if not rooms:  # Even a query that is never sent takes time to build.
+        return {}
+    latest = Match.objects.filter(room=OuterRef("pk")).order_by("-started_at").values("pk")[:1]
+    ids = Room.objects.filter(pk__in=rooms).values_list(Subquery(latest), flat=True)
+    matches = list(Match.objects.filter(pk__in=list(ids)).prefetch_related("results"))
+    views = {match: frame["view"] for match, frame in last_frames(matches).items()}
+    return {
+        match.room_id: MatchResult(
+            match.id,
+            cast(Reason, match.reason),
+            match.standings(),
+            views.get(match.id),
+            match.detail,
+            match.detail_key,
+            match.departures(),
+            match.rated,
+        )
+        for match in matches
+    }

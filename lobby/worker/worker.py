@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import aclosing
 from functools import partial
 from itertools import chain, islice
@@ -97,7 +97,7 @@ class Worker:
                 task.cancel()
             await asyncio.wait(self._tasks)
         try:
-            await self._commit()
+            await self._commit(self._unsaved)
             await self._outbox.flush()
         except Exception:
             logger.exception("The rooms will resume from their last commit")
@@ -114,7 +114,8 @@ class Worker:
     async def _release(self, runners: list[RoomRunner]) -> None:
         async with self._committing:
             self._suspend(runners)
-            await self._commit()
+            # These rooms are paused by now, so they must not wait for the records of the others.
+            await self._commit(self._unsaved.keys() - self._rooms.keys())
         self._outbox.add_acks()  # A late ack would point a relay back to this worker.
         await self._rebuilder.correct_tries()
         await self._database.run(leases.release_all_but, self.name, list(self._rooms))
@@ -225,14 +226,15 @@ class Worker:
         while (wait := self._commit_at - now_ms()) > 0:
             await wait_and_clear(self._commit_at_moved, wait / 1000 if wait < math.inf else None)
         async with self._committing:
-            await self._commit()
+            self._commit_at = math.inf
+            await self._commit(self._unsaved)
         # What was recorded during the commit is planned again, as the spacing counts from now.
         self._committed_at, self._commit_at = (now := now_ms()), math.inf
         for runner in self._unsaved.values():
             self._plan_commit(runner.unsaved.urgency, now)
 
-    async def _commit(self) -> None:
-        runners, self._unsaved, self._commit_at = self._unsaved.values(), {}, math.inf
+    async def _commit(self, codes: Iterable[str]) -> None:
+        runners = [self._unsaved.pop(code) for code in list(codes)]
         if work := {runner: runner.begin_commit() for runner in runners}:
             await self._store(work)
 

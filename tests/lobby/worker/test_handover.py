@@ -8,7 +8,9 @@ from asgiref.sync import sync_to_async
 
 from games.core.room import state
 from lobby.models import Room, Worker
-from lobby.worker import handover, leases, loading
+from lobby.rooms.creating import create_room
+from lobby.worker import handover, leases, loading, room_runner, store
+from tests.lobby.worker.rig import Socket
 from tests.site import PATIENCE
 
 
@@ -37,10 +39,10 @@ async def arena_players(rig, rooms):
     return players
 
 
-async def all_play_on(players):
+async def all_play_on(players, ticks=6):
     for player in players:
         tick = player.last("frame")["tick"]
-        await player.until("frame", lambda frame, tick=tick: frame["tick"] > tick + 6)
+        await player.until("frame", lambda frame, tick=tick: frame["tick"] > tick + ticks)
 
 
 async def second_worker(rig):
@@ -69,6 +71,33 @@ async def test_matches_play_on_until_the_next_worker_is_ready_for_them(rig, monk
     await all_play_on(players)
     assert releases == [4, 3, 2, 1, 0]
     assert await Room.objects.filter(worker=new.name).acount() == 5
+    for player in players:
+        ticks = [each["tick"] for each in player.received if each["type"] == "frame"]
+        assert ticks == sorted(ticks)
+
+
+async def test_a_real_time_match_moves_before_idle_rooms_and_without_them(rig, releases):
+    for _ in range(3):
+        idle = await sync_to_async(create_room)(None, "reversi", {}, private=False)
+        await Socket(rig.relay, idle.code, None).until("room")
+    await arena_players(rig, 1)
+    await second_worker(rig)
+    await rig.stop_worker(rig.workers[0])
+    assert releases == [3, 0]
+
+
+async def test_a_paused_batch_does_not_wait_for_the_records_of_other_rooms(rig, monkeypatch):
+    monkeypatch.setattr(handover, "ROOMS_AT_A_TIME", 1)
+    players = await arena_players(rig, 2)
+    await second_worker(rig)
+    monkeypatch.setattr("lobby.worker.worker.BACKGROUND_DELAY_MS", PATIENCE * 1000)
+    monkeypatch.setattr(room_runner, "BACKGROUND_LIMIT_MS", PATIENCE * 1000)
+    await all_play_on(players[:1], ticks=75)  # Each match now has a page that is not stored.
+    commits, commit = [], store.commit
+    monkeypatch.setattr(store, "commit", lambda work: commits.append(work) or commit(work))
+    await rig.stop_worker(rig.workers[0])
+    assert len(commits[0]) == 1
+    await all_play_on(players)
     for player in players:
         ticks = [each["tick"] for each in player.received if each["type"] == "frame"]
         assert ticks == sorted(ticks)

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import threading
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ from asgiref.sync import sync_to_async
 from django.db import OperationalError
 
 from games.builtin.reversi.rules import Reversi
+from games.core.protocol import encode
 from games.core.room.table import Table
 from games.net import tasks
 from lobby.models import Match, Room
@@ -53,20 +55,41 @@ async def stopped_matches(rig, number):
     return matches
 
 
+@sync_to_async
+def load_in_as_many_queries_as_one(codes, assert_num_queries):
+    leases.renew("next")
+    claimed = [claim("next", code) for code in codes]
+    with assert_num_queries(99, exact=False) as for_one:
+        loading.load(claimed[:1])
+    with assert_num_queries(len(for_one)):
+        return loading.load(claimed)
+
+
 async def test_matches_are_read_back_in_as_many_queries_as_one(rig, django_assert_num_queries):
     codes = [room.code for room, _ in await stopped_matches(rig, 3)]
-
-    @sync_to_async
-    def load():
-        leases.renew("next")
-        claimed = [claim("next", code) for code in codes]
-        with django_assert_num_queries(99, exact=False) as for_one:
-            loading.load(claimed[:1])
-        with django_assert_num_queries(len(for_one)):
-            return loading.load(claimed)
-
+    rooms = await load_in_as_many_queries_as_one(codes, django_assert_num_queries)
     stored = {code: pk async for code, pk in Match.objects.values_list("room__code", "pk")}
-    assert {room.lease.code: room.saved.live.setup.id for room in await load()} == stored
+    assert {room.lease.code: room.saved.live.setup.id for room in rooms} == stored
+
+
+async def test_last_results_are_read_back_in_as_many_queries_as_one(rig, django_assert_num_queries):
+    matches = [await rig.start_match("reversi") for _ in range(3)]
+    for _, (black, white) in matches:
+        black.send("resign")
+        await white.until("result")
+    _, (black, white) = matches[0]
+    first = white.last("result")["match"]
+    black.send("ready")
+    white.send("ready")
+    await white.until("frame", lambda frame: frame["match"] != first)
+    white.send("resign")
+    await white.until("result", lambda result: result["match"] != first)
+    await rig.stop_worker(rig.workers[0])
+
+    codes = [room.code for room, _ in matches]
+    rooms = await load_in_as_many_queries_as_one(codes, django_assert_num_queries)
+    shown = [white.last("result") for _, (_, white) in matches]
+    assert [json.loads(encode(room.saved.last_result)) for room in rooms] == shown
 
 
 async def test_matches_that_were_being_rebuilt_when_a_worker_died_are_tried_one_by_one(
