@@ -53,9 +53,11 @@ def collect_by_keys(player):
 
 
 def collect_by_mouse(player):
-    field, mouse = player.stage.locator("canvas").bounding_box(), player.page.mouse
+    canvas, mouse = player.stage.locator("canvas"), player.page.mouse
+    canvas.hover()  # The socket's frame may be ahead of the page, so this waits for the field.
 
     def point():
+        field = canvas.bounding_box()
         x, y = (length * field["width"] / 800 for length in nearest_pickup(player))
         mouse.move(field["x"] + x, field["y"] + y)
         return seen(player).score

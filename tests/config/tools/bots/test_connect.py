@@ -97,9 +97,12 @@ def test_a_bot_sits_down_in_a_room_decides_once_a_turn_and_plays_a_rematch(
     for _ in range(2):
         rival.send("ready")
         rival.until("room", phase="playing")
+        cards = 0
         while (message := rival.next())["type"] != "result":
-            if message.get("legal"):
+            # The bot's card makes a frame too, which may cross the rival's own.
+            if message.get("legal") and len(message["view"]["played"][0]) == cards:
                 rival.send("act", action=message["legal"][0], turn=message["turn"])
+                cards += 1
         assert (message["reason"], message["view"]["missed"]) == ("finished", [0, 0])
         rounds += range(len(message["view"]["played"][0]))
     assert len(bot.output().splitlines()) == 2
