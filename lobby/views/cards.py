@@ -50,6 +50,7 @@ class CardForm(forms.Form):
                 "autocomplete": "off",  # The next pupil at this device must not be offered it.
                 "autocorrect": "off",
                 "dir": "ltr",
+                "inputmode": "url",  # Phones then show Latin letters, whatever their language.
                 "placeholder": "XXXX-XXXX-XXXX",
                 "spellcheck": "false",
             }

@@ -29,7 +29,7 @@ from lobby.views.starting import chosen_options, log_in_first
 from lobby.views.wording import translated
 
 # Keyboards have several commas, and no name holds any of these.
-BETWEEN_NAMES = re.compile("[,;\u060c\u3001\uff0c]")
+BETWEEN_NAMES = re.compile("[,;\u060c\u061b\u3001\uff0c\uff1b]")
 
 
 class ChallengeForm(forms.Form):

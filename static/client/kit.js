@@ -7,6 +7,7 @@ import { element, findAll, HANDLED } from "./kit/elements.js";
 import { Forms } from "./kit/forms.js";
 import { Moves } from "./kit/moves.js";
 import { patchChildren } from "./kit/patch.js";
+import { latinKey } from "./shared/latin-key.js";
 import { onMutesChange } from "./shared/mutes.js";
 
 /** @import { Child } from "./kit/elements.js" */
@@ -119,9 +120,8 @@ export function renderer(build, options = {}) {
       const focused = findAll(root, `:is(${PRESSABLE}):not(button):focus`);
       const control =
         (key === "enter" || key === "space" ? focused[0] : undefined) ??
-        controlsIn(root).find((each) =>
-          each.ariaKeyShortcuts?.toLowerCase().split(" ").includes(key),
-        );
+        controlWithShortcut(root, key) ??
+        controlWithShortcut(root, latinKey(event));
       if (!control || !stage.active) return;
       event.preventDefault();
       if (!event.repeat) activate(control);
@@ -163,6 +163,16 @@ function controlsIn(parent) {
 function makeButton(shape) {
   if (!shape.hasAttribute("role")) shape.setAttribute("role", "button");
   if (!shape.hasAttribute("tabindex")) shape.tabIndex = shape.ariaDisabled === "true" ? -1 : 0;
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {string} key in lower case
+ */
+function controlWithShortcut(root, key) {
+  return controlsIn(root).find((each) =>
+    each.getAttribute("aria-keyshortcuts")?.toLowerCase().split(" ").includes(key),
+  );
 }
 
 /**

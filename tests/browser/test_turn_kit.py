@@ -138,7 +138,8 @@ def test_moves_forms_local_state_and_svg_work_without_a_list_of_legal_actions(sc
 
     expect(places[3]).to_be_enabled()
     still_enabled = """async (wave) => {
-      wave.click();
+      // An Arabic keyboard has this letter in the place of W.
+      wave.dispatchEvent(new KeyboardEvent("keydown", { key: "ص", code: "KeyW", bubbles: true }));
       await null;
       return [wave, document.querySelector("[data-place='3']")].map((each) => each.ariaDisabled);
     }"""

@@ -24,7 +24,7 @@ export class ChatInput {
     this.#limit = limit;
     this.#field.addEventListener("input", () => this.#show(""));
     this.#field.addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && !event.isComposing) byId("stage").focus();
+      if (event.key === "Escape") byId("stage").focus();
     });
     byId("chat-form").addEventListener("submit", (event) => {
       event.preventDefault();

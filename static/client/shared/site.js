@@ -1,4 +1,5 @@
 // The script of every page of the site.
 
+import "./composition.js";
 import "./forms.js";
 import "./banner.js";

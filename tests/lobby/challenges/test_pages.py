@@ -55,7 +55,11 @@ def test_teams_of_unequal_size_keep_their_partners(ada, bo, person, monkeypatch)
 
 @pytest.mark.parametrize(
     ("rivals", "words"),
-    [("<b>", "No player is called “&lt;b&gt;”"), ("ADA", "challenge yourself"), (",", "Name some")],
+    [
+        ("<b>", "No player is called “&lt;b&gt;”"),
+        ("ADA", "challenge yourself"),
+        (",\u061b\uff1b", "Name some"),
+    ],
 )
 def test_a_refused_form_keeps_what_was_typed(ada, rivals, words):
     page = ada.fill_in(rivals, first="them", rated="on", **{"option-clock": "7+7"}).text

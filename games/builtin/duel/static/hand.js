@@ -2,6 +2,7 @@
 
 import { DOUBLE_TAP_MS, DoubleTapGuard } from "/static/client/double-tap.js";
 import { element } from "/static/client/shared/dom.js";
+import { latinKey } from "/static/client/shared/latin-key.js";
 import { gettext, ngettext } from "/static/client/shared/text.js";
 import { animateFrom, CARDS, card, place } from "./cards.js";
 
@@ -199,7 +200,7 @@ export class Hand {
       if (event.repeat || event.timeStamp - this.#pressedAt < DOUBLE_TAP_MS) event.preventDefault();
       else this.#pressedAt = event.timeStamp;
     }
-    const digit = /^\d$/.test(event.key) ? event.key : event.code.match(/^Digit(\d)$/)?.[1];
+    const digit = latinKey(event).match(/^\d$/)?.[0];
     // A number that is not in the hand takes the focus off the cards, so that Enter plays none.
     const next = digit
       ? (this.#slots.get(`play:${Number(digit) || 10}`) ?? this.#stage.element)

@@ -3,6 +3,7 @@
 
 import { DoubleTapGuard } from "/static/client/double-tap.js";
 import { element } from "/static/client/shared/dom.js";
+import { latinKey } from "/static/client/shared/latin-key.js";
 import { gettext } from "/static/client/shared/text.js";
 import { COLUMNS, destination, distance, ROWS, SQUARES } from "./squares.js";
 
@@ -105,7 +106,7 @@ export class Board {
     if (index !== undefined) {
       event.preventDefault();
       this.#buttons[index].focus();
-    } else if (/^[a-z\d]$/i.test(event.key)) {
+    } else if (/^[a-z\d]$/.test(latinKey(event))) {
       // After a square that does not exist, such as d9, Enter must not play another one.
       this.#stage.element.focus({ preventScroll: true });
     }

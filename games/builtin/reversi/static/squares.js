@@ -1,5 +1,7 @@
 // The squares of the board, and keyboard navigation between them.
 
+import { latinKey } from "/static/client/shared/latin-key.js";
+
 export const COLUMNS = [..."abcdefgh"];
 export const ROWS = [..."12345678"];
 export const SQUARES = ROWS.flatMap((row) => COLUMNS.map((column) => column + row));
@@ -22,7 +24,7 @@ export function distance(one, other) {
 export function destination(event, from, legal) {
   const column = from % 8;
   const start = from - column;
-  const key = typed(event);
+  const key = latinKey(event);
   if (COLUMNS.includes(key)) return start + COLUMNS.indexOf(key);
   if (ROWS.includes(key)) return ROWS.indexOf(key) * 8 + column;
   const next = legal.find((square) => square > from) ?? legal.at(0) ?? from;
@@ -36,14 +38,4 @@ export function destination(event, from, legal) {
     ["End", start + 7],
     ["n", event.shiftKey ? previous : next],
   ]).get(key);
-}
-
-/**
- * Returns the Latin letter or digit that was typed. On a layout without one on that key, it returns
- * what the key would type on a US keyboard.
- * @param {KeyboardEvent} event
- */
-function typed({ key, code }) {
-  if (/^[a-z\d]$/i.test(key)) return key.toLowerCase();
-  return /^(Key|Digit)/.test(code) ? code.slice(-1).toLowerCase() : key;
 }

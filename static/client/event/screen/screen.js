@@ -2,6 +2,7 @@
 
 import { Connection, FORBIDDEN } from "../../shared/connection.js";
 import { byId, pageData, setText } from "../../shared/dom.js";
+import { latinKey } from "../../shared/latin-key.js";
 import { gettext } from "../../shared/text.js";
 import { setUpFullScreen, toggleFullScreen } from "./full-screen.js";
 import { showNames, showPodium } from "./names.js";
@@ -111,7 +112,7 @@ function pressed(press) {
     Escape: () => wall.choose(null),
     f: toggleFullScreen,
   };
-  const action = actions[press.key];
+  const action = actions[latinKey(press)];
   if (!action) return;
   press.preventDefault();
   action();

@@ -20,6 +20,7 @@ function build({ view }, { local, seat }) {
     element("input", { "aria-label": "Remark" }),
     element("button", { class: "button" }, "Say"),
   );
+  const wave = { "data-action": "wave", "data-optional": "" };
   const count = (local.count ?? 0) + 1;
   const onclick = () => Object.assign(local, { count });
   return [
@@ -36,7 +37,7 @@ function build({ view }, { local, seat }) {
     element(
       "div",
       { class: "buttons" },
-      element("button", { class: "button", "data-action": "wave", "data-optional": "" }, "Wave"),
+      element("button", { class: "button", "aria-keyshortcuts": "w", ...wave }, "Wave"),
       element("button", { class: "button", onclick }, `Count ${count}`),
     ),
   ];
