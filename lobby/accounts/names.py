@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 MAX_LENGTH = 30
 READ_LENGTH = 1000  # The rest is ignored, as normalising a long run of marks takes quadratic time.
 
-# After the ASCII signs come those in Catalan, Japanese, Hebrew, Tibetan and Ethiopic names.
-_PUNCTUATION = "_.'\\-\u2019\u00b7\u30fb\u05be\u05f3\u05f4\u0f0b\u1361"
+# After the ASCII signs come those in Catalan, Taiwanese, Japanese, Hebrew, Tibetan and Ethiopic.
+_PUNCTUATION = "_.'\\-\u2019\u00b7\u2027\u30fb\u05be\u05f3\u05f4\u0f0b\u1361"
 _ALLOWED = regex.compile(rf"[\p{{L}}\p{{Mn}}\p{{Mc}}\p{{N}} {_PUNCTUATION}]+")
 _UNSTORABLE = regex.compile(r"[\0\p{Cs}]")  # A database would refuse these.
 _IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
@@ -47,8 +47,14 @@ _KEYBOARD_VARIANTS = str.maketrans(
 )
 
 # A name passes for staff or the site if it holds one of the first words, or is one of the second.
-_STAFF_WORDS = "admin admins administrator moderator playhall staff superuser sysadmin"
-_SITE_NAMES = "bot computer deleted mod official root server support system thecomputer"
+_STAFF_WORDS = (
+    "admin admins administrator moderator playhall staff superuser sysadmin "
+    "管理员 管理員 مسؤول المسؤول المشرف"
+)
+_SITE_NAMES = (
+    "bot computer deleted mod official root server support system thecomputer "
+    "机器人 機器人 电脑 電腦 官方 服务器 伺服器 系统 系統 روبوت الحاسوب الكمبيوتر الخادم النظام"
+)
 # A word is a run of capitals, or starts with at most one. Digits count, as they can be letters.
 _WORD = regex.compile(r"[\p{Lu}\d]+(?!\p{Ll})|\p{Lu}?[^\W\p{Lu}_]+")
 
@@ -103,7 +109,9 @@ def refuse_reserved(typed: str) -> None:
     name = unicodedata.normalize("NFKC", _IGNORABLE.sub("", tidy_name(typed)))
     parts = regex.findall(r"[^\W_]+", name)
     whole = _readings(["".join(parts)])
-    words = whole | _readings([*parts, *_WORD.findall(name)])
+    # Chinese puts no spaces between words, so any three characters may be its word for staff.
+    unspaced = regex.findall(r"\p{Han}{3}", "".join(parts), overlapped=True)
+    words = whole | _readings([*parts, *_WORD.findall(name), *unspaced])
     if words & _spellings(_STAFF_WORDS) or whole & _spellings(_SITE_NAMES):
         message = _(
             "That name could pass for the site, its staff or its bots, so only an administrator "

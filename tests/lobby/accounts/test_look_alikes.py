@@ -42,7 +42,17 @@ def test_a_look_alike_is_refused_with_the_reason(client, taken, wanted):
 
 def test_names_that_only_resemble_each_other_are_allowed():
     names = [*GOOD_NAMES, "Emile", "Ali", "All", "Lia", "Ila", "Botond", "badminton", "Stafford"]
-    names += ["ada-bot", "Robot", "Root beer", "player1", "player2"]
+    names += [
+        "ada-bot",
+        "Robot",
+        "Root beer",
+        "player1",
+        "player2",
+        "电脑高手",
+        "管理",
+        "王",
+        "王一",
+    ]
     for name in names:
         refuse_reserved(name)
     same = len(["O\u2019Brien"])  # That is the same name as O'Brien.
@@ -54,6 +64,7 @@ def test_names_that_only_resemble_each_other_are_allowed():
     [
         *("admin", "ADMlN", "adrnin", "Admin_2", "admin7", "a.d.m.i.n", "SiteAdmin", "Ａｄｍｉｎ"),
         *("m0derator", "Staff Bo", "Play Hall", "PIayhall", "Bot 2", "ВОТ", "Computer", "deleted"),
+        *("管理员", "我是管理員啦", "管 理 员", "电脑2", "機器人", "المشرف", "مسؤول الموقع"),
     ],
 )
 def test_a_name_that_passes_for_the_site_is_refused(client, name):
