@@ -36,7 +36,9 @@ REFUSED_FIELDS = {
 
 
 class EventForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=MAX_TITLE_LENGTH)
+    title = forms.CharField(
+        label=_("Title"), max_length=MAX_TITLE_LENGTH, widget=forms.TextInput({"dir": "auto"})
+    )
     format = forms.ChoiceField(choices=FORMATS, initial="party")
     game = forms.CharField(required=False)
     rounds = forms.IntegerField(
@@ -64,7 +66,7 @@ class EventForm(forms.Form):
         label=_("One group only"),
         help_text=_("Name a group, such as a class, to admit only its accounts."),
         required=False,
-        widget=forms.TextInput({"list": "groups", "autocomplete": "off"}),
+        widget=forms.TextInput({"list": "groups", "autocomplete": "off", "dir": "auto"}),
     )
 
     def save(self, host: User, options: Mapping[str, object]) -> Event:

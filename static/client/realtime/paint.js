@@ -67,6 +67,7 @@ export function paintText({ ctx, pixel, font }, { x, y }, size, write) {
   ctx.translate(x, y);
   ctx.scale(pixel, pixel);
   ctx.font = `700 ${size}px ${font}`;
+  ctx.direction = "ltr";
   ctx.textAlign = "center";
   ctx.textBaseline = "middle";
   write(ctx);

@@ -127,8 +127,7 @@ export class ReplayControls {
   #handleKey(event) {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
-    const [before, after] = document.dir === "rtl" ? ["forward", "back"] : ["back", "forward"];
-    const id = { ArrowLeft: before, ArrowRight: after, " ": "play" }[event.key];
+    const id = { ArrowLeft: "back", ArrowRight: "forward", " ": "play" }[event.key];
     if (!id) this.#clicked = false;
     // Somebody who went to a control or into the board by keyboard means to use its own keys.
     const usesKey = id === "play" ? "button, select, summary" : "input, select, #stage *";

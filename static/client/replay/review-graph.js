@@ -74,7 +74,7 @@ export class ReviewGraph {
       const half = seat ? "lower" : "upper";
       const members = players.filter((player) => player.seat % (game.teams || 2) === seat);
       const names = members.map(({ name }) => name).join(", ");
-      this.#leads.push(element("b", { dir: "ltr" }));
+      this.#leads.push(element("b"));
       return [
         this.#drawing(half, element("polygon", { points, fill: colour })),
         element(
@@ -128,9 +128,8 @@ export class ReviewGraph {
     let pressedAt = 0;
     /** @param {PointerEvent} event */
     const follow = ({ clientX, pointerType }) => {
-      const { left, right, width } = graph.getBoundingClientRect();
-      const exact =
-        ((document.dir === "rtl" ? right - clientX : clientX - left) / width) * this.#last;
+      const { left, width } = graph.getBoundingClientRect();
+      const exact = ((clientX - left) / width) * this.#last;
       const pixelsTo = (/** @type {number} */ frame) =>
         (Math.abs(frame - exact) * width) / this.#last;
       const [dot] = mistakes.map(({ frame }) => frame).sort((a, b) => pixelsTo(a) - pixelsTo(b));

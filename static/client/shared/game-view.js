@@ -31,6 +31,9 @@ export class GameView {
     this.#game = game;
     this.#services = services;
     this.#bigScreen = bigScreen;
+    // Left and right mean the same to all players, so a right-to-left page must not mirror a board.
+    element.dir = "ltr";
+    element.classList.add("game-stage");
   }
 
   /** @param {boolean} on the value of `stage.bigScreen`, from the next `draw` */

@@ -25,7 +25,7 @@ export class Centre {
       "div",
       { class: "duel-centre" },
       this.#piles[near],
-      element("p", { class: "duel-last-play" }, this.#cause, " ", this.#effect),
+      element("p", { class: "duel-last-play", dir: document.dir }, this.#cause, " ", this.#effect),
       this.#piles[1 - near],
     );
     if (isClash(stage)) this.element.append(ruleReminder());

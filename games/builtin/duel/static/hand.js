@@ -18,7 +18,7 @@ import { animateFrom, CARDS, card, place } from "./cards.js";
  */
 
 export class Hand {
-  element = element("div", { class: "duel-hand", dir: "ltr" });
+  element = element("div", { class: "duel-hand" });
   #stage;
   #seat;
   /** @type {Map<string, HTMLElement>} in the order shown */

@@ -13,7 +13,7 @@ export class Table {
   #stage;
   #sides;
   #centre;
-  #status = element("p", { class: "duel-prompt" });
+  #status = element("p", { class: "duel-prompt", dir: document.dir });
   #element;
   #mounted = new AbortController();
   /** @type {View | null} */

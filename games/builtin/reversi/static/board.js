@@ -29,7 +29,7 @@ export class Board {
     this.#stage = stage;
     this.element = element(
       "div",
-      { class: "reversi-board", dir: "ltr" },
+      { class: "reversi-board" },
       coordinates("reversi-columns", COLUMNS),
       coordinates("reversi-rows", ROWS),
       grid(this.#buttons),

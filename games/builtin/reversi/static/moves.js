@@ -54,11 +54,7 @@ export class MoveList {
   }
 
   #showLatest() {
-    const list = this.#list;
-    list.scrollTo(
-      list.matches(":dir(rtl)") ? -list.scrollWidth : list.scrollWidth,
-      list.scrollHeight,
-    );
+    this.#list.scrollTo(this.#list.scrollWidth, this.#list.scrollHeight);
   }
 
   #copyTranscript() {

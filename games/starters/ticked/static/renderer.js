@@ -18,5 +18,5 @@ export const mount = renderer(({ view }, stage) => {
     const uses = { "data-action": action, "aria-keyshortcuts": `Arrow${action}` };
     return element("button", { class: "button", "aria-label": action, ...uses }, arrow);
   });
-  return [field, element("div", { class: "buttons", dir: "ltr" }, ...buttons)];
+  return [field, element("div", { class: "buttons" }, ...buttons)];
 });
