@@ -24,9 +24,9 @@ from games.check.report import Fault, FaultError
 from games.check.state import difference, snapshot
 from games.core.contract import Game, TickGame, TurnGame
 from games.core.match.base import Frame
+from games.core.match.creating import new_match
 from games.core.match.journal import Entry, Reached, Setup, read_pages
 from games.core.protocol import MatchResult, encode
-from games.core.room.state import new_match
 
 MAX_DIGEST = 4000  # characters. Only a hash is kept of a longer frame.
 SAMPLE_SECONDS = 0.05  # A process that only samples begins no new match after this time,

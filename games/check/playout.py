@@ -24,11 +24,11 @@ from games.core.bot import Sight
 from games.core.contract import Action, Seat, TickGame, TurnGame
 from games.core.copies import freeze
 from games.core.match.base import Match
+from games.core.match.creating import new_match
 from games.core.match.journal import Player, Setup, write_page
 from games.core.match.tick_match import TickMatch
 from games.core.match.turn_match import TurnMatch
 from games.core.protocol import Act, Reason, RefusedError
-from games.core.room.state import new_match
 from games.search.redrawing import with_game
 
 M = TypeVar("M", bound=Match[Any])

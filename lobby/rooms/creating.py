@@ -11,8 +11,8 @@ from games.core.match.journal import Player
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.policy import RoomPolicy
+from games.core.room.seat_requests import MAX_BOTS
 from games.core.room.seating import bot_player
-from games.core.room.state import MAX_BOTS
 from lobby.models import Event, Room, Seat, User
 from lobby.rooms import limits, policies
 from lobby.rooms.codes import new_code

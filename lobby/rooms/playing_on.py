@@ -13,8 +13,8 @@ from games.core.match.journal import Player, write_page
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.room.policy import RoomPolicy
+from games.core.room.seat_requests import MAX_BOTS
 from games.core.room.seating import bot_player
-from games.core.room.state import MAX_BOTS
 from games.positions import Found, find_position
 from games.search.redrawing import lacks_redraw
 from lobby.models import Match, Room, StartingPosition, User

@@ -13,7 +13,7 @@ from games import registry
 from games.core.contract import GAME_FAULTS, TooSlowError
 from games.core.messages import Message
 from games.core.room.commands import Ask
-from games.core.room.state import MAX_REBUILD_TRIES
+from games.core.room.rebuilding import MAX_REBUILD_TRIES
 from games.core.room.table import Table
 from lobby.worker import loading, store
 from lobby.worker.database import Database

@@ -22,7 +22,7 @@ from games import registry
 from games.core.contract import TooSlowError
 from games.core.match.base import Match
 from games.core.match.tick_match import TickMatch
-from games.core.room.state import MAX_REBUILD_TRIES
+from games.core.room.rebuilding import MAX_REBUILD_TRIES
 from lobby.worker import store
 
 logger = logging.getLogger(__name__)

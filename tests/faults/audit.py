@@ -8,10 +8,10 @@ from games.builtin.arena.rules import Arena
 from games.builtin.duel.rules import Duel
 from games.builtin.reversi.rules import Reversi
 from games.builtin.snake.rules import Snake
+from games.core.match.creating import new_match
 from games.core.match.journal import Acted, Setup, read_pages
 from games.core.match.line import final_line
 from games.core.match.replay import read_recording
-from games.core.room.state import new_match
 
 RULES = {rules.slug: rules for rules in (Arena, Snake, Reversi, Duel)}
 FIRST_RATING = 1500

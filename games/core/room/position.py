@@ -6,7 +6,7 @@ from typing import Any
 
 from games.core.contract import GAME_FAULTS, Seat
 from games.core.match.base import Match
-from games.core.match.journal import Entry, read_pages
+from games.core.match.journal import NOBODY, Entry, read_pages
 from games.core.match.turn_match import TurnMatch
 from games.core.room.records import SavedPosition
 from games.core.room.seating import Occupant, Seating
@@ -59,6 +59,28 @@ class Position:
             self.due = now + 1
         else:
             self.lost = bool(self._match.result) or sorted(self._match.game.seats) != [*self._seats]
+
+
+def play_on(match: TurnMatch, seating: Seating, seed: bytes, *, alone: bool) -> None:
+    """Anybody can read the old hands in the replay, so only a lone person keeps theirs."""
+    first, *others = seating.people()
+    seated = {each.seat: each.player for each in seating}
+    absent = first.player if alone else NOBODY
+    players = [seated.get(seat, absent) for seat in range(len(match.players))]
+    if alone:
+        first.playing = True
+        follow_turn(match, seating)
+    match.play_on(players, seed, None if others else first.seat, timed=not alone)
+
+
+def follow_turn(match: Match[Any], seating: Seating) -> bool:
+    """Move a person who plays every side to a seat that is awaited. Return True if they moved."""
+    seats = [seat for seat in match.game.seats if match.awaits(seat)] or match.game.seats
+    for occupant in seating.playing():
+        if occupant.seat not in seats:
+            seating.move(occupant, seats[0])
+            return True
+    return False
 
 
 class FixedSeating(Seating):

@@ -5,6 +5,7 @@ from typing import Any
 from games.core.match.base import Match
 from games.core.match.journal import Left, Player, write_page
 from games.core.room import records
+from games.core.room.access import Access
 from games.core.room.effects import Effects
 from games.core.room.records import Record, SavedRoom, SavedSeat, Urgency
 from games.core.room.state import RoomState
@@ -15,8 +16,11 @@ PAGE_EVERY_MS = 1000  # A crash costs a ticked game at most this much play.
 class RecordWriter:
     """Takes the match's new journal entries, and remembers what has been written of the room."""
 
-    def __init__(self, state: RoomState, effects: Effects, saved: SavedRoom) -> None:
+    def __init__(
+        self, state: RoomState, access: Access, effects: Effects, saved: SavedRoom
+    ) -> None:
         self._state = state
+        self._access, self._stored_access = access, saved.access
         self._effects = effects
         self._phase, self._seats = saved.phase, saved.seats
         self._match_id = saved.live.setup.id if saved.live else None
@@ -25,6 +29,11 @@ class RecordWriter:
 
     def write(self, record: Record) -> None:
         self._effects.records.append(record)
+
+    def write_access(self) -> None:
+        if (access := self._access.record(self._state.seating)) != self._stored_access:
+            self._stored_access = access
+            self.write(access)
 
     def write_new_match(self) -> None:
         if (match := self._state.match) and match.setup.id != self._match_id:

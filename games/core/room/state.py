@@ -4,37 +4,28 @@ from base64 import b32encode
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from games.core.colours import PALETTE
-from games.core.contract import Game, Level, Seat, TickGame, TurnGame
+from games.core.contract import Game, TickGame
 from games.core.match.base import Match
-from games.core.match.journal import NOBODY, Player, Setup, players_and_colours, read_pages
+from games.core.match.creating import new_match
+from games.core.match.journal import Player, Setup
 from games.core.match.tick_match import TickMatch
 from games.core.match.turn_match import NEVER, TurnMatch
 from games.core.messages import Message
 from games.core.protocol import Act, MatchResult, Phase, Reason, RefusedError, WhyUnrated
 from games.core.room.policy import HostControls
-from games.core.room.position import FixedSeating, Position
+from games.core.room.position import FixedSeating, Position, follow_turn, play_on
+from games.core.room.rebuilding import play_journal
 from games.core.room.records import SavedMatch, SavedRoom
-from games.core.room.seating import Occupant, Seating, bot_player
+from games.core.room.seating import Occupant, Seating
 
 COUNTDOWN_MS = 3000
 RETURN_MS = 15_000  # Clocks wait this long after a restart, as a browser may retry only every 8 s.
 AFTER_ACCEPTING_MS = 30_000  # An accepted challenge gives the others at least this long to come.
-MAX_JOINS_A_ROUND = 10  # Each join takes a new seat, and every seat is in the standings.
-MAX_REBUILD_TRIES = 3
-MAX_BOTS = 7
 
 RandomBytes = Callable[[int], bytes]
-
-
-def new_match(rules: type[Game], setup: Setup) -> Match[Any]:
-    if issubclass(rules, TickGame):
-        return TickMatch(rules, setup)
-    assert issubclass(rules, TurnGame)
-    return TurnMatch(rules, setup)
 
 
 class Reservation(NamedTuple):
@@ -55,7 +46,7 @@ class RoomState:
         self.ticked = issubclass(rules, TickGame)
         self.controls = saved.controls
         self.drop_in = issubclass(rules, TickGame) and rules.drop_in and saved.policy.rematches
-        self._fewest = max(rules.players.start, 2 if saved.policy.no_shows_forfeit else 1)
+        self.fewest = max(rules.players.start, 2 if saved.policy.no_shows_forfeit else 1)
         # A game that has colours of its own, as Reversi has, ties them to its seats.
         keep_colours = self.drop_in or rules.colours is PALETTE
         teams = 0 if saved.policy.reserved or rules.team_count < 2 else rules.team_count
@@ -64,7 +55,7 @@ class RoomState:
         )
         self.position: Position | None = None
         if saved.position:
-            seats, self._fewest = saved.policy.position_seats, self.capacity
+            seats, self.fewest = saved.policy.position_seats, self.capacity
             self.seating = FixedSeating(rules.colours, saved.policy.grace_ms, seats)
             self.position = Position(saved.position, seats, self._match_with_seed)
         self.phase: Phase = "finished" if saved.phase == "finished" else "waiting"
@@ -87,23 +78,7 @@ class RoomState:
     def rebuild_match(self, saved: SavedMatch) -> None:
         self.match, self.rated = self._new_match(saved.setup), saved.rated
         self.phase, self.last_result = "paused" if self.ticked else "playing", None
-        try:
-            journal = read_pages(saved.pages) if len(saved.pages) == saved.pages_written else []
-        except msgspec.DecodeError:
-            journal = []
-        # The result needs the players even if the rules fail at once.
-        self.match.players, self.match.colours = players_and_colours(journal)
-        if not journal:
-            self.match.players = [occupant.player for occupant in self.seating]
-            self.match.colours = [occupant.colour for occupant in self.seating]
-            self.abort(Message.JOURNAL_DAMAGED)
-        elif saved.version != self.rules.version:
-            self.match.abort(Message.RULES_CHANGED, journal)
-        elif saved.tries >= MAX_REBUILD_TRIES:
-            self.match.abort(Message.MATCH_NOT_REBUILT, journal)
-        else:
-            self.match.rebuild(journal, saved.frames_in_chunks)
-            self.match.take_frames()  # Nobody is sent these again.
+        if play_journal(self.match, saved, self.seating):
             for occupant in self.seating:
                 occupant.playing = True
                 if occupant.player.user:  # The journal may have an older name.
@@ -115,7 +90,7 @@ class RoomState:
         for occupant in self.seating.people():
             occupant.gone_since = now
         if self.policy.reserved and not self._started:
-            needed = self._fewest if self.policy.no_shows_forfeit else len(self.seating)
+            needed = self.fewest if self.policy.no_shows_forfeit else len(self.seating)
             self.reservation = Reservation(needed, now)
         if self.match and not self.match.result:
             self.match.start_clock(now)
@@ -151,82 +126,16 @@ class RoomState:
 
     # What people ask for
 
-    def sit(self, player: Player, seat: Seat | None = None) -> None:
-        if seat is not None:
-            self._check_choice(player, seat)
-        if not self.seating.of(player.user):
-            self._take_free_seat(player)
-        if (
-            seat is not None
-            and (occupant := self.seating.of(player.user))
-            and occupant.seat != seat
-        ):
-            self.seating.move(occupant, seat)
-            self._wait()
-
-    def _check_choice(self, player: Player, seat: Seat) -> None:
-        """A bot makes way, and takes the seat that the player would otherwise have."""
-        if not self.seating.teams_to_choose:
-            raise RefusedError(Message.NO_SEAT_CHOICE)
-        if self.match or self.upcoming:
-            raise RefusedError(Message.MATCH_BEGUN)
-        holder = self.seating.at(seat)
-        seats = self.policy.position_seats or range(self.capacity)
-        if seat not in seats or (holder and holder.player.user not in (None, player.user)):
-            raise RefusedError(Message.SEAT_NOT_FREE)
-
-    def _take_free_seat(self, player: Player) -> None:
-        if self._is_over():
-            raise RefusedError(Message.NO_REMATCH)
-        if len(self.seating) >= self.capacity or self.reservation:
-            raise RefusedError(Message.NO_FREE_SEAT)
-        colour = self.seating.free_colour()
-        if not (self.match or self.upcoming):
-            self.seating.add(player, self.seating.free_seat(), colour)
-            self._wait()
-        elif self.drop_in and isinstance(self.match, TickMatch):
-            if self.match.joins[player.user] >= (
-                2 * self.capacity if player.bot else MAX_JOINS_A_ROUND
-            ):
-                raise RefusedError(Message.TOO_MANY_JOINS)
-            seat = self.match.join(player, colour)
-            taken = [each.colour for each in self.seating]
-            if self.match.colours[seat] not in taken:  # Whoever rejoins keeps their colour.
-                colour = self.match.colours[seat]
-            self.seating.add(player, seat, colour).playing = True
-        else:
-            raise RefusedError(Message.MATCH_BEGUN)
-
-    def add_bot(self, level: Level) -> None:
-        if not self.seating.people():
-            raise RefusedError(Message.BOT_NEEDS_PERSON)
-        if len(self.seating.bots()) >= MAX_BOTS:
-            raise RefusedError(Message.ROOM_BOT_LIMIT, limit=MAX_BOTS)
-        # It must not take the name of a bot that left this round, as both are in its standings.
-        others = self.match.players if self.match else [each.player for each in self.seating]
-        self.sit(bot_player(level, others))
-
-    def remove_bot(self, seat: Seat) -> None:
-        occupant = self.seating.at(seat)
-        if occupant is None or not occupant.player.bot:
-            raise RefusedError(Message.NO_SUCH_BOT, seat=seat)
-        self.check_removable(occupant)
-        self.stand([occupant], "resigned")
-
-    def check_removable(self, occupant: Occupant) -> None:
-        if occupant.playing and not self.drop_in:  # Removing a rival would be a way to win.
-            raise RefusedError(Message.PLAYER_IN_MATCH)
-
     def stand(self, occupants: Sequence[Occupant], reason: Reason) -> None:
         for occupant in occupants:
             self.seating.remove(occupant)
         if self.match:
             self._leave_match(occupants, reason)
         elif self.phase != "finished":  # While a result is shown, seats keep its numbers.
-            self._wait()
+            self.wait()
 
     def ready(self, occupant: Occupant, now: int) -> None:
-        if self._is_over():
+        if self.is_over():
             raise RefusedError(Message.NO_REMATCH)
         if self.match or self.upcoming or occupant.ready:
             return
@@ -234,25 +143,6 @@ class RoomState:
         if self.reservation and self.reservation.since is not None:
             late = now + AFTER_ACCEPTING_MS - self.policy.arrival_ms
             self.reservation = self.reservation._replace(since=max(self.reservation.since, late))
-
-    def start_now(self, owner: Player) -> None:
-        """Start with the owner and those who are ready. The others stand up, and may watch."""
-        if self.match or self.upcoming:
-            raise RefusedError(Message.MATCH_IS_ON)
-        unready = [
-            each
-            for each in self.seating
-            if not each.connected or not (each.ready or self.drop_in or each.player == owner)
-        ]
-        staying = [each for each in self.seating if each not in unready]
-        if len(staying) < self._fewest or all(each.player.bot for each in staying):
-            raise RefusedError(Message.NOT_ENOUGH_READY)
-        if not self.seating.are_even_teams(staying):
-            raise RefusedError(Message.UNEVEN_TEAMS)
-        self.held = False
-        self.stand(unready, "resigned")
-        for occupant in self.seating:
-            occupant.ready = True
 
     def resign(self, occupant: Occupant) -> None:
         if not occupant.playing:
@@ -331,7 +221,7 @@ class RoomState:
             return self._pause()
         if self.position and not self.match:
             self.position.advance(now)
-        if self.match and self.policy.alone and self._follow_turn(self.match):
+        if self.match and self.policy.alone and follow_turn(self.match, self.seating):
             return True
         cut_off = self.seating.all_cut_off()
         if self.match and not self.ticked and self._stop_or_start_clocks(now, all_cut_off=cut_off):
@@ -352,18 +242,9 @@ class RoomState:
             return False
         return True
 
-    def _follow_turn(self, match: Match[Any]) -> bool:
-        """Move the one person to a seat that is awaited. Return True if they have changed seats."""
-        seats = [seat for seat in match.game.seats if match.awaits(seat)] or match.game.seats
-        for occupant in self.seating.playing():
-            if occupant.seat not in seats:
-                self.seating.move(occupant, seats[0])
-                return True
-        return False
-
     def _pause(self) -> bool:
         if self.upcoming:
-            self._wait()
+            self.wait()
         elif self.match and self.has_departures(self.match):
             self._note_departures(self.match)
         elif self.match and self.phase != "paused":
@@ -383,36 +264,12 @@ class RoomState:
         """When `step` may have something to do, or a turn game's clock runs out."""
         if self.paused_by_host:
             return []
-        times: list[int | None] = [
-            *(end for end, _ in self._grace_ends()),
-            *self._first_moves_due().values(),
-        ]
+        times: list[int | None] = [end for end, _ in self._grace_ends()]
         if self.match and not self.ticked:
             times.append(self._clocks_wait_until or self.match.due())
         if self.position:
             times.append(self.position.due)
         return [*times, self.starts_at, self.arrival_due()]
-
-    def blameless_if_called_off(self, now: int) -> list[Player] | None:
-        """If the reserved match cannot take place, the players who are not to blame for that."""
-        if self.reservation is None:
-            return None
-        if len(self.seating) < self.reservation.players:  # One stood up before the time was over.
-            return [each.player for each in self.seating]
-        return self.seating.present() if (self.arrival_due() or NEVER) <= now else None
-
-    def never_moved(self, now: int) -> list[Occupant]:
-        """Return the players whose first move is overdue."""
-        due = self._first_moves_due()
-        return [each for each in self.seating.people() if due.get(each.seat, NEVER) <= now]
-
-    def _first_moves_due(self) -> dict[Seat, int]:
-        limit = self.policy.first_input_ms if self.ticked else self.policy.first_move_ms
-        is_running = self.phase == "playing" and self._clocks_wait_until is None
-        if self.match and limit and is_running and not self.drop_in:
-            due = self.match.first_moves_due(limit)
-            return {each.seat: due[each.seat] for each in self.seating.people() if each.seat in due}
-        return {}
 
     def _grace_ends(self) -> list[tuple[int, Occupant]]:
         """A waiting room keeps its maker's seat, as they may be away to send the invitation."""
@@ -482,15 +339,15 @@ class RoomState:
         elif self.drop_in and not self.held and self._enough_seated():
             self._prepare_match(now, ended if isinstance(ended, TickMatch) else None)
 
-    def _is_over(self) -> bool:
+    def is_over(self) -> bool:
         return self._started and not (self.match or self.policy.rematches)
 
     def _enough_seated(self) -> bool:
-        enough = len(self.seating) >= self._fewest and bool(self.seating.people())
+        enough = len(self.seating) >= self.fewest and bool(self.seating.people())
         return enough and self.seating.are_even_teams(list(self.seating))
 
     def _can_start(self) -> bool:
-        if self.held or self._is_over() or (self.position and not self.position.is_reached):
+        if self.held or self.is_over() or (self.position and not self.position.is_reached):
             return False
         if self.reservation and len(self.seating) < self.reservation.players:
             return False
@@ -498,7 +355,7 @@ class RoomState:
             return any(each.connected for each in self.seating.people()) and self._enough_seated()
         return all(each.connected and each.ready for each in self.seating) and self._enough_seated()
 
-    def _wait(self) -> None:
+    def wait(self) -> None:
         self.phase, self.upcoming, self.starts_at = "waiting", None, None
         if not self.seating.teams_to_choose:  # Otherwise a free seat stays where it is.
             self.seating.renumber()
@@ -523,7 +380,7 @@ class RoomState:
         if self.reservation:
             self.reservation = self.reservation._replace(since=None)
         if self.position and isinstance(self.upcoming, TurnMatch):
-            self._play_on(self.upcoming)
+            play_on(self.upcoming, self.seating, self._random_bytes(32), alone=self.policy.alone)
         else:
             players = [occupant.player for occupant in self.seating]
             self.upcoming.start(players, [occupant.colour for occupant in self.seating], kept)
@@ -531,18 +388,6 @@ class RoomState:
             self._count_down(now)
         else:
             self._run(now)
-
-    def _play_on(self, match: TurnMatch) -> None:
-        """Anybody can read the old hands in the replay, so only a lone person keeps theirs."""
-        first, *others = self.seating.people()
-        seated = {each.seat: each.player for each in self.seating}
-        absent = first.player if self.policy.alone else NOBODY
-        players = [seated.get(seat, absent) for seat in range(len(match.players))]
-        if self.policy.alone:
-            first.playing = True
-            self._follow_turn(match)
-        keeper = None if others else first.seat
-        match.play_on(players, self._random_bytes(32), keeper, timed=not self.policy.alone)
 
     def _count_down(self, now: int) -> None:
         self.phase, self.starts_at = "countdown", now + COUNTDOWN_MS

@@ -8,9 +8,9 @@ from examples.quips.rules import Quips
 from examples.spades.rules import Spades
 from games import Offer, Result, TimeControl, TurnGame
 from games.core.bot import RandomBot
+from games.core.match.creating import new_match
 from games.core.match.journal import read_pages
 from games.core.match.replay import read_recording
-from games.core.room.state import new_match
 from lobby.rooms import policies
 from tests.games.core.room.test_kit import Heist
 from tests.games.tables import Room
