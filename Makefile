@@ -35,7 +35,7 @@ test-scaled: $(BIN)/uv
 	$(SYNC)
 	$(PYTEST) --scaled tests/lobby $(ARGS)
 
-# The linters and type checkers. Those for the browser's code need Node.js.
+# The linters and type checkers. They need Node.js and GNU gettext.
 check: $(BIN)/uv node_modules
 	$(BIN)/uv lock --check --quiet
 	$(SYNC)
@@ -45,6 +45,7 @@ check: $(BIN)/uv node_modules
 	$(BIN)/lint-imports
 	$(BIN)/django-admin makemigrations --check --dry-run --settings tests.settings --pythonpath .
 	npm run --silent check
+	$(BIN)/playhall translate --check
 
 # Alone, this lists the scenes. To run one: make bench ARGS="frame --only playhall --runs 1"
 bench: $(BIN)/uv $(RIVALS)/node_modules

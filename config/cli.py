@@ -16,7 +16,7 @@ from lobby.sqlite.database_file import DatabaseFileError
 
 # People may run these before their first `serve`.
 MIGRATE_FIRST = {"token", "createsuperuser", "roster"}
-WITHOUT_A_SITE = {"contest", "connect"}
+WITHOUT_A_SITE = {"contest", "connect", "translate"}
 
 
 def main() -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
+from django.conf.locale import LANG_INFO
+from django.utils.translation import to_language
 
 from config import environment
 
@@ -74,12 +76,14 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "config.middleware.ContentSecurityPolicyMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "lobby.accounts.cookies.OwnCookieMiddleware",
     "lobby.submissions.ActOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "lobby.submissions.CsrfMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "lobby.languages.choice.AccountLanguageMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -136,7 +140,7 @@ AXES_SENSITIVE_PARAMETERS = [
     *("old_password", "new_password1", "new_password2"),
 ]
 
-# The templates and static files are inside this package in a wheel, and beside it in a checkout.
+# Templates, static files and catalogues are in this package in a wheel, and beside it in a clone.
 _package = Path(__file__).resolve().parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
 # They are read now, so that an upgrade under a running server cannot mix two versions in a page.
@@ -175,6 +179,12 @@ STORAGES = {"staticfiles": {"BACKEND": "lobby.static_files.storage.SnapshotStora
 
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [_assets / "locale"]
+_translated = {to_language(po.parts[-3]) for po in _assets.glob("locale/*/LC_MESSAGES/django.po")}
+# A browser that asks for plain "zh" gets the first that fits, so the order matters.
+LANGUAGES = [
+    (code, LANG_INFO.get(code, {}).get("name_local", code))
+    for code in [LANGUAGE_CODE, *sorted(_translated - {LANGUAGE_CODE})]
+]
 TIME_ZONE = "UTC"
 
 LOGGING = {

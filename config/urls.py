@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from lobby.languages.choice import choose_language
 from lobby.views.health import healthz
 
 handler400 = "lobby.views.refusals.bad_request"
@@ -27,6 +28,7 @@ urlpatterns = [
     # The admin site's own form would end its user's matches and revoke their tokens.
     path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),
     path("admin/", admin.site.urls),
+    path("language/", choose_language, name="language"),
     path("healthz", healthz),
     path("", include("lobby.views.pasted_links")),  # It takes only what no other route does.
 ]

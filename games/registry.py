@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from games import folders
+from games.catalogues import CatalogueError, Catalogues
 from games.core.bot import Bot
 from games.core.contract import GAME_FAULTS, Game, Options
 from games.core.notation import Notation
@@ -35,6 +36,7 @@ class Installed(NamedTuple):
     consumer: type[GameConsumer]
     bot: type[Bot]
     folder: Path  # The absolute path of the folder that holds rules.py.
+    catalogues: Catalogues
     notation: Notation | None = None
 
     @property
@@ -78,7 +80,7 @@ def load(entry: str | Path) -> Installed:
             package = folders.package_name(folder)
             folders.mount(package, folder)
         return _assemble(package, folder)
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, CatalogueError) as error:
         raise ImproperlyConfigured(f"Cannot load the game {entry!r}. {error}") from None
     except Exception as error:
         raise ImproperlyConfigured(
@@ -152,7 +154,8 @@ def _assemble(package: str, folder: Path) -> Installed:
     if notation and (found := notation_mistakes(rules, notation)):
         raise ImproperlyConfigured("\n  ".join([f"In {folder / 'notation.py'}:", *found]))
     bot = part("bot", Bot) or default_bot(rules)
-    game = Installed(rules, consumer, bot, folder, notation() if notation else None)
+    catalogues = Catalogues(folder / "locale")
+    game = Installed(rules, consumer, bot, folder, catalogues, notation() if notation else None)
     for file in game.static.rglob("*"):
         if PYTHON_FILE.search(file.name):
             raise ImproperlyConfigured(f"Move {file} out of static/, which anybody can download.")

@@ -1,8 +1,10 @@
-"""Connects the signals when Django starts."""
+"""Connects the signals and compiles the catalogues when Django starts."""
 
 from importlib import import_module
 
 from django.apps import AppConfig
+
+from lobby.languages.compiling import compile_catalogues
 
 
 class LobbyConfig(AppConfig):
@@ -12,3 +14,4 @@ class LobbyConfig(AppConfig):
         import_module("lobby.accounts.signals")
         import_module("lobby.matchmaking.tickets")
         import_module("lobby.roster.signals")
+        compile_catalogues()

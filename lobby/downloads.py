@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from channels.db import database_sync_to_async
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.middleware.gzip import re_accepts_gzip
+from django.utils import translation
 
 BATCH_BYTES = 64 * 1024
 UNZIP_BYTES = 16 * 1024
@@ -24,7 +25,8 @@ def download(
         return HttpResponse(b"".join(batch), headers=headers)
     if request.method == "HEAD":
         batch = []
-    return StreamingHttpResponse(_stream(batch, content), headers=headers)
+    stream = _stream(batch, content, translation.get_language())
+    return StreamingHttpResponse(stream, headers=headers)
 
 
 def gzipped_download(
@@ -37,13 +39,16 @@ def gzipped_download(
     return download(request, _unzip(gzipped), headers)
 
 
-async def _stream(batch: list[bytes], content: Iterator[bytes]) -> AsyncIterator[bytes]:
+async def _stream(
+    batch: list[bytes], content: Iterator[bytes], language: str
+) -> AsyncIterator[bytes]:
     """Under ASGI, Django streams only an asynchronous iterator, and reads any other whole."""
     fetch = database_sync_to_async(_next_batch, thread_sensitive=False, executor=_thread)
     while batch:
         while batch:
             yield batch.pop(0)  # What has been sent is not kept while the client is awaited.
-        batch = await fetch(content)
+        with translation.override(language):  # The request, and its language, have ended.
+            batch = await fetch(content)
 
 
 def _next_batch(content: Iterator[bytes]) -> list[bytes]:

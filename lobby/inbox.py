@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from games import TickGame, registry
 from lobby.challenges.inbox import ChallengeEntry, challenge_entries
 from lobby.inbox_items import Item, Kind
+from lobby.languages.games import title_of
 from lobby.models import Event, Member, Room
 from lobby.models.events import IN_EVENT
 from lobby.models.keys import among
@@ -40,7 +41,7 @@ class Entry(NamedTuple):
             "seat": _("Your seat is waiting in %(game)s"),
             "room": _("Your %(game)s room is open"),
         }[self.kind]
-        text = sentence % {"game": _(registry.installed()[self.subject].rules.title)}
+        text = sentence % {"game": title_of(self.subject)}
         url = reverse("room", args=[self.code]) + ("?spectate" if self.kind == "room" else "")
         close = reverse("close_room", args=[self.code]) if self.closable else None
         return Item(self.kind, url, text, _("Return"), close, self.follow)

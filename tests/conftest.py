@@ -4,10 +4,12 @@ import signal
 
 import pytest
 from django.db import connections
+from django.utils import translation
 from hypothesis import settings
 
 from config import environment
 from games import registry
+from lobby.templatetags import cached_parts
 from tests.client import Scripts
 from tests.services import PostgreSQL, Redis
 from tests.site import ROOT, QuickSite, Site
@@ -41,6 +43,13 @@ def quiet_site(folder, *, kind=QuickSite, accounts_at_a_time=1, **variables):
 def capacities_forgotten():
     """The registry remembers capacities, but a test may change a game's rules."""
     registry._capacity.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def last_page_forgotten():
+    """Django's test client leaves its language active, and a test may change static addresses."""
+    translation.deactivate()
+    cached_parts._render.cache_clear()
 
 
 def pytest_addoption(parser):

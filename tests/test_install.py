@@ -49,11 +49,14 @@ def test_the_wheel_holds_every_file_of_the_site(from_wheel):
     (marker,) = from_wheel.parent.parent.glob("[Ll]ib/**/games/py.typed")
     packages = marker.parent.parent
     homes = dict.fromkeys(["config", "lobby", "games"], packages)
-    homes |= dict.fromkeys(["static", "templates"], packages / "config")
+    homes |= dict.fromkeys(["locale", "static", "templates"], packages / "config")
     for folder, home in homes.items():
         for file in (ROOT / folder).rglob("[!.]*"):
-            if file.is_file() and file.suffix != ".pyc":
+            if file.is_file() and file.suffix not in (".pyc", ".mo"):
                 assert (home / file.relative_to(ROOT)).is_file()
+    catalogues = list((packages / "config/locale").rglob("*.po"))
+    assert catalogues
+    assert all(po.with_suffix(".mo").is_file() for po in catalogues)
 
 
 def test_a_copy_installed_from_git_serves_pages_styles_the_admin_site_and_a_match(tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from games import Action, Legal, Offer, Options, Result, Rng, Seat, TickGame, View
+from games import Action, Legal, Offer, Options, Result, Rng, Seat, TickGame, View, gettext_noop
 
 from .maze import FLOOR, STEPS, fits, is_clear, is_wall, sine
 
@@ -22,10 +22,12 @@ class Tank:
 
 
 class Tanks(TickGame):
-    slug, title = "tanks", "Tanks"
-    summary = "Hunt each other through the fog. Shells bounce, and each shot gives you away."
+    slug, title = "tanks", gettext_noop("Tanks")
+    summary = gettext_noop(
+        "Hunt each other through the fog. Shells bounce, and each shot gives you away."
+    )
     players = range(2, 9)
-    choices = {"seconds": (120, 30, 60, 180)}
+    choices = {gettext_noop("seconds"): (120, 30, 60, 180)}
     tick_rate, frame_every, predicted, sends_legal = 30, 2, True, False
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:

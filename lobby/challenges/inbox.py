@@ -12,11 +12,11 @@ from django.utils.translation import gettext as _
 
 from games import TurnGame, registry
 from lobby.inbox_items import Button, ChallengeTerms, Item
+from lobby.languages.games import readable, title_of
 from lobby.models import Room
 from lobby.models.keys import among
 from lobby.models.matches import DELETED_NAME
 from lobby.models.rooms import AWAITS_ANSWERS
-from lobby.views.games import readable
 
 MAX_NAMED = 3
 
@@ -57,7 +57,7 @@ class ChallengeEntry(NamedTuple):
         }.get(terms.state, _("Your %(game)s challenge was called off"))
         return sentence % {
             "challenger": terms.challenger,
-            "game": _(registry.installed()[terms.game].rules.title),
+            "game": title_of(terms.game),
             "names": get_text_list([*names], _("and")),
         }
 
@@ -65,7 +65,7 @@ class ChallengeEntry(NamedTuple):
         terms = self.terms
         yield _("Rated") if terms.rated else _("Unrated")
         for name, value in terms.options.items():
-            yield f"{capfirst(readable(name))} {readable(value)}"
+            yield f"{capfirst(readable(name, terms.game))} {readable(value, terms.game)}"
         if self.plays_on:
             yield _("From a position of an earlier match")
         elif issubclass(registry.installed()[terms.game].rules, TurnGame):

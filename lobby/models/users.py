@@ -107,6 +107,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_hidden = models.BooleanField(
         _("hide me from the list of who is online"), default=False, db_default=False
     )
+    # If this is empty, the language follows the browser.
+    language = models.CharField(max_length=35, default="", db_default="", editable=False)
     # Django derives a login's hash from the stored password, so an upgrade of that would end every
     # login. This holds "new:old", and the old hash counts until the password changes again.
     kept_session_hash = models.CharField(max_length=129, default="", db_default="", editable=False)

@@ -49,7 +49,7 @@ def import_record(
             limit.check(sender)
             limit.spend(sender, 1 + len(text) // CHARACTERS_A_HIT)
     _release_connection()
-    count = reading.count_games(notation, text)
+    count = reading.count_games(rules.slug, notation, text)
     for limit, sender in limits:
         limit.spend(sender, count // GAMES_A_HIT)
     _release_connection()

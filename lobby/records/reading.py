@@ -19,6 +19,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 from games.core.text import one_line
 from lobby.accounts.names import name_key
+from lobby.languages.games import game_text
 from lobby.models import Import, JournalPage, Match, Replay, Result
 from lobby.models.matches import UNFINISHED
 from lobby.records.pacing import paced
@@ -44,12 +45,12 @@ class WrongGame(NamedTuple):
     message: str
 
 
-def count_games(notation: Notation, text: str) -> int:
+def count_games(game: str, notation: Notation, text: str) -> int:
     """The parts are not kept for `play`, as they would take far more memory than the text."""
     try:
         count = sum(1 for _part in paced(islice(_parts(notation, text), MAX_GAMES + 1)))
     except RecordError as error:
-        raise RefusedError(Message.BAD_RECORD, mistake=_reason(error)) from None
+        raise RefusedError(Message.BAD_RECORD, mistake=_reason(error, game)) from None
     if not count:
         raise RefusedError(Message.EMPTY_RECORD)
     if count > MAX_GAMES:
@@ -65,7 +66,7 @@ def play(rules: type[TurnGame], notation: Notation, text: str) -> Iterator[Rows 
             sentence = _("Game %(game)s: %(reason)s")
             if error.move:
                 sentence = _("Game %(game)s, move %(move)s: %(reason)s")
-            facts = {"game": number, "move": error.move, "reason": _reason(error)}
+            facts = {"game": number, "move": error.move, "reason": _reason(error, rules.slug)}
             yield WrongGame(number, error.move or None, sentence % facts)
 
 
@@ -75,8 +76,8 @@ def _parts(notation: Notation, text: str) -> Iterable[Any]:
     return notation.split(text) if text.strip() else ()
 
 
-def _reason(error: RecordError) -> str:
-    reason = _(error.sentence) % error.facts
+def _reason(error: RecordError, game: str) -> str:
+    reason = game_text(error.sentence, game) % error.facts
     if error.line > 1:
         return _("%(reason)s See line %(line)s.") % {"reason": reason, "line": error.line}
     return reason

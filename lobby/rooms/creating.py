@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 from django.db import transaction
-from django.utils.translation import gettext
 
 from games import Game, Level, Options, registry
 from games.core.match.journal import Player
@@ -13,6 +12,7 @@ from games.core.protocol import RefusedError
 from games.core.room.policy import RoomPolicy
 from games.core.room.seat_requests import MAX_BOTS
 from games.core.room.seating import bot_player
+from lobby.languages.games import game_text
 from lobby.models import Event, Room, Seat, User
 from lobby.rooms import limits, policies
 from lobby.rooms.codes import new_code
@@ -165,7 +165,7 @@ def _choose(rules: type[Game], name: str, typed: object) -> int | str:
             Message.NO_SUCH_CUSTOM_CHOICE,
             name=name,
             value=text,
-            hint=gettext(custom.hint),
+            hint=game_text(custom.hint, rules.slug),
             choices=listed,
         )
     raise RefusedError(Message.NO_SUCH_CHOICE, name=name, value=text, choices=listed)

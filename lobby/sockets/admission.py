@@ -14,6 +14,7 @@ from games.net.consumer import SocketConsumer
 from games.net.tasks import per_loop
 from lobby.events import members
 from lobby.events.finding import find_event
+from lobby.languages.choice import language_named
 from lobby.matchmaking import tickets
 from lobby.models import Room, SiteSettings, User
 from lobby.rate_limits import network_of
@@ -91,7 +92,8 @@ def _look_up(scope: Any, headers: Headers, address: str) -> tuple[Identity | Non
         case ["ws", "hall"]:
             return identity, HallConsumer()
         case ["ws", "inbox"]:
-            return identity, InboxConsumer(user.pk if user else None)
+            language = language_named(query.get("language", [""])[0])
+            return identity, InboxConsumer(user.pk if user else None, language)
         case ["ws", "hall", "events", code]:
             event = find_event(code, address, user)
             if user and "watch" not in query:

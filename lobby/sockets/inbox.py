@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+from django.utils import translation
 from msgspec import Struct
 
 from games.core.protocol import encode
@@ -21,9 +22,10 @@ class InboxMessage(Struct, tag="inbox"):
 
 
 class InboxConsumer(SocketConsumer):
-    def __init__(self, user: int | None) -> None:
+    def __init__(self, user: int | None, language: str) -> None:
         super().__init__()
         self.user = user
+        self.language = language
         self.shown: Sequence[AnyEntry] | None = None
 
     async def connect(self) -> None:
@@ -38,7 +40,9 @@ class InboxConsumer(SocketConsumer):
     def show(self, entries: Sequence[AnyEntry]) -> None:
         if entries != self.shown:
             self.shown = entries
-            self.deliver(encode(InboxMessage([entry.item() for entry in entries])))
+            with translation.override(self.language):
+                items = [entry.item() for entry in entries]
+            self.deliver(encode(InboxMessage(items)))
 
 
 class Inboxes:

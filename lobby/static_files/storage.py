@@ -12,11 +12,10 @@ from django.contrib.staticfiles import finders
 from django.core.exceptions import SuspiciousFileOperation
 from django.core.files.storage import Storage, storages
 
+from lobby.languages.scripts import catalogue_names, catalogue_script
 from lobby.static_files.modules import join_modules
 from lobby.static_files.references import imported_scripts, join_sheets, with_versioned_imports
-from lobby.views.wording import catalogue_script
 
-CATALOGUE = "catalogue.js"  # This one is generated, and is in no folder.
 OWN_SCRIPTS = "client/"
 LARGEST_COMPRESSED = 1024 * 1024  # A larger file would hold up the event loop.
 
@@ -62,8 +61,8 @@ class LiveStorage(SiteStorage):
     """Gives each file as it is on the disk now, so that edits and stack traces are exact."""
 
     def get(self, name: str) -> File | None:
-        if name == CATALOGUE:
-            return File(_content_type(name), catalogue_script())
+        if language := catalogue_names().get(name):
+            return File(_content_type(name), catalogue_script(language))
         try:
             found = finders.find(name)
         except (SuspiciousFileOperation, ValueError):
@@ -84,7 +83,7 @@ class SnapshotStorage(SiteStorage):
     """
 
     def __init__(self) -> None:
-        self._sources = {CATALOGUE: catalogue_script()}
+        self._sources = {name: catalogue_script(code) for name, code in catalogue_names().items()}
         for finder in finders.get_finders():
             for path, folder in finder.list([".*"]):
                 name = Path(getattr(folder, "prefix", None) or "", path).as_posix()

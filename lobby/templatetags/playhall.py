@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import segno
 from django import template
+from django.conf import settings
 from django.http import HttpRequest
 from django.template import Context
 from django.templatetags.static import static
@@ -11,17 +12,24 @@ from django.urls import Resolver404, resolve, reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 
 from lobby.accounts.operations import signup_is_open
+from lobby.languages.choice import chosen_language
+from lobby.languages.games import game_text, readable, title_of
+from lobby.languages.scripts import catalogue_name
 from lobby.records.importing import games_with_records
 from lobby.rooms.codes import spaced_code
 from lobby.static_files import early_socket
 from lobby.static_files.storage import site_storage
-from lobby.views.games import readable, title_of
+from lobby.templatetags.cached_parts import include_cached
 from lobby.views.wording import points_text
+
+MAX_ADDRESS = 2000  # The menu of languages is remembered together with an address.
 
 register = template.Library()
 register.filter(spaced_code)
+register.filter(game_text)
 register.filter(readable)
 register.filter(title_of)
 register.filter(points_text)
@@ -48,6 +56,25 @@ def icon(name: str) -> SafeString:
     sheet = static("images/icons.svg")
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"></use></svg>', sheet, name
+    )
+
+
+@register.simple_tag
+def catalogue_url() -> str:
+    return static(catalogue_name(get_language()))
+
+
+@register.simple_tag(takes_context=True)
+def language_menu(context: Context) -> SafeString:
+    request = context.get("request")
+    # A page that answers a form may have no address of its own, so the menu leads to the form.
+    back = request.headers.get("Referer", "") if request and request.method == "POST" else ""
+    return include_cached(
+        context,
+        "parts/language_menu.html",
+        languages=settings.LANGUAGES,
+        chosen=chosen_language(request) if request else None,
+        back=back[:MAX_ADDRESS],
     )
 
 

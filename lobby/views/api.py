@@ -7,7 +7,6 @@ import msgspec
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import re_path
 from django.utils.http import content_disposition_header
-from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from games import registry
@@ -16,6 +15,7 @@ from games.core.messages import Message
 from games.core.protocol import Count, RefusedError
 from lobby.challenges.sending import send_challenge
 from lobby.downloads import gzipped_download
+from lobby.languages.games import game_text, title_of
 from lobby.models import Match, Review, Room, User
 from lobby.rate_limits import address_of
 from lobby.records.exporting import export
@@ -51,10 +51,13 @@ class GamesEndpoint(Endpoint):
         games = [
             {
                 "slug": rules.slug,
-                "title": _(rules.title),
+                "title": title_of(rules.slug),
                 "players": {"min": rules.players[0], "max": rules.players[-1]},
                 "options": {name: list(choices) for name, choices in rules.choices.items()},
-                "custom": {name: _(each.hint) for name, each in rules.custom_choices.items()},
+                "custom": {
+                    name: game_text(each.hint, rules.slug)
+                    for name, each in rules.custom_choices.items()
+                },
             }
             for rules in (game.rules for game in registry.installed().values())
         ]

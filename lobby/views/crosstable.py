@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games import TickGame, registry
 from lobby.events.crosstable import Crosstable, Entry, RoomResult, RoundResult, Row
-from lobby.views.games import title_of
+from lobby.languages.games import title_of
 from lobby.views.wording import points_text
 
 COLUMNS = 12  # So many fit on paper. Further rounds go into further tables.

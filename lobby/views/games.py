@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 
-from games import Game, Options, TickGame, registry
+from games import Game, Options, TickGame
 from games.core.bot import RandomBot
 from games.core.colours import PALETTE
 from games.registry import Installed
 from games.review import can_review
 from lobby.game_files import asset_urls
+from lobby.languages.games import game_text, readable
 from lobby.models import Match
 from lobby.static_files.storage import site_storage
 
@@ -49,10 +49,12 @@ def option_fields(
             chosen = next(listed, text if custom else chosen)
         given = rules.option_help.get(name, {})
         sentences = {"": given} if isinstance(given, str) else given
-        explained = [(readable(choice), _(sentence)) for choice, sentence in sentences.items()]
-        fields.append(
-            OptionField(name, choices, chosen, explained, _(custom.hint) if custom else None)
-        )
+        explained = [
+            (readable(choice, rules.slug), game_text(sentence, rules.slug))
+            for choice, sentence in sentences.items()
+        ]
+        hint = game_text(custom.hint, rules.slug) if custom else None
+        fields.append(OptionField(name, choices, chosen, explained, hint))
     return fields
 
 
@@ -69,13 +71,13 @@ def _describe(game: Installed) -> dict[str, Any]:
     rules = game.rules
     return {
         "slug": rules.slug,
-        "title": _(rules.title),
-        "summary": _(rules.summary),
+        "title": game_text(rules.title, rules.slug),
+        "summary": game_text(rules.summary, rules.slug),
         "fewest": rules.players[0],
         "most": rules.players[-1],
         "choices": {name: list(choices) for name, choices in rules.choices.items()},
         "words": {
-            word: readable(word)
+            word: readable(word, rules.slug)
             for name, choices in rules.choices.items()
             for word in (name, *map(str, choices))
         },
@@ -96,16 +98,5 @@ def describe_played(match: Match, game: Installed | None) -> dict[str, Any]:
     pace = {"ticked": match.tick_rate is not None, "tickRate": match.tick_rate}
     if game:
         return describe(game) | (pace if match.tick_rate else {})
-    plain = {"title": match.game, "colours": list(PALETTE), "dropIn": False, "teams": 0}
-    return plain | pace | asset_urls(None)._asdict()
-
-
-def title_of(slug: str) -> str:
-    """A game that is no longer installed has only its slug."""
-    game = registry.installed().get(slug)
-    return _(game.rules.title) if game else slug
-
-
-def readable(word: int | str) -> str:
-    """Translate an option's name or choice, and show `board_size` as "board size"."""
-    return _(str(word)).replace("_", " ")
+    plain = {"colours": list(PALETTE), "dropIn": False, "teams": 0}
+    return {"slug": match.game, "title": match.game} | plain | pace | asset_urls(None)._asdict()

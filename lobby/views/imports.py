@@ -10,7 +10,6 @@ from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, re_path, reverse
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 from msgspec import Struct
@@ -18,6 +17,7 @@ from msgspec import Struct
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.accounts.names import name_key
+from lobby.languages.games import game_text, title_of
 from lobby.models import Import, Result, User
 from lobby.rate_limits import address_of
 from lobby.records import MAX_REQUEST_BYTES, importing, reading
@@ -71,8 +71,8 @@ def imports(request: HttpRequest) -> HttpResponse:
     games = [
         {
             "slug": slug,
-            "title": _(game.rules.title),
-            "hint": game.notation.hint and _(game.notation.hint),
+            "title": title_of(slug),
+            "hint": game_text(game.notation.hint, slug),
         }
         for slug, game in importing.games_with_records().items()
         if game.notation

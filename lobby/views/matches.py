@@ -3,12 +3,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import registry
 from games.core.protocol import RefusedError
 from lobby.events.listing import pairing_of
+from lobby.languages.games import game_text
 from lobby.models import Match, Room, User
 from lobby.records.exporting import notation_of
 from lobby.results import replays, reviews
@@ -61,7 +61,7 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
             sentence = installed and installed.bot.value_help
             context["review"] = {
                 "url": reverse("review", args=[match.id]),
-                "help": _(sentence) if sentence else "",
+                "help": game_text(sentence, match.game) if sentence else "",
             }
     return render(request, "match.html", context)
 

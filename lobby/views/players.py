@@ -6,7 +6,6 @@ from typing import NamedTuple
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import TickGame, registry
@@ -16,6 +15,7 @@ from games.declarations import SLUG
 from lobby.challenges.consent import challenges_are_on
 from lobby.events import listing
 from lobby.game_files import asset_urls
+from lobby.languages.games import title_of
 from lobby.models import Match, PlayerStats, Result, User
 from lobby.results import history
 from lobby.results.plot import Plot, plot
@@ -133,7 +133,7 @@ def _labels() -> dict[str, GameLabel]:
     return {
         slug: GameLabel(
             slug,
-            _(game.rules.title),
+            title_of(slug),
             asset_urls(game).picture,
             rated=game.rules.players[-1] > 1
             and not (issubclass(game.rules, TickGame) and game.rules.drop_in),

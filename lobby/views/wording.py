@@ -1,9 +1,7 @@
-"""Translates the server's messages: here for pages and the API, and in the browser for sockets."""
+"""Translates the server's messages for pages and the API. The browser does that for sockets."""
 
-from django.http import HttpRequest
 from django.utils.formats import number_format
 from django.utils.translation import gettext
-from django.views.i18n import JavaScriptCatalog
 
 from games.core.messages import Message
 from games.core.protocol import RefusedError
@@ -11,20 +9,6 @@ from games.core.protocol import RefusedError
 
 def translated(refusal: RefusedError) -> str:
     return gettext(Message[refusal.reply.key.upper()].sentence) % refusal.reply.facts
-
-
-class Catalogue(JavaScriptCatalog):
-    """Adds each message's sentence under its key, which is what a socket sends to a page."""
-
-    packages = ["lobby"]
-
-    def get_catalog(self) -> dict[str, list[str] | str]:
-        sentences = {f"message:{each.key}": gettext(each.sentence) for each in Message}
-        return {**super().get_catalog(), **sentences}
-
-
-def catalogue_script() -> bytes:
-    return Catalogue().get(HttpRequest()).content
 
 
 def points_text(points: float) -> str:

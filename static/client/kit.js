@@ -14,6 +14,7 @@ import { onMutesChange } from "./shared/mutes.js";
 /** @import { Frame, KitStage, Move, Renderer, Stage, Summary, TickFrame, TurnFrame } from "./types.js" */
 
 export { isMuted, playerText, toggleMute } from "./kit/player-text.js";
+export { translations } from "./shared/game-text.js";
 export { element };
 
 const PRESSABLE = "[data-action], [data-place]";

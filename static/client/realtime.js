@@ -10,6 +10,7 @@ export { heldDirections, isHeld, watchKeys } from "./realtime/keys.js";
 export { LocalPlayer } from "./realtime/local-player.js";
 export * from "./realtime/paint.js";
 export { lerp, Timeline } from "./realtime/timeline.js";
+export { translations } from "./shared/game-text.js";
 export { gettext } from "./shared/text.js";
 
 /** @typedef {import("./realtime/drag.js").Point} Point */

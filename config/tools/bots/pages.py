@@ -18,9 +18,8 @@ from config.tools.bots.match import ContestMatch
 from config.tools.bots.terminal import say
 from games.core.match.replay import FORMAT, read_recording
 from games.registry import Installed
-from lobby.static_files.storage import CATALOGUE
+from lobby.languages.scripts import CATALOGUE, catalogue_script
 from lobby.views.games import describe
-from lobby.views.wording import catalogue_script
 
 
 class Pages:
@@ -32,7 +31,7 @@ class Pages:
         for place, source in sources.items():
             if Path(source).is_dir():
                 shutil.copytree(source, folder / "static" / place, ignore=_HIDDEN)
-        (folder / "static" / CATALOGUE).write_bytes(catalogue_script())
+        (folder / "static" / CATALOGUE).write_bytes(catalogue_script(settings.LANGUAGE_CODE))
 
     def add_match(self, outcome: Outcome, played: ContestMatch) -> None:
         match, result = played.match, played.result

@@ -1,4 +1,4 @@
-"""The settings of `contest` and `connect`, which have no database and no data folder."""
+"""The settings of `contest`, `connect` and `translate`, which have no database or data folder."""
 
 import os
 from tempfile import TemporaryDirectory

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.utils.autoreload import StatReloader
 
 EDITS = "edits"  # a file in the data folder, which grows with each edit that pages should show
-SERVER_SUFFIXES = {".py", ".json", ".toml", ".txt", ".csv", ".gz"}
+SERVER_SUFFIXES = {".py", ".json", ".toml", ".txt", ".csv", ".gz", ".po"}
 SUFFIXES = SERVER_SUFFIXES | {".html", ".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".webp"}
 NOT_SOURCE = {"node_modules", "venv", "__pycache__"}
 

@@ -4,7 +4,6 @@ import {
   Controls,
   disc,
   Field,
-  gettext,
   LocalPlayer,
   lerp,
   paintLocator,
@@ -13,12 +12,15 @@ import {
   reducedMotion,
   ring,
   Timeline,
+  translations,
 } from "/static/client/realtime.js";
 import { HEIGHT, step, WIDTH } from "./maze.js";
 import { paintMaze, paintShell, paintTank } from "./sprites.js";
 
 /** @import { Renderer, Stage, TickFrame } from "/static/client/types.js" */
 /** @import { Point } from "/static/client/realtime.js" */
+
+const { gettext } = translations(import.meta.url);
 /** @import { Tank } from "./maze.js" */
 
 /**

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from games import Action, Options, Result, Rng, Seat, TickGame, View
+from games import gettext_noop as _  # It marks text for `playhall translate`.
 
 SIZE = 9
 STEPS = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
@@ -11,10 +12,10 @@ CORNERS = [(0, 0), (SIZE - 1, SIZE - 1), (SIZE - 1, 0), (0, SIZE - 1)]
 
 class Rules(TickGame):
     slug = "new-game"  # URLs and results use this, so choose it before the game goes online.
-    title = "New game"
-    summary = "Race for the coin. Whoever has the most when the time is up wins."
+    title = _("New game")
+    summary = _("Race for the coin. Whoever has the most when the time is up wins.")
     players = range(2, 5)  # two to four
-    choices = {"seconds": [30, 10, 60]}  # A room's options. The first choice is the default.
+    choices = {_("seconds"): [30, 10, 60]}  # A room's options. The first choice is the default.
     tick_rate = 6  # Ticks per second.
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:

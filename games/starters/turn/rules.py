@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from games import Action, Options, Result, Rng, Seat, TurnGame, View
+from games import gettext_noop as _  # It marks text for `playhall translate`.
 
 
 class Rules(TurnGame):
     slug = "new-game"  # URLs and results use this, so choose it before the game goes online.
-    title = "New game"
-    summary = "Take one, two or three stones. Whoever takes the last one wins."
+    title = _("New game")
+    summary = _("Take one, two or three stones. Whoever takes the last one wins.")
     players = range(2, 3)  # exactly two
-    choices = {"stones": [13, 17, 21]}  # A room's options. The first choice is the default.
+    choices = {_("stones"): [13, 17, 21]}  # A room's options. The first choice is the default.
 
     def __init__(self, seats: Sequence[Seat], options: Options, rng: Rng) -> None:
         super().__init__(seats, options, rng)

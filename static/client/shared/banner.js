@@ -25,13 +25,15 @@ const USER = "playhall.user";
 
 const [inbox, notice, noticeText] = ["inbox", "banner", "banner-text"].map(byId);
 const user = inbox.dataset.user ?? "";
+const language = document.documentElement.lang;
+const reader = `${user} ${language}`;
 // Only the hall has this form, and only there are the rooms shown in which the user has no seat.
 const closeForm = document.getElementById("close-item");
 let dismissed = storage()?.getItem(DISMISSED);
 
 /** @type {Connection<Notice | { type: "inbox", items: Item[] }>} */
 const connection = new Connection(
-  "/ws/inbox/",
+  `/ws/inbox/?language=${language}`,
   (message) => {
     if (message.type === "inbox") showItems(message.items);
     if (message.type === "notice") showNotice(message.text);
@@ -47,11 +49,11 @@ document.addEventListener("visibilitychange", connect);
 // A socket keeps the login with which it was opened, so pages tell each other of a new one. A
 // BroadcastChannel would do that too, but its messages empty the back/forward cache.
 const backAtLogin = loadedFromHistory() && user && pageHas("login-page");
-if (loadedFromHistory() && !backAtLogin) reloadIfLoginChanged();
-else remember(USER, user);
+if (loadedFromHistory() && !backAtLogin) reloadIfOutdated();
+else remember(USER, reader);
 // The form would suggest that the login had failed.
 if (backAtLogin) location.replace("/");
-addEventListener("pageshow", (event) => event.persisted && reloadIfLoginChanged());
+addEventListener("pageshow", (event) => event.persisted && reloadIfOutdated());
 addEventListener("storage", ({ key }) => key === USER && connect());
 
 byId("banner-dismiss").addEventListener("click", () => {
@@ -69,9 +71,9 @@ addEventListener("posted", (event) => {
   else row.hidden = true;
 });
 
-/** Back shows the browser's old copy of a page, which may be from before a login or a logout. */
-function reloadIfLoginChanged() {
-  if ((storage()?.getItem(USER) ?? user) !== user) location.reload();
+/** Back shows the browser's old copy of a page, which may be of another login or language. */
+function reloadIfOutdated() {
+  if ((storage()?.getItem(USER) ?? reader) !== reader) location.reload();
 }
 
 /** A page that nobody can see has no socket, so any number of tabs cost the server only one. */
