@@ -8,6 +8,7 @@ import { Forms } from "./kit/forms.js";
 import { Moves } from "./kit/moves.js";
 import { patchChildren } from "./kit/patch.js";
 import { latinKey } from "./shared/latin-key.js";
+import { measure, stopMeasuring } from "./shared/measure.js";
 import { onMutesChange } from "./shared/mutes.js";
 
 /** @import { Child } from "./kit/elements.js" */
@@ -48,6 +49,8 @@ export function renderer(build, options = {}) {
     const moves = new Moves(actions, options.parseMove);
     const drag = new Drag(root, moves, redraw, listening.signal);
     let painted = true;
+    /** @type {HTMLElement[]} */
+    let measured = [];
 
     /** Painting is deferred, because a replay passes in all of its frames at once. */
     function redraw() {
@@ -81,6 +84,7 @@ export function renderer(build, options = {}) {
       const focused = document.activeElement;
       const hadAutofocus = root.querySelector("[autofocus]") !== null;
       forms.keepTyping(fresh, (kept) => patchChildren(root, fresh, kept));
+      measureMarked();
       drag.show();
       // If the focused element was removed, keep the focus on the board instead of the page's top.
       const lost = document.activeElement === document.body;
@@ -88,6 +92,13 @@ export function renderer(build, options = {}) {
       const now = document.activeElement;
       const free = lost || (stage.element.contains(now) && !now?.closest("form"));
       if (free && stage.active && !hadAutofocus) findAll(root, "[autofocus]")[0]?.focus();
+    }
+
+    /** Patching removes the variables of a measured element, and may reuse it as another one. */
+    function measureMarked() {
+      for (const each of measured) if (!each.hasAttribute("data-measure")) stopMeasuring(each);
+      measured = findAll(root, "[data-measure]");
+      for (const each of measured) measure(each);
     }
 
     /**

@@ -161,7 +161,8 @@ export type Sound = "move" | "turn" | "score" | "bonus" | "hit" | "count" | "win
  */
 export interface Stage {
   /**
-   * An empty CSS size container, sized by the page. The renderer should fill it but not overflow.
+   * An empty element, sized by the page. The renderer should fill it but not overflow. Its CSS
+   * variables `--cqw`, `--cqh` and `--cqmin` are hundredths of its width, height and shorter side.
    */
   readonly element: HTMLElement;
   readonly options: Options;
@@ -236,8 +237,12 @@ export interface Renderer<F = Frame> {
 }
 
 /** What a game's renderer exports. */
+/** Tests of an element's width and height in rem. Its `data-shape` names those that it passes. */
+export type Shapes = Record<string, (width: number, height: number) => boolean>;
+
 export interface GameModule {
   mount(stage: Stage): Renderer;
+  stageShapes?: Shapes;
 }
 
 // The remaining types are used by Playhall's own pages, not by renderers.

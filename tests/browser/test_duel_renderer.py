@@ -18,10 +18,12 @@ MOUNT = """async ({ seat, active, options, names, size }) => {
   }
   const element = document.createElement("div");
   Object.assign(element, { id: "stage", tabIndex: -1 });
-  Object.assign(element.style, { containerType: "size", width: size[0], height: size[1] });
+  Object.assign(element.style, { width: size[0], height: size[1] });
   document.querySelector("main").replaceChildren(document.querySelector("h1"), element);
   const calls = (window.calls = { act: [], tell: [], play: [] });
-  window.renderer = (await import("/static/installed/duel/renderer.js")).mount({
+  const game = await import("/static/installed/duel/renderer.js");
+  (await import("/static/client/shared/measure.js")).measure(element, game.stageShapes);
+  window.renderer = game.mount({
     element,
     seat,
     active,

@@ -87,15 +87,18 @@ function voting({ view, secret, legal }, stage) {
   }
   const answers = view.ballot.map((text, number) => {
     const words = fitted(playerText(stage, text, null));
-    if (!secret) return element("li", {}, element("div", { class: "answer" }, words));
+    if (!secret) return element("div", { class: "answer" }, words);
     const chosen = String(secret.vote === number);
     const vote = { class: "answer", "data-action": `vote:${number}`, "aria-pressed": chosen };
     const own = text === secret.answer ? element("small", {}, "yours") : "";
-    return element("li", {}, element("button", vote, words, own));
+    return element("button", vote, words, own);
   });
   const voted = secret && !legal?.length;
   const hint = voted ? "Your vote is in." : "Which is the best answer?";
-  return [stage.bigScreen ? "" : element("p", { class: "hint" }, hint), wall("ballot", answers)];
+  return [
+    stage.bigScreen ? "" : element("p", { class: "hint" }, hint),
+    wall(stage, "ballot", answers),
+  ];
 }
 
 /**
@@ -119,9 +122,9 @@ function revealing({ view, optional = [] }, stage) {
       stage.bigScreen ? element("span", { class: "total" }, view.scores[seat]) : "",
       stage.bigScreen || seat === stage.seat ? "" : muteButton(stage, seat),
     );
-    const classes = votes === best ? "answer best" : "answer";
+    const classes = votes === best ? "answer signed best" : "answer signed";
     const words = fitted(playerText(stage, text, seat));
-    return element("li", {}, element("div", { class: classes }, words, footer));
+    return element("div", { class: classes }, words, footer);
   });
   const buttons = Object.entries(CHEERS)
     .filter(([cheer]) => optional.includes(`cheer:${cheer}`))
@@ -133,7 +136,9 @@ function revealing({ view, optional = [] }, stage) {
       ),
     );
   return [
-    answers.length ? wall("results", answers) : element("p", { class: "hint" }, "Nobody answered."),
+    answers.length
+      ? wall(stage, "results", answers)
+      : element("p", { class: "hint" }, "Nobody answered."),
     buttons.length ? element("div", { class: "buttons cheers" }, ...buttons) : "",
   ];
 }

@@ -2,25 +2,26 @@
 
 import { element } from "/static/client/kit.js";
 
+/** @import { KitStage } from "/static/client/types.js" */
+
 const LONGEST_UNBROKEN_EM = 9;
 const ruler = /** @type {CanvasRenderingContext2D} */ (element("canvas").getContext("2d"));
 ruler.font = "700 100px system-ui, sans-serif";
 
 /**
+ * @param {KitStage} stage
  * @param {string} key a new key makes the list arrive anew
  * @param {Element[]} answers
  */
-export function wall(key, answers) {
+export function wall(stage, key, answers) {
   const columns = Math.ceil(Math.sqrt(answers.length / 1.2));
   const style = `--columns: ${columns}; --rows: ${Math.ceil(answers.length / columns)}`;
   const list = { class: "wall", style, tabindex: "0", "aria-label": "Answers", "data-key": key };
-  for (const [place, answer] of answers.entries()) {
-    /** @type {HTMLElement} */ (answer).style.setProperty(
-      "--place",
-      String(place / answers.length),
-    );
-  }
-  return element("ol", list, ...answers);
+  const items = answers.map((answer, place) => {
+    const item = { style: `--place: ${place / answers.length}`, "data-measure": stage.bigScreen };
+    return element("li", item, answer);
+  });
+  return element("ol", list, items);
 }
 
 /**

@@ -3,7 +3,7 @@
 import { element, renderer } from "/static/client/kit.js";
 import { cardElement, cardName } from "./cards.js";
 
-/** @import { KitStage, TurnFrame } from "/static/client/types.js" */
+/** @import { KitStage, Shapes, TurnFrame } from "/static/client/types.js" */
 
 /**
  * @typedef {object} View
@@ -19,12 +19,15 @@ import { cardElement, cardName } from "./cards.js";
 const SIDES = ["south", "west", "north", "east"]; // Play goes clockwise.
 const SEATS = [0, 1, 2, 3];
 
+/** @type {Shapes} */
+export const stageShapes = { narrow: (width, height) => width < Math.min(40, 1.25 * height) };
+
 export const mount = renderer((frame, stage) => {
   const { view, secret, legal = [] } = /** @type {TurnFrame<View, { hand: string[] }>} */ (frame);
   const first = (stage.seat ?? 0) % 2;
   const table = element(
     "div",
-    { class: "table" },
+    { class: "table", "data-measure": "" },
     teamScore(view, stage, first),
     teamScore(view, stage, 1 - first),
     ...SEATS.map((seat) => player(view, stage, seat)),

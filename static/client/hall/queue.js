@@ -1,7 +1,7 @@
 // The queue page's script. It waits for a match and then goes to its room.
 
 import { Connection, REPLACED } from "../shared/connection.js";
-import { byId, loadedFromHistory, setText } from "../shared/dom.js";
+import { byId, classWhileFilled, loadedFromHistory, setText } from "../shared/dom.js";
 import { gettext, messageText, ngettext } from "../shared/text.js";
 import { minutesAndSeconds } from "../shared/time.js";
 
@@ -25,6 +25,7 @@ rejoin.addEventListener("click", () => {
 for (const button of byId("offer").querySelectorAll("button")) {
   button.addEventListener("click", () => connection.send({ type: "add_bot", level: button.value }));
 }
+classWhileFilled(byId("notices"));
 setInterval(showTimeWaited, TIMER_STEP_MS);
 
 // Arriving by the Back or Forward button does not join the queue, as the user did not ask to play.

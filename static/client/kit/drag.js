@@ -5,12 +5,15 @@ import { findAll } from "./elements.js";
 /** @import { Moves } from "./moves.js" */
 
 const SLOP_PX = 8; // A pointer that moves less than this is tapping.
+const TRIAL_STEP = 100;
 
 export class Drag {
   /** Whether the last press became a drag. The click that may follow it is not a tap. */
   happened = false;
   /** @type {{ from: string, start: PointerEvent, now: PointerEvent } | null} */
   #held = null;
+  /** @type {WeakMap<Element, (x: number, y: number) => void>} */
+  #movers = new WeakMap();
   #root;
   #moves;
   #redraw;
@@ -46,14 +49,12 @@ export class Drag {
       place.toggleAttribute("data-over", place.dataset.place === over);
     }
     for (const piece of findAll(this.#root, "[data-piece][data-selected]")) {
-      // Inside an SVG element, lengths are in the drawing's own units.
-      const { parentNode } = piece;
-      const units =
-        parentNode instanceof SVGGraphicsElement && parentNode.getScreenCTM()?.inverse();
-      const shift = new DOMPoint(now.clientX - start.clientX, now.clientY - start.clientY, 0, 0);
-      const { x, y } = units ? shift.matrixTransform(units) : shift;
-      piece.setAttribute("data-dragged", "");
-      piece.style.translate = `${x}px ${y}px`;
+      // A repaint removes the attribute, and may have moved the piece.
+      if (!piece.hasAttribute("data-dragged")) {
+        piece.setAttribute("data-dragged", "");
+        this.#movers.set(piece, moverOf(piece));
+      }
+      this.#movers.get(piece)?.(now.clientX - start.clientX, now.clientY - start.clientY);
     }
   }
 
@@ -98,4 +99,38 @@ export class Drag {
     const place = document.elementFromPoint(clientX, clientY)?.closest("[data-place]");
     return place?.getAttribute("data-place");
   }
+}
+
+/**
+ * Returns a function that moves a piece by so many of the window's pixels, and keeps the piece's
+ * own transform.
+ * @param {HTMLElement | SVGGraphicsElement} piece
+ */
+function moverOf(piece) {
+  piece.style.transition = "none";
+  const styled = getComputedStyle(piece).transform;
+  // Some browsers leave SVG's `transform` attribute out of the computed style.
+  const own =
+    styled === "none" && piece instanceof SVGGraphicsElement
+      ? DOMMatrix.fromMatrix(piece.transform.baseVal.consolidate()?.matrix)
+      : new DOMMatrix(styled);
+  /** Only an important style overrides an animation. @type {(x: number, y: number) => void} */
+  const translate = (x, y) =>
+    piece.style.setProperty("transform", `translate(${x}px, ${y}px) ${own}`, "important");
+
+  // A drawing has its own units, and a board may be turned, so two trial steps find the axes.
+  const [origin, across, down] = [
+    [0, 0],
+    [1, 0],
+    [0, 1],
+  ].map(([x, y]) => {
+    translate(x * TRIAL_STEP, y * TRIAL_STEP);
+    return piece.getBoundingClientRect();
+  });
+  const axes = [across, down].flatMap(({ x, y }) => [x - origin.x, y - origin.y]);
+  const toOwnUnits = new DOMMatrix([...axes, 0, 0]).inverse().scale(TRIAL_STEP);
+  return (/** @type {number} */ right, /** @type {number} */ below) => {
+    const { x, y } = toOwnUnits.transformPoint({ x: right, y: below });
+    translate(x, y);
+  };
 }

@@ -108,8 +108,8 @@ function makeStick({ surface }) {
     const [x, y] = [(point.x - origin.x) * scale, (point.y - origin.y) * scale];
     drag.origin = { x: point.x - x, y: point.y - y };
     const { left, top } = surface.getBoundingClientRect();
-    stick.style.translate = `${drag.origin.x - left}px ${drag.origin.y - top}px`;
-    knob.style.translate = `${x}px ${y}px`;
+    stick.style.transform = `translate(${drag.origin.x - left}px, ${drag.origin.y - top}px)`;
+    knob.style.transform = `translate(${x}px, ${y}px)`;
   };
 }
 

@@ -64,5 +64,11 @@ function side(player, chosen) {
   const { seat, name } = player;
   const choice = element("input", { type: "radio", name: "seat", value: String(seat) });
   choice.checked = seat === chosen;
-  return element("label", { class: "button" }, choice, swatch(player), element("bdi", {}, name));
+  return element(
+    "label",
+    { class: "button radio-card" },
+    choice,
+    swatch(player),
+    element("bdi", {}, name),
+  );
 }

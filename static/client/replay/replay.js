@@ -65,6 +65,7 @@ function deleted() {
  * @param {string} why
  */
 function removeReplay(why) {
+  document.body.classList.remove("replay-page");
   byId("match").dataset.replay = "none";
   byId("no-replay").textContent = why;
   for (const part of document.querySelectorAll(".viewer, .side-panel")) part.remove();

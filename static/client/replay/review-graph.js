@@ -43,6 +43,7 @@ export class ReviewGraph {
       return [...own.map((move) => ({ frame: move.frame, lead: before(move) })), ...end];
     });
     this.#height = scaleFor(this.#lines.flat());
+    this.#element.classList.toggle("has-lines", count !== 2);
     this.#element.append(
       ...(count === 2 ? this.#areas(sides, players, game) : [this.#plainLines(sides)]),
       this.#cursor,

@@ -78,7 +78,9 @@ export class ReplayView {
     this.#draw(this.#gameView, this.#match, index);
     this.#feed.showUpTo(index);
     this.#scoreboard.show(this.#entries());
-    showTimeLeft(this.#match.timeLeft(false));
+    const timeLeft = this.#match.timeLeft(false);
+    showTimeLeft(timeLeft);
+    byId("scores").classList.toggle("has-timer", Boolean(timeLeft));
   }
 
   /** @param {Game} game */

@@ -27,7 +27,7 @@ export class Chat {
     this.#state = state;
     // A small screen shows only the newest line until the chat is opened.
     this.#toggle.addEventListener("click", () => {
-      this.#toggle.ariaExpanded = String(this.#toggle.ariaExpanded !== "true");
+      this.#toggle.ariaExpanded = String(byId("room").classList.toggle("chat-open"));
       this.#toggle.classList.remove("unread");
     });
     byId("speaker-mute").addEventListener("click", () => setMuted(this.#chosen, true));
@@ -73,9 +73,13 @@ export class Chat {
   /** Hides the lines of muted people, and offers to unmute those who speak or sit here. */
   showMutes() {
     const muted = mutedPeople();
-    for (const line of this.#log.querySelectorAll("p")) {
+    const lines = [...this.#log.querySelectorAll("p")];
+    for (const line of lines) {
       line.hidden = line.dataset.speaker !== undefined && muted.has(line.dataset.speaker);
     }
+    const newest = lines.findLast((line) => !line.hidden);
+    for (const line of lines) line.classList.toggle("newest", line === newest);
+    byId("room").classList.toggle("has-chat", newest !== undefined);
     const list = byId("chat-muted");
     const seated = this.#state.room.seats.map(({ name }) => name);
     const names = [...new Set([...this.#speakers.keys(), ...seated])].filter((n) => muted.has(n));

@@ -4,6 +4,7 @@ import { byId, element, setText } from "../shared/dom.js";
 import { Scoreboard } from "../shared/scoreboard.js";
 import { gettext, ngettext } from "../shared/text.js";
 import { minutesAndSeconds, showTimeLeft } from "../shared/time.js";
+import { showLayout, showRowCount } from "./layout.js";
 import { scoreboardEntries } from "./scoreboard-entries.js";
 import { resultHeading, resultReason, statusText, termsText, warningText } from "./sentences.js";
 
@@ -28,7 +29,9 @@ export function controls(name) {
  */
 export function showFrame(state) {
   const { ownTurn, match } = state;
-  scoreboard.show(scoreboardEntries(state));
+  const entries = scoreboardEntries(state);
+  scoreboard.show(entries);
+  showRowCount(entries.length);
   setText(byId("status"), statusText(state));
   byId("status").classList.toggle("own-turn", ownTurn);
   const warning = warningText(state);
@@ -46,10 +49,7 @@ export function showFrame(state) {
  * @param {(match: string) => string} matchPage gives the URL of a match's page
  */
 export function showRoom(state, matchPage) {
-  // The phase chooses the layout, and a result has the same one wherever it is shown.
-  byId("room").dataset.phase = state.endedMatch ? "finished" : state.room.phase;
-  byId("room").classList.toggle("locked", state.room.locked);
-  byId("room").classList.toggle("ended", state.ended);
+  showLayout(state);
   setText(byId("spectators"), String(state.room.spectators));
   byId("outage").hidden = !state.outage;
   setText(byId("outage"), state.outage);

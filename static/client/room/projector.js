@@ -1,7 +1,7 @@
 // The watch page's projector view. It is on while the page's address has `?projector`, so it
 // survives a reload, and the room page can link to it.
 
-import { byId } from "../shared/dom.js";
+import { byId, classWhileHas } from "../shared/dom.js";
 
 /** @import { RoomState } from "./state.js" */
 
@@ -16,6 +16,7 @@ export function setUpProjector(state, changed) {
   function project(on) {
     state.projecting = on;
     document.body.classList.toggle("projecting", on);
+    document.documentElement.classList.toggle("large-text", on);
     button.ariaPressed = String(on);
     address.search = on ? "projector" : "";
     history.replaceState(null, "", address);
@@ -40,5 +41,6 @@ export function setUpProjector(state, changed) {
   document.addEventListener("fullscreenchange", () => {
     if (!document.fullscreenElement) project(false);
   });
+  classWhileHas(byId("room"), "whole-screen", "[data-whole-screen]");
   if (address.searchParams.has("projector")) project(true);
 }

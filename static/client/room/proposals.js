@@ -49,6 +49,7 @@ export class Proposals {
 
     const open = this.#open;
     byId("proposal").hidden = !open;
+    byId("propose").classList.toggle("has-proposal", Boolean(open));
     if (!open) return;
     byId("proposal").classList.toggle("own", open.own);
     byId("accept-proposal").hidden = open.own;

@@ -11,6 +11,7 @@ import { EventMatch } from "./event-match.js";
 import { Feed } from "./feed.js";
 import { HeldControls } from "./held-controls.js";
 import { setUpInvitations } from "./invite.js";
+import { setUpLayout } from "./layout.js";
 import { countDown, showCloseReason, showConnection, toast } from "./overlays.js";
 import { OwnerControls } from "./owner-controls.js";
 import { controls, fetchLastSecret, fetchRatingChange, showFrame, showRoom } from "./panels.js";
@@ -67,6 +68,7 @@ let seekingSeat = setup.wantsSeat;
 /** The navigation to carry out once the seat is given up. @type {(() => void) | null} */
 let afterLeaving = null;
 
+setUpLayout();
 setUpDialogs();
 setUpInvitations();
 if (setup.watching) {

@@ -1,7 +1,7 @@
 // Every page runs this script. It shows what is waiting for the user, and an administrator's notice.
 
 import { Connection } from "./connection.js";
-import { arrange, byId, element, loadedFromHistory, setText } from "./dom.js";
+import { arrange, byId, classWhileHas, element, loadedFromHistory, setText } from "./dom.js";
 import { post } from "./post.js";
 import { storage } from "./storage.js";
 import { gettext } from "./text.js";
@@ -22,6 +22,7 @@ import { gettext } from "./text.js";
 const DISMISSED = "playhall.notice";
 const FOLLOWED = "playhall.followed";
 const USER = "playhall.user";
+const URGENT = '[data-type="match"], [data-name="accept"], .error:not([hidden])';
 
 const [inbox, notice, noticeText] = ["inbox", "banner", "banner-text"].map(byId);
 const user = inbox.dataset.user ?? "";
@@ -44,6 +45,8 @@ const connection = new Connection(
   },
 );
 connect();
+classWhileHas(byId("banners"), "has-content", ".banner:not([hidden])");
+classWhileHas(byId("banners"), "has-urgent", URGENT);
 document.addEventListener("visibilitychange", connect);
 
 // A socket keeps the login with which it was opened, so pages tell each other of a new one. A
@@ -124,7 +127,7 @@ function pageHas(name) {
 function makeRow({ type, url, text, label, close, detail, buttons = [] }) {
   const row = element(
     "div",
-    { class: "message banner", "data-type": type },
+    { class: detail ? "message banner has-detail" : "message banner", "data-type": type },
     element("p", {}, text, detail ? element("small", {}, detail) : ""),
   );
   if (close && closeForm) {

@@ -13,7 +13,7 @@ const BOARD_ROW = /^[^a-np-wyz]{3,}$/;
 
 export const mount = renderer((frame, { seat }) => {
   const { view, secret, legal = [], offers = [], optional = [] } = frame;
-  const facts = element("div", { class: "facts", tabindex: "0" }, show(view));
+  const facts = element("div", {}, show(view));
   if (secret) {
     const heading = element("h2", { class: "eyebrow" }, gettext("Hidden from the others"));
     facts.append(element("section", { class: "secret" }, heading, show(secret)));
@@ -29,7 +29,7 @@ export const mount = renderer((frame, { seat }) => {
   return element(
     "div",
     { class: "default-renderer" },
-    facts,
+    element("div", { class: "facts", tabindex: "0" }, facts),
     group("actions", gettext("Actions"), moves),
     extras.length ? group("actions optional", gettext("Optional actions"), extras) : "",
   );

@@ -63,6 +63,28 @@ export function arrange(parent, children) {
   }
 }
 
+/**
+ * Gives `parent` a class for as long as something in it matches the selector. It does the work of
+ * the CSS selector `:has()`, which Chrome 100 lacks.
+ * @param {Element} parent
+ * @param {string} name
+ * @param {string} selector
+ */
+export function classWhileHas(parent, name, selector) {
+  const update = () => parent.classList.toggle(name, parent.querySelector(selector) !== null);
+  const changes = { subtree: true, childList: true, attributes: true };
+  new MutationObserver(update).observe(parent, changes);
+  update();
+}
+
+/**
+ * Gives `parent` the class `has-content` for as long as one of its children is not hidden.
+ * @param {Element} parent
+ */
+export function classWhileFilled(parent) {
+  classWhileHas(parent, "has-content", ":scope > :not([hidden])");
+}
+
 /** @param {string} id */
 export function dialog(id) {
   return /** @type {HTMLDialogElement} */ (byId(id));

@@ -2,6 +2,8 @@
 // kind of screen changes, when a frame is older than the last one, and after a takeback, so a
 // renderer only ever moves forwards.
 
+import { measure } from "./measure.js";
+
 /** @import { Frame, GameModule, Renderer, Stage, Summary } from "../types.js" */
 /** @import { Match } from "./match.js" */
 
@@ -34,6 +36,7 @@ export class GameView {
     // Left and right mean the same to all players, so a right-to-left page must not mirror a board.
     element.dir = "ltr";
     element.classList.add("game-stage");
+    measure(element, { portrait: (width, height) => width < height, ...game.stageShapes });
   }
 
   /** @param {boolean} on the value of `stage.bigScreen`, from the next `draw` */

@@ -1,13 +1,31 @@
 // A list of players with their colours, scores and running clocks.
 
 import { element, setText } from "./dom.js";
+import { measure } from "./measure.js";
 import { teamLetter } from "./teams.js";
 import { gettext } from "./text.js";
 import { secondsOn, showSeconds } from "./time.js";
 
-/** @import { ScoreboardEntry } from "../types.js" */
+/** @import { ScoreboardEntry, Shapes } from "../types.js" */
 
 const CLOCK_STEP_MS = 200;
+// The numbers of rows at which the style sheets change a layout.
+const ROW_COUNTS = [3, 5, 9, 17];
+/** The big screens fit a row's text to its size. @type {Shapes} */
+const ROW_SHAPES = {
+  "narrow-row": (width) => width < 17,
+  "two-lines": (_, height) => height >= 2.1,
+  "tall-row": (_, height) => height > 2.9,
+};
+
+/**
+ * Gives an element classes such as `at-least-3`.
+ * @param {Element} node
+ * @param {number} rows
+ */
+export function markRowCount(node, rows) {
+  for (const count of ROW_COUNTS) node.classList.toggle(`at-least-${count}`, rows >= count);
+}
 
 export class Scoreboard {
   #list;
@@ -29,9 +47,7 @@ export class Scoreboard {
 
   /** @param {ScoreboardEntry[]} entries */
   show(entries) {
-    if (entries.length !== this.#rows.length) {
-      this.#list.style.setProperty("--count", String(entries.length));
-    }
+    if (entries.length !== this.#rows.length) markRowCount(this.#list, entries.length);
     for (const row of this.#rows.splice(entries.length)) row.item.remove();
     for (const [place, entry] of entries.entries()) {
       this.#rows[place] ??= new Row(this.#list, this.#remove);
@@ -60,6 +76,7 @@ class Row {
     const who = element("span", { class: "who" }, this.#name, this.#note, this.#turn);
     const swatch = element("span", { class: "swatch" });
     this.item = element("li", {}, this.#rank, swatch, this.#team, who, this.#clock, this.#score);
+    measure(this.item, ROW_SHAPES);
     list.append(this.item);
     if (!remove) return;
     this.item.append(this.#remove);
@@ -77,6 +94,8 @@ class Row {
     this.item.classList.toggle("absent", Boolean(entry.absent));
     this.item.classList.toggle("noted", Boolean(entry.note) && !entry.forfeited);
     this.item.classList.toggle("deciding", Boolean(entry.deciding));
+    this.item.classList.toggle("has-clock", Boolean(entry.clock));
+    this.item.classList.toggle("has-team", entry.shownTeam !== undefined);
     this.item.classList.toggle("first", entry.rank === 1);
     setText(this.#rank, String(entry.rank ?? ""));
     setText(this.#name, entry.name);

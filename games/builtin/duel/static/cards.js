@@ -59,8 +59,11 @@ export function animateFrom(card, from, delay = 0) {
   const y = from.box.y + from.box.height / 2 - to.box.y - to.box.height / 2;
   const scale = from.box.height / to.box.height;
   const turn = from.faceDown === to.faceDown ? 0 : 180;
+  const own = new DOMMatrix(getComputedStyle(card).transform); // A card that was hit is smaller.
+  const start = `translate(${x}px, ${y}px) scale(${scale}) rotateY(${turn}deg)`;
+  const end = "translate(0, 0) scale(1) rotateY(0deg)";
   card.animate(
-    { transform: [`translate(${x}px, ${y}px) scale(${scale}) rotateY(${turn}deg)`, "none"] },
+    { transform: [`${start} ${own}`, `${end} ${own}`] },
     { duration: 420, delay, easing: "cubic-bezier(0.3, 0, 0.2, 1)", fill: "backwards" },
   );
 }

@@ -1,6 +1,7 @@
 // The middle of the table, which shows each player's last card and its effect.
 
 import { element } from "/static/client/shared/dom.js";
+import { measure } from "/static/client/shared/measure.js";
 import { gettext } from "/static/client/shared/text.js";
 import { animateFrom, card, isClash } from "./cards.js";
 import { lastPlayText } from "./sentences.js";
@@ -29,6 +30,7 @@ export class Centre {
       this.#piles[1 - near],
     );
     if (isClash(stage)) this.element.append(ruleReminder());
+    measure(this.element, { low: (_, height) => height < 7 });
   }
 
   /**

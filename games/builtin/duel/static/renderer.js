@@ -4,11 +4,17 @@ import { feedLines } from "./sentences.js";
 import { seriesLines } from "./series.js";
 import { Table } from "./table.js";
 
-/** @import { Renderer, Stage } from "/static/client/types.js" */
+/** @import { Renderer, Shapes, Stage } from "/static/client/types.js" */
 /** @import { Frame, View } from "./types.js" */
 
 // A new hand takes no input for this long, as a tap may have been meant for the old hand.
 const DEAL_MS = 900;
+
+/** @type {Shapes} */
+export const stageShapes = {
+  wide: (width, height) => width > 0.95 * height,
+  narrow: (width, height) => width <= 0.95 * height,
+};
 
 /**
  * @param {Stage} stage

@@ -31,8 +31,8 @@ export class MoveList {
     this.element = element(
       "div",
       { class: "reversi-moves" },
-      element("p", { class: "eyebrow", "aria-hidden": "true" }, gettext("Moves")),
       this.#list,
+      element("p", { class: "eyebrow", "aria-hidden": "true" }, gettext("Moves")),
       element("div", { class: "reversi-tools" }, this.#copy),
     );
   }
@@ -81,7 +81,8 @@ function rounds({ transcript, passes }) {
     if (!passes.includes(index + 1)) return [move];
     return [move, element("span", { class: "muted" }, gettext("pass"))];
   });
+  const number = () => element("small", { "aria-hidden": "true" }); // The style sheet fills it.
   return turns.flatMap((black, index) =>
-    index % 2 ? [] : [element("li", {}, black, " ", turns[index + 1] ?? "")],
+    index % 2 ? [] : [element("li", {}, number(), black, " ", turns[index + 1] ?? "")],
   );
 }

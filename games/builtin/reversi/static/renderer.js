@@ -6,8 +6,11 @@ import { Board } from "./board.js";
 import { MoveList } from "./moves.js";
 import { SQUARES } from "./squares.js";
 
-/** @import { Renderer, Stage } from "/static/client/types.js" */
+/** @import { Renderer, Shapes, Stage } from "/static/client/types.js" */
 /** @import { Frame, View } from "./types.js" */
+
+/** @type {Shapes} */
+export const stageShapes = { wide: (width, height) => width > 1.15 * height };
 
 /**
  * @param {Stage} stage

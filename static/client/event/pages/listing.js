@@ -54,6 +54,10 @@ export class Listing {
     );
     const isInUse = wanted !== "" || this.#search === document.activeElement;
     this.#search.hidden = rows.length <= this.#limit && !isInUse;
+    this.list.parentElement?.classList.toggle(
+      "has-content",
+      shown.length > 0 || !this.#search.hidden,
+    );
     this.#noMatch.hidden = !wanted || found.length > 0;
     this.#more.hidden = this.#showsAll
       ? found.length <= this.#limit

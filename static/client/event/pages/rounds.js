@@ -61,6 +61,7 @@ export class RoundPanel {
     if (this.#picker.value !== `${this.#picked}`) this.#picker.value = `${this.#picked}`;
     this.#picker.hidden = latest < 2;
     byId("round").hidden = !latest;
+    byId("event").classList.toggle("has-rounds", latest > 0);
     this.#draw();
     // Between rounds, only a correction changes the points, and it may be in the picked round.
     const points = (/** @type {EventSummary} */ { standings }) => JSON.stringify(standings);
@@ -109,7 +110,11 @@ export class RoundPanel {
     if (seats.length > 2) seats.sort((a, b) => (room.points?.[b] ?? 0) - (room.points?.[a] ?? 0));
     return element(
       "li",
-      { "data-key": `${this.#picked} ${room.room}`, "data-stage": room.stage },
+      {
+        class: room.players.includes(setup.user) ? "own" : "",
+        "data-key": `${this.#picked} ${room.room}`,
+        "data-stage": room.stage,
+      },
       element(
         "p",
         { class: "room-state" },

@@ -3,8 +3,9 @@
 import { scoreboardEntries, seatEntries } from "../../room/scoreboard-entries.js";
 import { RoomState } from "../../room/state.js";
 import { Connection, FORBIDDEN } from "../../shared/connection.js";
-import { element, setText } from "../../shared/dom.js";
+import { classWhileHas, element, setText } from "../../shared/dom.js";
 import { GameView } from "../../shared/game-view.js";
+import { measure } from "../../shared/measure.js";
 import { Scoreboard } from "../../shared/scoreboard.js";
 import { gettext, messageText, ngettext } from "../../shared/text.js";
 import { minutesAndSeconds, secondsOn } from "../../shared/time.js";
@@ -36,13 +37,14 @@ export class Board {
   // It is inert, so that a renderer takes neither the clicks nor the keys of the screen.
   #stage = element("div", { class: "screen-stage", inert: "" });
   #caption = element("p", { class: "screen-caption" });
+  #frame = element("div", { class: "screen-frame" }, this.#stage, this.#picture, this.#caption);
   #list = element("ol", { class: "scoreboard" });
   #scoreboard = new Scoreboard(this.#list);
   element = element(
     "article",
     { class: "screen-board" },
     element("h2", {}, this.#button, this.#status),
-    element("div", { class: "screen-frame" }, this.#picture, this.#stage, this.#caption),
+    this.#frame,
     this.#list,
   );
   /** @type {EventRoom | null} */
@@ -61,6 +63,8 @@ export class Board {
    */
   constructor(id, clicked) {
     this.#id = id;
+    measure(this.#frame);
+    classWhileHas(this.element, "whole-screen", "[data-whole-screen]");
     this.#button.addEventListener("click", () => clicked(this.number));
   }
 

@@ -1,6 +1,7 @@
 // The big screen's lists of members: the names as they arrive, the standings and the podium.
 
 import { arrange, byId, element } from "../../shared/dom.js";
+import { measure } from "../../shared/measure.js";
 import { gettext, ngettext } from "../../shared/text.js";
 import { pointsText } from "../points.js";
 import { presentMembers } from "./sentences.js";
@@ -15,6 +16,9 @@ const GRID = { columns: 3, rows: 14 };
 const UNDER_PODIUM = { columns: 4, rows: 10 };
 // A line of the narrowest column holds this many ems of a name, at the smallest size.
 const LINE_EMS = 12;
+
+/** Each item's markup from before it was measured. @type {WeakMap<Element, string>} */
+const asBuilt = new WeakMap();
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (element("canvas").getContext("2d"));
 ruler.font = `700 100px ${getComputedStyle(document.body).fontFamily}`;
@@ -41,12 +45,13 @@ export function showNames(event, scene, skipped, pager) {
     ranked ? standingRow(member, gains.get(member.name)) : element("li", {}, fitted(member.name)),
   );
   replaceChanged(list, rows);
+  measureItems(list);
   return page;
 }
 
 /** @param {EventStanding[]} members */
 function gridUnderPodium(members) {
-  const allFit = members.every(({ name }) => measure(name).splitEms <= LINE_EMS);
+  const allFit = members.every(({ name }) => widthsOf(name).splitEms <= LINE_EMS);
   return allFit ? UNDER_PODIUM : { ...UNDER_PODIUM, columns: GRID.columns };
 }
 
@@ -63,6 +68,7 @@ export function showPodium(standings, pager) {
     byId("podium"),
     taken.map((members) => step(members, pager)),
   );
+  measureItems(byId("podium"));
   // Those who take turns on a crowded step are also in the list below it.
   return taken.filter((members) => members.length <= NAMES_ON_A_STEP).flat().length;
 }
@@ -116,7 +122,7 @@ function gainsIn(event) {
  * @param {string} name
  */
 function fitted(name) {
-  const { ems, splitEms, parts, wordBreak } = measure(name);
+  const { ems, splitEms, parts, wordBreak } = widthsOf(name);
   const style = `--ems: ${ems}; --split-ems: ${splitEms}; word-break: ${wordBreak}`;
   const text = parts.flatMap((part) => [part, element("wbr")]);
   return element("span", { class: "screen-name" }, element("bdi", { style }, ...text));
@@ -126,7 +132,7 @@ function fitted(name) {
  * Returns a name's width on one line and on two. It breaks between its words if they fit a line.
  * @param {string} name
  */
-function measure(name) {
+function widthsOf(name) {
   const width = (/** @type {string[]} */ some) => ruler.measureText(some.join("")).width / 100;
   const parts = name.match(/[^ _-]*[ _-]*/g) ?? [];
   const ems = width(parts);
@@ -139,6 +145,16 @@ function measure(name) {
 }
 
 /**
+ * The style sheet fits the text of an item, and of each name in it, to its size.
+ * @param {Element} list
+ */
+function measureItems(list) {
+  /** @type {NodeListOf<HTMLElement>} */
+  const boxes = list.querySelectorAll("li, .screen-name");
+  for (const box of boxes) measure(box);
+}
+
+/**
  * Keeps the items that have not changed, so that only new ones are animated.
  * @param {Element} list
  * @param {Element[]} items
@@ -146,7 +162,9 @@ function measure(name) {
 export function replaceChanged(list, items) {
   const old = new Set(list.children);
   const keptOr = (/** @type {Element} */ item) => {
-    const same = [...old].find((each) => each.isEqualNode(item)) ?? item;
+    const markup = item.outerHTML;
+    asBuilt.set(item, markup);
+    const same = [...old].find((each) => asBuilt.get(each) === markup) ?? item;
     old.delete(same);
     return same;
   };

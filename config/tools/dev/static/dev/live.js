@@ -43,6 +43,7 @@ async function follow() {
 /** @param {string} text a traceback, or none while the server is away */
 function show(text) {
   report.hidden = false;
+  report.classList.toggle("faulty", text !== "");
   waiting.hidden = text !== "";
   fault.hidden = dismiss.hidden = text === "";
   if (fault.textContent === text) return; // a renderer may fail at every frame
