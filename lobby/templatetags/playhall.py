@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.template import Context
 from django.templatetags.static import static
 from django.urls import Resolver404, resolve, reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
@@ -20,7 +20,7 @@ from lobby.languages.games import game_text, readable, title_of
 from lobby.languages.scripts import catalogue_name
 from lobby.records.importing import games_with_records
 from lobby.rooms.codes import spaced_code
-from lobby.static_files import early_socket
+from lobby.static_files import inline_scripts
 from lobby.static_files.storage import site_storage
 from lobby.templatetags.cached_parts import include_cached
 from lobby.views.wording import points_text
@@ -81,7 +81,16 @@ def language_menu(context: Context) -> SafeString:
 @register.simple_tag
 def open_socket(path: str) -> SafeString:
     """This must come before the page's style sheets, or the browser would wait for them."""
-    return format_html('<script data-socket="{}">{}</script>', path, mark_safe(early_socket.SCRIPT))
+    script = mark_safe(inline_scripts.EARLY_SOCKET)
+    return format_html('<script data-socket="{}">{}</script>', path, script)
+
+
+@register.simple_tag(takes_context=True)
+def stop_old_browser(context: Context) -> SafeString:
+    """This must come before the page's other scripts, and before its title."""
+    page = escape(include_cached(context, "old_browser.html"))
+    script = mark_safe(inline_scripts.OLD_BROWSER)
+    return format_html('<script id="old-browser" data-page="{}">{}</script>', page, script)
 
 
 @register.simple_tag

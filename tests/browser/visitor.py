@@ -181,7 +181,9 @@ class Visitor:
         self.press("Yes, resign")
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        """Browsers present a menu's <summary> as a button, but Playwright gives it no role."""
+        menu = self.page.locator(".dropdown > summary", has=self.page.get_by_text(name, exact=True))
+        return self.page.get_by_role("button", name=name, exact=True).or_(menu)
 
     def press(self, name):
         self.button(name).click()

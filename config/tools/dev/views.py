@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST, require_safe
 
-from config.middleware import POLICY
+from config.middleware import content_security_policy
 from config.tools.dev import live, rehearsals
 from games import Options, registry
 from games.core.messages import Message
@@ -78,7 +78,7 @@ def pane(request: HttpRequest, code: str, number: int | None = None) -> HttpResp
     page.template_name = "dev/pane.html"
     if user:
         page.context_data["setup"]["socket"] += f"?token={Token.objects.issue(user)}"
-    page["Content-Security-Policy"] = POLICY.replace("ancestors 'none'", "ancestors 'self'")
+    page["Content-Security-Policy"] = content_security_policy(request, frame_ancestors="'self'")
     return page
 
 

@@ -27,10 +27,6 @@ const connection = new Connection("/ws/hall/", receive, () => {
 });
 connection.open();
 setUpDialogs();
-// After Back, the dialog that led away would still be open, and would cover the link to return.
-addEventListener("pagehide", () => {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-});
 byId("older-rooms").addEventListener("click", showOlderRooms);
 byId("newest-rooms").addEventListener("click", showNewestRooms);
 

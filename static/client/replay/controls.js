@@ -12,9 +12,9 @@ const URL_DELAY_MS = 300; // Browsers limit how often a page may change its URL.
 const CONFIRMATION_MS = 2500;
 
 export class ReplayControls {
-  #slider = /** @type {HTMLInputElement} */ (byId("seek"));
-  #speed = /** @type {HTMLSelectElement} */ (byId("speed"));
-  #seats = /** @type {HTMLSelectElement} */ (byId("seats"));
+  #slider;
+  #speed;
+  #seats;
   #urlTimer = 0;
   #confirmationTimer = 0;
   // This is true while the focus is where a click or a tap left it.
@@ -33,6 +33,9 @@ export class ReplayControls {
    * @param {(error: unknown) => void} failed called if a frame cannot be fetched
    */
   constructor(replay, playback, replayView, ownSeat, failed) {
+    this.#slider = /** @type {HTMLInputElement} */ (byId("seek"));
+    this.#speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+    this.#seats = /** @type {HTMLSelectElement} */ (byId("seats"));
     this.#failed = failed;
     this.#ownSeat = ownSeat;
     this.#replay = replay;

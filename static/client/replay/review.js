@@ -17,7 +17,7 @@ const MISTAKES_A_PLAYER = 3;
 
 export class Review {
   #button = byId("review-button");
-  #progress = /** @type {HTMLProgressElement} */ (byId("review-progress"));
+  #progress;
   /** If the match was played on from another, the moves before this turn were made there. */
   #firstTurn = Number(byId("review").dataset.firstTurn);
   /** @type {ReviewedMove[]} */
@@ -38,6 +38,7 @@ export class Review {
    * @param {ReplayControls} controls
    */
   constructor(setup, replay, playback, replayView, controls) {
+    this.#progress = /** @type {HTMLProgressElement} */ (byId("review-progress"));
     this.#setup = setup;
     this.#replay = replay;
     this.#playback = playback;

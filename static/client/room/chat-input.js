@@ -10,7 +10,7 @@ import { toast } from "./overlays.js";
 export class ChatInput {
   #state;
   #limit;
-  #field = /** @type {HTMLInputElement} */ (byId("chat-text"));
+  #field;
   /** Messages that were sent, but not yet echoed or refused. @type {string[]} */
   #unanswered = [];
 
@@ -20,6 +20,7 @@ export class ChatInput {
    * @param {number} limit in characters
    */
   constructor(state, send, limit) {
+    this.#field = /** @type {HTMLInputElement} */ (byId("chat-text"));
     this.#state = state;
     this.#limit = limit;
     this.#field.addEventListener("input", () => this.#show(""));
@@ -105,6 +106,6 @@ export class ChatInput {
   #show(refusal) {
     setText(byId("chat-refusal"), refusal);
     setText(byId("chat-length"), `${this.#length}/${this.#limit}`);
-    this.#field.ariaInvalid = String(this.#length > this.#limit);
+    this.#field.setAttribute("aria-invalid", String(this.#length > this.#limit));
   }
 }

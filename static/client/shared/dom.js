@@ -95,8 +95,6 @@ export function setUpDialogs() {
   for (const button of document.querySelectorAll("[data-opens]")) {
     const opened = dialog(button.getAttribute("data-opens") ?? "");
     button.addEventListener("click", () => opened.showModal());
-    // Otherwise the dialog would still be open when the Back button returns to this page.
-    addEventListener("pagehide", () => opened.close());
   }
 }
 

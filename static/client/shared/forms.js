@@ -5,7 +5,7 @@ const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 24;
 // The page stays if its form downloads a file, or if the visitor stops the browser's wait.
 const RESEND_AFTER_MS = 5000;
-const CONTROLS = "a, button, input[type=submit]";
+const CONTROLS = "a, button, summary, input[type=submit]";
 // A game decides what its own buttons do, and a replay's steps are meant to be pressed quickly.
 const REPEATABLE = "#stage, .steps";
 
@@ -77,15 +77,13 @@ watch("keydown", () => {
 });
 
 // The second click may land on another control or on the board, which the first has put under the
-// pointer.
+// pointer. It may also land beside a dialog that the first has opened, and would close it again.
 watch("click", (event) => {
   const target = /** @type {Element} */ (event.target);
   const isRepeatable = target.closest(REPEATABLE) !== null;
-  const isGuarded = isRepeatable ? !wasRepeatable : target.closest(CONTROLS) !== null;
+  const isControl = target.closest(CONTROLS) !== null || target.matches("dialog");
+  const isGuarded = isRepeatable ? !wasRepeatable : isControl;
   if (isSecondPress && isGuarded) swallow(event);
   else wasRepeatable = isRepeatable;
   isSecondPress = false;
 });
-
-// It may also land beside a dialog that the first has opened, which would close it again.
-watch("cancel", (event) => isSecondPress && event.preventDefault());

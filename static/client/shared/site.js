@@ -3,3 +3,4 @@
 import "./composition.js";
 import "./forms.js";
 import "./banner.js";
+import "./dismiss.js";

@@ -29,7 +29,7 @@ export class RoundPanel {
   /** The round that is on the page. @type {EventRound | undefined} */
   round;
 
-  #picker = /** @type {HTMLSelectElement} */ (byId("round-number"));
+  #picker;
   #buttonsFor;
   /** @type {EventSummary | null} */
   #event = null;
@@ -39,6 +39,7 @@ export class RoundPanel {
 
   /** @param {(room: EventRoom) => Element[]} [buttonsFor] */
   constructor(buttonsFor = () => []) {
+    this.#picker = /** @type {HTMLSelectElement} */ (byId("round-number"));
     this.#buttonsFor = buttonsFor;
     this.#picker.addEventListener("change", () => {
       this.#picked = Number(this.#picker.value);

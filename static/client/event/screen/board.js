@@ -34,7 +34,7 @@ export class Board {
   #button = element("button");
   #status = element("span");
   #picture = element("img", { alt: "" });
-  // It is inert, so that a renderer takes neither the clicks nor the keys of the screen.
+  // The button covers the stage, and `inert` keeps the Tab key out of it.
   #stage = element("div", { class: "screen-stage", inert: "" });
   #caption = element("p", { class: "screen-caption" });
   #frame = element("div", { class: "screen-frame" }, this.#stage, this.#picture, this.#caption);
