@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.http.request import split_domain_port
 from django.utils.deprecation import MiddlewareMixin
 
+from lobby.branding.cache import branding_cache
 from lobby.static_files.inline_scripts import POLICY_SOURCES
 
 
@@ -16,6 +17,7 @@ def content_security_policy(request: HttpRequest, frame_ancestors: str = "'none'
         [
             "default-src 'self'",
             f"script-src 'self' {POLICY_SOURCES}",
+            f"style-src 'self' {branding_cache.style_sources()}",
             f"connect-src 'self' {_socket_source(request)}",
             "img-src 'self' data:",
             "object-src 'none'",

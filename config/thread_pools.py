@@ -8,6 +8,8 @@ import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+from lobby.branding import UPLOAD_PATH
+
 _cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # A hash takes a whole core and 19 MiB. One core is left for the matches.
 HASHES_AT_ONCE = min(max(1, _cores - 1), 4)
@@ -15,7 +17,11 @@ HASHES_AT_ONCE = min(max(1, _cores - 1), 4)
 # A request goes to the first pool whose pattern matches the start of its method and path.
 POOLS = {
     "health": (2, r"\w+ /healthz"),
-    "passwords": (HASHES_AT_ONCE, r"POST /(accounts/(login|signup|password|delete)|admin/login)/"),
+    "passwords": (
+        HASHES_AT_ONCE,
+        r"POST /(accounts/(login|signup|password|delete)|admin/login|setup)/",
+    ),
+    "logos": (1, f"POST {UPLOAD_PATH}"),
     "admin": (3, r"\w+ /admin/"),
     "imports": (2, r"POST /(api/imports|imports/)"),
     "journals": (2, r"\w+ /(api/)?matches/[^/]+/(play-on|record|replay)"),

@@ -10,6 +10,7 @@ from lobby.views.health import healthz
 handler400 = "lobby.views.refusals.bad_request"
 
 urlpatterns = [
+    path("", include("lobby.views.branding")),
     path("", include("lobby.views.cards")),
     path("", include("lobby.views.imports")),
     path("", include("lobby.views.challenges")),
@@ -17,6 +18,7 @@ urlpatterns = [
     path("", include("lobby.views.pages")),
     path("", include("lobby.views.players")),
     path("", include("lobby.views.playing_on")),
+    path("", include("lobby.views.setup")),
     path("events/", include("lobby.views.events")),
     path("events/", include("lobby.views.event_results")),
     path("events/", include("lobby.views.event_screen")),

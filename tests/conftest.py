@@ -1,5 +1,6 @@
 """What every test shares."""
 
+import math
 import signal
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import settings
 
 from config import environment
 from games import registry
+from lobby.branding.cache import branding_cache
 from lobby.templatetags import cached_parts
 from tests.client import Scripts
 from tests.services import PostgreSQL, Redis
@@ -50,6 +52,13 @@ def last_page_forgotten():
     """Django's test client leaves its language active, and a test may change static addresses."""
     translation.deactivate()
     cached_parts._render.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def branding_forgotten():
+    """A test starts with Playhall's own name, and no clock adds a query to those that it counts."""
+    branding_cache.__init__()
+    branding_cache.expires_at = math.inf
 
 
 def pytest_addoption(parser):

@@ -78,6 +78,12 @@ class Site:
     def log(self):
         return self._log.read_text()
 
+    def setup_links(self):
+        return re.findall(r"^http\S+/setup/#\w+$", self.log(), re.MULTILINE)
+
+    def setup_secret(self):
+        return self.setup_links()[-1].partition("#")[2]
+
     def run(self, *arguments, **variables):
         return subprocess.run(
             [*self.program, *arguments],

@@ -13,10 +13,11 @@ from config.server.back_pressure import PacedResponse
 from games.core.protocol import MAX_FRAME_BYTES, CloseCode
 from games.net.metrics import DROPS
 from games.net.socket_writer import MAX_BACKLOG
+from lobby.branding import MAX_UPLOAD_BYTES, UPLOAD_PATH
 from lobby.records import MAX_REQUEST_BYTES
 
 MAX_BODY = 256 * 1024
-LARGER_BODIES = {b"/api/imports": MAX_REQUEST_BYTES}
+LARGER_BODIES = {b"/api/imports": MAX_REQUEST_BYTES, UPLOAD_PATH.encode(): MAX_UPLOAD_BYTES}
 MAX_MESSAGE = MAX_FRAME_BYTES  # Daphne also applies this limit to what the server sends.
 MAX_UNREAD = 1024 * 1024  # bytes that a client has sent and its consumer has not read
 SEND_BUFFER = 128 * 1024  # The kernel holds up to twice this, besides the socket's backlog.

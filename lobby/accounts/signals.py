@@ -4,14 +4,14 @@ from typing import Any
 
 from django.contrib.auth.signals import user_logged_in
 from django.db.models import F, Q
-from django.db.models.signals import pre_delete, pre_save
+from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from games.core.room.commands import EndChallenge, RenameUser, UnseatUser
 from lobby import lockout
 from lobby.accounts import logins
-from lobby.models import Event, Match, Result, Room, Seat, User
+from lobby.models import Event, Match, Result, Room, Seat, SetupSeed, User
 from lobby.models.matches import DELETED_NAME
 from lobby.worker.leases import in_lock_order
 
@@ -46,6 +46,13 @@ def follow_deletion(instance: User, **rest: Any) -> None:
     _rename(instance, DELETED_NAME)
     _unseat(instance)
     Match.objects.filter(origin__owner=instance).delete()
+
+
+@receiver([post_save, pre_delete], sender=User)
+def end_setup_link(instance: User, **rest: Any) -> None:
+    """Otherwise the link would work again if this administrator were removed."""
+    if instance.is_active and instance.is_staff and instance.is_superuser:
+        SetupSeed.objects.all().delete()
 
 
 @receiver(user_logged_in)

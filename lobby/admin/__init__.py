@@ -4,9 +4,11 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 from django.db.models import DateTimeField
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin import overview, times
+from lobby.admin.branding import BrandingAdmin
 from lobby.admin.cards import CardAdmin
 from lobby.admin.events import EventAdmin
 from lobby.admin.forms import AdminLoginForm
@@ -15,9 +17,15 @@ from lobby.admin.matches import MatchAdmin, ResultAdmin
 from lobby.admin.rooms import RoomAdmin
 from lobby.admin.sitewide import NoticeAdmin, SiteSettingsAdmin
 from lobby.admin.users import GroupAdmin, UserAdmin
-from lobby.models import Event, LoginCard, Match, Notice, Result, Room, SiteSettings, User
+from lobby.branding.cache import branding_cache
+from lobby.models import Branding, Event, LoginCard, Match, Notice, Result, Room, SiteSettings, User
 
-admin.site.site_header = admin.site.site_title = "Playhall"
+
+def _site_name() -> str:
+    return branding_cache.get().shown_name
+
+
+admin.site.site_header = admin.site.site_title = lazy(_site_name, str)()
 admin.site.index_title = _("Administration")
 admin.site.login_form = AdminLoginForm
 admin.site.index_template = "admin/overview.html"
@@ -37,4 +45,5 @@ admin.site.register(Match, MatchAdmin)
 admin.site.register(Result, ResultAdmin)
 admin.site.register(Notice, NoticeAdmin)
 admin.site.register(SiteSettings, SiteSettingsAdmin)
+admin.site.register(Branding, BrandingAdmin)
 admin.site.register(LogEntry, LogAdmin)

@@ -1,5 +1,6 @@
 """What the site stores."""
 
+from lobby.models.branding import Branding, LogoFile
 from lobby.models.cards import LoginCard
 from lobby.models.challenges import Block, Challenge
 from lobby.models.events import Event, Member, Pairing, Round
@@ -15,17 +16,19 @@ from lobby.models.matches import (
 )
 from lobby.models.reviews import Review, ReviewJob
 from lobby.models.rooms import Room, RoomCommand, Seat, Ticket, Worker
-from lobby.models.site import Notice, Process, RateLimitHit, SiteSettings, Submission
+from lobby.models.site import Notice, Process, RateLimitHit, SetupSeed, SiteSettings, Submission
 from lobby.models.stats import PlayerStats
 from lobby.models.users import Token, User
 
 __all__ = [
     "Block",
+    "Branding",
     "Challenge",
     "Event",
     "Import",
     "JournalPage",
     "LoginCard",
+    "LogoFile",
     "Match",
     "Member",
     "MissedEnding",
@@ -43,6 +46,7 @@ __all__ = [
     "RoomCommand",
     "Round",
     "Seat",
+    "SetupSeed",
     "SiteSettings",
     "StartingPosition",
     "Submission",

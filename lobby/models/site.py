@@ -46,6 +46,12 @@ class Notice(models.Model):
         return self.text
 
 
+class SetupSeed(InternalModel):
+    """The seed of the setup link's secret. Its one row lasts until there is an administrator."""
+
+    seed = models.CharField(max_length=32)
+
+
 class RateLimitHit(InternalModel):
     """One use of something that an address may do only so often."""
 

@@ -6,6 +6,7 @@ from games import GameRecord, Notation, Result, registry
 from games.core.match.recorded import moves_of
 from games.core.messages import Message
 from games.core.protocol import RefusedError
+from lobby.branding.cache import branding_cache
 from lobby.events.listing import pairing_of
 from lobby.models import Match, User
 from lobby.models.matches import UNFINISHED
@@ -34,6 +35,8 @@ def export(match: Match, url: str, viewer: User | None) -> File:
         tags = {"Site": url, "Date": f"{match.started_at:%Y.%m.%d}"}
         if pairing := pairing_of(match, viewer):
             tags |= {"Event": pairing.event.title, "Round": str(pairing.round)}
+        elif site_name := branding_cache.get().name:
+            tags["Event"] = site_name
         if match.source_turn:
             tags["PlayedOnAfter"] = str(match.source_turn)
     record = GameRecord(

@@ -15,9 +15,11 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from lobby.accounts.operations import signup_is_open
+from lobby.branding.cache import branding_cache
 from lobby.languages.choice import chosen_language
 from lobby.languages.games import game_text, readable, title_of
 from lobby.languages.scripts import catalogue_name
+from lobby.models import Branding
 from lobby.records.importing import games_with_records
 from lobby.rooms.codes import spaced_code
 from lobby.static_files import inline_scripts
@@ -49,6 +51,11 @@ def qr_code(link: str) -> SafeString:
     # Readers take any of the eight masks, and choosing the best would take four times as long.
     code = segno.make_qr(link, mask=2)
     return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
+
+
+@register.simple_tag
+def branding() -> Branding:
+    return branding_cache.get()
 
 
 @register.simple_tag

@@ -9,6 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from config.server.guards import MAX_BODY, MAX_MESSAGE
 from games.net.consumer import BURST, PER_SECOND, Throttle
+from lobby.branding import MAX_UPLOAD_BYTES
 from lobby.records import MAX_REQUEST_BYTES
 from tests.client import Scripts
 from tests.services import free_port
@@ -52,7 +53,7 @@ def test_an_oversized_body_is_refused(site, chunked, size):
     assert (response.status_code, response.json()["code"]) == (413, "too_large")
 
 
-def test_only_an_import_may_have_a_larger_body(site, tokens):
+def test_an_import_may_have_a_larger_body(site, tokens):
     def send(size):
         body = b'{"game": "reversi", "record": "f5d6"}'.ljust(size)
         headers = {"Authorization": f"Bearer {tokens[0]}"}
@@ -64,6 +65,12 @@ def test_only_an_import_may_have_a_larger_body(site, tokens):
     refused = send(MAX_REQUEST_BYTES + 1)
     assert (refused.status_code, refused.headers["Connection"]) == (413, "close")
     assert str(MAX_REQUEST_BYTES) in refused.json()["message"]
+
+
+@pytest.mark.parametrize(("size", "status"), [(MAX_UPLOAD_BYTES, 403), (MAX_UPLOAD_BYTES + 1, 413)])
+def test_the_form_for_a_logo_may_have_a_larger_body(site, size, status):
+    url = f"{site.url}/admin/lobby/branding/"
+    assert httpx.post(url, content=b"x" * size, timeout=PATIENCE).status_code == status
 
 
 def test_an_import_whose_address_has_a_query_may_be_as_large(site, tokens):

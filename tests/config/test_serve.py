@@ -56,10 +56,12 @@ def test_each_site_makes_its_own_key_once_and_says_how_to_make_an_administrator(
     key = (new_site.data / "secret-key").read_text()
     assert key != (site.data / "secret-key").read_text()
     assert new_site.query("select * from lobby_user") == []
+    assert new_site.setup_links() == [f"{new_site.url}/setup/#{new_site.setup_secret()}"]
+    assert new_site.setup_secret() != site.setup_secret()
     new_site.command("createsuperuser", "--noinput", "--username", "root")
     assert new_site.stop() == 0
     new_site.start()
-    assert new_site.log().count("createsuperuser") == 1
+    assert len(new_site.setup_links()) == 1
     assert (new_site.data / "secret-key").read_text() == key
 
 

@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from tests.client import Scripts
 from tests.deploy.manual import documented, shell
 from tests.events import Evening
-from tests.site import PATIENCE, QuickSite
+from tests.site import PATIENCE, QuickSite, eventually
 
 PEOPLE = """
 from django.contrib.admin.models import CHANGE
@@ -21,6 +21,7 @@ from django.contrib.auth.models import Group
 from django.contrib.auth.models import Permission
 from django.test import Client
 from lobby.models import User
+from tests.lobby.branding.pictures import upload
 
 admin = User.objects.create_superuser("Émile")
 moderators = Group.objects.create(name="moderators")
@@ -32,6 +33,9 @@ guest = User.objects.create_user("ゲスト", is_guest=True)
 LogEntry.objects.log_actions(admin.pk, [guest], CHANGE, "Tab\\t, \\\\N and a new line\\n")
 browser = Client(HTTP_HOST="localhost")
 browser.post("/accounts/login/", {"username": "mo", "password": "wrong"})
+browser.force_login(admin)
+browser.post("/admin/lobby/branding/", {"name": "棋社", "accent": "teal", "logo": upload()})
+browser = Client(HTTP_HOST="localhost")
 browser.force_login(moderator)
 print(browser.session.session_key)
 """
@@ -80,6 +84,8 @@ class KilledSite:
             evening.do("pause", message="Pizza")
             self.event = evening.code
             self.results = self._results(scripts)
+            eventually(lambda: "棋社" in scripts.get("/").text)
+            self.branding = self._branding(scripts)
             self.replay = scripts.get(f"{self.ended}/replay").json()
             self.profile = scripts.get(f"/api/players/{bo.name}").json()
             assert self.profile["ratings"]["reversi"]["rating"] > 1500
@@ -95,6 +101,12 @@ class KilledSite:
         assert (event["state"], event["cohosts"]) == ("paused", ["mo"])
         return event, scripts.get(f"/events/{self.event}/results.csv").content
 
+    def _branding(self, scripts):
+        manifest = scripts.get("/manifest.webmanifest").json()
+        assert (manifest["name"], manifest["theme_color"]) == ("棋社", "#008080")
+        assert manifest["icons"][0]["src"].startswith("/logo/")
+        return manifest, [scripts.get(icon["src"]).content for icon in manifest["icons"]]
+
     def copy(self, folder):
         shutil.copytree(self._data, folder / "data")
         return QuickSite(folder)
@@ -106,6 +118,7 @@ class KilledSite:
             assert scripts.get(f"{self.ended}/replay").json() == self.replay
             assert scripts.get(f"/api/players/{self.profile['name']}").json() == self.profile
             assert self._results(scripts) == self.results
+            assert self._branding(scripts) == self.branding
             for path, status in {
                 "admin/logentry": 200,
                 "lobby/room": 200,

@@ -140,6 +140,8 @@ def test_the_services_play_a_match_across_a_restart_of_the_worker(
             assert "playhall_sockets 2.0" in web.metrics()
             assert scripts.get("/metrics").status_code == 404
             assert scripts.get("/accounts/signup/").status_code == 403  # by the setting in .env
+            (link,) = web.site.setup_links()
+            assert link.startswith("https://play.example.org/setup/#")
         assert not web.is_healthy()
 
         with worker.running():

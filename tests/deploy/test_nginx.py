@@ -158,13 +158,13 @@ def test_a_page_gets_its_own_versions_files_while_two_versions_run(webs, tmp_pat
             assert [stranger.ask("GET", sheet).status_code for _ in range(2)] == [200, 200]
 
 
-def test_only_an_import_may_have_a_large_body(nginx):
+def test_only_an_import_or_a_logo_may_have_a_large_body(nginx):
     with Browser(nginx, "127.0.0.2") as stranger:
         answers = [
             stranger.ask("POST", path, content=b" " * 1_000_000).status_code
-            for path in ("/api/imports", "/api/rooms")
+            for path in ("/api/imports", "/admin/lobby/branding/", "/api/rooms")
         ]
-    assert answers == [401, 413]
+    assert answers == [401, 403, 413]
 
 
 def test_signing_up_takes_a_csrf_token_and_gives_secure_cookies(nginx):

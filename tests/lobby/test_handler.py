@@ -85,7 +85,7 @@ async def test_slow_requests_hold_up_no_page_form_or_health_check(held):
     ("like", "routes"),
     [
         ("/accounts/login/", ["login", "signup", "password_change", "delete_account"]),
-        ("/accounts/login/", ["admin:login"]),
+        ("/accounts/login/", ["admin:login", "setup"]),
         ("/api/imports", ["import_record", "delete_imports"]),
         ("/matches/m/play-on/", ["play_on m", "record m", "replay m"]),
     ],

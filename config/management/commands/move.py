@@ -16,10 +16,10 @@ from config.process import data_folder_lock
 from config.sqlite_files import is_site, set_aside
 from lobby.cluster import heartbeats
 from lobby.cluster.migration_lock import migrated
-from lobby.models import Process, Worker
+from lobby.models import Process, SetupSeed, Worker
 
 OLD = "sqlite"  # This is the alias of the database that the site leaves.
-IN_AN_UNUSED_SITE = {ContentType, Permission, Worker, Process}
+IN_AN_UNUSED_SITE = {ContentType, Permission, Worker, Process, SetupSeed}
 
 
 class Command(BaseCommand):

@@ -1,26 +1,25 @@
 """`playhall serve`: pages, sockets and the worker."""
 
 import io
-import sys
 from argparse import ArgumentParser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from ipaddress import ip_address
-from pathlib import Path
 from typing import Any
 
 import segno
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connections
+from django.urls import reverse
 from django.utils.module_loading import import_string
 
 from config.process import SiteProcess, add_metrics_options, serve_metrics
 from config.server.listen import listen
 from config.tools.dev.supervisor import supervise
 from games.net.relay import local_relay
-from lobby.models import User
+from lobby.accounts.setup import issue_secret
 from lobby.rooms.links import EVERY_ADDRESS, lan_urls
 from lobby.sockets.socket_registry import local_sockets
 
@@ -109,11 +108,9 @@ def _startup_message(urls: list[str]) -> str:
         lines.append("On this network: " + " or ".join(f"{url}/" for url in network))
         lines.append(_qr_code(f"{network[0]}/"))
     lines.append(f"Its data folder is {settings.PLAYHALL_DATA_DIR}")
-    if not User.objects.filter(is_superuser=True, is_active=True).exists():
-        program = sys.argv[0]
-        if Path(program).suffix == ".py":
-            program = f"{sys.executable} {program}"
-        lines.append(f"To make the first administrator, run: {program} createsuperuser")
+    if secret := issue_secret():
+        lines.append("To make the first administrator, open this link. Keep it to yourself:")
+        lines.append(f"{settings.PLAYHALL_URL or own}{reverse('setup')}#{secret}")
     return "\n".join(lines)
 
 

@@ -4,3 +4,4 @@ import "./composition.js";
 import "./forms.js";
 import "./banner.js";
 import "./dismiss.js";
+import "./back.js";

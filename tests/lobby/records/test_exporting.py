@@ -9,7 +9,8 @@ from games.core.match.turn_match import TurnMatch
 from games.core.messages import Message
 from games.core.protocol import Act
 from games.core.room import records
-from lobby.models import JournalPage, Match, User
+from lobby.branding.cache import branding_cache
+from lobby.models import Branding, JournalPage, Match, User
 from lobby.rooms.creating import create_room
 from lobby.worker import leases, store
 from tests.games.builtin.reversi.samples import TWO_PASSES, squares
@@ -114,6 +115,13 @@ def test_anybody_with_the_link_downloads_the_present_names_and_the_date(client, 
         '[Event "?"]\n[Site "http://testserver/matches/played/"]\n'
         f'[Date "{timezone.now():%Y.%m.%d}"]\n[Round "-"]\n[Black "Ada"]\n[White "(deleted)"]\n'
     )
+
+
+def test_a_match_outside_any_event_names_the_site(client, ada):
+    played(ada, TWO_PASSES, lambda match: None)
+    Branding.objects.create(pk=1, name='The "Rooks"')
+    branding_cache.refresh()
+    assert client.get(RECORD).text.startswith('[Event "The \\"Rooks\\""]\n[Site "http://')
 
 
 def test_a_pruned_match_and_a_game_without_a_notation_have_no_record(client, ada):

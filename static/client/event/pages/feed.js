@@ -8,6 +8,8 @@ import { betweenPresses } from "./redraw.js";
 /** @import { Game } from "../../types.js" */
 /** @import { EventMessage, EventSummary, Presence, You } from "../types.js" */
 
+const SITE_NAME = document.querySelector("meta[name=application-name]")?.getAttribute("content");
+
 /**
  * @typedef {object} Setup
  * @property {string} user the name for which the page was drawn, or "" for a stranger
@@ -48,7 +50,7 @@ export class EventFeed {
     this.#redraw = betweenPresses(() => {
       if (!this.event || !this.you) return;
       setText(byId("title"), this.event.title);
-      document.title = `${this.event.title} · Playhall`;
+      document.title = `${this.event.title} · ${SITE_NAME}`;
       draw(this.event, this.you);
     });
     this.#connection = new Connection(

@@ -1,4 +1,4 @@
-// Refuses a list that is too large before it is sent, as the server would answer without a page.
+// Refuses a file or text that is too large before it is sent, as the server would give no page.
 
 for (const field of document.querySelectorAll("[data-limit]")) {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) continue;
