@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -16,3 +18,8 @@ def missing(what, advice):
 def program(*names, advice):
     """Returns the path of the first of these programs that is installed."""
     return next(filter(None, map(shutil.which, names)), None) or missing(names[0], advice)
+
+
+def uv():
+    beside_python = Path(sys.executable).with_name("uv")
+    return program(beside_python, "uv", advice="run `make test`, or `pip install uv`")

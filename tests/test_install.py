@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -25,8 +24,7 @@ def run(*command):
 
 def install(source, folder):
     """Returns the `playhall` command."""
-    beside_python = Path(sys.executable).with_name("uv")
-    uv = needs.program("uv", beside_python, advice="run `make test`, or `pip install uv`")
+    uv = needs.uv()
     if source == "wheel":
         run(uv, "build", "--out-dir", folder, ROOT)  # This builds it from the source archive.
         (package,) = folder.glob("*.whl")

@@ -140,3 +140,24 @@ def test_frames_sent_along_with_a_handshake_do_no_harm_to_later_connections(site
             assert hasty.recv(100).startswith(b"HTTP/1.1 101")
         for _ in range(3):
             assert scripts.open("/ws/hall/").next()["type"] == "hall"
+
+
+# The next two hold for the old Autobahn that Macs get, whose known holes need what they rule out.
+
+
+def answer_to_handshake_with(site, header):
+    with socket.create_connection(("127.0.0.1", site.port), PATIENCE) as client:
+        client.sendall(handshake("/ws/hall/").removesuffix(b"\r\n") + header + b"\r\n\r\n")
+        return client.recv(4096)
+
+
+def test_a_socket_is_never_compressed(site):
+    answer = answer_to_handshake_with(site, b"Sec-WebSocket-Extensions: permessage-deflate")
+    assert answer.startswith(b"HTTP/1.1 101")
+    assert b"deflate" not in answer
+
+
+@pytest.mark.parametrize("separator", b"\n\r\x0b\x0c\x1c\x1d\x1e\x85")
+def test_a_handshake_with_a_line_break_inside_a_header_is_refused(site, separator):
+    answer = answer_to_handshake_with(site, b"X-One: 1%cX-Two: 2" % separator)
+    assert answer.startswith(b"HTTP/1.1 400")

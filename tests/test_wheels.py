@@ -1,0 +1,63 @@
+"""The locked dependencies install without a compiler on each system that docs/hosting.md lists."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests import needs
+from tests.site import ROOT
+
+PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
+# Each has uv's name for the platform, and the oldest macOS if it is a Mac.
+SYSTEMS = {
+    "Windows": ("x86_64-pc-windows-msvc", ""),
+    "Linux on x86-64": ("x86_64-manylinux_2_28", ""),
+    "Linux on Arm": ("aarch64-manylinux_2_28", ""),
+    "Intel Mac": ("x86_64-apple-darwin", "10.15"),
+    "Apple silicon": ("aarch64-apple-darwin", "11.0"),
+}
+RUN_TIME = ["--frozen", "--no-dev", "--extra", "postgres"]
+
+
+def uv(*arguments, **variables):
+    command = [needs.uv(), *arguments, "--offline"]
+    env = os.environ | variables
+    return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def dry_runs(tmp_path_factory):
+    """Gives a function that returns what uv says against installing a system's wheels.
+
+    `uv sync` judges only for a Python that is installed, so it is asked about the one that runs
+    this test. For the others, uv is given the same lock in the standard format.
+    """
+    folder = tmp_path_factory.mktemp("wheels")
+    lock = folder / "pylock.toml"
+    assert uv("export", *RUN_TIME, "--no-emit-project", "--output-file", lock).returncode == 0
+    commands = {"this Python": ["sync", *RUN_TIME, "--no-install-project"]} | {
+        python: ["pip", "install", "-r", lock, "--target", folder, "--python-version", python]
+        for python in PYTHONS
+    }
+
+    def complaints(platform, macos):
+        options = ["--no-build", "--dry-run", "--python", sys.executable, "--python-platform"]
+        variables = {"MACOSX_DEPLOYMENT_TARGET": macos, "UV_PROJECT_ENVIRONMENT": f"{folder}/venv"}
+        runs = {name: uv(*each, *options, platform, **variables) for name, each in commands.items()}
+        return {name: done.stderr for name, done in runs.items() if done.returncode}
+
+    return complaints, list(commands)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_dependency_has_a_wheel(dry_runs, system):
+    complaints, _ = dry_runs
+    assert complaints(*SYSTEMS[system]) == {}
+
+
+def test_a_missing_wheel_is_noticed_for_every_python(dry_runs):
+    complaints, pythons = dry_runs
+    found = complaints("x86_64-apple-darwin", "10.9")
+    assert [python for python, text in found.items() if "binary distribution" in text] == pythons
