@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, handle_default_options
 from django.db import OperationalError
 
+from config.open_files import allow_many_open_files
 from lobby.cluster.migration_lock import migrated
 from lobby.sqlite.database_file import DatabaseFileError
 
@@ -26,6 +27,7 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "config.tools.bots.settings"
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe would fail on names and QR codes.
+    allow_many_open_files()
     try:
         _follow_settings_options()
         django.setup()  # Without this, a wrong setting would show as "Unknown command".

@@ -5,9 +5,11 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+from lobby.sqlite.database_file import sqlite_uri
+
 
 def open_read_only(file: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True, timeout=20)
+    return sqlite3.connect(sqlite_uri(file.resolve(), "ro"), uri=True, timeout=20)
 
 
 def is_site(file: Path) -> bool:

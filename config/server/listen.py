@@ -2,30 +2,15 @@
 
 import errno
 import socket
-import sys
-from contextlib import suppress
 
 from django.core.management import CommandError
 
 BACKLOG = 2048  # Daphne's default of 50 turns people away when everyone reconnects at once.
-OPEN_FILES = 10_240
-
-
-def allow_many_sockets() -> None:
-    """Raises the limit on open files. A shell's usual 256 or 1,024 allows too few players."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError):  # macOS has a ceiling that it does not report.
-            wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else hard
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise CommandError(f"There is no port {port}: ports run from 1 to 65535.")
-    allow_many_sockets()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     # Links name an IPv4 address, so `::` has to take IPv4 connections as well.
     both = family == socket.AF_INET6 and not host.strip(":0")

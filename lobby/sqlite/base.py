@@ -1,7 +1,6 @@
 """The database backend. Django finds it by the names of this module and of its class."""
 
 import sqlite3
-from pathlib import Path
 from types import TracebackType
 from typing import Any
 
@@ -9,7 +8,7 @@ from django.db.backends.sqlite3 import base
 from django.db.utils import DatabaseErrorWrapper
 from django.utils.functional import cached_property
 
-from lobby.sqlite.database_file import DatabaseFile, DatabaseFileError, file_at
+from lobby.sqlite.database_file import DatabaseFile, DatabaseFileError, file_at, sqlite_uri
 
 
 class ErrorWrapper(DatabaseErrorWrapper):
@@ -39,7 +38,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         self.file.prepare()
-        address = f"{Path(conn_params['database']).as_uri()}?mode=rw"  # This never creates a file.
+        address = sqlite_uri(conn_params["database"], "rw")  # This never creates a file.
         return super().get_new_connection({**conn_params, "database": address})
 
     def close_if_unusable_or_obsolete(self) -> None:

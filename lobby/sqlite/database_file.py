@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 from django.core.files import locks
 from django.db import OperationalError
@@ -185,7 +186,7 @@ class DatabaseFile:
         return "cut short" if self._damage or ends_in_a_page else ""
 
     def _connect(self, mode: str, timeout: float = 20) -> closing[sqlite3.Connection]:
-        address = f"{self._path.as_uri()}?mode={mode}"
+        address = sqlite_uri(self._path, mode)
         return closing(sqlite3.connect(address, timeout, isolation_level=None, uri=True))
 
 
@@ -193,6 +194,11 @@ class DatabaseFile:
 def file_at(path: Path | str) -> DatabaseFile:
     """All of a process's connections share one of these."""
     return DatabaseFile(Path(path))
+
+
+def sqlite_uri(file: Path | str, mode: str) -> str:
+    """`Path.as_uri` would name the host of a Windows network drive, and SQLite refuses a host."""
+    return f"file:{quote(os.fsencode(file), safe='')}?mode={mode}"
 
 
 def has_data(database: Path) -> bool:

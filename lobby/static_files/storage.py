@@ -20,7 +20,7 @@ OWN_SCRIPTS = "client/"
 LARGEST_COMPRESSED = 1024 * 1024  # A larger file would hold up the event loop.
 
 # A `MimeTypes` of our own ignores the system's table, in which Windows may call a script text.
-_TYPES = MimeTypes().types_map[True] | {
+TYPES = MimeTypes().types_map[True] | {
     **dict.fromkeys([".js", ".mjs"], "text/javascript"),
     ".ts": "text/plain",
     ".map": "application/json",
@@ -130,7 +130,7 @@ def site_storage() -> SiteStorage:
 
 
 def _content_type(name: str) -> str:
-    kind = _TYPES.get(PurePosixPath(name).suffix.lower(), "application/octet-stream")
+    kind = TYPES.get(PurePosixPath(name).suffix.lower(), "application/octet-stream")
     return f"{kind}; charset=utf-8" if kind.startswith("text/") else kind
 
 

@@ -11,7 +11,7 @@ import msgspec
 from django.core.management import BaseCommand, CommandError
 from rich.console import Console
 
-from config.server.listen import allow_many_sockets  # This also chooses the event loop.
+from config import server  # noqa: F401 - importing it chooses the event loop
 from config.tools.client import ToolError
 from config.tools.loadtest.report import as_table
 from config.tools.loadtest.run import measure
@@ -69,7 +69,6 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="report in JSON")
 
     def handle(self, *args: str, **options: Any) -> None:
-        allow_many_sockets()
         try:
             report = asyncio.run(measure(Namespace(**options)))
         except ToolError as error:

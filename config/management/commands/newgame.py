@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import sys
 from argparse import ArgumentParser
 from keyword import iskeyword
 from pathlib import Path
@@ -21,8 +22,8 @@ MESSAGE = """\
 Wrote {title} in {entry}. Its rules are in rules.py.
 
 Check it:         playhall checkgame {entry}
-Play every seat:  PLAYHALL_GAMES={entry} playhall serve --dev
-Put it online:    PLAYHALL_GAMES={games} playhall serve"""
+Play every seat:  {with_it_alone} playhall serve --dev
+Put it online:    {with_all_games} playhall serve"""
 
 
 class Command(BaseCommand):
@@ -52,8 +53,23 @@ class Command(BaseCommand):
                     file.write(text)
         except OSError as error:
             raise CommandError(f"Cannot make {error.filename}: {error.strerror}.") from None
-        all_games = shlex.quote(",".join(dict.fromkeys([*settings.PLAYHALL_GAMES, entry])))
-        self.stdout.write(MESSAGE.format(title=title, entry=shlex.quote(entry), games=all_games))
+        message = MESSAGE.format(
+            title=title,
+            entry=_quoted(entry),
+            with_it_alone=_with_games(entry),
+            with_all_games=_with_games(*settings.PLAYHALL_GAMES, entry),
+        )
+        self.stdout.write(message)
+
+
+def _with_games(*entries: str) -> str:
+    """What sets PLAYHALL_GAMES for the command after it: in PowerShell on Windows, or in sh."""
+    assignment = f"PLAYHALL_GAMES={_quoted(','.join(dict.fromkeys(entries)))}"
+    return f"$env:{assignment};" if sys.platform == "win32" else assignment
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'" if sys.platform == "win32" else shlex.quote(text)
 
 
 def _files(ticked: bool, slug: str, title: str) -> dict[Path, str]:

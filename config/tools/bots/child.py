@@ -48,7 +48,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdin = NoInput()
     faulthandler.enable(answers, all_threads=False)
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(EOFError, OSError):  # On Windows a broken pipe is a plain OSError.
         os.write(answers, b"[null, null]\n")
         file, mounted = pickle.load(jobs)
         bot = None

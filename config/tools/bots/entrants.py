@@ -110,7 +110,8 @@ def names_for(files: Sequence[Path], taken: Sequence[str] = ()) -> list[str]:
     """Files with one name are told apart by their folders, and one file's entries by numbers."""
     names, used = [], Counter(taken)
     for file in files:
-        namesakes = [other.parent for other in files if _stem(other) == _stem(file)]
+        on_its_drive = (other for other in files if other.drive == file.drive)
+        namesakes = [other.parent for other in on_its_drive if _stem(other) == _stem(file)]
         folder = file.parent.relative_to(os.path.commonpath(namesakes))
         plain = name = printable("/".join([*folder.parts, _stem(file)]))
         while used[name]:

@@ -19,6 +19,7 @@ from config.tools.bots.terminal import say
 from games.core.match.replay import FORMAT, read_recording
 from games.registry import Installed
 from lobby.languages.scripts import CATALOGUE, catalogue_script
+from lobby.static_files.storage import TYPES
 from lobby.views.games import describe
 
 
@@ -88,7 +89,8 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    extensions_map = {".js": "text/javascript"}  # Windows may call it text/plain.
+    # Windows takes types from its registry, where other programs may have left wrong ones.
+    extensions_map = TYPES
 
     def log_message(self, *arguments: Any, **more: Any) -> None:
         pass

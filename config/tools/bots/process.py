@@ -25,6 +25,8 @@ GRACE_SECONDS = 3  # The process is killed if its own watchdog is this late.
 MAX_LINES_SHOWN = 200  # A bot may print this many in each match.
 MAX_LINE_BYTES = 2000
 ACTIONS_SHOWN = 8
+# Any other backslash in a path from `faulthandler` is Windows's separator.
+ESCAPED_NAME = r'(?:[^/\\"]|\\x[0-9a-f]{2}|\\u[0-9a-f]{4}|\\U[0-9a-f]{8})+'
 SCRIPT = "import sys; sys.path[:] = {path!r}; from config.tools.bots.child import main; main()"
 
 
@@ -60,7 +62,9 @@ class BotProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=variables,
-            start_new_session=True,  # Ctrl+C is for the command, which then ends the whole group.
+            # Ctrl+C is for the command, which then ends the bot. Windows needs the second option.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._answers = SimpleQueue[bytes]()
         self._printer = Thread(target=self._show, args=[self._process.stderr], daemon=True)
@@ -121,7 +125,7 @@ class BotProcess:
     def _place_in(self, stack: str) -> str:
         """Find the bot's own line in what `faulthandler` wrote, which has escaped file names."""
         folder = str(self.file.parent / "_").encode("ascii", "backslashreplace").decode()[:-1]
-        found = re.search(rf'File "{re.escape(folder)}([^/"]+)", line (\d+)', stack)
+        found = re.search(rf'File "{re.escape(folder)}({ESCAPED_NAME})", line (\d+)', stack)
         return f" at {found[1].encode().decode('unicode_escape')}, line {found[2]}" if found else ""
 
     def _show(self, output: IO[bytes]) -> None:
