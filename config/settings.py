@@ -185,6 +185,7 @@ LANGUAGES = [
     (code, LANG_INFO.get(code, {}).get("name_local", code))
     for code in [LANGUAGE_CODE, *sorted(_translated - {LANGUAGE_CODE})]
 ]
+FORMAT_MODULE_PATH = ["config.formats"]
 TIME_ZONE = "UTC"
 
 LOGGING = {

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games import TickGame, registry
 from lobby.challenges.inbox import ChallengeEntry, challenge_entries
@@ -18,6 +19,7 @@ from lobby.models import Event, Member, Room
 from lobby.models.events import IN_EVENT
 from lobby.models.keys import among
 from lobby.models.rooms import AWAITS_ANSWERS, IN_PLAY
+from lobby.text import fill
 
 EVENT_SHOWN_FOR = timedelta(hours=6)  # An event that has been idle for longer is for another day.
 OUTCOME_SHOWN_FOR = timedelta(minutes=30)  # A challenge's sender is told how it ended.
@@ -34,17 +36,19 @@ class Entry(NamedTuple):
 
     def item(self) -> Item:
         if self.kind == "event":
-            text = _("“%(title)s” is on") % {"title": self.subject}
-            return Item(self.kind, reverse("event", args=[self.code]), text, _("Return"))
+            text = fill(_("“%(title)s” is on"), title=self.subject)
+            return Item(
+                self.kind, reverse("event", args=[self.code]), text, pgettext("go back", "Return")
+            )
         sentence = {
             "match": _("Your %(game)s match is on"),
             "seat": _("Your seat is waiting in %(game)s"),
             "room": _("Your %(game)s room is open"),
         }[self.kind]
-        text = sentence % {"game": title_of(self.subject)}
+        text = fill(sentence, game=title_of(self.subject))
         url = reverse("room", args=[self.code]) + ("?spectate" if self.kind == "room" else "")
         close = reverse("close_room", args=[self.code]) if self.closable else None
-        return Item(self.kind, url, text, _("Return"), close, self.follow)
+        return Item(self.kind, url, text, pgettext("go back", "Return"), close, self.follow)
 
 
 AnyEntry = Entry | ChallengeEntry

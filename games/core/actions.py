@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from games.core.contract import Action, Legal
+from games.core.keyboards import plain_typing
 from games.core.messages import Message
 from games.core.offers import Offer
 from games.core.protocol import RefusedError
@@ -57,7 +58,7 @@ def _text(offer: Offer, typed: str) -> str:
 def _numbers(offer: Offer, typed: str) -> str:
     ranges = offer.as_ranges()
     try:
-        numbers = [int(part) for part in typed.replace(",", " ").split()]
+        numbers = [int(part) for part in plain_typing(typed).replace(",", " ").split()]
     except ValueError:
         numbers = []
     if len(numbers) != len(ranges):

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from operator import index
 from typing import Any, ClassVar, Literal, NamedTuple
-from unicodedata import normalize
 
 from games.core.colours import PALETTE
+from games.core.keyboards import plain_typing
 from games.core.offers import Offer
 from games.core.rng import Rng
 
@@ -63,8 +63,8 @@ class CustomChoices(NamedTuple):
     examples: Sequence[int | str]  # `checkgame` plays these, so they should hold the extremes.
 
     def read(self, typed: object) -> int | str | None:
-        """`parse` gets the text in lower case, and with single spaces between its words."""
-        text = " ".join(normalize("NFKC", str(typed)).lower().split())
+        """`parse` gets the text in lower case, with Latin digits and with single spaces."""
+        text = " ".join(plain_typing(str(typed)).lower().split())
         try:
             return self.parse(text) if 0 < len(text) <= MAX_CUSTOM_LENGTH else None
         except ValueError:

@@ -5,29 +5,58 @@ make a translated one, as the protocol carries the message's key and facts too.
 """
 
 from enum import Enum
+from typing import NamedTuple
 
 from games.core.contract import gettext_noop as _
 
 Facts = dict[str, int | str]
 
 
+class Plural(NamedTuple):
+    one: str
+    many: str
+    fact: str  # This fact is the number that chooses between the two.
+
+
+ngettext = Plural  # `makemessages` finds the two sentences by this name.
+
+
 class Message(Enum):
     """Each has a code, which is the kind of error that scripts test for, and a sentence."""
 
-    def __init__(self, code: str, sentence: str) -> None:
+    def __init__(self, code: str, sentence: str | Plural) -> None:
         self.code = code
-        self.sentence = sentence
+        self.plural = sentence if isinstance(sentence, Plural) else None
+        self.sentence = sentence.many if isinstance(sentence, Plural) else sentence
         self.key = self.name.lower()  # Aborted matches store it, so a rename needs a migration.
+
+    def english(self, facts: Facts) -> str:
+        is_one = self.plural and facts[self.plural.fact] == 1
+        return (self.plural.one if self.plural and is_one else self.sentence) % facts
 
     # What a socket sent
     NOT_TEXT = "bad_message", _("Send JSON as text, not as a binary message.")
-    TOO_LONG = "bad_message", _("A message is at most %(limit)s characters.")
+    TOO_LONG = (
+        "bad_message",
+        ngettext(
+            "A message is at most %(limit)s character.",
+            "A message is at most %(limit)s characters.",
+            "limit",
+        ),
+    )
     NOT_JSON = "bad_message", _("That is not valid JSON. %(reason)s")
     TOO_DEEP = "bad_message", _("The JSON is nested too deeply.")
     WRONG_FIELDS = "bad_message", _("That is not a valid message. %(reason)s")
     ONLY_PING = "bad_message", _("This socket takes no message but `ping`.")
     ONLY_ADD_BOT = "bad_message", _("A queue takes only `add_bot` and `ping`.")
-    TOO_FAST = "rate_limited", _("Send at most %(limit)s messages a second.")
+    TOO_FAST = (
+        "rate_limited",
+        ngettext(
+            "Send at most %(limit)s message a second.",
+            "Send at most %(limit)s messages a second.",
+            "limit",
+        ),
+    )
     TOO_MANY_UNANSWERED = "rate_limited", _("You send faster than the table can answer.")
 
     # Moves
@@ -35,7 +64,12 @@ class Message(Enum):
     NO_SEQ = "bad_message", _("An input needs a `seq` above %(last)s.")
     NOT_LEGAL = "illegal_action", _("'%(action)s' is not a legal action now.")
     TEXT_EMPTY = "illegal_action", _("Write something first.")
-    ANSWER_TOO_LONG = "illegal_action", _("Write at most %(limit)s characters.")
+    ANSWER_TOO_LONG = (
+        "illegal_action",
+        ngettext(
+            "Write at most %(limit)s character.", "Write at most %(limit)s characters.", "limit"
+        ),
+    )
     WRONG_NUMBER_COUNT = "illegal_action", _("'%(name)s' takes whole numbers: %(count)s of them.")
     NUMBER_OUT_OF_RANGE = "illegal_action", _("Choose a number from %(least)s to %(most)s.")
     NUMBER_OFF_STEP = (
@@ -82,12 +116,24 @@ class Message(Enum):
     MATCH_IS_ON = "illegal_action", _("Wait until the match is over.")
     NO_SUCH_BOT = "illegal_action", _("No bot sits in seat %(seat)s.")
     BOT_NEEDS_PERSON = "not_seated", _("Bots play only beside a person. Sit down first.")
-    ROOM_BOT_LIMIT = "too_many_bots", _("A room has at most %(limit)s bots.")
+    ROOM_BOT_LIMIT = (
+        "too_many_bots",
+        ngettext(
+            "A room has at most %(limit)s bot.", "A room has at most %(limit)s bots.", "limit"
+        ),
+    )
     SITE_BOT_LIMIT = "too_many_bots", _("All the site's bots are busy. Try later.")
 
     # Chat
     CHAT_EMPTY = "bad_message", _("The chat message is empty.")
-    CHAT_TOO_LONG = "bad_message", _("A chat message is at most %(limit)s characters.")
+    CHAT_TOO_LONG = (
+        "bad_message",
+        ngettext(
+            "A chat message is at most %(limit)s character.",
+            "A chat message is at most %(limit)s characters.",
+            "limit",
+        ),
+    )
     CHAT_CONTROL = "bad_message", _("%(point)s is a control character.")
     CHAT_PILED_MARKS = "bad_message", _("So many marks on one letter would cover other text.")
     CHAT_TOO_FAST = "rate_limited", _("You are writing too fast. Wait a few seconds.")
@@ -153,7 +199,11 @@ class Message(Enum):
     NO_PLAYER_COUNT = "bad_option", _("Choose a number of players.")
     WRONG_PLAYER_COUNT = (
         "bad_option",
-        _("With these options, the game takes from %(fewest)s to %(most)s players."),
+        ngettext(
+            "With these options, the game takes from %(fewest)s to %(most)s player.",
+            "With these options, the game takes from %(fewest)s to %(most)s players.",
+            "most",
+        ),
     )
     SITE_ROOM_LIMIT = (
         "too_many_rooms",
@@ -191,11 +241,19 @@ class Message(Enum):
     CHALLENGE_FOR_ONE = "bad_players", _("%(game)s seats only one player.")
     CHALLENGE_SIZE = (
         "bad_players",
-        _("This match takes from %(fewest)s to %(most)s players. Count yourself if you play."),
+        ngettext(
+            "This match takes from %(fewest)s to %(most)s player. Count yourself if you play.",
+            "This match takes from %(fewest)s to %(most)s players. Count yourself if you play.",
+            "most",
+        ),
     )
     CHALLENGE_FIXED_SIZE = (
         "bad_players",
-        _("This match takes %(count)s players. Count yourself if you play."),
+        ngettext(
+            "This match takes %(count)s player. Count yourself if you play.",
+            "This match takes %(count)s players. Count yourself if you play.",
+            "count",
+        ),
     )
     RATED_NEEDS_PLAYERS = "bad_request", _("Only a room with “players” can be rated.")
     GUEST_NOT_RATED = "bad_request", _("“%(name)s” is a guest, so the match cannot be rated.")
@@ -235,7 +293,14 @@ class Message(Enum):
         "cannot_play_on",
         _("The game's rules take too long to reach this position."),
     )
-    POSITION_TOO_LATE = "bad_turn", _("Play can go on only from the first %(limit)s turns.")
+    POSITION_TOO_LATE = (
+        "bad_turn",
+        ngettext(
+            "Play can go on only from the first %(limit)s turn.",
+            "Play can go on only from the first %(limit)s turns.",
+            "limit",
+        ),
+    )
     NO_SUCH_TURN = "bad_turn", _("The replay has no turn %(turn)s. It runs from 0 to %(last)s.")
     TURN_IS_OVER = "bad_turn", _("The match was over at turn %(turn)s. Choose an earlier one.")
     NO_POSITION_CHOSEN = "bad_request", _("Choose a move, a side and a rival.")
@@ -256,7 +321,10 @@ class Message(Enum):
     )
     NO_SUCH_GROUP = "bad_request", _("There is no group “%(name)s”.")
     NO_TITLE = "bad_request", _("Give the event a title.")
-    TEXT_TOO_LONG = "bad_request", _("Use at most %(limit)s characters.")
+    TEXT_TOO_LONG = (
+        "bad_request",
+        ngettext("Use at most %(limit)s character.", "Use at most %(limit)s characters.", "limit"),
+    )
     NO_GAME_CHOSEN = "bad_request", _("A tournament needs a game.")
     GAME_FOR_ONE = "game_does_not_fit", _("%(game)s seats only one player, so nobody could meet.")
     GAME_NOT_FOR_TWO = "game_does_not_fit", _("A round robin needs a game that two can play.")
@@ -268,13 +336,38 @@ class Message(Enum):
         _("In %(game)s all play together, so it fits only a party."),
     )
     ONLY_ROUND_ROBIN_DOUBLE = "bad_request", _("Only a round robin can be double.")
-    ROUND_LIMIT = "bad_request", _("An event has from 1 to %(limit)s rounds.")
-    BAD_WAIT = "bad_request", _("The wait is from %(least)s to %(most)s seconds.")
+    ROUND_LIMIT = (
+        "bad_request",
+        ngettext(
+            "An event has from 1 to %(limit)s round.",
+            "An event has from 1 to %(limit)s rounds.",
+            "limit",
+        ),
+    )
+    BAD_WAIT = (
+        "bad_request",
+        ngettext(
+            "The wait is from %(least)s to %(most)s second.",
+            "The wait is from %(least)s to %(most)s seconds.",
+            "most",
+        ),
+    )
     USER_EVENT_LIMIT = (
         "too_many_events",
-        _("You can host %(limit)s events at once. Finish one first."),
+        ngettext(
+            "You can host %(limit)s event at once. Finish one first.",
+            "You can host %(limit)s events at once. Finish one first.",
+            "limit",
+        ),
     )
-    EVENT_FULL = "event_full", _("This event is full. It takes %(limit)s members.")
+    EVENT_FULL = (
+        "event_full",
+        ngettext(
+            "This event is full. It takes %(limit)s member.",
+            "This event is full. It takes %(limit)s members.",
+            "limit",
+        ),
+    )
     EVENT_LOCKED = "event_locked", _("The host has locked this event, so nobody new can join.")
     NOT_IN_GROUP = "not_admitted", _("This event is only for one group, and you are not in it.")
 
@@ -286,12 +379,20 @@ class Message(Enum):
     ROUND_IS_ON = "round_is_on", _("Round %(round)s is still being played.")
     TOO_FEW_MEMBERS = (
         "too_few_members",
-        _("The round needs %(needed)s players, and the event has %(here)s."),
+        ngettext(
+            "The round needs %(needed)s player, and the event has %(here)s.",
+            "The round needs %(needed)s players, and the event has %(here)s.",
+            "needed",
+        ),
     )
     NO_PAIRINGS = "no_pairings", _("No fair pairing is left. Finish the event, or allow repeats.")
     TOO_FEW_ROOMS = (
         "too_many_rooms",
-        _("The round needs %(needed)s rooms, and the site has %(free)s free."),
+        ngettext(
+            "The round needs %(needed)s room, and the site has %(free)s free.",
+            "The round needs %(needed)s rooms, and the site has %(free)s free.",
+            "needed",
+        ),
     )
     NO_DRAFT = "no_draft", _("Pair the next round first.")
     STALE_DRAFT = (
@@ -302,11 +403,22 @@ class Message(Enum):
     NOT_IN_DRAFT = "no_such_member", _("“%(name)s” is not in the next round's pairings.")
     NOT_A_GUEST = "not_a_guest", _("“%(name)s” has an account. Only guests can be renamed here.")
     BAD_NAME = "bad_name", _("%(reason)s")
-    COHOST_LIMIT = "bad_request", _("An event has at most %(limit)s co-hosts.")
+    COHOST_LIMIT = (
+        "bad_request",
+        ngettext(
+            "An event has at most %(limit)s co-host.",
+            "An event has at most %(limit)s co-hosts.",
+            "limit",
+        ),
+    )
     NO_SUCH_PAIRING = "not_found", _("Round %(round)s has no room %(room)s.")
     BAD_RANKS = (
         "bad_request",
-        _("Give each of the %(players)s players a rank from 1, or null for a forfeit."),
+        ngettext(
+            "Give each of the %(players)s player a rank from 1, or null for a forfeit.",
+            "Give each of the %(players)s players a rank from 1, or null for a forfeit.",
+            "players",
+        ),
     )
 
     # Importing and exporting records
@@ -315,10 +427,21 @@ class Message(Enum):
     RECORD_NOT_TEXT = "bad_record", _("This file is not plain text. Paste its moves instead.")
     BAD_RECORD = "bad_record", _("%(mistake)s")
     BAD_GAME_AMONG_MANY = "bad_game", _("%(mistake)s No game has been imported.")
-    RECORD_GAME_LIMIT = "too_large", _("Import at most %(limit)s games at once. Split the file.")
+    RECORD_GAME_LIMIT = (
+        "too_large",
+        ngettext(
+            "Import at most %(limit)s game at once. Split the file.",
+            "Import at most %(limit)s games at once. Split the file.",
+            "limit",
+        ),
+    )
     KEPT_IMPORT_LIMIT = (
         "too_many_imports",
-        _("You can keep %(limit)s imported games. Delete some first."),
+        ngettext(
+            "You can keep %(limit)s imported game. Delete some first.",
+            "You can keep %(limit)s imported games. Delete some first.",
+            "limit",
+        ),
     )
     USER_IMPORT_LIMIT = "rate_limited", _("You have imported a great deal. Try again in an hour.")
     ADDRESS_IMPORT_LIMIT = (
@@ -348,7 +471,14 @@ class Message(Enum):
         _("Too many accounts were made from your network. Try again in an hour."),
     )
     GUEST_TOKEN = "guest", _("Set a password before you make a token.")
-    TOKEN_LIMIT = "too_many_tokens", _("You can have %(limit)s tokens. Revoke one first.")
+    TOKEN_LIMIT = (
+        "too_many_tokens",
+        ngettext(
+            "You can have %(limit)s token. Revoke one first.",
+            "You can have %(limit)s tokens. Revoke one first.",
+            "limit",
+        ),
+    )
     LAST_ADMINISTRATOR = (
         "last_administrator",
         _("This is the site's last administrator. Appoint another one first."),
@@ -365,7 +495,12 @@ class Message(Enum):
     )
     UNKNOWN_TOKEN = "bad_token", _("That token is unknown, or its account is inactive.")
     WRONG_METHOD = "method_not_allowed", _("This address takes %(methods)s.")
-    BODY_TOO_LARGE = "too_large", _("A body is at most %(limit)s bytes.")
+    BODY_TOO_LARGE = (
+        "too_large",
+        ngettext(
+            "A body is at most %(limit)s byte.", "A body is at most %(limit)s bytes.", "limit"
+        ),
+    )
     BODY_NOT_UTF8 = "bad_request", _("The body is not UTF-8.")
     BODY_NOT_VALID = "bad_request", _("The body is not valid. %(reason)s")
     TOO_MANY_PARAMETERS = "bad_request", _("The address has too many parameters.")

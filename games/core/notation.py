@@ -42,6 +42,8 @@ class Notation(ABC):
     name: ClassVar[str]  # Buttons call the format this, such as "PGN".
     extension: ClassVar[str] = "txt"
     hint: ClassVar[str] = ""  # The import page says with this what can be pasted.
+    # `read` gives these names to players whom a record does not name, and pages translate them.
+    default_names: ClassVar[Sequence[str]] = ()
 
     def split(self, text: str) -> Iterable[Any]:
         """Yield a part for each game in the text, in any form that `read` takes."""

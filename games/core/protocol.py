@@ -266,7 +266,7 @@ class Error(Struct, tag="error"):
 
     @classmethod
     def of(cls, message: Message, /, **facts: int | str) -> Self:
-        return cls(message.code, message.sentence % facts, message.key, facts)
+        return cls(message.code, message.english(facts), message.key, facts)
 
 
 class RefusedError(Exception):

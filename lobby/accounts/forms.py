@@ -12,6 +12,7 @@ from lobby.accounts.logins import BANNED
 from lobby.accounts.names import name_key, refuse_reserved, validate_name
 from lobby.models import User
 from lobby.models.users import NAME_TAKEN
+from lobby.text import fill
 
 PASSWORD_ADVICE = _("At least 8 characters. Not your name, and not a common password.")
 
@@ -83,7 +84,7 @@ class LoginForm(auth_forms.AuthenticationForm):
         super().confirm_login_allowed(user)
         if user.key != name_key(self.cleaned_data["username"]):
             message = _("An administrator has changed your name. Log in as “%(name)s”.")
-            raise forms.ValidationError(message, "renamed", {"name": user.username})
+            raise forms.ValidationError(fill(message, name=user.username), "renamed")
 
 
 class FirstPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]

@@ -14,6 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from lobby.models import User
+from lobby.text import fill
 
 GUEST_LOGIN_SECONDS = 365 * 24 * 3600  # A guest has no other way back in.
 RENEW_AFTER_SECONDS = 600  # Renewing at every page would be a write for every page.
@@ -38,7 +39,7 @@ def attend_to_login(request: HttpRequest) -> dict[str, object]:
         renamed = session.get("name", user.former_key or user.username) != user.username
         if renamed:
             words = gettext("Your name has been changed. You are now “%(name)s”.")
-            messages.warning(request, words % {"name": user.username})
+            messages.warning(request, fill(words, name=user.username))
         if renamed or time.time() - session.get("renewed_at", 0) > RENEW_AFTER_SECONDS:
             renew(session, user)
             if user.is_guest:  # A guest who never plays is kept for as long as they come back.

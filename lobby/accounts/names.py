@@ -7,6 +7,9 @@ import regex
 from confusable_homoglyphs.utils import load
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext_lazy
+
+from lobby.text import fill
 
 MAX_LENGTH = 30
 READ_LENGTH = 1000  # The rest is ignored, as normalising a long run of marks takes quadratic time.
@@ -33,7 +36,15 @@ _SHAPERS = regex.compile(
 _LOOSE_MARK = regex.compile(r"(?<![\p{L}\p{M}])\p{M}")
 # Burmese puts six marks on a letter, Tibetan stacks four, and Greek has three accents.
 _PILE = regex.compile(r"\p{M}{7} | (?:\p{Mn}\p{Mc}*){5} | \p{Inherited}{4} | (\p{Mn})\1", regex.X)
-_LOOK_ALIKE_SCRIPTS = ("Latin", "Cyrillic", "Greek", "Armenian", "Cherokee", "Coptic", "Lisu")
+_LOOK_ALIKE_SCRIPTS = {
+    "Latin": pgettext_lazy("alphabet", "Latin"),
+    "Cyrillic": pgettext_lazy("alphabet", "Cyrillic"),
+    "Greek": pgettext_lazy("alphabet", "Greek"),
+    "Armenian": pgettext_lazy("alphabet", "Armenian"),
+    "Cherokee": pgettext_lazy("alphabet", "Cherokee"),
+    "Coptic": pgettext_lazy("alphabet", "Coptic"),
+    "Lisu": pgettext_lazy("alphabet", "Lisu"),
+}
 # These characters differ only by the keyboard that they were typed on.
 _KEYBOARD_VARIANTS = str.maketrans(
     {
@@ -135,7 +146,11 @@ def validate_name(typed: str) -> None:
     name = tidy_name(typed)
     # A key can be longer than its name: one Arabic ligature stands for a whole phrase.
     if len(name) > MAX_LENGTH or len(name_key(name)) > 2 * MAX_LENGTH:
-        message = _("A name can have at most %(limit)d characters.")
+        message = ngettext(
+            "A name can have at most %(limit)d character.",
+            "A name can have at most %(limit)d characters.",
+            MAX_LENGTH,
+        )
         raise ValidationError(message, "too_long", {"limit": MAX_LENGTH})
     visible = _SHAPERS.sub("", name)
     for character in visible:
@@ -153,14 +168,14 @@ def _check_character(character: str) -> None:
     facts = {"character": character, "point": f"U+{ord(character):04X}"}
     if _INVISIBLE.match(character):
         message = _("This name holds an invisible character (%(point)s). Try typing it afresh.")
-        raise ValidationError(message, "invisible", facts)
+        raise ValidationError(fill(message, **facts), "invisible")
     # Python cannot fold what it does not know, so the key would change with an upgrade.
     if unicodedata.category(character) in {"Cn", "Co", "Cs"}:
         message = _("This name holds an unknown character (%(point)s).")
-        raise ValidationError(message, "unknown_character", facts)
+        raise ValidationError(fill(message, **facts), "unknown_character")
     if not _ALLOWED.fullmatch(unicodedata.normalize("NFKC", character)):
         message = _("A name cannot hold “%(character)s”. Use letters, digits, spaces and _ - . '")
-        raise ValidationError(message, "bad_character", facts)
+        raise ValidationError(fill(message, **facts), "bad_character")
 
 
 def _check_marks(plain: str) -> None:
@@ -178,5 +193,6 @@ def _check_scripts(plain: str) -> None:
             "This name mixes %(main)s and %(other)s letters, which can look alike: "
             "“%(letter)s” is %(other)s. Keep to one of the two."
         )
-        facts = {"main": used[0], "other": used[1], "letter": letters[used[1]][0]}
-        raise ValidationError(message, "mixed_scripts", facts)
+        main, other = (_LOOK_ALIKE_SCRIPTS[script] for script in used[:2])
+        facts = {"main": main, "other": other, "letter": letters[used[1]][0]}
+        raise ValidationError(fill(message, **facts), "mixed_scripts")

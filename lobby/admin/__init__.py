@@ -2,7 +2,7 @@
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, Permission
 from django.db.models import DateTimeField
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
@@ -10,10 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from lobby.admin import overview, times
 from lobby.admin.branding import BrandingAdmin
 from lobby.admin.cards import CardAdmin
+from lobby.admin.deeds import entry_subject
 from lobby.admin.events import EventAdmin
 from lobby.admin.forms import AdminLoginForm
 from lobby.admin.log import LogAdmin
 from lobby.admin.matches import MatchAdmin, ResultAdmin
+from lobby.admin.permissions import permission_text
 from lobby.admin.rooms import RoomAdmin
 from lobby.admin.sitewide import NoticeAdmin, SiteSettingsAdmin
 from lobby.admin.users import GroupAdmin, UserAdmin
@@ -31,6 +33,9 @@ admin.site.login_form = AdminLoginForm
 admin.site.index_template = "admin/overview.html"
 admin.site.index = overview.front_page  # type: ignore[method-assign, assignment]
 admin.site.admin_view = times.admin_view  # type: ignore[method-assign, assignment]
+# Django would name these records in the English that it has stored.
+LogEntry.__str__ = entry_subject  # type: ignore[method-assign, assignment]
+Permission.__str__ = permission_text  # type: ignore[method-assign, assignment]
 admin.FieldListFilter.register(
     lambda field: isinstance(field, DateTimeField), times.PeriodFilter, take_priority=True
 )

@@ -12,31 +12,28 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.template.response import TemplateResponse
-from django.utils.html import format_html, format_html_join
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
+from lobby.admin.deeds import deed_text
 from lobby.admin.lists import ListAdmin, M
+from lobby.text import fill, joined, labelled
 
 NAMED_AT_MOST = 10
 NOTHING_CHANGED = gettext_lazy("That applies to none of these, so nothing was changed.")
 
 
-def isolated(names: Iterable[object]) -> str:
-    """Join names. Unless each is isolated, two right-to-left names would swap places."""
-    return format_html_join(", ", "<bdi>{}</bdi>", ([name] for name in names))
-
-
 def named(records: Sequence[object]) -> str:
-    names = isolated(records[:NAMED_AT_MOST])
-    if len(records) > NAMED_AT_MOST:
-        return format_html(_("{} and {} more"), names, len(records) - NAMED_AT_MOST)
+    names = joined(records[:NAMED_AT_MOST])
+    if count := len(records[NAMED_AT_MOST:]):
+        words = ngettext("%(names)s and %(count)d more", "%(names)s and %(count)d more", count)
+        return fill(words, names=names, count=count)
     return names
 
 
 def report(request: HttpRequest, level: int, words: str, records: Sequence[object]) -> None:
-    messages.add_message(request, level, format_html("{}: {}", words, named(records)))
+    messages.add_message(request, level, labelled(words, named(records)))
 
 
 def only_one(chosen: QuerySet[M]) -> M:
@@ -65,13 +62,14 @@ class ActionAdmin(ListAdmin[M]):
     def carry_out(
         self, request: HttpRequest, records: Iterable[M], act: Callable[[M], object], summary: str
     ) -> None:
+        """The summary is a `Deed`, with its facts filled in."""
         records = list(records)
         for record in records:
             with transaction.atomic():  # One long transaction would hold up the worker.
                 act(record)
                 self.log_change(request, record, f"{summary}.")
         if records:
-            report(request, messages.SUCCESS, summary, records)
+            report(request, messages.SUCCESS, deed_text(summary), records)
         else:
             messages.warning(request, NOTHING_CHANGED)
 

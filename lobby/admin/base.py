@@ -5,11 +5,14 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from games import registry
 from lobby.admin.actions import ActionAdmin
 from lobby.admin.lists import M
+from lobby.languages.games import readable, title_of
 from lobby.models import Room
+from lobby.text import joined, labelled
 
 Deletion = tuple[list[str], dict[str, int], set[str], list[str]]  # It is Django's deletion summary.
 
@@ -19,6 +22,22 @@ def watch_url(room: Room | None) -> str | None:
     if room and not room.closed_at and room.game in registry.installed():
         return room.watch_url
     return None
+
+
+class GameColumns:
+    """Shows a record's game and options in the words that players see."""
+
+    @admin.display(description=_("game"))
+    def game_title(self, record: Any) -> str:
+        return title_of(record.game) or "-"
+
+    @admin.display(description=_("options"))
+    def chosen_options(self, record: Any) -> str:
+        game, options = record.game, record.options.items()
+        return (
+            joined(labelled(readable(name, game), readable(it, game)) for name, it in options)
+            or "-"
+        )
 
 
 class ReadOnly:
@@ -34,7 +53,7 @@ class ReadOnly:
         return False
 
 
-class RecordAdmin(ReadOnly, ActionAdmin[M]):
+class RecordAdmin(GameColumns, ReadOnly, ActionAdmin[M]):
     """Read-only records that may be deleted once the worker is done with them."""
 
     ended_field: str  # This field is null while the worker still writes the record.

@@ -10,16 +10,18 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin import printing, roster
 from lobby.admin.actions import ActionAdmin, answers
 from lobby.admin.base import ReadOnly
+from lobby.admin.deeds import Deed
 from lobby.admin.search import Choices, name_holds
 from lobby.models import LoginCard, User
 from lobby.roster import cards
 from lobby.roster.files import MAX_NAMES
+from lobby.text import joined
 
 
 class GroupFilter(admin.SimpleListFilter):
@@ -54,17 +56,17 @@ class CardAdmin(ReadOnly, ActionAdmin[LoginCard]):
 
     @admin.display(description=_("groups"))
     def groups(self, card: LoginCard) -> str:
-        return ", ".join(group.name for group in card.user.groups.all())
+        return joined(group.name for group in card.user.groups.all())
 
     @admin.display(description=_("state"))
     def state(self, card: LoginCard) -> str:
         if not card.user.is_active:
             return gettext("banned")
-        return gettext("works") if card.digest else gettext("ended")
+        return pgettext("a card", "works") if card.digest else pgettext("a card", "ended")
 
     @admin.display(description=_("last login"))
     def last_login(self, card: LoginCard) -> object:
-        return card.user.last_login
+        return card.user.last_login or "-"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LoginCard]:
         return cards.usable().select_related("user").prefetch_related("user__groups")
@@ -97,7 +99,10 @@ class CardAdmin(ReadOnly, ActionAdmin[LoginCard]):
     def renew(self, request: HttpRequest, chosen: QuerySet[LoginCard]) -> HttpResponse:
         records = list(chosen[: MAX_NAMES + 1])
         if not 1 <= len(records) <= MAX_NAMES:
-            raise ValidationError(gettext("Choose 1 to %(limit)d cards.") % {"limit": MAX_NAMES})
+            raise ValidationError(
+                ngettext("Choose 1 to %(limit)d card.", "Choose 1 to %(limit)d cards.", MAX_NAMES)
+                % {"limit": MAX_NAMES}
+            )
         if answers(request) is None:
             warning = gettext(
                 "The old cards stop working, and these pupils are logged out everywhere. Any "
@@ -107,5 +112,5 @@ class CardAdmin(ReadOnly, ActionAdmin[LoginCard]):
             return self.ask(request, records, title, forms.Form(), warning=warning)
         batch = cards.renew(records)
         users: Any = [card.user for card in records]
-        LogEntry.objects.log_actions(request.user.pk, users, CHANGE, gettext("Renewed the card."))  # type: ignore[arg-type]
+        LogEntry.objects.log_actions(request.user.pk, users, CHANGE, f"{Deed.RENEWED}.")  # type: ignore[arg-type]
         return printing.show_cards(request, batch)

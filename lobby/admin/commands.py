@@ -16,15 +16,17 @@ from msgspec.structs import replace
 
 from games.core.room.commands import AbortMatch, AnyRoomCommand, CloseRoom, RemoveUser, UnbarUser
 from lobby.admin.actions import NOTHING_CHANGED, report
+from lobby.admin.deeds import Deed, deed_text
 from lobby.models import Room, RoomCommand, Worker
+from lobby.text import joined, noted
 from lobby.worker.leases import LEASE
 
 LOOK_EVERY_SECONDS = 0.1
 AWAITED = {
-    CloseRoom: _("close the room"),
-    AbortMatch: _("abort the match"),
-    RemoveUser: _("remove somebody"),
-    UnbarUser: _("lift a bar"),
+    CloseRoom: _("a worker has yet to close the room"),
+    AbortMatch: _("a worker has yet to abort the match"),
+    RemoveUser: _("a worker has yet to remove somebody"),
+    UnbarUser: _("a worker has yet to lift a bar"),
 }
 
 
@@ -64,11 +66,10 @@ def send_to_rooms(
             )
             outcomes[messages.WARNING, words].append(record)
         elif record in aborted and aborted[record] == _aborted(own[0].room):
-            words = gettext("It was over before it could be aborted")
-            model_admin.log_change(request, record, f"{words}.")
-            outcomes[messages.WARNING, words].append(record)
+            model_admin.log_change(request, record, f"{Deed.NOT_ABORTED}.")
+            outcomes[messages.WARNING, deed_text(Deed.NOT_ABORTED)].append(record)
         else:
-            outcomes[messages.SUCCESS, summary].append(record)
+            outcomes[messages.SUCCESS, deed_text(summary)].append(record)
     for (level, words), records in outcomes.items():
         report(request, level, words, records)
 
@@ -76,10 +77,7 @@ def send_to_rooms(
 def with_awaited(state: str, room: Room | None) -> str:
     """Add to a room's or a match's state what its worker has yet to do."""
     kinds = {type(row.command) for row in room.commands.all()} if room else ()
-    if awaited := ", ".join(str(words) for kind, words in AWAITED.items() if kind in kinds):
-        words = gettext("%(state)s (a worker has yet to %(awaited)s)")
-        return words % {"state": state, "awaited": awaited}
-    return state
+    return noted(state, joined(words for kind, words in AWAITED.items() if kind in kinds))
 
 
 def _aborted(room: Room) -> int:

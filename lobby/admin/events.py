@@ -10,13 +10,14 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, npgettext
 from django.utils.translation import gettext_lazy as _
 
 from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom
-from lobby.admin.actions import ActionAdmin, answers, isolated
-from lobby.admin.base import Deletion
+from lobby.admin.actions import ActionAdmin, answers
+from lobby.admin.base import Deletion, GameColumns
+from lobby.admin.deeds import Deed
 from lobby.admin.editing import EditAdmin, EditForm
 from lobby.admin.forms import CloseForm
 from lobby.admin.search import Choices, GameFilter, of_users
@@ -26,6 +27,8 @@ from lobby.events.crosstable import Crosstable
 from lobby.events.listing import with_progress
 from lobby.models import Event, Member
 from lobby.rooms.codes import clean_code
+from lobby.states import state_text
+from lobby.text import fill, isolated
 from lobby.views.wording import translated
 
 T = TypeVar("T")
@@ -62,9 +65,19 @@ class OpenFilter(admin.SimpleListFilter):
         return queryset.filter(is_open if self.value() == "live" else ~is_open)
 
 
-class EventAdmin(ActionAdmin[Event], EditAdmin[Event]):
+class EventAdmin(GameColumns, ActionAdmin[Event], EditAdmin[Event]):
     form = EventForm
-    list_display = ["name", "code", "format", "game", "stage", "host", "size", "listed", "made"]
+    list_display = [
+        "name",
+        "code",
+        "format",
+        "game_title",
+        "stage",
+        "host",
+        "size",
+        "listed",
+        "made",
+    ]
     list_filter = [OpenFilter, "format", GameFilter, "listed", "rated", "created_at"]
     ordering = ["-pk"]
     sortable_by = ["made"]
@@ -73,8 +86,8 @@ class EventAdmin(ActionAdmin[Event], EditAdmin[Event]):
         "code",
         "stage",
         "format",
-        "game",
-        "options",
+        "game_title",
+        "chosen_options",
         "rated",
         "planned_rounds",
         "host",
@@ -97,11 +110,11 @@ class EventAdmin(ActionAdmin[Event], EditAdmin[Event]):
 
     @admin.display(description=_("title"))
     def name(self, event: Event) -> str:
-        return isolated([event.title])
+        return isolated(event.title)
 
     @admin.display(description=_("state"))
     def stage(self, event: Any) -> str:
-        return str(event.state(round_is_on=event.round_is_on))
+        return state_text(event.state(round_is_on=event.round_is_on))
 
     @admin.display(description=_("members"))
     def size(self, event: Any) -> int:
@@ -139,7 +152,7 @@ class EventAdmin(ActionAdmin[Event], EditAdmin[Event]):
             "“%(title)s”, with its standings. Its open rooms are closed, which aborts their "
             "matches. Ended matches and ratings are kept."
         )
-        events = [words % {"title": event} for event in objs]
+        events = [fill(words, title=event) for event in objs]
         return events, {str(self.opts.verbose_name_plural): len(events)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Event) -> None:
@@ -162,7 +175,7 @@ class EventAdmin(ActionAdmin[Event], EditAdmin[Event]):
         def unlist_one(event: Event) -> None:
             controls.change_settings(event, controls.Settings(listed=False))
 
-        self.carry_out(request, events.filter(listed=True), unlist_one, gettext("Unlisted"))
+        self.carry_out(request, events.filter(listed=True), unlist_one, Deed.UNLISTED)
 
     @admin.action(description=_("Finish…"), permissions=["change"])
     def finish(self, request: HttpRequest, events: QuerySet[Event]) -> HttpResponse | None:
@@ -170,7 +183,7 @@ class EventAdmin(ActionAdmin[Event], EditAdmin[Event]):
         newest = max((event.pk for event in still_open), default=0)
         form = CloseForm(answers(request), initial={"newest": newest})
         if still_open and not form.is_valid():
-            title = ngettext("Finish the event", "Finish these events", len(still_open))
+            title = npgettext("title", "Finish the event", "Finish these events", len(still_open))
             warning = gettext(
                 "Matches that are still on are decided by their present scores. A finished event "
                 "cannot be reopened."
@@ -179,5 +192,5 @@ class EventAdmin(ActionAdmin[Event], EditAdmin[Event]):
         if form.is_valid():
             newest = form.cleaned_data["newest"] or newest
         asked_about = [event for event in still_open if event.pk <= newest]
-        self.carry_out(request, asked_about, controls.finish, gettext("Finished"))
+        self.carry_out(request, asked_about, controls.finish, Deed.FINISHED)
         return None

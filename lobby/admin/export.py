@@ -8,10 +8,10 @@ from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import Case, Count, Max, Min, QuerySet, When
 from django.http import HttpRequest, HttpResponseBase
-from django.utils import timezone
-from django.utils.translation import ngettext
+from django.utils import timezone, translation
 
 from lobby import csv_files
+from lobby.admin.deeds import export_deed
 from lobby.downloads import download
 from lobby.models import Result, User
 
@@ -62,8 +62,8 @@ def _local_times(row: Iterable[Any], zone: tzinfo) -> list[object]:
 
 
 def _log(request: HttpRequest, count: int) -> None:
-    summary = ngettext("Exported %(count)d result", "Exported %(count)d results", count)
-    summary %= {"count": count}
+    with translation.override(None):  # The log is translated when it is read.
+        summary = export_deed(count)
     LogEntry.objects.create(
         user=cast(User, request.user),
         content_type=ContentType.objects.get_for_model(Result),

@@ -13,6 +13,7 @@ from lobby.accounts.forms import NameInput
 from lobby.admin.editing import EditForm
 from lobby.models import Notice, Room, User
 from lobby.models.matches import DELETED_NAME
+from lobby.text import shown_name
 
 WEEK_MINUTES = 7 * 24 * 60
 
@@ -102,7 +103,10 @@ class UnbarForm(forms.Form):
     def __init__(self, data: Any, barred: dict[int, str]) -> None:
         super().__init__(data)
         self.fields["user"] = forms.TypedChoiceField(
-            label=_("Who may come back"), choices=barred, coerce=int, widget=forms.RadioSelect
+            label=_("Who may come back"),
+            choices={user: shown_name(name) for user, name in barred.items()},
+            coerce=int,
+            widget=forms.RadioSelect,
         )
 
 

@@ -11,9 +11,11 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin.base import ReadOnly
+from lobby.admin.deeds import entry_text
 from lobby.admin.lists import ListAdmin
 from lobby.models import User
 from lobby.models.matches import DELETED_NAME
+from lobby.text import isolated, shown_name
 
 STAND_INS = Q(is_active=False, key__endswith=DELETED_NAME)
 
@@ -27,9 +29,9 @@ def keep_entries(instance: User, **rest: Any) -> None:
 
 
 class LogAdmin(ReadOnly, ListAdmin[LogEntry]):
-    list_display = ["action_time", "who", "content_type", "object_repr", "summary"]
+    list_display = ["action_time", "who", "content_type", "subject", "summary"]
     list_filter = ["action_time"]
-    fields = ["action_time", "who", "content_type", "object_repr", "summary"]
+    fields = ["action_time", "who", "content_type", "subject", "summary"]
     ordering = ["-pk"]
     sortable_by = ()
 
@@ -38,8 +40,13 @@ class LogAdmin(ReadOnly, ListAdmin[LogEntry]):
 
     @admin.display(description=_("user"))
     def who(self, entry: LogEntry) -> str:
-        return str(entry.user)  # Django would link to the user's page, which a stand-in lacks.
+        # Django would link to the user's page, which a stand-in lacks.
+        return str(entry.user).replace(DELETED_NAME, shown_name(DELETED_NAME))
+
+    @admin.display(description=_("record"))
+    def subject(self, entry: LogEntry) -> str:
+        return isolated(entry)
 
     @admin.display(description=_("what was done"))
     def summary(self, entry: LogEntry) -> str:
-        return entry.get_change_message() or entry.get_action_flag_display()
+        return entry_text(entry) or entry.get_action_flag_display()

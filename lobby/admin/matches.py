@@ -6,19 +6,22 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
-from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.core.room.commands import AbortMatch
 from lobby.accounts.names import name_key
-from lobby.admin.actions import ActionAdmin, isolated
+from lobby.admin.actions import ActionAdmin
 from lobby.admin.base import ReadOnly, RecordAdmin, watch_url
 from lobby.admin.commands import RoomAction, send_to_rooms, with_awaited
+from lobby.admin.deeds import Deed
 from lobby.admin.export import export_results
 from lobby.admin.search import Choices, GameFilter, StateFilter, name_holds, of_users
+from lobby.languages.games import title_of
 from lobby.models import Import, Match, Result, Room, User
 from lobby.rooms.codes import clean_code
+from lobby.states import state_text
+from lobby.text import fill, isolated, joined
 
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -28,18 +31,22 @@ def aborts(matches: QuerySet[Match]) -> list[RoomAction]:
     return [RoomAction(match, match.room, AbortMatch(match.id)) for match in live if match.room]
 
 
-class RatingColumn:
+class ResultColumns:
     @admin.display(description=_("rating"))
     def rating(self, result: Result) -> str:
         if result.rating_before is None or result.rating_after is None:
             return "-"
-        return f"{result.rating_after} ({result.rating_after - result.rating_before:+})"
+        return isolated(f"{result.rating_after} ({result.rating_after - result.rating_before:+})")
+
+    @admin.display(description=_("name"))
+    def player(self, result: Result) -> str:
+        return isolated(result.shown_name)
 
 
-class ResultInline(RatingColumn, ReadOnly, admin.TabularInline[Result, Match]):
+class ResultInline(ResultColumns, ReadOnly, admin.TabularInline[Result, Match]):
     model = Result
-    fields = ["rank", "name", "user", "seat", "score", "rating"]
-    readonly_fields = ["rating"]
+    fields = ["rank", "player", "user", "seat", "score", "rating"]
+    readonly_fields = ["player", "rating"]
     ordering = ["rank", "seat"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
@@ -60,7 +67,7 @@ class OriginFilter(admin.SimpleListFilter):
 
 
 class MatchAdmin(RecordAdmin[Match]):
-    list_display = ["id", "game", "room", "players", "outcome", "rated", "started_at"]
+    list_display = ["id", "game_title", "room", "players", "outcome", "rated", "started_at"]
     list_filter = [
         StateFilter,
         GameFilter,
@@ -75,16 +82,16 @@ class MatchAdmin(RecordAdmin[Match]):
     search_help_text = _("A match's ID or link, a room's code, or a player's name.")
     fields = [
         "id",
-        "game",
+        "game_title",
         "version",
-        "options",
+        "chosen_options",
         "room",
         "private",
         "rated",
         "started_at",
         "ended_at",
         "reason",
-        "detail",
+        "why_aborted",
     ]
     actions = ["abort", "export"]
     ended_field = "ended_at"
@@ -112,19 +119,25 @@ class MatchAdmin(RecordAdmin[Match]):
         if not match.ended_at:
             return self.seated(match)
         results = sorted(match.results.all(), key=lambda result: (result.rank or 0, result.seat))
-        return isolated(result.name for result in results)
+        return joined(result.shown_name for result in results)
 
     @admin.display(description=_("players"))
     def seated(self, match: Match) -> str:
         """A live match has no results yet, so its players are those who sit in its room."""
-        return isolated(seat.name for seat in match.room.seats.all()) if match.room else ""
+        return joined(seat.name for seat in match.room.seats.all()) if match.room else ""
 
     @admin.display(description=_("outcome"))
     def outcome(self, match: Match) -> str:
         if hasattr(match, "origin"):
-            sentence, owner = gettext("{reason}, imported by {name}"), match.origin.owner
-            return format_html(sentence, reason=match.reason, name=isolated([owner]))
-        return match.reason if match.ended_at else with_awaited(gettext("live"), match.room)
+            sentence = gettext("%(reason)s, imported by %(name)s")
+            return fill(sentence, reason=state_text(match.reason), name=match.origin.owner)
+        if match.ended_at:
+            return state_text(match.reason)
+        return with_awaited(gettext("live"), match.room)
+
+    @admin.display(description=_("detail"))
+    def why_aborted(self, match: Match) -> str:
+        return match.detail
 
     def matching(self, typed: str) -> Q:
         users = User.objects.filter(name_holds(typed))
@@ -134,7 +147,7 @@ class MatchAdmin(RecordAdmin[Match]):
         return _identified_by(typed) | Q(pk__in=playing.values("pk")) | played | imported
 
     def describe(self, record: Match) -> str:
-        return _("Match %(id)s, with every player's result in it.") % {"id": record.id}
+        return fill(_("Match %(id)s, with every player's result in it."), id=record.id)
 
     def actions_for(self, request: HttpRequest, record: Match) -> list[str]:
         if hasattr(record, "origin"):
@@ -146,7 +159,7 @@ class MatchAdmin(RecordAdmin[Match]):
 
     @admin.action(description=_("Abort"), permissions=["operate"])
     def abort(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
-        send_to_rooms(self, request, aborts(matches), gettext("Aborted"))
+        send_to_rooms(self, request, aborts(matches), Deed.ABORTED)
 
     @admin.action(description=_("Export results as CSV"), permissions=["export"])
     def export(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponseBase:
@@ -158,13 +171,24 @@ class ResultGameFilter(GameFilter):
     parameter_name = "match__game"
 
 
-class ResultAdmin(RatingColumn, ReadOnly, ActionAdmin[Result]):
-    list_display = ["name", "match", "game", "place", "points", "rating", "reason", "started_at"]
+class ResultAdmin(ResultColumns, ReadOnly, ActionAdmin[Result]):
+    list_display = ["player", "match", "game", "place", "points", "rating", "reason", "started_at"]
     list_filter = [ResultGameFilter, "match__reason", "match__rated", "match__started_at"]
     ordering = ["-match__started_at", "seat"]  # The match comes first, as every filter is on it.
     sortable_by = ["started_at"]
     search_help_text = MatchAdmin.search_help_text
-    fields = ["name", "user", "bot", "match", "game", "seat", "place", "points", "rating", "reason"]
+    fields = [
+        "player",
+        "user",
+        "bot",
+        "match",
+        "game",
+        "seat",
+        "place",
+        "points",
+        "rating",
+        "reason",
+    ]
     actions = ["export"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
@@ -175,19 +199,19 @@ class ResultAdmin(RatingColumn, ReadOnly, ActionAdmin[Result]):
 
     @admin.display(description=_("rank"))
     def place(self, result: Result) -> str:
-        return gettext("aborted") if result.rank is None else str(result.rank)
+        return state_text("aborted") if result.rank is None else str(result.rank)
 
     @admin.display(description=_("score"))
     def points(self, result: Result) -> str:
-        return "-" if result.rank is None else str(result.score)
+        return "-" if result.rank is None else isolated(result.score)
 
     @admin.display(description=_("game"))
     def game(self, result: Result) -> str:
-        return result.match.game
+        return title_of(result.match.game)
 
     @admin.display(description=_("outcome"))
     def reason(self, result: Result) -> str:
-        return result.match.reason
+        return state_text(result.match.reason)
 
     @admin.display(description=_("started at"), ordering="match__started_at")
     def started_at(self, result: Result) -> datetime:

@@ -6,25 +6,32 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.html import format_html
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from games.core.room.commands import AbortMatch, CloseRoom, RemoveUser, UnbarUser
 from lobby.admin import forms
-from lobby.admin.actions import answers, isolated, only_one
+from lobby.admin.actions import answers, only_one
 from lobby.admin.base import ReadOnly, RecordAdmin, watch_url
 from lobby.admin.commands import RoomAction, send_to_rooms, with_awaited
+from lobby.admin.deeds import Deed
 from lobby.admin.matches import aborts
 from lobby.admin.search import Choices, GameFilter, StateFilter, of_users
 from lobby.admin.users import may_moderate
 from lobby.models import Challenge, Match, Room, Seat, User
 from lobby.rooms.codes import clean_code
+from lobby.states import state_text
+from lobby.text import fill, isolated, joined, noted, shown_name
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Room]):
     model = Seat
-    fields = ["number", "name", "user", "bot", "colour", "ready"]
+    fields = ["number", "player", "user", "bot", "colour", "ready"]
+    readonly_fields = ["player"]
+
+    @admin.display(description=_("name"))
+    def player(self, seat: Seat) -> str:
+        return isolated(shown_name(seat.name))
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True  # Whoever may see the room may see its seats.
@@ -47,15 +54,24 @@ class ChallengeFilter(admin.SimpleListFilter):
 
 
 class RoomAdmin(RecordAdmin[Room]):
-    list_display = ["code", "game", "state", "owner", "players", "spectators", "private", "opened"]
+    list_display = [
+        "code",
+        "game_title",
+        "state",
+        "owner",
+        "players",
+        "spectators",
+        "private",
+        "opened",
+    ]
     list_filter = [StateFilter, GameFilter, "phase", "private", ChallengeFilter, "created_at"]
     ordering = ["-pk"]
     sortable_by = ["code", "opened"]
     search_help_text = _("A room's code or link, or the name of its owner or a player.")
     fields = [
         "code",
-        "game",
-        "options",
+        "game_title",
+        "chosen_options",
         "state",
         "private",
         "owner",
@@ -79,22 +95,22 @@ class RoomAdmin(RecordAdmin[Room]):
 
     @admin.display(description=_("state"))
     def state(self, room: Room) -> str:
-        return gettext("closed") if room.closed_at else with_awaited(room.phase, room)
+        return gettext("closed") if room.closed_at else with_awaited(state_text(room.phase), room)
 
     @admin.display(description=_("logged-in spectators"))
     def watching(self, room: Room) -> str:
-        return isolated(User.objects.filter(pk__in=room.watchers).order_by("key")) or "-"
+        return joined(User.objects.filter(pk__in=room.watchers).order_by("key")) or "-"
 
     @admin.display(description=_("challenged"))
     def challenged(self, room: Room) -> str:
         if (challenge := Challenge.objects.filter(room=room).first()) is None:
             return "-"
-        names = isolated(challenge.invited.order_by("key"))
-        return format_html("{} ({})", names, challenge.outcome) if challenge.outcome else names
+        names = joined(challenge.invited.order_by("key"))
+        return noted(names, state_text(challenge.outcome))
 
     @admin.display(description=_("barred"))
     def kept_out(self, room: Room) -> str:
-        return isolated(forms.barred_from(room).values()) or "-"
+        return joined(forms.barred_from(room).values()) or "-"
 
     @admin.display(description=_("opened"), ordering="pk")
     def opened(self, room: Room) -> object:
@@ -105,7 +121,7 @@ class RoomAdmin(RecordAdmin[Room]):
         return Q(code=clean_code(typed)) | people
 
     def describe(self, record: Room) -> str:
-        return _("Room %(code)s. Its matches and results are kept.") % {"code": record.code}
+        return fill(_("Room %(code)s. Its matches and results are kept."), code=record.code)
 
     def actions_for(self, request: HttpRequest, record: Room) -> list[str]:
         if record.closed_at:
@@ -131,7 +147,7 @@ class RoomAdmin(RecordAdmin[Room]):
         if form.is_valid():
             newest = form.cleaned_data["newest"] or newest
         closings = [RoomAction(room, room, CloseRoom()) for room in still_open if room.pk <= newest]
-        send_to_rooms(self, request, closings, gettext("Closed"))
+        send_to_rooms(self, request, closings, Deed.CLOSED)
         return None
 
     @admin.action(description=_("Abort the match"), permissions=["abort"])
@@ -140,7 +156,7 @@ class RoomAdmin(RecordAdmin[Room]):
         counting_down = list(rooms.filter(closed_at=None, phase="countdown"))
         actions = {room: RoomAction(room, room, AbortMatch()) for room in counting_down}
         actions |= {each.room: each for each in aborts(Match.objects.filter(room__in=rooms))}
-        send_to_rooms(self, request, actions.values(), gettext("Aborted"))
+        send_to_rooms(self, request, actions.values(), Deed.ABORTED)
 
     @admin.action(description=_("Remove somebody…"), permissions=["operate"])
     def remove(self, request: HttpRequest, rooms: QuerySet[Room]) -> HttpResponse | None:
@@ -152,7 +168,7 @@ class RoomAdmin(RecordAdmin[Room]):
             title = gettext("Remove somebody")
             return self.ask(request, [room], title, form, suggestions=form.present)
         user = form.cleaned_data["name"]
-        summary = gettext("Removed “%(name)s” from the room") % {"name": user}
+        summary = Deed.REMOVED % {"name": user}
         send_to_rooms(self, request, [RoomAction(room, room, RemoveUser(user.pk))], summary)
         return None
 
@@ -168,7 +184,7 @@ class RoomAdmin(RecordAdmin[Room]):
         if not form.is_valid():
             return self.ask(request, [room], gettext("Lift the bar"), form)
         user = form.cleaned_data["user"]
-        summary = gettext("Let “%(name)s” back into the room") % {"name": barred[user]}
+        summary = Deed.UNBARRED % {"name": barred[user]}
         send_to_rooms(self, request, [RoomAction(room, room, UnbarUser(user))], summary)
         return None
 

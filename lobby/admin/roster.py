@@ -15,11 +15,13 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from lobby.admin.deeds import Deed
 from lobby.admin.printing import show_cards
 from lobby.models import LoginCard
 from lobby.roster import cards, files
 from lobby.roster.columns import ClassList, read_names
 from lobby.roster.plan import Entry, State, find_group, make_plan, rename
+from lobby.text import labelled
 
 # The server takes no request over 256 KiB. The preview sends back its rows and all the names.
 MAX_UPLOAD_BYTES = 250_000
@@ -90,7 +92,7 @@ class ColumnsForm(forms.Form):
 
     def __init__(self, found: ClassList) -> None:
         super().__init__()
-        columns = [(column, f"{column + 1}: {label}") for column, label in found.labels.items()]
+        columns = [(column, labelled(column + 1, label)) for column, label in found.labels.items()]
         for place, label in enumerate(self.LABELS[: len(columns)]):
             self.fields[f"column{place}"] = forms.ChoiceField(
                 label=label,
@@ -183,13 +185,13 @@ def _confirm(request: HttpRequest, entries: list[Entry], group: Group) -> HttpRe
 
     def log(records: list[Any], flag: int, words: str) -> None:
         if records:
-            words %= {"group": group}
+            words = f"{words}." % {"group": group}
             LogEntry.objects.log_actions(request.user.pk, records, flag, words)  # type: ignore[arg-type]
 
     with transaction.atomic():
-        log([group] if is_new and group.pk else [], ADDITION, gettext("Made for a class list."))
-        log(users, ADDITION, gettext("Made from a class list, with a card, in “%(group)s”."))
-        log(joining, CHANGE, gettext("Added to “%(group)s” from a class list."))
+        log([group] if is_new and group.pk else [], ADDITION, Deed.MADE_GROUP)
+        log(users, ADDITION, Deed.MADE_PUPIL)
+        log(joining, CHANGE, Deed.ADDED_PUPIL)
     if users:
         return show_cards(request, batch)
     words = gettext("No account had to be made. Pupils added to the group: %(count)d.")

@@ -10,6 +10,7 @@ from django_stubs_ext import StrOrPromise
 
 from games import registry
 from lobby.accounts.names import name_key
+from lobby.languages.games import title_of
 from lobby.models import User
 
 MANY = 3000  # Fewer rows than this are quicker to fetch and sort than to find by walking a list.
@@ -57,7 +58,7 @@ class GameFilter(admin.SimpleListFilter):
     parameter_name = "game"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
-        return [(slug, slug) for slug in registry.installed()]
+        return [(slug, title_of(slug)) for slug in registry.installed()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return queryset.filter(Q((self.parameter_name, self.value()))) if self.value() else queryset

@@ -6,14 +6,16 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin.actions import ActionAdmin, isolated
+from lobby.admin.actions import ActionAdmin
+from lobby.admin.deeds import Deed, deeds_text
 from lobby.admin.editing import EditAdmin, EditForm
 from lobby.admin.forms import NoticeForm
 from lobby.models import Notice, SiteSettings
+from lobby.text import isolated
 
 
 class NoticeAdmin(ActionAdmin[Notice]):
@@ -23,7 +25,7 @@ class NoticeAdmin(ActionAdmin[Notice]):
 
     @admin.display(description=_("text"))
     def words(self, notice: Notice) -> str:
-        return isolated([notice.text])
+        return isolated(notice.text)
 
     @admin.display(description=_("shown"), boolean=True)
     def is_shown(self, notice: Notice) -> bool:
@@ -53,7 +55,7 @@ class NoticeAdmin(ActionAdmin[Notice]):
         def end(notice: Notice) -> None:
             Notice.objects.filter(pk=notice.pk).update(shown_until=now)
 
-        self.carry_out(request, notices.filter(shown_until__gt=now), end, gettext("Taken down"))
+        self.carry_out(request, notices.filter(shown_until__gt=now), end, Deed.TAKEN_DOWN)
 
 
 class SwitchesForm(EditForm):
@@ -89,18 +91,18 @@ class SiteSettingsAdmin(EditAdmin[SiteSettings]):
 
     def construct_change_message(self, request: HttpRequest, form: Any, *args: Any) -> Any:
         now: SiteSettings = form.instance
-        deeds = {
-            "chat": gettext("Turned chat on.") if now.chat else gettext("Turned chat off."),
-            "challenges": gettext("Who may send challenges: %s.") % now.get_challenges_display(),
-            "online_list": gettext("Who may see who is online: %s.")
-            % now.get_online_list_display(),
-        }
-        return " ".join(deeds[name] for name in form.changed_data)
+        with translation.override(None):  # The log is translated when it is read.
+            deeds = {
+                "chat": Deed.CHAT_ON if now.chat else Deed.CHAT_OFF,
+                "challenges": Deed.CHALLENGES % {"audience": now.get_challenges_display()},
+                "online_list": Deed.ONLINE_LIST % {"audience": now.get_online_list_display()},
+            }
+        return " ".join(f"{deeds[name]}." for name in form.changed_data)
 
     def log_change(self, request: HttpRequest, obj: SiteSettings, message: Any) -> Any:
         if not message:
             return messages.info(request, gettext("Nothing was changed."))
-        messages.success(request, message)
+        messages.success(request, deeds_text(message))
         return super().log_change(request, obj, message)
 
     def response_change(self, request: HttpRequest, obj: SiteSettings) -> HttpResponse:

@@ -15,6 +15,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.template.response import SimpleTemplateResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 ZONE_COOKIE = "time_zone"  # static/client/admin/time-zone.js sets it.
 FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(2999, 12, 31)
@@ -51,9 +52,9 @@ def _time_field(label: Any) -> forms.TimeField:
 class PeriodForm(forms.Form):
     """Without a time, the whole of a day belongs to the period."""
 
-    from_day = _day_field(_("From"))
+    from_day = _day_field(pgettext_lazy("a day", "From"))
     from_time = _time_field(_("From what time"))
-    to_day = _day_field(_("To"))
+    to_day = _day_field(pgettext_lazy("a day", "To"))
     to_time = _time_field(_("To what time"))
 
     def add_prefix(self, field_name: str) -> str:

@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.core.room.commands import RemoveUser
@@ -18,11 +18,13 @@ from lobby.admin import forms
 from lobby.admin.actions import ActionAdmin, answers, only_one, report
 from lobby.admin.base import Deletion
 from lobby.admin.commands import RoomAction, send_to_rooms
+from lobby.admin.deeds import Deed
 from lobby.admin.editing import EditAdmin
 from lobby.admin.log import STAND_INS
 from lobby.admin.search import Choices, name_holds
 from lobby.cluster import heartbeats
 from lobby.models import Room, Seat, Token, User
+from lobby.text import fill, joined
 
 
 def may_moderate(request: HttpRequest, user: User) -> bool:
@@ -96,7 +98,9 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
     ]
     actions = ["mute", "unmute", "remove", "rename", "reset_password", "ban", "unban"]
 
-    @admin.display(description=_("standing"))
+    @admin.display(
+        description=pgettext_lazy("whether an account is banned, muted and so on", "standing")
+    )
     def standing(self, user: User) -> str:
         statuses = [
             (not user.is_active, _("banned")),
@@ -105,7 +109,7 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
             (user.is_staff, _("staff")),
             (user.is_superuser, _("superuser")),
         ]
-        return ", ".join(str(word) for applies, word in statuses if applies)
+        return joined(word for applies, word in statuses if applies)
 
     @admin.display(description=_("people who block their challenges"))
     def blocked_by(self, user: User) -> int:
@@ -145,7 +149,7 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
         # Django's own method would ask for the permission to delete log entries, which nobody has.
         words = gettext("%(name)s, with their tokens, ratings and imports. Their matches are kept.")
-        users = [words % {"name": user} for user in objs]
+        users = [fill(words, name=user) for user in objs]
         barred = {str(user) for user in objs if not self.has_delete_permission(request, user)}
         return users, {str(self.opts.verbose_name_plural): len(users)}, barred, []
 
@@ -173,22 +177,22 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
 
     @admin.action(description=_("Mute"), permissions=["change"])
     def mute(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        self._set(request, users, "is_muted", True, gettext("Muted"))
+        self._set(request, users, "is_muted", True, Deed.MUTED)
 
     @admin.action(description=_("Unmute"), permissions=["change"])
     def unmute(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        self._set(request, users, "is_muted", False, gettext("Unmuted"))
+        self._set(request, users, "is_muted", False, Deed.UNMUTED)
 
     @admin.action(description=_("Ban"), permissions=["change"])
     def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
         oneself = Q(pk=request.user.pk)
         if users.filter(oneself).exists():
             messages.error(request, gettext("You cannot ban yourself."))
-        self._set(request, users.exclude(oneself), "is_active", False, gettext("Banned"))
+        self._set(request, users.exclude(oneself), "is_active", False, Deed.BANNED)
 
     @admin.action(description=_("Unban"), permissions=["change"])
     def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        self._set(request, users, "is_active", True, gettext("Unbanned"))
+        self._set(request, users, "is_active", True, Deed.UNBANNED)
 
     @admin.action(description=_("Remove from their rooms"), permissions=["remove"])
     def remove(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -199,7 +203,7 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
             for user in present
             for room in rooms[user.pk]
         ]
-        send_to_rooms(self, request, removals, gettext("Removed from their rooms"))
+        send_to_rooms(self, request, removals, Deed.REMOVED_EVERYWHERE)
 
     @admin.action(description=_("Rename…"), permissions=["change"])
     def rename(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
@@ -208,7 +212,7 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
         form = forms.RenameForm(answers(request), instance=User.objects.get(pk=user.pk))
         if not form.is_valid():
             return self.ask(request, [user], gettext("Rename"), form)
-        summary = gettext("Renamed from “%(name)s”") % {"name": user}
+        summary = Deed.RENAMED % {"name": user}
         renamed = [form.instance] if form.has_changed() else []
         self.carry_out(
             request, renamed, lambda each: each.save(update_fields=["username"]), summary

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Q
 from django.urls import reverse
-from django.utils.text import capfirst, get_text_list
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
 
 from games import TurnGame, registry
 from lobby.inbox_items import Button, ChallengeTerms, Item
@@ -17,6 +18,7 @@ from lobby.models import Room
 from lobby.models.keys import among
 from lobby.models.matches import DELETED_NAME
 from lobby.models.rooms import AWAITS_ANSWERS
+from lobby.text import fill, listed
 
 MAX_NAMED = 3
 
@@ -35,7 +37,7 @@ class ChallengeEntry(NamedTuple):
             "challenge",
             reverse("room", args=[self.terms.code]),
             self._text(),
-            _("Play") if state == "accepted" and is_seated else _("Open"),
+            _("Play") if state == "accepted" and is_seated else pgettext("verb", "Open"),
             follow=state == "accepted" and is_seated and not self.is_busy,
             detail=" · ".join(self._details()) if state == "received" else "",
             buttons=list(self._buttons()),
@@ -45,7 +47,9 @@ class ChallengeEntry(NamedTuple):
     def _text(self) -> str:
         terms, names = self.terms, self.names
         if len(names) > MAX_NAMED:
-            names = [*names[: MAX_NAMED - 1], _("%d others") % len(names[MAX_NAMED - 1 :])]
+            count = len(names[MAX_NAMED - 1 :])
+            others = ngettext("%(count)d other", "%(count)d others", count)
+            names = [*names[: MAX_NAMED - 1], fill(others, count=count)]
         sentence = {
             "received": _("%(challenger)s invites you to %(game)s with %(names)s")
             if names
@@ -55,11 +59,8 @@ class ChallengeEntry(NamedTuple):
             "declined": _("%(names)s declined your %(game)s challenge"),
             "expired": _("Your %(game)s challenge expired"),
         }.get(terms.state, _("Your %(game)s challenge was called off"))
-        return sentence % {
-            "challenger": terms.challenger,
-            "game": title_of(terms.game),
-            "names": get_text_list([*names], _("and")),
-        }
+        game = title_of(terms.game)
+        return fill(sentence, challenger=terms.challenger, game=game, names=listed(names))
 
     def _details(self) -> Iterator[str]:
         terms = self.terms
@@ -69,7 +70,7 @@ class ChallengeEntry(NamedTuple):
         if self.plays_on:
             yield _("From a position of an earlier match")
         elif issubclass(registry.installed()[terms.game].rules, TurnGame):
-            others_turn = _("%(name)s goes first") % {"name": terms.players[0]}
+            others_turn = fill(_("%(name)s goes first"), name=terms.players[0])
             yield _("You go first") if self.seat == 0 else others_turn
 
     def _buttons(self) -> Iterator[Button]:

@@ -12,6 +12,7 @@ from games.core.match.journal import Player
 from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.challenges import consent
+from lobby.languages.games import title_of
 from lobby.models import Challenge, Room, User
 from lobby.rooms import creating, limits, playing_on, policies
 
@@ -58,7 +59,7 @@ def find_players(
 ) -> list[User]:
     fewest, most = max(2, rules.players[0]), registry.capacity(rules, options)
     if most < fewest:
-        raise RefusedError(Message.CHALLENGE_FOR_ONE, game=rules.title)
+        raise RefusedError(Message.CHALLENGE_FOR_ONE, game=title_of(rules.slug))
     players: list[User] = []
     for name in names[: most + 1]:
         if (user := User.objects.filter(username=name).first()) is None:
@@ -80,7 +81,7 @@ def has_ratings(rules: type[Game]) -> bool:
 
 def _check_may_be_rated(rules: type[Game], players: Sequence[User]) -> None:
     if not has_ratings(rules):
-        raise RefusedError(Message.GAME_NOT_RATED, game=rules.title)
+        raise RefusedError(Message.GAME_NOT_RATED, game=title_of(rules.slug))
     if guest := next((user for user in players if user.is_guest), None):
         raise RefusedError(Message.GUEST_NOT_RATED, name=guest.username)
 

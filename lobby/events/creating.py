@@ -12,9 +12,11 @@ from games.core.protocol import RefusedError
 from games.core.text import one_line
 from lobby.accounts.names import name_key
 from lobby.events.games import choose_game
+from lobby.languages.games import title_of
 from lobby.models import Event, User
 from lobby.models.events import DEFAULT_WAIT_SECONDS, FORMATS, MAX_TITLE_LENGTH
 from lobby.rooms.creating import unused_codes
+from lobby.text import joined
 
 MAX_ROUNDS = 200
 WAIT_SECONDS = range(1, 3601)
@@ -56,7 +58,7 @@ def create_event(host: User, asked: EventRequest) -> Event:
         rules, event.options, _ = choose_game(event.format, asked.game, asked.options or {})
         event.game = rules.slug
         if event.rated and getattr(rules, "drop_in", False):
-            raise RefusedError(Message.GAME_NOT_RATED, game=rules.title)
+            raise RefusedError(Message.GAME_NOT_RATED, game=title_of(rules.slug))
     elif event.format != "party" or asked.options:
         raise RefusedError(Message.NO_GAME_CHOSEN)
     with transaction.atomic():
@@ -91,7 +93,7 @@ def _format_named(typed: str) -> str:
     names = {name.replace("_", ""): name for name in FORMATS}
     if name := names.get(re.sub(r"[\s_-]", "", typed.lower())):
         return name
-    raise RefusedError(Message.NO_SUCH_FORMAT, format=typed, formats=", ".join(FORMATS))
+    raise RefusedError(Message.NO_SUCH_FORMAT, format=typed, formats=joined(FORMATS))
 
 
 def _group_named(typed: str) -> Group:

@@ -55,6 +55,10 @@ class RoundResult:
     byes: list[Entry]
     rooms: list[RoomResult] = field(default_factory=list)
 
+    @property
+    def bye_names(self) -> list[str]:
+        return [bye.row.member.name for bye in self.byes]
+
 
 class Crosstable:
     def __init__(self, event: Event) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from games import Game, Options, registry
 from games.core.messages import Message
 from games.core.protocol import RefusedError
+from lobby.languages.games import title_of
 from lobby.rooms.creating import choose_options, rules_named
 
 
@@ -22,9 +23,9 @@ def choose_game(
     options = choose_options(rules, asked, {**roomiest_options(rules), **(defaults or {})})
     sizes = range(max(2, rules.players[0]), registry.capacity(rules, options) + 1)
     if not sizes:
-        raise RefusedError(Message.GAME_FOR_ONE, game=rules.title)
+        raise RefusedError(Message.GAME_FOR_ONE, game=title_of(rules.slug))
     if event_format != "party" and rules.team_count == 1:
-        raise RefusedError(Message.GAME_HAS_NO_RIVALS, game=rules.title)
+        raise RefusedError(Message.GAME_HAS_NO_RIVALS, game=title_of(rules.slug))
     if event_format == "round_robin" and 2 not in sizes:
         raise RefusedError(Message.GAME_NOT_FOR_TWO)
     return Choice(rules, options, range(2, 3) if event_format == "round_robin" else sizes)

@@ -4,6 +4,7 @@ from django.utils.translation import get_language, gettext, to_locale
 
 from games import registry
 from games.catalogues import SERVER
+from lobby.text import isolated
 
 
 def game_text(text: str, slug: str) -> str:
@@ -23,4 +24,4 @@ def title_of(slug: str) -> str:
 
 def readable(word: int | str, slug: str) -> str:
     """Translate an option's name or choice, and show `board_size` as "board size"."""
-    return game_text(str(word), slug).replace("_", " ")
+    return isolated(game_text(str(word), slug).replace("_", " "))

@@ -29,15 +29,23 @@ def catalogue_script(language: str) -> bytes:
     with translation.override(language):
         context = site.get_context_data()
         # A socket sends a message's key, under which the page finds the sentence.
-        context["catalog"] |= {
-            f"message:{each.key}": translation.gettext(each.sentence) for each in Message
-        }
+        context["catalog"] |= {f"message:{each.key}": _message(each, site) for each in Message}
     games = "".join(
         f"{json.dumps(slug)}: {_game_object(_view(own))},\n"
         for slug, game in registry.installed().items()
         if (own := game.catalogues.get(locale, catalogues.BROWSER))
     )
     return site.render_to_response(context).content + f"django.games = {{\n{games}}};\n".encode()
+
+
+def _message(message: Message, site: JavaScriptCatalog) -> object:
+    """Return the sentence or, if it has a count, `Plural` of static/client/shared/text.js."""
+    if (plural := message.plural) is None:
+        return translation.gettext(message.sentence)
+    form_for = getattr(site.translation, "plural", lambda count: int(count != 1))
+    examples = {form_for(count): count for count in range(200)}
+    forms = {form: translation.ngettext(plural.one, plural.many, n) for form, n in examples.items()}
+    return {"count": plural.fact, "forms": forms}
 
 
 def _view(catalogue: GNUTranslations) -> JavaScriptCatalog:

@@ -49,36 +49,50 @@ class EventQuerySet(models.QuerySet["Event"]):
 
 
 class Event(models.Model):
-    code = models.CharField(max_length=16, unique=True)
-    title = models.CharField(max_length=MAX_TITLE_LENGTH)
-    format = models.CharField(max_length=20, choices=FORMATS)
+    code = models.CharField(_("code"), max_length=16, unique=True)
+    title = models.CharField(_("title"), max_length=MAX_TITLE_LENGTH)
+    format = models.CharField(_("format"), max_length=20, choices=FORMATS)
     game = models.CharField(max_length=50, blank=True, help_text="In a party, the first game.")
     options = models.JSONField(default=dict)
-    planned_rounds = models.PositiveIntegerField(null=True)
+    planned_rounds = models.PositiveIntegerField(_("planned rounds"), null=True)
     double = models.BooleanField(default=False, help_text="Each pair meets twice.")
-    rated = models.BooleanField(default=False)
-    listed = models.BooleanField(default=False, help_text="If not, its matches are private.")
+    rated = models.BooleanField(_("rated"), default=False)
+    listed = models.BooleanField(
+        _("listed"), default=False, help_text=_("If not, its matches are private.")
+    )
     # These two are apart, so that deleting the group does not open the event to everybody.
     for_group = models.BooleanField(default=False)
     group = models.ForeignKey(Group, models.SET_NULL, null=True, related_name="+")
     host = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="events_hosted"
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="events_hosted",
+        verbose_name=_("host"),
     )
-    cohosts = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="events_cohosted")
+    cohosts = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, related_name="events_cohosted", verbose_name=_("co-hosts")
+    )
 
-    locked = models.BooleanField(default=False)
-    chat = models.BooleanField(default=True)
+    locked = models.BooleanField(_("locked"), default=False)
+    chat = models.BooleanField(_("chat"), default=True)
     paused = models.BooleanField(default=False)
     pause_message = models.TextField(blank=True)
-    wait_seconds = models.PositiveIntegerField(default=DEFAULT_WAIT_SECONDS)
+    wait_seconds = models.PositiveIntegerField(_("seconds to wait"), default=DEFAULT_WAIT_SECONDS)
     draft = models.JSONField(null=True, editable=False)  # See `Draft` in lobby/events/summary.py.
     rounds_started = models.PositiveIntegerField(default=0)
     version = models.PositiveIntegerField(default=0, editable=False)  # Sockets watch it.
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
     changed_at = models.DateTimeField(auto_now=True, db_index=True)
-    finished_at = models.DateTimeField(null=True, help_text="When the host finished it.")
+    finished_at = models.DateTimeField(
+        _("finished at"), null=True, help_text=_("When the host finished it.")
+    )
 
     objects = EventQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("event")
+        verbose_name_plural = _("events")
 
     def __str__(self) -> str:
         return self.title

@@ -5,14 +5,19 @@ from typing import cast, get_args
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext_lazy as _
 
 from games import Game, registry
+from games.core.contract import Level
 from games.core.match.journal import Entry, Setup, read_pages
 from games.core.messages import Message
 from games.core.protocol import Departure, Reason, Standing
+from lobby.languages.games import game_text
 from lobby.models.base import InternalModel
 from lobby.models.rooms import Room
+from lobby.states import state_choices
+from lobby.text import fill, shown_name
 
 DELETED_NAME = "(deleted)"  # No account can have this name, as it holds brackets.
 UNFINISHED = "unfinished"  # Only an imported match has this reason.
@@ -24,22 +29,27 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
 
 class Match(models.Model):
-    id = models.CharField(max_length=16, primary_key=True)
-    room = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="matches")
+    id = models.CharField(_("ID"), max_length=16, primary_key=True)
+    room = models.ForeignKey(
+        Room, models.SET_NULL, null=True, related_name="matches", verbose_name=_("room")
+    )
     game = models.CharField(max_length=50)
-    version = models.PositiveIntegerField(help_text="Of the game's rules.")
+    version = models.PositiveIntegerField(_("version"), help_text=_("Of the game's rules."))
     options = models.JSONField(default=dict)
-    private = models.BooleanField(default=False)  # It is copied, as a match may outlive its room.
-    rated = models.BooleanField(default=False)
+    private = models.BooleanField(
+        _("private"), default=False
+    )  # It is copied, as a match may outlive its room.
+    rated = models.BooleanField(_("rated"), default=False)
     # These are by seat. A player whose account is deleted during the match is rated by them.
     opening_ratings = models.JSONField(default=dict, editable=False)
     seed = models.BinaryField()  # It determines every card, so it is never shown or logged.
-    started_at = models.DateTimeField(auto_now_add=True, db_index=True)
-    ended_at = models.DateTimeField(null=True, db_index=True)
+    started_at = models.DateTimeField(_("started at"), auto_now_add=True, db_index=True)
+    ended_at = models.DateTimeField(_("ended at"), null=True, db_index=True)
     reason = models.CharField(
+        _("reason"),
         max_length=10,
         blank=True,
-        choices=[(reason, reason) for reason in (*get_args(Reason), UNFINISHED)],
+        choices=state_choices([*get_args(Reason), UNFINISHED]),
     )
     detail_key = models.CharField(max_length=200, blank=True)
     tick_rate = models.PositiveIntegerField(null=True)  # A turn game has none.
@@ -52,7 +62,8 @@ class Match(models.Model):
     objects = MatchQuerySet.as_manager()
 
     class Meta:
-        verbose_name_plural = "matches"
+        verbose_name = _("match")
+        verbose_name_plural = _("matches")
 
     def __str__(self) -> str:
         return self.id
@@ -152,22 +163,38 @@ class MissedEnding(InternalModel):
 
 
 class Result(models.Model):
-    match = models.ForeignKey(Match, models.CASCADE, related_name="results")
-    seat = models.PositiveIntegerField()
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="results"
+    match = models.ForeignKey(
+        Match, models.CASCADE, related_name="results", verbose_name=_("match")
     )
-    name = models.CharField(max_length=150)
-    bot = models.CharField(max_length=10, blank=True, help_text="The level, if it is a bot.")
+    seat = models.PositiveIntegerField(_("seat"))
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="results",
+        verbose_name=_("user"),
+    )
+    name = models.CharField(_("name"), max_length=150)
+    bot = models.CharField(
+        _("bot"),
+        max_length=10,
+        blank=True,
+        choices=state_choices(get_args(Level)),
+        help_text=_("The level, if it is a bot."),
+    )
     colour = models.CharField(max_length=30)
-    rank = models.PositiveIntegerField(null=True, help_text="None if the match was aborted.")
-    score = models.BigIntegerField()
+    rank = models.PositiveIntegerField(
+        _("rank"), null=True, help_text=_("None if the match was aborted.")
+    )
+    score = models.BigIntegerField(_("score"))
     team = models.PositiveIntegerField(null=True, help_text="In a game with teams, from 0.")
     left = models.CharField(max_length=10, blank=True, help_text="Why they left before the end.")
     rating_before = models.IntegerField(null=True)
     rating_after = models.IntegerField(null=True)
 
     class Meta:
+        verbose_name = _("result")
+        verbose_name_plural = _("results")
         constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]
         indexes = [
             models.Index(fields=["user", "id"], name="history"),
@@ -179,7 +206,14 @@ class Result(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.name} in {self.match_id}"
+        return fill(_("%(name)s in %(match)s"), name=self.shown_name, match=self.match_id)
+
+    @property
+    def shown_name(self) -> str:
+        """An imported record may not have named its players."""
+        game = None if self.user_id or self.bot else registry.installed().get(self.match.game)
+        is_default = game and game.notation and self.name in game.notation.default_names
+        return game_text(self.name, self.match.game) if is_default else shown_name(self.name)
 
     @property
     def departure(self) -> str:
@@ -188,7 +222,7 @@ class Result(models.Model):
         game = registry.installed().get(self.match.game)
         if game and getattr(game.rules, "drop_in", False):
             words = {}  # Anybody may leave such a round, and that is no defeat.
-        return self.left and words.get(self.left, gettext("left"))
+        return self.left and words.get(self.left, pgettext("state of a player", "left"))
 
     @property
     def team_letter(self) -> str:

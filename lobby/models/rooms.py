@@ -8,13 +8,18 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from games import Options, registry
+from games.core.contract import Level
 from games.core.protocol import Phase
 from games.core.room.commands import AnyRoomCommand
 from games.core.room.policy import RoomPolicy
 from lobby.models.base import InternalModel
 from lobby.models.users import User
+from lobby.states import state_choices
+from lobby.text import fill
 
 IN_PLAY = ("countdown", "playing", "paused")
 AWAITS_ANSWERS = Q(challenge__isnull=False, started=False, phase="waiting")
@@ -26,11 +31,13 @@ class Worker(models.Model):
     It is apart from `Process`, as a worker that hears no relay lives on but lets its leases go.
     """
 
-    name = models.CharField(max_length=100, primary_key=True)
+    name = models.CharField(_("name"), max_length=100, primary_key=True)
     seen_at = models.DateTimeField()
     stopping = models.BooleanField(db_default=False)  # It is handing its rooms over.
 
     class Meta:
+        verbose_name = _("worker")
+        verbose_name_plural = _("workers")
         default_permissions = ("view",)
 
     def __str__(self) -> str:
@@ -70,27 +77,31 @@ class RoomQuerySet(models.QuerySet["Room"]):
 
 
 class Room(models.Model):
-    code = models.CharField(max_length=16, unique=True)
+    code = models.CharField(_("code"), max_length=16, unique=True)
     game = models.CharField(max_length=50)
     options = models.JSONField(default=dict)
-    private = models.BooleanField(default=False)
+    private = models.BooleanField(_("private"), default=False)
     stored_policy = models.JSONField(default=dict, editable=False)
     controls = models.JSONField(default=dict, editable=False)  # See `HostControls`.
     owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="rooms"
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="rooms",
+        verbose_name=_("owner"),
     )
     address = models.CharField(
         max_length=50, blank=True, help_text="Its maker's, while it is open."
     )
-    created_at = models.DateTimeField(auto_now_add=True)
-    closed_at = models.DateTimeField(null=True, db_index=True)
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
+    closed_at = models.DateTimeField(_("closed at"), null=True, db_index=True)
 
     # Only the worker that holds the lease writes the fields from here to `barred`.
     phase = models.CharField(
-        max_length=10, default="waiting", choices=[(phase, phase) for phase in get_args(Phase)]
+        _("phase"), max_length=10, default="waiting", choices=state_choices(get_args(Phase))
     )
-    players = models.PositiveIntegerField(default=0)
-    spectators = models.PositiveIntegerField(default=0)
+    players = models.PositiveIntegerField(_("players"), default=0)
+    spectators = models.PositiveIntegerField(_("spectators"), default=0)
     occupied = models.BooleanField(null=True, editable=False)  # It is null until somebody enters.
     started = models.BooleanField(default=False, help_text="Its first match has begun.")
     held = models.BooleanField(default=False, help_text="Its owner holds back the next match.")
@@ -100,11 +111,17 @@ class Room(models.Model):
     command_offsets = models.JSONField(default=dict, editable=False)
     barred = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", blank=True)
 
-    worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="rooms")
+    worker = models.ForeignKey(
+        Worker, models.SET_NULL, null=True, related_name="rooms", verbose_name=_("worker")
+    )
     epoch = models.PositiveIntegerField(default=0, help_text="Rises with each new lease.")
     game_missing_since = models.DateTimeField(null=True)
 
     objects = RoomQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("room")
+        verbose_name_plural = _("rooms")
 
     def __str__(self) -> str:
         return self.code
@@ -166,20 +183,30 @@ class Room(models.Model):
 
 class Seat(InternalModel):
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
-    number = models.PositiveIntegerField()
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
-    name = models.CharField(max_length=150)
-    bot = models.CharField(max_length=10, blank=True, help_text="The level, if it is a bot.")
-    colour = models.CharField(max_length=30)
-    ready = models.BooleanField(default=False)
+    number = models.PositiveIntegerField(_("number"))
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("user")
+    )
+    name = models.CharField(_("name"), max_length=150)
+    bot = models.CharField(
+        _("bot"),
+        max_length=10,
+        blank=True,
+        choices=state_choices(get_args(Level)),
+        help_text=_("The level, if it is a bot."),
+    )
+    colour = models.CharField(_("colour"), max_length=30)
+    ready = models.BooleanField(_("ready"), default=False)
     out = models.BooleanField(db_default=False, editable=False)  # See `SavedSeat`.
 
     class Meta(InternalModel.Meta):
+        verbose_name = pgettext_lazy("record", "seat")
+        verbose_name_plural = pgettext_lazy("record", "seats")
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["room", "number"], name="one_to_a_seat")]
 
     def __str__(self) -> str:
-        return f"seat {self.number}: {self.name}"
+        return fill(_("seat %(number)s: %(name)s"), number=self.number, name=self.name)
 
 
 class RoomCommand(InternalModel):

@@ -42,6 +42,10 @@ class Notice(models.Model):
 
     objects = NoticeQuerySet.as_manager()
 
+    class Meta:
+        verbose_name = _("notice")
+        verbose_name_plural = _("notices")
+
     def __str__(self) -> str:
         return self.text
 

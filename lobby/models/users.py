@@ -19,6 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from lobby.accounts.names import READ_LENGTH, name_key, skeleton, tidy_name, validate_name
+from lobby.text import fill
 
 NAME_TAKEN = _("That name is taken.")
 # `save` stores these columns together with the field that they follow from.
@@ -78,7 +79,7 @@ class UserManager(BaseUserManager["User"]):
         is_new = not self.filter(username=name).exists()
         if is_new and (other := alike.exclude(pk=holder or 0).first()):
             message = _("That name looks too much like “%(name)s”, which is taken.")
-            raise ValidationError(message, "look_alike", {"name": other.username})
+            raise ValidationError(fill(message, name=other.username), "look_alike")
 
 
 class User(AbstractBaseUser, PermissionsMixin):
@@ -120,6 +121,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     keeps_tokens = False  # A new password revokes them, unless its owner has chosen it.
 
     class Meta:
+        verbose_name = _("user")
+        verbose_name_plural = _("users")
         indexes = [models.Index(fields=["id"], condition=models.Q(is_active=False), name="banned")]
 
     def save(self, **options: Any) -> None:
@@ -187,13 +190,17 @@ class TokenManager(models.Manager["Token"]):
 class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    label = models.CharField(max_length=50, blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
+    label = models.CharField(_("label"), max_length=50, blank=True)
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
 
     objects = TokenManager()
 
+    class Meta:
+        verbose_name = _("token")
+        verbose_name_plural = _("tokens")
+
     def __str__(self) -> str:
-        return f"token of {self.user}"
+        return fill(_("token of %(name)s"), name=self.user)
 
 
 def _composed(password: str) -> str:

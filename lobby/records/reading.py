@@ -23,6 +23,7 @@ from lobby.languages.games import game_text
 from lobby.models import Import, JournalPage, Match, Replay, Result
 from lobby.models.matches import UNFINISHED
 from lobby.records.pacing import paced
+from lobby.text import fill
 
 MAX_GAMES = 10_000
 MAX_TAGS = 30
@@ -77,7 +78,7 @@ def _parts(notation: Notation, text: str) -> Iterable[Any]:
 
 
 def _reason(error: RecordError, game: str) -> str:
-    reason = game_text(error.sentence, game) % error.facts
+    reason = fill(game_text(error.sentence, game), **error.facts)
     if error.line > 1:
         return _("%(reason)s See line %(line)s.") % {"reason": reason, "line": error.line}
     return reason

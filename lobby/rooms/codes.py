@@ -2,9 +2,9 @@
 
 import re
 import secrets
-import unicodedata
 from urllib.parse import unquote
 
+from games.core.keyboards import plain_typing
 from lobby.accounts.names import READ_LENGTH
 
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # It lacks 0, O, 1, I and L, which look alike.
@@ -28,10 +28,9 @@ def new_code(*, private: bool) -> str:
 
 def clean_code(typed: str) -> str:
     """Return the code in what somebody typed or pasted, which may be a link or a sentence."""
-    typed = unicodedata.normalize("NFKC", unquote(typed[:READ_LENGTH]))
+    typed = plain_typing(unquote(typed[:READ_LENGTH]))
     if link := re.search(r"/(?:ROOMS|EVENTS)/([^/?#&]*)", typed, re.IGNORECASE):
         typed = link[1]
-    typed = re.sub(r"\d", lambda digit: str(int(digit[0])), typed)  # It may be Arabic or Thai.
     if not _WHOLE.fullmatch(_bare(typed)):
         candidates = (found[1] for found in _CANDIDATE.finditer(typed))
         typed = max(candidates, key=_likeness, default=typed)

@@ -6,6 +6,7 @@ import msgspec
 from django.db import transaction
 
 from games import Game, Level, Options, registry
+from games.core.keyboards import plain_typing
 from games.core.match.journal import Player
 from games.core.messages import Message
 from games.core.protocol import RefusedError
@@ -16,6 +17,7 @@ from lobby.languages.games import game_text
 from lobby.models import Event, Room, Seat, User
 from lobby.rooms import limits, policies
 from lobby.rooms.codes import new_code
+from lobby.text import joined
 
 
 def create_room(
@@ -136,7 +138,7 @@ def rules_named(typed: str) -> type[Game]:
     games = registry.installed()
     if game := games.get(typed.strip().lower()):
         return game.rules
-    raise RefusedError(Message.NO_SUCH_GAME, game=typed, games=", ".join(games))
+    raise RefusedError(Message.NO_SUCH_GAME, game=typed, games=joined(games))
 
 
 def choose_options(
@@ -147,19 +149,21 @@ def choose_options(
     for typed, value in asked.items():
         if (name := names.get(_plain(typed))) is None:
             why = Message.NO_SUCH_OPTION if names else Message.NO_OPTIONS
-            raise RefusedError(why, name=typed, names=", ".join(rules.choices))
+            raise RefusedError(why, name=typed, names=joined(rules.choices))
         chosen[name] = _choose(rules, name, value)
     return chosen
 
 
 def _choose(rules: type[Game], name: str, typed: object) -> int | str:
-    choices = {_plain(choice): choice for choice in rules.choices[name]}
+    shown = {_plain(game_text(str(choice), rules.slug)): choice for choice in rules.choices[name]}
+    choices = shown | {_plain(choice): choice for choice in rules.choices[name]}
     custom = rules.custom_choices.get(name)
     if custom and (value := custom.read(typed)) is not None:
         return value
     if _plain(typed) in choices:
         return choices[_plain(typed)]
-    text, listed = str(typed), ", ".join(choices)
+    listed = joined(game_text(str(choice), rules.slug) for choice in rules.choices[name])
+    name, text = game_text(name, rules.slug), str(typed)
     if custom:
         raise RefusedError(
             Message.NO_SUCH_CUSTOM_CHOICE,
@@ -172,4 +176,4 @@ def _choose(rules: type[Game], name: str, typed: object) -> int | str:
 
 
 def _plain(value: object) -> str:
-    return "".join(str(value).lower().split())
+    return "".join(plain_typing(str(value)).lower().split())

@@ -1,7 +1,6 @@
 """Makes pupils' accounts and their cards, renews the cards, and checks their codes."""
 
 import secrets
-import unicodedata
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import pbkdf2, salted_hmac
 
+from games.core.keyboards import plain_typing
 from games.core.messages import Message
 from lobby.accounts.names import READ_LENGTH, name_key, skeleton
 from lobby.models import LoginCard, Token, User
@@ -123,10 +123,8 @@ def shut_out(users: QuerySet[User]) -> None:
 
 def clean_code(typed: str) -> str:
     """Return the code in what was typed, or in a card's link that a scanner has typed."""
-    text = unicodedata.normalize("NFKC", typed[:READ_LENGTH]).rpartition("#")[2].upper()
-    return regex.sub(
-        r"\d", lambda digit: str(unicodedata.digit(digit[0], 0)), regex.sub(r"[^\p{L}\d]", "", text)
-    )
+    text = plain_typing(typed[:READ_LENGTH]).rpartition("#")[2].upper()
+    return regex.sub(r"[^\p{L}\d]", "", text)
 
 
 def holder(code: str, address: str, browser: str) -> User | None:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from lobby.roster import words
 from lobby.roster.files import HEADER_WITHIN, MAX_COLUMNS, MAX_NAMES, Row, too_many
 from lobby.roster.words import Heading
+from lobby.text import joined
 
 _NUMBERING = regex.compile(
     r"^(?:[(#]?\d+ ?[.):\u3001\uff0e\uff09-]+|[-\u2013\u2022\u00b7]|\* ) ?(?=\D)"
@@ -166,7 +167,7 @@ def _labels(header: Row | None, body: list[Row]) -> dict[int, str]:
     labels = {}
     for column in range(_width(body)):
         if _most([_has_letters(cell) for cell in _column(body, column)]):
-            example = f"{', '.join(_column(body, column)[:2])}, …"
+            example = joined([*_column(body, column)[:2], "…"])
             labels[column] = (header and header.cell(column)) or example
     return labels
 

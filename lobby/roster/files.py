@@ -11,10 +11,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 import regex
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from lobby.accounts.names import name_key, tidy_name
 from lobby.roster import words
+from lobby.text import fill, joined
 from lobby.text_files import UNICODE, read_text_file
 
 MAX_NAMES = 500
@@ -57,7 +58,11 @@ class Row(NamedTuple):
 
 
 def too_many() -> ValidationError:
-    message = _("A list can have at most %(limit)d names. Split it, or delete its empty rows.")
+    message = ngettext(
+        "A list can have at most %(limit)d name. Split it, or delete its empty rows.",
+        "A list can have at most %(limit)d names. Split it, or delete its empty rows.",
+        MAX_NAMES,
+    )
     return ValidationError(message % {"limit": MAX_NAMES})
 
 
@@ -177,7 +182,7 @@ def _read_workbook(content: bytes, wanted: str) -> list[Row]:
             return sheets[title]
     if len(sheets) > 1:
         message = _("The workbook has several sheets: %(titles)s. Name the one to read.")
-        raise ValidationError(message % {"titles": ", ".join(sheets)}, "sheets")
+        raise ValidationError(fill(message, titles=joined(sheets)), "sheets")
     return next(iter(sheets.values()), [])
 
 
@@ -198,7 +203,7 @@ def _sheets(content: bytes, wanted: str) -> dict[str, list[Row]]:
         chosen = [each for each in shown if not wanted or name_key(each.title) == name_key(wanted)]
         if wanted and not chosen:
             message = _("The workbook has no such sheet. Its sheets are: %(titles)s.")
-            raise ValidationError(message % {"titles": ", ".join(each.title for each in shown)})
+            raise ValidationError(fill(message, titles=joined(each.title for each in shown)))
         sheets, rows_left = {}, EXCEL_ROWS
         for sheet in chosen:
             sheet.reset_dimensions()  # Some programs state a sheet's size wrongly.

@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy
 from lobby.accounts.names import MAX_LENGTH, name_key, skeleton, tidy_name, validate_name
 from lobby.models import User
 from lobby.models.users import NAME_TAKEN
+from lobby.text import fill
 
 
 class State(TextChoices):
@@ -69,7 +70,7 @@ class _Names:
         except ValidationError as error:
             return State.REFUSED, error.messages[0]
         if other := self._claimed.get(name_key(name)) or self._claimed.get(skeleton(name)):
-            return State.DOUBLED, _("The list also has “%(name)s”.") % {"name": other}
+            return State.DOUBLED, fill(_("The list also has “%(name)s”."), name=other)
         if name in self._unused:
             return None
         if User.objects.filter(username=name).exists():

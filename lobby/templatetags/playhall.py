@@ -22,9 +22,11 @@ from lobby.languages.scripts import catalogue_name
 from lobby.models import Branding
 from lobby.records.importing import games_with_records
 from lobby.rooms.codes import spaced_code
+from lobby.states import state_text
 from lobby.static_files import inline_scripts
 from lobby.static_files.storage import site_storage
 from lobby.templatetags.cached_parts import include_cached
+from lobby.text import isolated, joined, labelled, shown_name
 from lobby.views.wording import points_text
 
 MAX_ADDRESS = 2000  # The menu of languages is remembered together with an address.
@@ -35,6 +37,11 @@ register.filter(game_text)
 register.filter(readable)
 register.filter(title_of)
 register.filter(points_text)
+register.filter(isolated)
+register.filter(joined)
+register.filter(labelled)
+register.filter(shown_name)
+register.filter(state_text)
 register.simple_tag(signup_is_open)
 register.simple_tag(games_with_records)
 
@@ -43,6 +50,12 @@ register.simple_tag(games_with_records)
 def in_order(choices: Sequence[int | str]) -> Sequence[int | str]:
     """Sort numbers from low to high. Words stay in the game's own order."""
     return sorted(choices) if all(isinstance(choice, int) for choice in choices) else choices
+
+
+@register.simple_tag(takes_context=True)
+def comma(context: Context) -> str:
+    """It goes after each item of a loop whose items hold markup, which `joined` would escape."""
+    return "" if context["forloop"]["last"] else joined(["", ""])
 
 
 @register.filter

@@ -12,7 +12,7 @@ from django.contrib.auth import views as auth_views
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from games.core.protocol import RefusedError
@@ -22,6 +22,7 @@ from lobby.models import User
 from lobby.rate_limits import address_of
 from lobby.rooms.codes import ALPHABET
 from lobby.roster import cards
+from lobby.text import fill
 from lobby.views.wording import translated
 
 DESTINATION = "after_card"
@@ -65,9 +66,13 @@ class CardForm(forms.Form):
         code = cards.clean_code(self.cleaned_data["code"])
         if stray := next((sign for sign in code if sign not in ALPHABET), None):
             message = gettext("No code has “%(sign)s” in it. Look at your card again.")
-            raise forms.ValidationError(message, "stray", {"sign": stray})
+            raise forms.ValidationError(fill(message, sign=stray), "stray")
         if len(code) != cards.CODE_LENGTH:
-            message = gettext("A card's code has %(length)d letters and digits.")
+            message = ngettext(
+                "A card's code has %(length)d letter or digit.",
+                "A card's code has %(length)d letters and digits.",
+                cards.CODE_LENGTH,
+            )
             raise forms.ValidationError(message, "length", {"length": cards.CODE_LENGTH})
         browser = self._request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
         try:

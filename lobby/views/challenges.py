@@ -24,6 +24,7 @@ from lobby.challenges.online import people_online
 from lobby.challenges.sending import has_ratings
 from lobby.models import Match, User
 from lobby.rate_limits import address_of
+from lobby.text import fill
 from lobby.views.games import GameChoice, describe, option_fields
 from lobby.views.starting import chosen_options, log_in_first
 from lobby.views.wording import translated
@@ -100,7 +101,7 @@ def _send(
         return None
     if needs_answer:
         words = gettext("%(name)s challenged you first. Accept, or decline and then send your own.")
-        messages.info(request, words % {"name": room.owner})
+        messages.info(request, fill(words, name=room.owner))
     return redirect(room)
 
 

@@ -13,11 +13,12 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from games import TickGame, registry
 from lobby.events.crosstable import Crosstable, Entry, RoomResult, RoundResult, Row
 from lobby.languages.games import title_of
+from lobby.text import fill, joined, shown_name
 from lobby.views.wording import points_text
 
 COLUMNS = 12  # So many fit on paper. Further rounds go into further tables.
@@ -47,8 +48,11 @@ class CrosstableLayout:
         self._table = table
         self._used: set[str] = set()
         self._marks = {name: str(mark) for name, (mark, _meaning) in MARKS.items()}
-        self._points = cache(points_text)
-        self._versus, self._room_number = _("v %s"), _("Room %s")
+        self._points, self._names = cache(points_text), cache(joined)
+        self._versus, self._room_number = (
+            pgettext("versus, before the rivals' numbers", "v %s"),
+            _("Room %s"),
+        )
         self._match_url = reverse("match", args=["ID"])
         games = registry.installed()
         self._real_time = {slug for slug in games if issubclass(games[slug].rules, TickGame)}
@@ -112,7 +116,7 @@ class CrosstableLayout:
         takes_turns = self._table.rounds[entry.round - 1].game not in self._real_time
         if room and room.entries[0] is entry and takes_turns:
             below = f"{below} {self._mark('first')}".strip()
-        names = ", ".join(rival.member.name for rival in rivals[:RIVALS_NUMBERED])
+        names = self._names(tuple(rival.member.name for rival in rivals[:RIVALS_NUMBERED]))
         return format_html(
             '<a class="result"{} title="{}">{}<small>{}</small></a>',
             self._link(room),
@@ -128,14 +132,14 @@ class CrosstableLayout:
         note = ""
         if pairing.ranks_before:
             before = [self._points(each.points_before) for each in entries]
-            note = _("Corrected from %(points)s") % {"points": " : ".join(before)}
+            note = fill(_("Corrected from %(points)s"), points=" : ".join(before))
         elif pairing.corrected:
             note = _("Decided by the host")
         elif pairing.match__reason == "aborted":
             note = _("Stopped")
         elif pairing.stage != "ended":
             note = _("Playing") if pairing.stage == "playing" else _("Waiting for its players")
-        seats = ((each.row.member.name, self._score(each)) for each in entries)
+        seats = ((shown_name(each.row.member.name), self._score(each)) for each in entries)
         return format_html(
             '<li><a class="panel"{}><small>{}</small><small>{}</small>{}</a></li>',
             self._link(room),

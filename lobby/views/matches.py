@@ -1,5 +1,7 @@
 """The page of an ended match: its result and its replay."""
 
+from typing import cast
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
@@ -32,7 +34,7 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
         "rival_teams": len(teams) > 1,
         "ranked": any(each.rank for each in results),
         "winning_teams": sorted({each.team_letter for each in results if each.rank == 1} - {""}),
-        "winners": [each.name for each in results if each.rank == 1],
+        "winners": [each.shown_name for each in results if each.rank == 1],
         "rated": any(each.rating_change for each in results),
         "alone": len({each.user_id or -each.pk for each in results}) == 1,
         **playing_on.about_match(request, match, results),
@@ -47,9 +49,11 @@ def result(request: HttpRequest, match_id: str) -> HttpResponse:
         parts, context["why_no_replay"] = None, translated(refusal)
     if parts is not None:
         own = (each.seat for each in results if each.user == request.user)
+        names = {each.seat: each.shown_name for each in results}
+        players = [each | {"name": names[cast(int, each["seat"])]} for each in match.players()]
         context["setup"] = {
             "game": game,
-            "replay": {"match": match.id, "options": match.options, "players": match.players()},
+            "replay": {"match": match.id, "options": match.options, "players": players},
             "parts": [
                 {"url": reverse("replay-part", args=[match.id, number]), "frames": part.frames}
                 for number, part in enumerate(parts)

@@ -20,6 +20,7 @@ from lobby.models import Match, PlayerStats, Result, User
 from lobby.results import history
 from lobby.results.plot import Plot, plot
 from lobby.results.ratings import Outcome, outcome_for
+from lobby.text import noted
 from lobby.views.endpoints import cursor_of
 
 RIVALS_NAMED = 3
@@ -63,16 +64,16 @@ class Played(NamedTuple):
         return len({each.team_letter or each.seat for each in self.rivals}) > 1
 
     @property
-    def named_partners(self) -> list[Result]:
-        return self.partners[:RIVALS_NAMED]
+    def named_partners(self) -> list[str]:
+        return [noted(each.name, each.departure) for each in self.partners[:RIVALS_NAMED]]
 
     @property
     def more_partners(self) -> int:
         return len(self.partners[RIVALS_NAMED:])
 
     @property
-    def named_rivals(self) -> list[Result]:
-        return self.rivals[:RIVALS_NAMED]
+    def named_rivals(self) -> list[str]:
+        return [noted(each.name, each.departure) for each in self.rivals[:RIVALS_NAMED]]
 
     @property
     def more_rivals(self) -> int:

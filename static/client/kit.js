@@ -16,6 +16,7 @@ import { onMutesChange } from "./shared/mutes.js";
 
 export { isMuted, playerText, toggleMute } from "./kit/player-text.js";
 export { translations } from "./shared/game-text.js";
+export { isolated, listed } from "./shared/text.js";
 export { element };
 
 const PRESSABLE = "[data-action], [data-place]";

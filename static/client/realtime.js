@@ -11,7 +11,7 @@ export { LocalPlayer } from "./realtime/local-player.js";
 export * from "./realtime/paint.js";
 export { lerp, Timeline } from "./realtime/timeline.js";
 export { translations } from "./shared/game-text.js";
-export { gettext } from "./shared/text.js";
+export { gettext, isolated, listed } from "./shared/text.js";
 
 /** @typedef {import("./realtime/drag.js").Point} Point */
 /** @typedef {import("./realtime/drag.js").Drag} Drag */

@@ -11,13 +11,14 @@ from . import pgn, results
 from .rules import Reversi
 from .written_moves import OPTIONS, play
 
-NAME_TAGS = ("Black", "White")
+NAME_TAGS = (_("Black"), _("White"))
 STANDARD_START = re.compile(r"8/8/8/3\w\w3/3\w\w3/8/8/8\b")
 
 
 class Pgn(Notation):
     name = "PGN"
     extension = "pgn"
+    default_names = NAME_TAGS
     hint = _(
         "Paste a transcript such as f5d6c3, or PGN with one game or many. "
         "Comments and variations are left out."

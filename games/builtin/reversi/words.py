@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
-from unicodedata import normalize
+
+from games.core.keyboards import plain_typing
 
 
 class Kind(Enum):
@@ -58,8 +59,8 @@ _DASHES_AND_SLASHES = str.maketrans(
 
 
 def plain(text: str) -> str:
-    """Undo a word processor's dashes, and the full-width letters of Japanese keyboards."""
-    return text if text.isascii() else normalize("NFKC", text).translate(_DASHES_AND_SLASHES)
+    """Undo a word processor's dashes, and other keyboards' letters and digits."""
+    return text if text.isascii() else plain_typing(text).translate(_DASHES_AND_SLASHES)
 
 
 def words_in(text: str, line: int) -> Iterator[Word]:

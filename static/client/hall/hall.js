@@ -2,8 +2,8 @@
 
 import { Connection } from "../shared/connection.js";
 import { arrange, byId, element, pageData, setText, setUpDialogs } from "../shared/dom.js";
+import { gettext, isolated, labelled, ngettext } from "../shared/text.js";
 import "../shared/options.js";
-import { gettext, ngettext } from "../shared/text.js";
 
 /** @import { Game, Hall, RoomListing, Notice } from "../types.js" */
 
@@ -87,8 +87,8 @@ function makeRow({ code, game: slug, options }) {
     );
   const join = link(list.dataset.roomPage, "button primary", gettext("Join"));
   const watch = link(list.dataset.watchPage, "button", gettext("Watch"));
-  const chosen = Object.entries(options).map(
-    ([option, value]) => `${game.words[option] ?? option}: ${game.words[value] ?? value}`,
+  const chosen = Object.entries(options).map(([option, value]) =>
+    labelled(game.words[option] ?? option, game.words[value] ?? value),
   );
   const item = element(
     "li",
@@ -110,11 +110,11 @@ function makeRow({ code, game: slug, options }) {
     const open = !room.locked && room.players < room.capacity && (between || game.dropIn);
     item.dataset.open = String(open);
     join.hidden = !open;
-    setText(name, room.owner ? `${game.title} · ${room.owner}` : game.title);
+    setText(name, room.owner ? `${game.title} · ${isolated(room.owner)}` : game.title);
     setText(state, describe(room, between, open));
     const { players, capacity, spectators } = room;
     const facts = [gettext("%(players)s of %(capacity)s seated", { players, capacity })];
-    if (spectators) facts.push(gettext("%(spectators)s watching", { spectators }));
+    if (spectators) facts.push(ngettext("%(count)s watching", "%(count)s watching", spectators));
     setText(counts, facts.join(" · "));
   }
 

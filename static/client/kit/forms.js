@@ -1,6 +1,6 @@
 // Binds each form with `data-offer` to the offer of that name.
 
-import { gettext } from "../shared/text.js";
+import { gettext, ngettext } from "../shared/text.js";
 import { element, findAll } from "./elements.js";
 
 /** @import { Frame, Offer } from "../types.js" */
@@ -215,5 +215,10 @@ function lengthRefusal(name, value, offer) {
   const { length } = [...value];
   if (length <= (limit ?? LONGEST_ACTION - name.length - 1)) return "";
   if (!limit) return gettext("That is far too long.");
-  return gettext("Write at most %(limit)s characters. This has %(length)s.", { limit, length });
+  return ngettext(
+    "Write at most %(count)s character. This has %(length)s.",
+    "Write at most %(count)s characters. This has %(length)s.",
+    limit,
+    { length },
+  );
 }

@@ -1,5 +1,6 @@
 // Short visual effects: bursts of sparks, and numbers that float away.
 
+import { isolated } from "../shared/text.js";
 import { DARK, disc, FULL_CIRCLE, paintText, reducedMotion, ring } from "./paint.js";
 
 /** @import { Point } from "./drag.js" */
@@ -52,9 +53,9 @@ export class Effects {
         ctx.lineWidth = 3;
         ctx.lineJoin = "round";
         ctx.strokeStyle = DARK;
-        ctx.strokeText(text, 0, rise);
+        ctx.strokeText(isolated(text), 0, rise);
         ctx.fillStyle = colour;
-        ctx.fillText(text, 0, rise);
+        ctx.fillText(isolated(text), 0, rise);
       }),
     );
   }

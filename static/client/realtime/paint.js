@@ -1,5 +1,7 @@
 // Shapes and text that real-time games paint on their canvas.
 
+import { isolated } from "../shared/text.js";
+
 /** @import { Point } from "./drag.js" */
 /** @import { Field } from "./field.js" */
 
@@ -90,7 +92,7 @@ export function paintName(field, { x, y }, clearance, name, own) {
   const lift = clearance + Math.sign(clearance) * (height / 2 + 2) * pixel;
   const fits = Math.abs(top - lift - field.height / 2) < (field.height - height * pixel) / 2;
   const centre = { x, y: fits ? y - lift : y + lift };
-  const text = shorten(name);
+  const text = isolated(shorten(name));
   paintText(field, centre, size, (ctx) => {
     const half = (ctx.measureText(text).width + size) / 2;
     const shift =

@@ -1,7 +1,7 @@
 // A replay's buttons, slider and keys. The page's URL is kept pointing at the frame being shown.
 
 import { byId, copy, element, setText } from "../shared/dom.js";
-import { gettext } from "../shared/text.js";
+import { gettext, pgettext, shownName } from "../shared/text.js";
 import { minutesAndSeconds } from "../shared/time.js";
 
 /** @import { Position, Replay } from "./types.js" */
@@ -44,7 +44,7 @@ export class ReplayControls {
     this.#slider.max = String(playback.last);
     playback.speed = Number(this.#speed.value);
     for (const { seat, name } of replay.players) {
-      this.#seats.append(element("option", { value: String(seat) }, name));
+      this.#seats.append(element("option", { value: String(seat) }, shownName(name)));
     }
 
     this.#on("play", "click", () => (playback.playing ? playback.pause() : playback.play()));
@@ -99,7 +99,10 @@ export class ReplayControls {
     byId("back").ariaDisabled = String(index === 0);
     byId("forward").ariaDisabled = String(index === last);
     byId("play").classList.toggle("playing", playing);
-    setText(byId("play-label"), playing ? gettext("Pause") : gettext("Play"));
+    setText(
+      byId("play-label"),
+      playing ? pgettext("a replay", "Pause") : pgettext("a replay", "Play"),
+    );
     if (playing && index === last) this.#updateUrlSoon();
   }
 

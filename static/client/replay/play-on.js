@@ -1,7 +1,7 @@
 // Opens the dialog with which to play on from the frame that a replay shows.
 
 import { byId, dialog, element, setText, setUpDialogs } from "../shared/dom.js";
-import { gettext } from "../shared/text.js";
+import { gettext, shownName } from "../shared/text.js";
 import { swatch } from "./review-graph.js";
 
 /** @import { Frame, Player, TurnFrame } from "../types.js" */
@@ -69,6 +69,6 @@ function side(player, chosen) {
     { class: "button radio-card" },
     choice,
     swatch(player),
-    element("bdi", {}, name),
+    element("bdi", {}, shownName(name)),
   );
 }

@@ -3,6 +3,7 @@
 
 import { element } from "../kit/elements.js";
 import { byId, setText } from "../shared/dom.js";
+import { joined, numberFormat } from "../shared/text.js";
 
 /** @import { Game, Player, ReviewedMove } from "../types.js" */
 /** @import { Replay } from "./types.js" */
@@ -74,15 +75,15 @@ export class ReviewGraph {
     return sides.flatMap(({ seat, colour }) => {
       const half = seat ? "lower" : "upper";
       const members = players.filter((player) => player.seat % (game.teams || 2) === seat);
-      const names = members.map(({ name }) => name).join(", ");
       this.#leads.push(element("b"));
+      const names = joined(members.map(({ name }) => name));
       return [
         this.#drawing(half, element("polygon", { points, fill: colour })),
         element(
           "p",
           { class: half },
           swatch(members[0]),
-          element("bdi", {}, names),
+          element("bdi", { dir: document.dir || "ltr" }, names),
           this.#leads[seat],
         ),
       ];
@@ -175,7 +176,7 @@ function scaleFor(points) {
  */
 export function amount(value) {
   const digits = value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 };
-  return value.toLocaleString(document.documentElement.lang, digits);
+  return numberFormat(digits).format(value);
 }
 
 /** @param {Player} player */

@@ -2,7 +2,7 @@
 // and says what the review makes of the move on show.
 
 import { byId, element, setText } from "../shared/dom.js";
-import { gettext, ngettext } from "../shared/text.js";
+import { gettext, ngettext, shownName } from "../shared/text.js";
 import { amount, ReviewGraph, swatch } from "./review-graph.js";
 
 /** @import { Player, ReviewedMove } from "../types.js" */
@@ -145,7 +145,7 @@ export class Review {
         "p",
         {},
         swatch(player),
-        element("bdi", {}, player.name),
+        element("bdi", {}, shownName(player.name)),
         element("small", { class: "muted" }, gettext("Average loss %(loss)s", { loss })),
       ),
       buttons.length

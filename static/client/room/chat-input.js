@@ -1,7 +1,7 @@
 // The chat's input field. If a message is refused or lost, its text is put back in the field.
 
 import { byId, setText } from "../shared/dom.js";
-import { gettext, messageText } from "../shared/text.js";
+import { gettext, messageText, ngettext } from "../shared/text.js";
 import { toast } from "./overlays.js";
 
 /** @import { ErrorMessage, ChatMessage, Send } from "../types.js" */
@@ -89,7 +89,11 @@ export class ChatInput {
     const text = this.#text;
     if (this.#length > this.#limit) {
       return this.#show(
-        gettext("A message is at most %(limit)s characters.", { limit: this.#limit }),
+        ngettext(
+          "A message is at most %(count)s character.",
+          "A message is at most %(count)s characters.",
+          this.#limit,
+        ),
       );
     }
     if (text && !send({ type: "chat", text })) {

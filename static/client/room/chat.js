@@ -2,7 +2,7 @@
 
 import { byId, dialog, element, setText } from "../shared/dom.js";
 import { mutedPeople, onMutesChange, setMuted } from "../shared/mutes.js";
-import { gettext } from "../shared/text.js";
+import { gettext, pgettext } from "../shared/text.js";
 import { Feed } from "./feed.js";
 
 /** @import { OwnerControls } from "./owner-controls.js" */
@@ -101,5 +101,9 @@ export class Chat {
 
 function asideMark() {
   const title = gettext("Said by a spectator. The players do not see it.");
-  return element("span", { class: "aside-mark", title }, gettext("aside"));
+  return element(
+    "span",
+    { class: "aside-mark", title },
+    pgettext("marks a spectator's message", "aside"),
+  );
 }

@@ -1,7 +1,7 @@
 // Works out who is listed on a room's scoreboard, and what it says about each of them.
 
 import { teamLetter, withTeam } from "../shared/teams.js";
-import { gettext } from "../shared/text.js";
+import { gettext, pgettext } from "../shared/text.js";
 
 /** @import { Reason, ScoreboardEntry, TakenSeat } from "../types.js" */
 /** @import { Match } from "../shared/match.js" */
@@ -37,7 +37,9 @@ function duringMatch({ room, match, game, live, ticking, movesFor }) {
     return {
       ...withTeam(player, game),
       ...presenceNote(taken, true),
-      ...(taken && !taken.playing && live && { note: gettext("out"), absent: true }),
+      ...(taken &&
+        !taken.playing &&
+        live && { note: pgettext("state of a player", "out"), absent: true }),
       own: player.seat === match.seat,
       score: match.summary.scores.get(player.seat),
       deciding: match.deciding.includes(player.seat),
@@ -91,7 +93,9 @@ function departureNote(reason) {
  */
 function arrivalNote({ connected, ready }, isChallenge) {
   if (isChallenge && !ready) return { note: gettext("invited"), absent: !connected };
-  return connected ? { note: gettext("here") } : { note: gettext("on the way"), absent: true };
+  return connected
+    ? { note: pgettext("state of a player", "here") }
+    : { note: gettext("on the way"), absent: true };
 }
 
 /**
@@ -100,7 +104,7 @@ function arrivalNote({ connected, ready }, isChallenge) {
  * @returns {{ note?: string, absent?: boolean }}
  */
 function presenceNote(seat, running) {
-  if (!seat) return { note: gettext("left"), absent: true };
+  if (!seat) return { note: pgettext("state of a player", "left"), absent: true };
   if (!seat.connected) return { note: gettext("offline"), absent: true };
   // A bot is always ready, and on a phone the word would crowd its score.
   return seat.ready && !running && !seat.bot ? { note: gettext("ready") } : {};

@@ -1,16 +1,14 @@
 // The sentences that describe a room's status, its changes and a match's result.
 
 import { teamLetter } from "../shared/teams.js";
-import { gettext, messageText, ngettext } from "../shared/text.js";
+import { gettext, joined, listed, messageText, ngettext } from "../shared/text.js";
 
 /** @import { Result, Room } from "../types.js" */
 /** @import { RoomState } from "./state.js" */
 
-const lists = new Intl.ListFormat(document.documentElement.lang);
-
 /** @param {{ name: string }[]} players */
 function names(players) {
-  if (players.length <= 3) return lists.format(players.map(({ name }) => name));
+  if (players.length <= 3) return listed(players.map(({ name }) => name));
   return ngettext("%(count)s player", "%(count)s players", players.length);
 }
 
@@ -218,7 +216,7 @@ export function resultHeading({ reason, standings }, seat) {
     const heading = won
       ? ngettext("Your team won!", "Your team shares the win!", teams.size)
       : ngettext("Team %(letters)s won", "Teams %(letters)s share the win", teams.size, {
-          letters: lists.format(teams),
+          letters: listed(teams),
         });
     return { heading, won };
   }
@@ -263,10 +261,10 @@ export function resultReason(result, dropIn) {
  * @param {number | null} ownSeat
  */
 export function podium({ standings }, ownSeat) {
-  return standings
+  const places = standings
     .filter(({ seat }, place) => place < 3 || seat === ownSeat)
     .map(({ rank, name, score }) =>
       gettext("%(rank)s. %(name)s (%(score)s)", { rank, name, score }),
-    )
-    .join(", ");
+    );
+  return joined(places);
 }

@@ -2,7 +2,7 @@
 // action and a form for each offer.
 
 import { element, renderer } from "../kit.js";
-import { gettext } from "./text.js";
+import { gettext, labelled, ngettext } from "./text.js";
 
 /** @import { Offer } from "../types.js" */
 
@@ -48,9 +48,9 @@ function group(classes, label, controls) {
 function form({ name, limit, ranges }) {
   const action = readable(name);
   const hints = ranges?.map(([least, most]) => gettext("%(least)s to %(most)s", { least, most }));
-  const fields = (hints ?? [gettext("Up to %(limit)s characters", { limit: limit ?? 0 })]).map(
-    (hint) => element("input", { placeholder: hint, "aria-label": `${action}: ${hint}` }),
-  );
+  const fields = (
+    hints ?? [ngettext("Up to %(count)s character", "Up to %(count)s characters", limit ?? 0)]
+  ).map((hint) => element("input", { placeholder: hint, "aria-label": labelled(action, hint) }));
   const send = element("button", { class: "button" }, action);
   return element("form", { "data-offer": name }, ...fields, send);
 }

@@ -3,6 +3,7 @@
 // renderer only ever moves forwards.
 
 import { measure } from "./measure.js";
+import { shownName } from "./text.js";
 
 /** @import { Frame, GameModule, Renderer, Stage, Summary } from "../types.js" */
 /** @import { Match } from "./match.js" */
@@ -86,7 +87,10 @@ export class GameView {
       get active() {
         return services.active;
       },
-      player: (seat) => match.player(seat),
+      player(seat) {
+        const player = match.player(seat);
+        return { ...player, name: shownName(player.name) };
+      },
       act: services.act,
       tell: services.tell,
       play: services.play,

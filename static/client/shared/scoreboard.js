@@ -3,7 +3,7 @@
 import { element, setText } from "./dom.js";
 import { measure } from "./measure.js";
 import { teamLetter } from "./teams.js";
-import { gettext } from "./text.js";
+import { gettext, isolated, shownName } from "./text.js";
 import { secondsOn, showSeconds } from "./time.js";
 
 /** @import { ScoreboardEntry, Shapes } from "../types.js" */
@@ -89,7 +89,7 @@ class Row {
     if (JSON.stringify(entry) === JSON.stringify(this.#entry)) return;
     this.#entry = entry;
     this.item.style.setProperty("--colour", entry.colour);
-    this.item.style.setProperty("--letters", String(entry.name.length));
+    this.item.style.setProperty("--letters", String(shownName(entry.name).length));
     this.item.classList.toggle("own", entry.own);
     this.item.classList.toggle("absent", Boolean(entry.absent));
     this.item.classList.toggle("noted", Boolean(entry.note) && !entry.forfeited);
@@ -98,14 +98,14 @@ class Row {
     this.item.classList.toggle("has-team", entry.shownTeam !== undefined);
     this.item.classList.toggle("first", entry.rank === 1);
     setText(this.#rank, String(entry.rank ?? ""));
-    setText(this.#name, entry.name);
+    setText(this.#name, shownName(entry.name));
     const letter = entry.shownTeam === undefined ? "" : teamLetter(entry.shownTeam);
     setText(this.#team, letter);
     this.#team.ariaLabel = this.#team.title = gettext("Team %(letter)s", { letter });
     this.#team.classList.toggle("odd", (entry.shownTeam ?? 0) % 2 === 1);
     setText(this.#note, [entry.own && gettext("you"), entry.note].filter(Boolean).join(" · "));
     setText(this.#turn, entry.deciding ? gettext("to move") : "");
-    setText(this.#score, String(entry.score ?? ""));
+    setText(this.#score, isolated(entry.score ?? ""));
     this.#remove.hidden = !entry.removable;
     this.#remove.ariaLabel = this.#remove.title = gettext("Remove %(name)s", { name: entry.name });
     this.showClock();

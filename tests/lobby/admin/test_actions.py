@@ -173,7 +173,7 @@ def test_only_somebody_who_is_in_the_room_can_be_removed(admin_client, match):
     assert '<option value="Ed">' in page
     assert "nothing was changed" in said(act(admin_client, "remove", stranger))[0]
     assert (commands(), logged()) == ([], [])
-    assert "<bdi>Ed</bdi>" in admin_client.get(url(match.room)).text
+    assert ">Ed</div>" in admin_client.get(url(match.room)).text
     assert 'name="action" value="remove"' in admin_client.get(url(watcher)).text
     act(admin_client, "remove", watcher)
     assert commands() == [("XYZ789", RemoveUser(watcher.pk))]

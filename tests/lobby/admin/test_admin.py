@@ -144,7 +144,7 @@ def test_a_live_match_is_found_by_its_players_and_lists_them(admin_client, ended
     ended.room.seats.create(number=2, user=live.room.owner, name="Bo")
     assert listed(admin_client, Match, q="bo") == [live]
     for address in (list_url(Match), url(live)):
-        assert "<bdi>Bo</bdi>, <bdi>Cy</bdi>" in admin_client.get(address).text
+        assert "Bo, Cy" in admin_client.get(address).text
 
 
 def test_view_on_site_watches_and_never_leads_nowhere(admin_client, ended, live):
@@ -186,7 +186,7 @@ def test_an_aborted_match_has_players_but_no_ranks_or_scores(admin_client, ended
     Result.objects.update(rank=None)
     page = admin_client.get(list_url(Result), {"match__reason__exact": "aborted"})
     assert (cells(page, "place"), cells(page, "points")) == (["aborted"] * 2, ["-"] * 2)
-    assert "<bdi>Émile Z</bdi>, <bdi>Дима</bdi>" in admin_client.get(list_url(Match)).text
+    assert "Émile Z, Дима" in admin_client.get(list_url(Match)).text
 
 
 def test_a_long_list_is_paged_to_its_end_without_being_counted(admin_client):

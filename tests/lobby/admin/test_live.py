@@ -94,7 +94,7 @@ def test_a_match_is_aborted_and_exported_and_its_room_closed(root, scripts, toke
 
     root.act("close", "room", room["code"], answered="")
     page = root.get(f"/admin/lobby/room/{root.key('room', room['code'])}/change/").text
-    assert f"Closed: <bdi>{room['code']}" in page
+    assert f"Closed: {room['code']}" in page
     assert '<div class="readonly">closed</div>' in page
     for player in players:
         assert_turned_away(player, "room_closed", 4004)

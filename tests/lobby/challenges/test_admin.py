@@ -30,7 +30,7 @@ def test_an_administrator_sees_who_was_challenged_and_how_many_block_somebody(
     listed = admin_client.get("/admin/lobby/room/?challenged=declined").text
     assert (declined.code in listed, waiting in listed) == (True, False)
     page = admin_client.get(f"/admin/lobby/room/{declined.pk}/change/").text
-    assert "<bdi>Bo</bdi> (declined)" in page
+    assert "Bo (declined)" in page
     Block.objects.create(user=bo.user, blocked=ada.user)
     page = admin_client.get(f"/admin/lobby/user/{ada.user.pk}/change/").text
     assert re.search(r"block their challenges:</label>\s*<div[^>]*>1<", page)

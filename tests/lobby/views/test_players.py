@@ -9,6 +9,7 @@ from django.urls import reverse
 from lobby.models import PlayerStats, User
 from lobby.results import history
 from lobby.results.plot import plot
+from lobby.text import isolated
 from tests.lobby.people import play, users
 
 pytestmark = pytest.mark.django_db
@@ -125,7 +126,8 @@ def test_a_name_stays_text_and_works_in_addresses(client, name, monkeypatch):
     matches = [play(*pair, rated=True) for _ in range(2)]
     link = re.search(r'"(/players/.*?)"', client.get("/leaderboard/reversi/").text)[1]
     profile = html.unescape(link)
-    for path in (profile, "/players/Bo/", "/leaderboard/reversi/"):
+    assert f"against {html.escape(isolated(name))}" in client.get("/players/Bo/").text
+    for path in (profile, "/leaderboard/reversi/"):
         assert f"<bdi>{html.escape(name)}</bdi>" in client.get(path).text
     assert list(pages_of(client, f"/api{profile[:-1]}")) == [[each.id] for each in matches[::-1]]
 
@@ -187,7 +189,7 @@ def test_the_leaderboards_open_on_the_game_with_most_players(client, pair):
 
 def test_a_profile_says_who_did_not_see_a_match_out(client, pair):
     play(*pair, game="arena").results.filter(seat=1).update(left="resigned")
-    assert "<bdi>Bo</bdi> (resigned)" in client.get("/players/Ada/").text
+    assert "against Bo (resigned)" in client.get("/players/Ada/").text
     assert ">Resigned<" in client.get("/players/Bo/").text
 
 

@@ -19,7 +19,7 @@ SOURCE = [
 @pytest.fixture
 def in_french(monkeypatch):
     catalogue = trans_real.translation("en")._catalog._catalogs[0]
-    monkeypatch.setitem(catalogue, Message.CHAT_TOO_LONG.sentence, "%(limit)s signes au plus.")
+    monkeypatch.setitem(catalogue, Message.CHAT_EMPTY.sentence, "Rien.")
     monkeypatch.setitem(catalogue, Message.WRONG_METHOD.sentence, "Seulement %(methods)s.")
 
 
@@ -46,7 +46,7 @@ def test_an_aborted_result_carries_its_key_beside_its_english():
 
 def test_a_page_finds_a_sockets_message_in_its_catalogue(in_french):
     script = site_storage().get("catalogue.js").body
-    assert b'"message:chat_too_long": "%(limit)s signes au plus."' in script
+    assert b'"message:chat_empty": "Rien."' in script
 
 
 def test_the_api_translates_its_own_errors(client, in_french):
@@ -63,4 +63,7 @@ def test_every_message_is_given_the_facts_that_its_sentence_needs():
         first = ast.unparse(call.args[0]) if isinstance(call, ast.Call) and call.args else ""
         if named := re.fullmatch(r"Message\.(\w+)", first):
             needed = set(re.findall(r"%\((\w+)\)s", Message[named[1]].sentence))
-            assert {keyword.arg for keyword in call.keywords} - {"to_blame"} == needed, first
+            assert {keyword.arg for keyword in call.keywords} - {
+                "never_moved",
+                "fault",
+            } == needed, first

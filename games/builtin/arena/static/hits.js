@@ -1,6 +1,7 @@
 // Shows the hits of dashes: on the field, in the feed and with sounds.
 
-import { disc, gettext, lerp, reducedMotion, ring } from "/static/client/realtime.js";
+import { disc, lerp, reducedMotion, ring } from "/static/client/realtime.js";
+import { gettext, ngettext } from "/static/client/shared/text.js";
 import { PX } from "./movement.js";
 import { paintPickup } from "./sprites.js";
 
@@ -71,13 +72,28 @@ function describe(stage, { hitter, rival, points }) {
   const facts = { name: stage.player(hitter).name, rival: stage.player(rival).name, points };
   if (hitter === stage.seat) {
     return points
-      ? gettext("You knocked %(points)s points out of %(rival)s.", facts)
+      ? ngettext(
+          "You knocked %(points)s point out of %(rival)s.",
+          "You knocked %(points)s points out of %(rival)s.",
+          points,
+          facts,
+        )
       : gettext("You hit %(rival)s, who had nothing to lose.", facts);
   }
   if (rival === stage.seat) {
     return points
-      ? gettext("%(name)s knocked %(points)s points out of you.", facts)
+      ? ngettext(
+          "%(name)s knocked %(points)s point out of you.",
+          "%(name)s knocked %(points)s points out of you.",
+          points,
+          facts,
+        )
       : gettext("%(name)s hit you, but you had nothing to lose.", facts);
   }
-  return gettext("%(name)s knocked %(points)s points out of %(rival)s.", facts);
+  return ngettext(
+    "%(name)s knocked %(points)s point out of %(rival)s.",
+    "%(name)s knocked %(points)s points out of %(rival)s.",
+    points,
+    facts,
+  );
 }

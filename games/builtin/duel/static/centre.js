@@ -2,7 +2,7 @@
 
 import { element } from "/static/client/shared/dom.js";
 import { measure } from "/static/client/shared/measure.js";
-import { gettext } from "/static/client/shared/text.js";
+import { gettext, isolated } from "/static/client/shared/text.js";
 import { animateFrom, card, isClash } from "./cards.js";
 import { lastPlayText } from "./sentences.js";
 
@@ -43,7 +43,7 @@ export class Centre {
     this.#piles.forEach((pile, seat) => {
       const number = view.played[seat].at(-1);
       this.#label(pile, seat, number);
-      if (view.last && isClash(this.#stage)) pile.dataset.damage = `−${view.last.damage}`;
+      if (view.last && isClash(this.#stage)) pile.dataset.damage = isolated(`−${view.last.damage}`);
       pile.classList.toggle("struck", view.last?.target === seat);
       pile.classList.toggle("striking", view.last?.target === 1 - seat);
       if (number === undefined || number === before?.played[seat].at(-1)) return;

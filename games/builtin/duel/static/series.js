@@ -69,12 +69,13 @@ function winnerText(stage, { winners }, duel) {
  * @param {Series} series
  */
 function scoreText(stage, { wins }) {
-  const score = { most: Math.max(...wins), fewest: Math.min(...wins) };
-  const leader = wins.indexOf(score.most);
-  if (score.most === score.fewest) return gettext("It is %(most)s–%(fewest)s.", score);
-  if (leader === stage.seat) return gettext("You lead %(most)s–%(fewest)s.", score);
+  const [most, fewest] = [Math.max(...wins), Math.min(...wins)];
+  const score = `${most}–${fewest}`;
+  const leader = wins.indexOf(most);
+  if (most === fewest) return gettext("It is %(score)s.", { score });
+  if (leader === stage.seat) return gettext("You lead %(score)s.", { score });
   const { name } = stage.player(leader);
-  return gettext("%(name)s leads %(most)s–%(fewest)s.", { ...score, name });
+  return gettext("%(name)s leads %(score)s.", { score, name });
 }
 
 /**

@@ -1,7 +1,7 @@
 // One player's side of the table: name, wins, health, the cards played so far, hand and deck.
 
 import { element } from "/static/client/shared/dom.js";
-import { gettext, ngettext } from "/static/client/shared/text.js";
+import { gettext, joined, ngettext } from "/static/client/shared/text.js";
 import { CARDS, card, place, suit } from "./cards.js";
 import { Hand } from "./hand.js";
 
@@ -105,7 +105,7 @@ export class Side {
   /** @param {number[]} played */
   #showPlayed(played) {
     const label = played.length
-      ? gettext("Cards played: %(cards)s", { cards: played.join(", ") })
+      ? gettext("Cards played: %(cards)s", { cards: joined(played) })
       : gettext("No cards played");
     this.#played.setAttribute("aria-label", label);
     this.#played.title = label;

@@ -1,7 +1,7 @@
 // The list of moves, with the button that copies their transcript.
 
 import { copy, element } from "/static/client/shared/dom.js";
-import { gettext } from "/static/client/shared/text.js";
+import { gettext, pgettext } from "/static/client/shared/text.js";
 
 /** @import { Stage } from "/static/client/types.js" */
 /** @import { View } from "./types.js" */
@@ -79,7 +79,7 @@ function rounds({ transcript, passes }) {
     const latest = index === squares.length - 1;
     const move = element("span", latest ? { "aria-current": "step" } : {}, square);
     if (!passes.includes(index + 1)) return [move];
-    return [move, element("span", { class: "muted" }, gettext("pass"))];
+    return [move, element("span", { class: "muted" }, pgettext("a turn with no move", "pass"))];
   });
   const number = () => element("small", { "aria-hidden": "true" }); // The style sheet fills it.
   return turns.flatMap((black, index) =>

@@ -2,11 +2,10 @@
 
 import { byId, element, setText } from "../../shared/dom.js";
 import { teamLetter } from "../../shared/teams.js";
-import { gettext } from "../../shared/text.js";
+import { gettext, pgettext, shownName } from "../../shared/text.js";
 import { setup } from "./feed.js";
 import { Listing } from "./listing.js";
 import { onButton } from "./redraw.js";
-import { isolated } from "./words.js";
 
 /** @import { EventFeed } from "./feed.js" */
 /** @import { EventSummary } from "../types.js" */
@@ -38,14 +37,19 @@ export class Draft {
       pinned: names.includes(this.#first),
     }));
     if (draft?.byes.length)
-      groups.push({ title: gettext("Bye"), names: draft.byes, teams: 0, pinned: true });
+      groups.push({
+        title: pgettext("no rival in this round", "Bye"),
+        names: draft.byes,
+        teams: 0,
+        pinned: true,
+      });
     if (!groups.some(({ names }) => names.includes(this.#first))) this.#first = "";
     byId("draft").hidden = !draft;
     byId("stale").hidden = !draft?.stale;
     setText(
       byId("swap-advice"),
       this.#first
-        ? gettext("Now tap who swaps with %(name)s.", { name: isolated(this.#first) })
+        ? gettext("Now tap who swaps with %(name)s.", { name: this.#first })
         : gettext("Tap two names to swap them."),
     );
     this.#listing.show(groups.map((group) => ({ ...group, make: () => this.#makeRow(group) })));
@@ -59,7 +63,7 @@ export class Draft {
       element(
         "button",
         { class: "button", value: name, "aria-pressed": `${name === this.#first}` },
-        element("bdi", {}, name),
+        element("bdi", {}, shownName(name)),
         teams > 1 ? team(seat) : "",
       ),
     );

@@ -1,7 +1,7 @@
 // The members on the host's page: who is connected, and renaming, removing and naming co-hosts.
 
 import { byId, dialog, element, setText } from "../../shared/dom.js";
-import { gettext } from "../../shared/text.js";
+import { gettext, pgettext, shownName } from "../../shared/text.js";
 import { setup } from "./feed.js";
 import { onButton, patch } from "./redraw.js";
 import { showStandings, standings } from "./standings.js";
@@ -50,9 +50,11 @@ export class Members {
     showStandings(event, new Set(online));
     byId("nobody").hidden = event.standings.length > 0 || event.state === "finished";
     byId("removed").hidden = !removed.length;
-    patch(byId("removed-list"), makeRows(removed, gettext("Readmit")));
+    const readmit = (/** @type {string} */ name) => gettext("Readmit %(name)s", { name });
+    patch(byId("removed-list"), makeRows(removed, gettext("Readmit"), readmit));
     byId("cohost-form").hidden = !namesCohosts(event);
-    patch(byId("cohosts"), makeRows(event.cohosts, gettext("Dismiss")));
+    const dismiss = (/** @type {string} */ name) => gettext("Dismiss %(name)s", { name });
+    patch(byId("cohosts"), makeRows(event.cohosts, pgettext("a co-host", "Dismiss"), dismiss));
   }
 
   /** @param {string} name */
@@ -61,7 +63,7 @@ export class Members {
     const member = event?.standings.find((each) => each.name === name);
     if (!event || !member) return;
     this.#name = name;
-    for (const id of ["member-name", "removal-name"]) setText(byId(id), name);
+    for (const id of ["member-name", "removal-name"]) setText(byId(id), shownName(name));
     field("new-name").value = "";
     byId("rename-form").hidden =
       !member.guest || member.status === "left" || event.state === "finished";
@@ -79,16 +81,17 @@ function namesCohosts({ cohosts, state }) {
 /**
  * @param {string[]} names
  * @param {string} action
+ * @param {(name: string) => string} label names the action with its object, for screen readers
  */
-function makeRows(names, action) {
+function makeRows(names, action, label) {
   return names.map((name) =>
     element(
       "li",
       { "data-key": name },
-      element("bdi", {}, name),
+      element("bdi", {}, shownName(name)),
       element(
         "button",
-        { type: "button", class: "button", value: name, "aria-label": `${action} ${name}` },
+        { type: "button", class: "button", value: name, "aria-label": label(name) },
         action,
       ),
     ),

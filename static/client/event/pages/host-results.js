@@ -1,7 +1,7 @@
 // A round's rooms on the host's page, with the buttons that end a match or set its result.
 
 import { byId, dialog, element, setText } from "../../shared/dom.js";
-import { gettext, ngettext } from "../../shared/text.js";
+import { gettext, ngettext, pgettext } from "../../shared/text.js";
 import { isCooperative, sidesOf, UNDECIDED } from "../sides.js";
 import { onButton } from "./redraw.js";
 import { RoundPanel } from "./rounds.js";
@@ -63,8 +63,11 @@ function makeButtons({ room, stage }) {
   const button = (/** @type {string} */ opens, /** @type {string} */ text) =>
     element("button", { class: "button", value: `${room}`, "data-key": opens }, text);
   return stage === "ended"
-    ? [button("correction", gettext("Correct"))]
-    : [button("ending-match", gettext("End")), button("correction", gettext("Set result"))];
+    ? [button("correction", pgettext("change a result", "Correct"))]
+    : [
+        button("ending-match", pgettext("end a match", "End")),
+        button("correction", gettext("Set result")),
+      ];
 }
 
 /**
@@ -85,7 +88,7 @@ function outcomes(room, sides) {
       ]
     : [
         [wins[0], [1, 2]],
-        [gettext("Draw"), [1, 1]],
+        [pgettext("result of a match", "Draw"), [1, 1]],
         [wins[1], [2, 1]],
         [gettext("Both forfeit"), [null, null]],
       ];
@@ -112,7 +115,7 @@ function places(room, sides) {
       "select",
       { name: "ranks", required: "" },
       ...sides.map((_, n) => new Option(gettext("Place %(rank)s", { rank: n + 1 }), `${n + 1}`)),
-      new Option(gettext("Forfeit"), "null"),
+      new Option(pgettext("result of a match", "Forfeit"), "null"),
     );
     select.value = room.ranks ? `${rankOf(room, side)}` : "";
     return element("label", { class: "option" }, element("span", {}, nameOf(room, side)), select);

@@ -5,7 +5,7 @@ import { GamePicker } from "../../shared/game-picker.js";
 import { gettext, ngettext } from "../../shared/text.js";
 import { refusalNear, setup } from "./feed.js";
 import { latestRound, unendedRooms } from "./rounds.js";
-import { gameTitle, optionsText, roundText } from "./words.js";
+import { gameTitle, optionsText, roundOverText } from "./words.js";
 
 /** @import { EventFeed } from "./feed.js" */
 /** @import { EventSummary } from "../types.js" */
@@ -191,17 +191,20 @@ function news(event) {
   if (event.state === "finished") return [gettext("The event is over"), ""];
   if (event.state === "paused") return [gettext("Paused"), gettext("All clocks stand still.")];
   const round = latestRound(event);
-  const facts = { round: roundText(event, round?.round ?? 0) };
+
   if (round && event.state === "playing") {
     const all = round.rooms.length;
     const progress = { count: all - unendedRooms(event).length, all };
+    const facts = { round: round.round, rounds: event.planned_rounds ?? 0 };
     return [
-      gettext("%(round)s is on", facts),
+      facts.rounds
+        ? gettext("Round %(round)s of %(rounds)s is on", facts)
+        : gettext("Round %(round)s is on", facts),
       gettext("Results so far: %(count)s of %(all)s.", progress),
     ];
   }
   if (isComplete(event)) return [gettext("Everybody has played everybody"), ""];
-  const headline = round ? gettext("%(round)s is over", facts) : gettext("Waiting for players");
+  const headline = round ? roundOverText(event, round.round) : gettext("Waiting for players");
   const players = activeNames(event).size;
   if (players < 2) return [headline, gettext("A round needs two players. Share the code below.")];
   if (event.format !== "round_robin") {
@@ -209,10 +212,10 @@ function news(event) {
   }
   const rounds = (players - 1 + (players % 2)) * (event.double ? 2 : 1);
   const length = ngettext(
-    "With %(players)s players it takes %(count)s round.",
-    "With %(players)s players it takes %(count)s rounds.",
+    "With %(players)s it takes %(count)s round.",
+    "With %(players)s it takes %(count)s rounds.",
     rounds,
-    { players },
+    { players: ngettext("%(count)s player", "%(count)s players", players) },
   );
   return [headline, length];
 }

@@ -1,12 +1,12 @@
 // An event's page for its members, and for those who are about to join.
 
 import { byId, setText, setUpDialogs } from "../../shared/dom.js";
-import { gettext } from "../../shared/text.js";
+import { gettext, ngettext } from "../../shared/text.js";
 import { pointsText } from "../points.js";
 import { EventFeed, setup } from "./feed.js";
 import { latestRound, RoundPanel, unendedRooms } from "./rounds.js";
 import { showStandings } from "./standings.js";
-import { roundText } from "./words.js";
+import { roundOverText } from "./words.js";
 
 /** @import { EventSummary, You } from "../types.js" */
 
@@ -73,7 +73,11 @@ function whyClosed(event, { status, hosts }) {
   if (status === "removed") return gettext("Only the host can let you back in.");
   if (event.locked && !hosts) return gettext("The host has locked this event, so nobody can join.");
   if (status || event.standings.length < setup.memberLimit) return "";
-  return gettext("This event is full. It takes %(limit)s members.", { limit: setup.memberLimit });
+  return ngettext(
+    "This event is full. It takes %(count)s member.",
+    "This event is full. It takes %(count)s members.",
+    setup.memberLimit,
+  );
 }
 
 /**
@@ -110,9 +114,9 @@ function news(event, you) {
   if (missed) {
     return [gettext("You missed a round"), `${gettext("You are back in for the next.")} ${wait}`];
   }
-  const facts = { round: roundText(event, round.round) };
+
   if (event.state === "between") {
-    return [gettext("%(round)s is over", facts), `${placeText(event)} ${wait}`];
+    return [roundOverText(event, round.round), `${placeText(event)} ${wait}`];
   }
   if (hasSeat(event)) return [gettext("Your match is on"), ""];
   if (round.byes.includes(setup.user)) return [gettext("You have a bye this round"), wait];

@@ -2,7 +2,7 @@
 
 import { byId, element, setText } from "../../shared/dom.js";
 import { teamLetter } from "../../shared/teams.js";
-import { gettext } from "../../shared/text.js";
+import { gettext, pgettext, shownName } from "../../shared/text.js";
 import { pointsText } from "../points.js";
 import { isCooperative } from "../sides.js";
 import { refusalNear, request, setup, showRefusal } from "./feed.js";
@@ -149,7 +149,7 @@ function linksTo({ stage, socket, match }) {
     element("a", { class: "button", href }, text),
   ];
   if (stage === "ended") {
-    return match ? link(setup.matchPage.replace("ID", match), gettext("Replay")) : [];
+    return match ? link(setup.matchPage.replace("ID", match), pgettext("noun", "Replay")) : [];
   }
   const code = socket?.split("/").at(-2);
   return code ? link(setup.watchPage.replace("CODE", code), gettext("Watch")) : [];
@@ -167,7 +167,7 @@ function makeSeat(room, seat) {
     notes.push(gettext("Team %(letter)s", { letter: teamLetter(team) }));
   }
   if (noShows.includes(name)) notes.push(gettext("did not come"));
-  else if (ranks?.[seat] === null) notes.push(gettext("forfeit"));
+  else if (ranks?.[seat] === null) notes.push(pgettext("state of a player", "forfeit"));
   if (points && before && before[seat] !== points[seat]) {
     notes.push(gettext("was %(points)s", { points: pointsText(before[seat]) }));
   }
@@ -177,7 +177,7 @@ function makeSeat(room, seat) {
     element(
       "span",
       { class: "who" },
-      element("bdi", {}, name),
+      element("bdi", {}, shownName(name)),
       " ",
       element("small", {}, notes.join(" · ")),
     ),

@@ -1,7 +1,7 @@
 // An event's members in the order of their points, and its podium.
 
 import { byId, element, setText } from "../../shared/dom.js";
-import { gettext, ngettext } from "../../shared/text.js";
+import { gettext, ngettext, pgettext, shownName } from "../../shared/text.js";
 import { pointsText } from "../points.js";
 import { setup } from "./feed.js";
 import { Listing } from "./listing.js";
@@ -68,7 +68,7 @@ function makeRow(event, { rank, name, points, status }, isRanked, online) {
     name === setup.user && gettext("you"),
     online && event.cohosts.includes(name) && gettext("co-host"),
     isOn && status === "absent" && gettext("sitting out"),
-    status === "left" && gettext("left"),
+    status === "left" && pgettext("state of a player", "left"),
     isOn && online && status !== "left" && !online.has(name) && gettext("not connected"),
   ].filter(Boolean);
   const cells = [
@@ -77,7 +77,7 @@ function makeRow(event, { rank, name, points, status }, isRanked, online) {
     element(
       "span",
       { class: "who", ...(online && isOn && { "data-online": `${online.has(name)}` }) },
-      element("bdi", {}, name),
+      element("bdi", {}, shownName(name)),
       " ",
       element("small", {}, notes.join(" · ")),
     ),

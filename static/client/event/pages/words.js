@@ -1,26 +1,17 @@
 // Phrases that an event's pages share.
 
-import { gettext } from "../../shared/text.js";
+import { gettext, isolated, listed, ngettext } from "../../shared/text.js";
 import { setup } from "./feed.js";
 
 /** @import { EventSummary } from "../types.js" */
 
 const MOST_NAMES = 12;
-const conjunction = new Intl.ListFormat(document.documentElement.lang);
-
-/**
- * Keeps a name in a right-to-left script from reordering the sentence around it.
- * @param {string} name
- */
-export function isolated(name) {
-  return `\u2068${name}\u2069`;
-}
 
 /** @param {string[]} names */
 export function namesText(names, most = MOST_NAMES) {
-  const shown = names.slice(0, names.length > most ? most - 1 : most).map(isolated);
+  const shown = names.slice(0, names.length > most ? most - 1 : most);
   const count = names.length - shown.length;
-  return conjunction.format(count ? [...shown, gettext("%(count)s more", { count })] : shown);
+  return listed(count ? [...shown, ngettext("%(count)s more", "%(count)s more", count)] : shown);
 }
 
 /** @param {string} slug */
@@ -30,7 +21,8 @@ export function gameTitle(slug) {
 
 /** @param {{ game: string, options: Record<string, string | number> }} round */
 export function optionsText({ game, options }) {
-  const word = (/** @type {string | number} */ key) => setup.games[game]?.words[key] ?? key;
+  const word = (/** @type {string | number} */ key) =>
+    setup.games[game]?.words[key] ?? isolated(key);
   const pairs = Object.entries(options).map(([name, value]) => `${word(name)} ${word(value)}`);
   return pairs.join(" · ");
 }
@@ -39,8 +31,8 @@ export function optionsText({ game, options }) {
  * @param {EventSummary} event
  * @param {number} round
  */
-export function roundText({ planned_rounds: rounds }, round) {
+export function roundOverText({ planned_rounds: rounds }, round) {
   return rounds
-    ? gettext("Round %(round)s of %(rounds)s", { round, rounds })
-    : gettext("Round %(round)s", { round });
+    ? gettext("Round %(round)s of %(rounds)s is over", { round, rounds })
+    : gettext("Round %(round)s is over", { round });
 }

@@ -7,12 +7,11 @@ import { classWhileHas, element, setText } from "../../shared/dom.js";
 import { GameView } from "../../shared/game-view.js";
 import { measure } from "../../shared/measure.js";
 import { Scoreboard } from "../../shared/scoreboard.js";
-import { gettext, messageText, ngettext } from "../../shared/text.js";
+import { gettext, isolated, listed, messageText, ngettext, pgettext } from "../../shared/text.js";
 import { minutesAndSeconds, secondsOn } from "../../shared/time.js";
 import { pointsText } from "../points.js";
 import { isCooperative, sidesOf, UNDECIDED } from "../sides.js";
 import { placings } from "./results.js";
-import { listOf } from "./sentences.js";
 
 /** @import { Game, RoomMessage, ScoreboardEntry } from "../../types.js" */
 /** @import { EventRoom } from "../types.js" */
@@ -199,7 +198,7 @@ function finalEntries(room, state) {
   const match = state?.match;
   return placings(room).map(({ name, seat, rank, forfeited, points }) => {
     const played = match?.result?.standings.find((each) => each.name === name);
-    const note = forfeited ? gettext("forfeited") : `\u2066+${pointsText(points)}\u2069`;
+    const note = forfeited ? gettext("forfeited") : isolated(`+${pointsText(points)}`);
     const colour = (played && match?.player(played.seat).colour) ?? "transparent";
     return { name, seat, rank, note, colour, score: played?.score, own: false, forfeited };
   });
@@ -214,7 +213,7 @@ function waitingText(state) {
   if (!awaited.length) return "";
   return awaited.length > MOST_AWAITED_NAMES
     ? ngettext("Waiting for %(count)s player", "Waiting for %(count)s players", awaited.length)
-    : gettext("Waiting for %(names)s", { names: listOf(awaited) });
+    : gettext("Waiting for %(names)s", { names: listed(awaited) });
 }
 
 /** @param {EventRoom} room */
@@ -229,7 +228,10 @@ function outcomeText(room) {
   if (winners.length === placed.length) return gettext("It’s a draw");
   const isOneSide = sidesOf(room).some((side) => winners.every(({ seat }) => side.includes(seat)));
   if (isOneSide && winners.length <= MOST_WINNERS_NAMED) {
-    return gettext("%(names)s won", { names: listOf(winners.map(({ name }) => name)) });
+    const names = listed(winners.map(({ name }) => name));
+    return winners.length > 1
+      ? pgettext("a team", "%(names)s won", { names })
+      : gettext("%(name)s won", { name: names });
   }
-  return gettext("%(count)s players share the win", { count: winners.length });
+  return ngettext("%(count)s player won", "%(count)s players share the win", winners.length);
 }

@@ -2,7 +2,7 @@
 
 import { arrange, byId, element } from "../../shared/dom.js";
 import { measure } from "../../shared/measure.js";
-import { gettext, ngettext } from "../../shared/text.js";
+import { ngettext, pgettext, shownName } from "../../shared/text.js";
 import { pointsText } from "../points.js";
 import { presentMembers } from "./sentences.js";
 
@@ -82,7 +82,7 @@ function step(members, pager) {
   const names = pager.pageOf(members, NAMES_ON_A_STEP).items.map(({ name }) => fitted(name));
   const facts = [
     ngettext("%(points)s point", "%(points)s points", points, { points: pointsText(points) }),
-    members.length > 1 && gettext("shared by %(count)s", { count: members.length }),
+    members.length > 1 && ngettext("shared by %(count)s", "shared by %(count)s", members.length),
   ];
   return element(
     "li",
@@ -97,7 +97,10 @@ function step(members, pager) {
  * @param {number | undefined} gain the member's points in the latest round
  */
 function standingRow({ rank, name, points, status }, gain) {
-  const note = status === "left" ? gettext("left") : status === "absent" && gettext("away");
+  const note =
+    status === "left"
+      ? pgettext("state of a player", "left")
+      : status === "absent" && pgettext("state of a player", "away");
   return element(
     "li",
     { "data-rank": String(rank) },
@@ -122,7 +125,7 @@ function gainsIn(event) {
  * @param {string} name
  */
 function fitted(name) {
-  const { ems, splitEms, parts, wordBreak } = widthsOf(name);
+  const { ems, splitEms, parts, wordBreak } = widthsOf(shownName(name));
   const style = `--ems: ${ems}; --split-ems: ${splitEms}; word-break: ${wordBreak}`;
   const text = parts.flatMap((part) => [part, element("wbr")]);
   return element("span", { class: "screen-name" }, element("bdi", { style }, ...text));

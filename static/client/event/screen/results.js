@@ -1,7 +1,7 @@
 // The strip of results at the foot of the big screen.
 
 import { byId, element } from "../../shared/dom.js";
-import { gettext } from "../../shared/text.js";
+import { gettext, shownName } from "../../shared/text.js";
 import { pointsText } from "../points.js";
 import { replaceChanged } from "./names.js";
 
@@ -62,7 +62,7 @@ function card({ round, room }) {
       element(
         "p",
         {},
-        element("bdi", {}, name),
+        element("bdi", {}, shownName(name)),
         forfeited ? element("small", {}, gettext("forfeited")) : "",
         before === points ? "" : element("del", {}, pointsText(before)),
         element("b", {}, pointsText(points)),

@@ -1,19 +1,9 @@
 // The sentences above and below the big screen's scene.
 
-import { gettext, ngettext } from "../../shared/text.js";
+import { gettext, listed, ngettext } from "../../shared/text.js";
 
 /** @import { EventSummary } from "../types.js" */
 /** @import { Scene } from "./types.js" */
-
-const lists = new Intl.ListFormat(document.documentElement.lang);
-
-/**
- * Each name is isolated, so that one in a right-to-left script does not reorder its neighbours.
- * @param {string[]} names
- */
-export function listOf(names) {
-  return lists.format(names.map((name) => `\u2068${name}\u2069`));
-}
 
 /** @param {EventSummary} event */
 export function presentMembers({ standings }) {
@@ -62,7 +52,7 @@ function* notes(event, scene) {
   if (scene === "gathering") {
     const newest = presentMembers(event).at(-1);
     if (event.locked) yield gettext("The event is locked");
-    else if (newest) yield gettext("%(name)s joined last", { name: listOf([newest.name]) });
+    else if (newest) yield gettext("%(name)s joined last", { name: newest.name });
     return;
   }
   if (scene === "round" && rooms.length > 1) {
@@ -71,7 +61,7 @@ function* notes(event, scene) {
   }
   if (scene !== "podium" && byes.length) {
     yield ngettext("%(names)s has a bye", "%(names)s have byes", byes.length, {
-      names: listOf(byes),
+      names: listed(byes),
     });
   }
   const corrected = event.rounds.filter((each) => each.rooms.some((room) => room.corrected));
@@ -80,7 +70,7 @@ function* notes(event, scene) {
       "The host corrected round %(rounds)s",
       "The host corrected rounds %(rounds)s",
       corrected.length,
-      { rounds: lists.format(corrected.map(({ round }) => String(round))) },
+      { rounds: listed(corrected.map(({ round }) => round)) },
     );
   }
   const brokenTie = event.standings.some(({ points, rank }, place, all) => {
