@@ -55,7 +55,7 @@ def test_a_player_changes_language_in_a_match_and_the_other_does_not(own_site, v
     assert site_text not in ("Close room", "مسروق")
     assert other_games_text == "Take 1"
 
-    ada.page.goto("/accounts/account/")
+    ada.page.goto("/accounts/")
     expect(ada.page.locator("#inbox a")).to_have_text(said_in("ar", "Return"))
     choose(ada, said_in("ar", "Same as the browser"))
     ada.page.go_back()

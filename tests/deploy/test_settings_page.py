@@ -7,7 +7,7 @@ from django.core.management import get_commands, load_command_class
 from tests.site import ROOT
 
 PAGE = (ROOT / "docs/settings.md").read_text()
-OWN_PAGES = {"checkgame": "checking.md", "loadtest": "loadtest.md"}
+OWN_PAGES = {"checkgame": "checking.md", "loadtest": "loadtest.md", "translate": "languages.md"}
 OWN_PAGES |= dict.fromkeys(["contest", "connect"], "contests.md")
 
 
