@@ -47,11 +47,14 @@ class Readable(HTMLParser):
             self.texts.append(data.strip())
 
 
+_CLASS_BLOCKS = {"block page", "block coltype", "block event_class"}  # They hold no text.
+
+
 def in_template(source):
     kept, skipping = [], False
     for token in Lexer(source).tokenize():
         tag = token.contents.split()[0] if token.token_type == TokenType.BLOCK else ""
-        if token.contents == "block page":  # It holds the page's classes.
+        if token.contents in _CLASS_BLOCKS:
             skipping = True
         elif tag == "endblock":
             skipping = False
@@ -107,7 +110,7 @@ def in_script(source):
         elif token.lastgroup == "text":
             text = re.sub(r"\$\{[^}]*\}|\\u?\w{1,4}", "", token[0][1:-1])
             is_extracted = "${" not in token[0] and last in ("(", ",") and following in (")", ",")
-            is_compared = {last, following} & {"===", "!=="}
+            is_compared = {last, following} & {"===", "!==", "in"}
             is_shown = argument >= _SHOWING_CALLS.get(function, 99) or (
                 (last in ("=", ":") or function == "setAttribute")
                 and earlier.strip('"') in _SHOWING_PROPERTIES

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -89,7 +90,8 @@ class BrandingAdmin(admin.ModelAdmin[Branding]):
         if not (changes := form.changes()):
             messages.info(request, gettext("Nothing was changed."))
             return
-        labels = [str(form[name].label) for name in changes]
+        with translation.override(None):  # The log is translated when it is read.
+            labels = [str(form[name].label) for name in changes]
         logo: Logo | None = changes.pop("logo", None)
         if logo is not None:
             for fact in ("digest", "width", "height", "backdrop"):

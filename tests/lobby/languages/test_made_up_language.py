@@ -11,10 +11,12 @@ from django.contrib import admin
 from django.template.loader import render_to_string
 from django.test import Client
 from django.test.signals import template_rendered
+from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation.trans_real import DjangoTranslation
 
 from games.core.room.seating import bot_player
+from lobby.accounts import setup
 from lobby.challenges.sending import send_challenge
 from lobby.events import controls
 from lobby.models import Block, LoginCard, Match, Room, Token, User, Worker
@@ -39,7 +41,7 @@ NOT_WORDS = re.compile(
 )
 # Django marks neither its icons' descriptions nor the name of the app that counts failed logins.
 NOT_OURS = re.compile(r'alt="(Search|True|False)"|>Axes \|')
-# The command line's pages are English, and no page of the site leads to the rest.
+# The command line's pages are English.
 NOT_DRAWN = ("contest/",)
 
 
@@ -181,6 +183,9 @@ def see_the_admin_site(tour, root):
     tour.see(Client(), "/admin/")
     tour.see(client, lists("notice") + "add/", {"text": "Προσοχή", "minutes": 5})
     tour.see(client, lists("sitesettings") + "1/change/", {"challenges": "accounts"})
+    tour.see(
+        client, lists("branding"), {"name": "Σχολείο", "welcome": "Καλώς", "accent": "#123456"}
+    )
     pupils = {"group": "Τάξη", "text": "\n".join(["Ήτα Θήτα", "Άλφα", "Ήτα Θήτα"])}
     tour.see(client, lists("logincard") + "add/")
     preview = tour.see(client, lists("logincard") + "add/", pupils)
@@ -222,7 +227,10 @@ def test_every_page_is_translated_and_isolates_what_people_typed(language):
         drawn.add(template.name)
 
     template_rendered.connect(note)
+    setup.issue_secret()
+    tour.see(Client(), reverse("setup"), {})
     root = User.objects.create_superuser("Ρίζα")
+    tour.see(Client(), reverse("setup"), status=[404])
     see_the_site(tour, root)
     see_the_admin_site(tour, root)
     assert len(tour.faults) == 0, "\n".join(f"{place}: {it}" for it, place in tour.faults.items())
