@@ -1,7 +1,7 @@
 // Tells the room's style sheets what they choose a layout by: the board's size, the phase, the
 // number of players and the buttons that are shown.
 
-import { byId, classWhileFilled } from "../shared/dom.js";
+import { byId, classWhileFilled, classWhileHas } from "../shared/dom.js";
 import { measure } from "../shared/measure.js";
 import { markRowCount } from "../shared/scoreboard.js";
 
@@ -16,6 +16,7 @@ export function setUpLayout() {
   for (const row of document.querySelectorAll(".controls, .next-steps, #stopped .buttons")) {
     classWhileFilled(row);
   }
+  classWhileHas(byId("result"), "has-links", "a + a:not([hidden])");
 }
 
 /** @param {RoomState} state */
