@@ -16,7 +16,7 @@ for (const [name, version] of browserslist().map((each) => each.split(" "))) {
   }
 }
 
-function lookUp(feature) {
+export function lookUp(feature) {
   const child = (node, key) => (node && Object.hasOwn(node, key) ? node[key] : undefined);
   return feature.split(".").reduce(child, data);
 }
