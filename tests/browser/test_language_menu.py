@@ -64,6 +64,7 @@ def test_a_player_changes_language_in_a_match_and_the_other_does_not(own_site, v
 
 def test_a_stranger_and_an_administrator_find_the_menu_on_a_phone(own_site, visitors):
     stranger = visitors.stranger(phone=True, locale="zh-HK")
+    stranger.page.set_viewport_size({"width": 320, "height": 568})
     keeper = visitors.administrator(phone=True)
     for visitor, path, language in (stranger, "/?a=1", "zh-hant"), (keeper, "/admin/", "en"):
         visitor.page.goto(path)
@@ -71,5 +72,6 @@ def test_a_stranger_and_an_administrator_find_the_menu_on_a_phone(own_site, visi
         choose(visitor, "简体中文")
         expect(visitor.page.locator("html")).to_have_attribute("lang", "zh-hans")
         expect(visitor.page).to_have_url(path)
+    choose(stranger, "العربيّة")  # Its header is the widest.
     stranger.page.locator(".language-menu summary").click()
     check(stranger)

@@ -1,6 +1,6 @@
 // Translates a renderer's text with its game's own catalogue, and otherwise with the site's.
 
-import { gettext, ngettext } from "./text.js";
+import { fill, gettext, ngettext } from "./text.js";
 
 /**
  * @typedef {object} GameCatalogue
@@ -31,10 +31,13 @@ export function translations(address) {
   }
 
   return {
-    gettext: (text, values) => gettext(own(text, 1) ?? text, values),
-    ngettext(one, many, count, values) {
-      const form = own(one, count);
-      return ngettext(form ?? one, form ?? many, count, values);
+    gettext(text, facts = {}) {
+      const found = own(text, 1);
+      return found ? fill(found, facts) : gettext(text, facts);
+    },
+    ngettext(one, many, count, facts = {}) {
+      const found = own(one, count);
+      return found ? fill(found, { count, ...facts }) : ngettext(one, many, count, facts);
     },
   };
 }

@@ -139,7 +139,7 @@ export function numberFormat(options) {
  * @param {string} sentence
  * @param {Facts} facts
  */
-function fill(sentence, facts) {
+export function fill(sentence, facts) {
   return sentence.replace(/%\((\w+)\)s/g, (_, name) => factText(facts[name]));
 }
 
