@@ -56,7 +56,8 @@ def test_a_player_changes_language_in_a_match_and_the_other_does_not(own_site, v
     assert other_games_text == "Take 1"
 
     ada.page.goto("/accounts/")
-    expect(ada.page.locator("#inbox a")).to_have_text(said_in("ar", "Return"))
+    start, _, end = said_in("ar", "Your %(game)s match is on").partition("%(game)s")
+    expect(ada.page.locator("#inbox p")).to_contain_text(max(start, end, key=len))
     choose(ada, said_in("ar", "Same as the browser"))
     ada.page.go_back()
     expect(ada.page.locator("html")).to_have_attribute("lang", "en")

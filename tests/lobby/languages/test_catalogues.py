@@ -42,14 +42,14 @@ def test_a_start_shows_an_edit_and_survives_a_wrong_placeholder(
 ):
     po = write_po(tmp_path, {"Play": "قديم"})
     catalogues.save(po, catalogues.compiled(po))
-    write_po(tmp_path, {"Play": "جديد", Message.CHAT_TOO_LONG.sentence: "%(limite)s"})
+    write_po(tmp_path, {"Play": "جديد", Message.WRONG_METHOD.sentence: "%(methodes)s"})
     settings.LOCALE_PATHS = [tmp_path / "locale"]
     monkeypatch.setattr(catalogues, "save", save)
     compile_catalogues()
     with translation.override("ar"):
         assert translation.gettext("Play") == "جديد"
-        refusal = translated(RefusedError(Message.CHAT_TOO_LONG, limit=3))
-    assert refusal == "A chat message is at most 3 characters."
+        refusal = translated(RefusedError(Message.WRONG_METHOD, methods="1"))
+    assert refusal == Message.WRONG_METHOD.sentence % {"methods": "1"}
 
 
 def test_a_broken_file_stops_the_start_with_its_name(tmp_path, settings):
@@ -62,9 +62,9 @@ def test_a_broken_file_stops_the_start_with_its_name(tmp_path, settings):
 def test_the_browser_gets_one_language_and_nothing_of_the_admin_site():
     storage = SnapshotStorage()
     arabic, english = (storage.get(f"catalogue{end}.js").body.decode() for end in ("-ar", ""))
-    sentence = Message.CHAT_TOO_LONG.sentence
-    assert f'"message:chat_too_long": {json.dumps(said_in("ar", sentence))}' in arabic
-    assert f'"message:chat_too_long": {json.dumps(sentence)}' in english
+    sentence = Message.REMOVED.sentence
+    assert f'"message:removed": {json.dumps(said_in("ar", sentence))}' in arabic
+    assert f'"message:removed": {json.dumps(sentence)}' in english
     assert '"Close room":' in arabic
     assert "Available %s" not in arabic
 
@@ -82,10 +82,10 @@ def test_a_games_words_are_its_own(tmp_path, settings, client):
     titles = [game["title"] for game in client.get("/api/games").json()["games"]]
     assert titles == ["خمّن", "Guess", said_in("ar", "Reversi")]
     hall = client.get("/").text
-    assert hall.count(">مفاجئ<") == hall.count(">sudden death<") > 0
+    assert hall.count("مفاجئ\u2069<") == hall.count("sudden death\u2069<") > 0
     assert "مسروق" not in hall
     room = create_room(ada, "guess", {}, private=False)
-    assert "<b>مفاجئ</b>" in client.get(room.get_absolute_url()).text
+    assert "<b>\u2068مفاجئ\u2069</b>" in client.get(room.get_absolute_url()).text
     with translation.override("ar"), pytest.raises(RefusedError) as refusal:
         import_record(ada, "guess", "zz", address="")
     assert "zz خطأ" in refusal.value.reply.facts["mistake"]

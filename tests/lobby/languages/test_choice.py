@@ -154,4 +154,5 @@ def test_each_socket_of_an_inbox_has_its_own_language(scripts):
     scripts.room(token, "arena")
     for query, language in {"?language=zh-TW": "zh-hant", "": "en", "?language=xx": "en"}.items():
         (item,) = scripts.open(f"/ws/inbox/{query}", token).until("inbox")["items"]
-        assert item["label"] == said_in(language, "Return")
+        sentence = said_in(language, "Your %(game)s room is open")
+        assert item["text"] == sentence % {"game": said_in(language, "Arena")}
