@@ -85,8 +85,10 @@ def test_a_games_words_are_its_own(tmp_path, settings, client):
     assert hall.count("مفاجئ\u2069<") == hall.count("sudden death\u2069<") > 0
     assert "مسروق" not in hall
     room = create_room(ada, "guess", {}, private=False)
-    assert "<b>\u2068مفاجئ\u2069</b>" in client.get(room.get_absolute_url()).text
+    assert f"<b>\u2068{words['sudden_death']}\u2069</b>" in client.get(room.get_absolute_url()).text
     with translation.override("ar"), pytest.raises(RefusedError) as refusal:
         import_record(ada, "guess", "zz", address="")
-    assert "zz خطأ" in refusal.value.reply.facts["mistake"]
+    mistake = refusal.value.reply.facts["mistake"]
+    assert "zz" in mistake
+    assert mistake.endswith("خطأ")
     assert not list(tmp_path.rglob("*.mo"))
