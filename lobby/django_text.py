@@ -1,4 +1,4 @@
-"""Django's own text that Playhall's pages show, and that Django's catalogues lack in a language.
+"""Text of Django and django-axes that Playhall shows, and that their catalogues lack.
 
 Nothing calls this. Marking the text here puts it into Playhall's catalogues, which Django reads
 before its own. static/client/admin/django-text.js does the same for Django's scripts.
@@ -20,3 +20,10 @@ def _mark() -> None:
     gettext("Model name")
     gettext("Add link")
     gettext("Change or view list link")
+    # Translators: These are kinds of records, and appear only in the list of permissions.
+    gettext("Sessions")
+    gettext("session")
+    gettext("access attempt")
+    gettext("access attempt expiration")
+    gettext("access failure")
+    gettext("access log")
