@@ -93,14 +93,18 @@ def test_another_process_sees_a_change_without_a_query_for_each_page(
         assert all("Chess club" in client.get("/no/such/page/").text for _ in range(3))
 
 
-def test_an_error_page_keeps_the_name_during_an_outage(save):
+def test_an_error_page_keeps_the_name_during_an_outage_and_seldom_waits_for_it(save, monkeypatch):
     def fail(*query):
+        attempts.append(now)
         raise OperationalError
 
     save(name="Chess club")
-    branding_cache.expires_at = 0
+    branding_cache.expires_at, attempts = 0, []
+    monkeypatch.setattr(cache, "monotonic", lambda: now)
     with connection.execute_wrapper(fail):
-        assert "Chess club" in server_error(RequestFactory().get("/")).text
+        for now in range(0, 20, 5):  # noqa: B007 - The clock above reads it.
+            assert "Chess club" in server_error(RequestFactory().get("/")).text
+    assert attempts == [0, 15]
 
 
 def test_the_policy_allows_the_colour_even_if_it_changes_while_a_page_is_drawn(save, client):
