@@ -70,6 +70,7 @@ def _decode(upload: IO[bytes]) -> Image.Image:
             # Pillow would turn all but the darkest of 16-bit greys into white.
             source = opened.point(lambda grey: grey / 257) if opened.mode == "I;16" else opened
             picture = source.convert("RGBA")
+            opened.close()  # This frees its pixels, which leaving the block does not.
     except UnidentifiedImageError:
         message = _(
             "That file is not a PNG, JPEG, WebP, GIF or AVIF picture. If it is an SVG, HEIC or "
