@@ -62,6 +62,7 @@ class Fingerprint:
 
 
 def _digest(file: UploadedFile) -> str:
+    file.seek(0)  # The view may have read it.
     digest = sha256(file.read()).hexdigest()
     file.seek(0)
     return digest

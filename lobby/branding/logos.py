@@ -70,7 +70,6 @@ def _decode(upload: IO[bytes]) -> Image.Image:
             # Pillow would turn all but the darkest of 16-bit greys into white.
             source = opened.point(lambda grey: grey / 257) if opened.mode == "I;16" else opened
             picture = source.convert("RGBA")
-            opened.close()  # This frees its pixels, which leaving the block does not.
     except UnidentifiedImageError:
         message = _(
             "That file is not a PNG, JPEG, WebP, GIF or AVIF picture. If it is an SVG, HEIC or "
@@ -87,6 +86,7 @@ def _decode(upload: IO[bytes]) -> Image.Image:
     except Exception:  # Pillow's decoders raise errors of many classes.
         message = _("That picture is damaged or incomplete. Save it again, or choose another.")
         raise ValidationError(message, "damaged") from None
+    del opened, source  # Scaling makes one more copy at full size.
     picture.info.clear()
     picture.thumbnail(WORKING_SIZE)
     return picture

@@ -150,6 +150,13 @@ def test_a_logo_is_kept_for_good_at_its_address_until_it_is_replaced_or_removed(
     ]
 
 
+def test_a_logo_that_is_sent_twice_is_saved_once(admin_client):
+    form = form_of(admin_client.get(PAGE))
+    for _ in range(2):
+        assert admin_client.post(PAGE, form | {"logo": upload()}).status_code == 302
+    assert LogEntry.objects.count() == 1
+
+
 def test_a_file_of_cards_holds_the_logo_once(save):
     save(logo=upload())
     sheet = render_sheet([Card("Ada", "ABCDEFGHJKMN")] * 3, "http://a.example/card/", as_file=True)
