@@ -5,16 +5,20 @@ import subprocess
 import sys
 from contextlib import closing
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
+from games import catalogues
 from tests import needs
 from tests.browser.conftest import browser  # noqa: F401
 from tests.browser.visitor import Visitors
 from tests.client import Scripts
-from tests.site import ROOT, Site
+from tests.site import PATIENCE, ROOT, Site
 
 pytestmark = pytest.mark.slow
+
+ARABIC = ROOT / "locale/ar/LC_MESSAGES/django.po"
 
 
 def run(*command):
@@ -52,14 +56,14 @@ def test_the_wheel_holds_every_file_of_the_site(from_wheel):
         for file in (ROOT / folder).rglob("[!.]*"):
             if file.is_file() and file.suffix not in (".pyc", ".mo"):
                 assert (home / file.relative_to(ROOT)).is_file()
-    catalogues = list((packages / "config/locale").rglob("*.po"))
-    assert catalogues
-    assert all(po.with_suffix(".mo").is_file() for po in catalogues)
+    sources = catalogues.files_in(packages / "config/locale")
+    assert sources
+    assert all(po.with_suffix(".mo").is_file() for po in sources)
 
 
 def test_a_copy_installed_from_git_serves_pages_styles_the_admin_site_and_a_match(tmp_path):
     program = install("git", tmp_path)
-    with Site(tmp_path, [program], PYTHONPATH="") as site, Scripts(site) as scripts:
+    with Site(tmp_path, [program], PYTHONPATH="", PATH="") as site, Scripts(site) as scripts:
         tokens = scripts.tokens(2)
         room, (black, white) = scripts.start_match("reversi", tokens)
         white.until("frame")
@@ -81,6 +85,12 @@ def test_a_copy_installed_from_git_serves_pages_styles_the_admin_site_and_a_matc
             response = scripts.get(path)
             assert response.status_code == 200, path
             assert kind in response.headers["Content-Type"]
+
+        # The empty PATH shows that translations need none of gettext's programs.
+        hall = httpx.get(site.url, headers={"Accept-Language": "ar"}, timeout=PATIENCE).text
+        assert catalogues.load(ARABIC).gettext("Play the computer") in hall
+        assert "Play the computer" not in hall
+        assert "\\u0627" in scripts.get("/static/catalogue-ar.js").text
 
 
 def test_a_new_game_is_checked_played_recovered_and_replayed(from_wheel, tmp_path, browser):  # noqa: F811

@@ -1,6 +1,7 @@
 """The locked dependencies install without a compiler on each system that docs/hosting.md lists."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -61,3 +62,21 @@ def test_a_missing_wheel_is_noticed_for_every_python(dry_runs):
     complaints, pythons = dry_runs
     found = complaints("x86_64-apple-darwin", "10.9")
     assert [python for python, text in found.items() if "binary distribution" in text] == pythons
+
+
+def test_make_run_explains_a_missing_wheel_and_installs_nothing(tmp_path):
+    make = needs.program("make", advice="install it with `apt-get install make`")
+    for name in ("Makefile", "pyproject.toml", "uv.lock"):
+        shutil.copy(ROOT / name, tmp_path)
+    (uv_on_windows_32 := tmp_path / ".venv/bin/uv").parent.mkdir(parents=True)
+    uv_on_windows_32.write_text(
+        f'#!/bin/sh\nexec "{needs.uv()}" "$@" --offline --python "{sys.executable}" '
+        "--python-platform i686-pc-windows-msvc"
+    )
+    uv_on_windows_32.chmod(0o700)
+    env = os.environ | {"MAKEFLAGS": "", "UV_PROJECT_ENVIRONMENT": "installed"}
+    done = subprocess.run([make, "run"], cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.returncode != 0
+    assert "binary distribution" in done.stderr
+    assert f"There are wheels for Python {PYTHONS[0]} to {PYTHONS[-1]}," in done.stderr
+    assert not (tmp_path / "installed").exists()
