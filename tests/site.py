@@ -104,7 +104,8 @@ class Site:
             with psycopg.connect(url) as db:
                 cursor = db.execute(sql.replace("%", "%%").replace("?", "%s"), parameters)
                 return cursor.fetchall() if cursor.description else []
-        with closing(sqlite3.connect(self.data / "playhall.sqlite3", PATIENCE)) as db, db:
+        file = self.data / "playhall.sqlite3"
+        with closing(sqlite3.connect(file, timeout=PATIENCE)) as db, db:
             return db.execute(sql, parameters).fetchall()
 
     def __enter__(self):

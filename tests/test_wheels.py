@@ -61,7 +61,7 @@ def test_every_dependency_has_a_wheel(dry_runs, system):
 def test_a_missing_wheel_is_noticed_for_every_python(dry_runs):
     complaints, pythons = dry_runs
     found = complaints("x86_64-apple-darwin", "10.9")
-    assert [python for python, text in found.items() if "binary distribution" in text] == pythons
+    assert [python for python, text in found.items() if "can't be installed" in text] == pythons
 
 
 def test_make_run_explains_a_missing_wheel_and_installs_nothing(tmp_path):
@@ -77,6 +77,6 @@ def test_make_run_explains_a_missing_wheel_and_installs_nothing(tmp_path):
     env = os.environ | {"MAKEFLAGS": "", "UV_PROJECT_ENVIRONMENT": "installed"}
     done = subprocess.run([make, "run"], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode != 0
-    assert "binary distribution" in done.stderr
+    assert "can't be installed" in done.stderr
     assert f"There are wheels for Python {PYTHONS[0]} to {PYTHONS[-1]}," in done.stderr
     assert not (tmp_path / "installed").exists()

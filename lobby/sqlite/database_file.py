@@ -187,7 +187,7 @@ class DatabaseFile:
 
     def _connect(self, mode: str, timeout: float = 20) -> closing[sqlite3.Connection]:
         address = sqlite_uri(self._path, mode)
-        return closing(sqlite3.connect(address, timeout, isolation_level=None, uri=True))
+        return closing(sqlite3.connect(address, timeout=timeout, isolation_level=None, uri=True))
 
 
 @cache

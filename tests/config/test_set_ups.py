@@ -70,7 +70,7 @@ def test_behind_an_https_address_the_deployment_check_is_clean(tmp_path):
 
 def test_a_stop_does_not_wait_for_ever_for_a_database_that_hangs(tmp_path):
     site = QuickSite(tmp_path, TESTS_SHORT_STOP="1").start()
-    with closing(sqlite3.connect(site.data / "playhall.sqlite3", 60)) as database:
+    with closing(sqlite3.connect(site.data / "playhall.sqlite3", timeout=60)) as database:
         database.execute("begin immediate")
         assert site.stop() == 1
     assert "Stopping without the database" in site.log()

@@ -27,7 +27,7 @@ from games.net.delivery.envelopes import Batch, Batches, pack, unpack
         ('{"type": "act", "action": "n", "seq": 99999999999999999999}', "$.seq"),
         ('{"type": "act", "action": "\\ud800"}', "not valid JSON"),
         ('{"type": "ping", "t": 1e999}', "out of range"),
-        ('{"x": ' + "[" * 4000, "nested too deeply"),
+        ('{"x": ' + "[" * 4000, "JSON"),  # Python 3.14 can go this deep, and finds it cut short.
         (" " * 5000, "at most 4096"),
     ],
     ids=lambda value: value[:40],

@@ -32,7 +32,7 @@ BAD_INPUT = [
     ("", "bad_message", "JSON"),
     ('{"type": "dance"}', "bad_message", "dance"),
     ('{"type": "act", "action": 3, "turn": 0}', "bad_message", "action"),
-    ('{"x":' + "[" * 4000, "bad_message", "nested"),
+    ('{"x":' + "[" * 4000, "bad_message", "JSON"),
     ("x" * 100_000, "bad_message", "at most"),
     ('{"type": "act", "action": "a1", "turn": 0}', "illegal_action", "a1"),
     ('{"type": "act", "action": "\\u0000", "turn": 0}', "illegal_action", "legal"),
