@@ -39,5 +39,5 @@ def test_a_phone_gets_whole_words_and_its_own_time_zone(own_site, visitors):
         words.selectNodeContents(cell);
         return words.getClientRects().length;
     }"""
-    for word in ("Spectators", "reversi", "waiting"):
+    for word in ("Spectators", "Reversi", "waiting"):
         assert root.page.get_by_text(word, exact=True).evaluate(lines) == 1
