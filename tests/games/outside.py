@@ -108,7 +108,7 @@ def connect_four(folder):
     entry = write(
         folder,
         from_the_manual("adding-a-game", "python"),
-        bot=from_the_manual("game-reference", "python", "## Bots"),
+        bot=from_the_manual("game-bots", "python", "# Writing a game: bots"),
         notation=from_the_manual("game-reference", "python", "## Records"),
     )
     (folder / "static").mkdir()

@@ -34,7 +34,7 @@ class Coins(TurnGame):
     def outcome(self):
         return None if self.row else self.ranked_by_score()
 """
-JUDGE = from_the_manual("game-reference", "python", "### Reviews")
+JUDGE = from_the_manual("game-bots", "python", "## Reviews")
 SETUP = Setup("match", b"seed", {})
 
 

@@ -19,7 +19,7 @@ def test_it_is_short_and_passes_the_checks_with_its_bot(game):
 
 @pytest.mark.slow
 def test_the_checker_gives_the_manuals_imagining_bot_a_game(tmp_path):
-    bot = from_the_manual("game-reference", "python", "### Trying moves")
+    bot = from_the_manual("game-bots", "python", "## Trying moves")
     assert "return 0" in bot
     bot = bot.replace("return 0", "raise ValueError('no game')")
     game = registry.load(
