@@ -51,3 +51,15 @@ def test_a_menu_and_a_dialog_close_on_a_press_beside_them(visitors):
     assert ada.dialog.is_visible()
     mouse.click(5, 300)
     expect(ada.dialog).to_be_hidden()
+
+
+def test_the_second_half_of_a_double_click_changes_nothing_in_the_dialog_that_it_opened(visitors):
+    ada = visitors.player()
+    ada.card("reversi").get_by_role("button", name="Create a room").click()
+    private = ada.dialog.get_by_label("Private room")
+    private.hover()
+    ada.page.mouse.down(click_count=2)
+    ada.page.mouse.up(click_count=2)
+    assert not private.is_checked()
+    private.click()
+    assert private.is_checked()

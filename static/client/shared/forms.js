@@ -14,6 +14,8 @@ let lastPress = null;
 let isSecondPress = false;
 /** Whether the last click that was let through was on something repeatable. */
 let wasRepeatable = false;
+/** The dialog that that click was in. @type {Element | null} */
+let lastDialog = null;
 let sentAt = -Infinity;
 let showing = "";
 
@@ -77,13 +79,13 @@ watch("keydown", () => {
 });
 
 // The second click may land on another control or on the board, which the first has put under the
-// pointer. It may also land beside a dialog that the first has opened, and would close it again.
+// pointer. If the first has opened a dialog, it may land on a checkbox there, or on the backdrop.
 watch("click", (event) => {
   const target = /** @type {Element} */ (event.target);
   const isRepeatable = target.closest(REPEATABLE) !== null;
-  const isControl = target.closest(CONTROLS) !== null || target.matches("dialog");
-  const isGuarded = isRepeatable ? !wasRepeatable : isControl;
-  if (isSecondPress && isGuarded) swallow(event);
-  else wasRepeatable = isRepeatable;
+  const dialog = target.closest("dialog");
+  const isGuarded = isRepeatable ? !wasRepeatable : target.closest(CONTROLS) !== null;
+  if (isSecondPress && (isGuarded || dialog !== lastDialog)) swallow(event);
+  else [wasRepeatable, lastDialog] = [isRepeatable, dialog];
   isSecondPress = false;
 });
