@@ -9,14 +9,14 @@ from django.http.request import split_domain_port
 from django.utils.deprecation import MiddlewareMixin
 
 from lobby.branding.cache import branding_cache
-from lobby.static_files.inline_scripts import POLICY_SOURCES
+from lobby.static_files.inline_scripts import policy_sources
 
 
 def content_security_policy(request: HttpRequest, frame_ancestors: str = "'none'") -> str:
     return "; ".join(
         [
             "default-src 'self'",
-            f"script-src 'self' {POLICY_SOURCES}",
+            f"script-src 'self' {policy_sources()}",
             f"style-src 'self' {branding_cache.style_sources()}",
             f"connect-src 'self' {_socket_source(request)}",
             "img-src 'self' data:",

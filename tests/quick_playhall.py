@@ -4,6 +4,7 @@
 """
 
 import os
+from pathlib import Path
 from pkgutil import resolve_name
 
 CHANGES = {
@@ -36,6 +37,9 @@ def main():
     django.setup()
     changes = CHANGES | (SHORT_STOP if os.environ.get("TESTS_SHORT_STOP") else {})
     changes |= SHORT_STALL if os.environ.get("TESTS_SHORT_STALL") else {}
+    if path := os.environ.get("TESTS_FIRST_SCRIPT"):  # Every page runs this before its own.
+        first = "lobby.static_files.inline_scripts.OLD_BROWSER"
+        changes |= {first: Path(path).read_text() + resolve_name(first)}
     for path, value in changes.items():
         owner_name, _, name = path.rpartition(".")
         owner = resolve_name(owner_name)

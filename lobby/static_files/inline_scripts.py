@@ -5,6 +5,7 @@ allows them by their hashes, and so allows no other inline script.
 """
 
 from base64 import b64encode
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -25,7 +26,8 @@ It looks for two features: `throwIfAborted` came with Safari 15.4 and Chrome 100
 `Intl.Segmenter` with Firefox 125.
 """
 
-POLICY_SOURCES = " ".join(
-    f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
-    for script in (EARLY_SOCKET, OLD_BROWSER)
-)
+
+@cache
+def policy_sources() -> str:
+    hashes = (sha256(script.encode()).digest() for script in (EARLY_SOCKET, OLD_BROWSER))
+    return " ".join(f"'sha256-{b64encode(each).decode()}'" for each in hashes)
