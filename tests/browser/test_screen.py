@@ -148,7 +148,7 @@ def test_a_party_is_watched_as_a_stranger_through_a_pause_and_a_restart(own_site
         rooms = evening.start_round(game="guess")
         expect(page.locator("#notes")).to_contain_text("has a bye")
         scripts.enter(rooms[0], evening.tokens[rooms[0]["players"][0]])
-        awaited = re.compile(f"^Waiting for .{rooms[0]['players'][1]}.$")
+        awaited = f"Waiting for {rooms[0]['players'][1]}"
         expect(boards.first.locator(".screen-caption")).to_have_text(awaited)
         seats = [evening.arrive(room) for room in rooms]
         marks = [f"Board of {room['players'][0]}" for room in rooms]
@@ -156,7 +156,7 @@ def test_a_party_is_watched_as_a_stranger_through_a_pause_and_a_restart(own_site
         for sockets in seats:
             sockets[1].until("frame")
             sockets[1].send("resign")
-        expect(boards.last).to_contain_text(re.compile(f"{rooms[1]['players'][0]}. won"))
+        expect(boards.last).to_contain_text(f"{rooms[1]['players'][0]} won")
         expect(screen.status).to_have_text("Standings after round 1")
 
         # With four members there is no bye, so the one whose browser this is holds cards.

@@ -100,7 +100,7 @@ class Reader(httpx.Client):
     def recent_actions(self):
         """Returns the admin front page's links to the records that this person has changed."""
         response = self.get("/admin/")
-        return re.findall(r'href="([^"]+/change/)"', response.text.partition("Recent actions")[2])
+        return re.findall(r'href="([^"]+/change/)"', response.text.partition("recent-actions")[2])
 
 
 def _named(controls, words):
