@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from lobby.admin import overview, times
 from lobby.admin.branding import BrandingAdmin
 from lobby.admin.cards import CardAdmin
-from lobby.admin.deeds import entry_subject
 from lobby.admin.events import EventAdmin
 from lobby.admin.forms import AdminLoginForm
 from lobby.admin.log import LogAdmin
+from lobby.admin.log_summaries import entry_subject
 from lobby.admin.matches import MatchAdmin, ResultAdmin
 from lobby.admin.permissions import permission_text
 from lobby.admin.rooms import RoomAdmin

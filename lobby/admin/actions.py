@@ -16,8 +16,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from lobby.admin.deeds import deed_text
 from lobby.admin.lists import ListAdmin, M
+from lobby.admin.log_summaries import summary_text
 from lobby.text import fill, joined, labelled
 
 NAMED_AT_MOST = 10
@@ -62,14 +62,14 @@ class ActionAdmin(ListAdmin[M]):
     def carry_out(
         self, request: HttpRequest, records: Iterable[M], act: Callable[[M], object], summary: str
     ) -> None:
-        """The summary is a `Deed`, with its facts filled in."""
+        """The summary is a `Summary`, with its facts filled in."""
         records = list(records)
         for record in records:
             with transaction.atomic():  # One long transaction would hold up the worker.
                 act(record)
                 self.log_change(request, record, f"{summary}.")
         if records:
-            report(request, messages.SUCCESS, deed_text(summary), records)
+            report(request, messages.SUCCESS, summary_text(summary), records)
         else:
             messages.warning(request, NOTHING_CHANGED)
 

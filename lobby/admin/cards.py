@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from lobby.admin import printing, roster
 from lobby.admin.actions import ActionAdmin, answers
 from lobby.admin.base import ReadOnly
-from lobby.admin.deeds import Deed
+from lobby.admin.log_summaries import Summary
 from lobby.admin.search import Choices, name_holds
 from lobby.models import LoginCard, User
 from lobby.roster import cards
@@ -112,5 +112,5 @@ class CardAdmin(ReadOnly, ActionAdmin[LoginCard]):
             return self.ask(request, records, title, forms.Form(), warning=warning)
         batch = cards.renew(records)
         users: Any = [card.user for card in records]
-        LogEntry.objects.log_actions(request.user.pk, users, CHANGE, f"{Deed.RENEWED}.")  # type: ignore[arg-type]
+        LogEntry.objects.log_actions(request.user.pk, users, CHANGE, f"{Summary.RENEWED}.")  # type: ignore[arg-type]
         return printing.show_cards(request, batch)

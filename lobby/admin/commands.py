@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from games.core.room.commands import AbortMatch, AnyRoomCommand, CloseRoom, RemoveUser, UnbarUser
 from lobby.admin.actions import NOTHING_CHANGED, report
-from lobby.admin.deeds import Deed, deed_text
+from lobby.admin.log_summaries import Summary, summary_text
 from lobby.models import Room, RoomCommand, Worker
 from lobby.text import joined, noted
 from lobby.worker.leases import LEASE
@@ -66,10 +66,10 @@ def send_to_rooms(
             )
             outcomes[messages.WARNING, words].append(record)
         elif record in aborted and aborted[record] == _aborted(own[0].room):
-            model_admin.log_change(request, record, f"{Deed.NOT_ABORTED}.")
-            outcomes[messages.WARNING, deed_text(Deed.NOT_ABORTED)].append(record)
+            model_admin.log_change(request, record, f"{Summary.NOT_ABORTED}.")
+            outcomes[messages.WARNING, summary_text(Summary.NOT_ABORTED)].append(record)
         else:
-            outcomes[messages.SUCCESS, deed_text(summary)].append(record)
+            outcomes[messages.SUCCESS, summary_text(summary)].append(record)
     for (level, words), records in outcomes.items():
         report(request, level, words, records)
 

@@ -17,9 +17,9 @@ from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom
 from lobby.admin.actions import ActionAdmin, answers
 from lobby.admin.base import Deletion, GameColumns
-from lobby.admin.deeds import Deed
 from lobby.admin.editing import EditAdmin, EditForm
 from lobby.admin.forms import CloseForm
+from lobby.admin.log_summaries import Summary
 from lobby.admin.search import Choices, GameFilter, of_users
 from lobby.events import controls
 from lobby.events.creating import clean_title, clean_wait
@@ -175,7 +175,7 @@ class EventAdmin(GameColumns, ActionAdmin[Event], EditAdmin[Event]):
         def unlist_one(event: Event) -> None:
             controls.change_settings(event, controls.Settings(listed=False))
 
-        self.carry_out(request, events.filter(listed=True), unlist_one, Deed.UNLISTED)
+        self.carry_out(request, events.filter(listed=True), unlist_one, Summary.UNLISTED)
 
     @admin.action(description=_("Finish…"), permissions=["change"])
     def finish(self, request: HttpRequest, events: QuerySet[Event]) -> HttpResponse | None:
@@ -192,5 +192,5 @@ class EventAdmin(GameColumns, ActionAdmin[Event], EditAdmin[Event]):
         if form.is_valid():
             newest = form.cleaned_data["newest"] or newest
         asked_about = [event for event in still_open if event.pk <= newest]
-        self.carry_out(request, asked_about, controls.finish, Deed.FINISHED)
+        self.carry_out(request, asked_about, controls.finish, Summary.FINISHED)
         return None

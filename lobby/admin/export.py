@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone, translation
 
 from lobby import csv_files
-from lobby.admin.deeds import export_deed
+from lobby.admin.log_summaries import export_summary
 from lobby.downloads import download
 from lobby.models import Result, User
 
@@ -63,7 +63,7 @@ def _local_times(row: Iterable[Any], zone: tzinfo) -> list[object]:
 
 def _log(request: HttpRequest, count: int) -> None:
     with translation.override(None):  # The log is translated when it is read.
-        summary = export_deed(count)
+        summary = export_summary(count)
     LogEntry.objects.create(
         user=cast(User, request.user),
         content_type=ContentType.objects.get_for_model(Result),

@@ -11,8 +11,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin.base import ReadOnly
-from lobby.admin.deeds import entry_text
 from lobby.admin.lists import ListAdmin
+from lobby.admin.log_summaries import entry_text
 from lobby.models import User
 from lobby.models.matches import DELETED_NAME
 from lobby.text import isolated, shown_name

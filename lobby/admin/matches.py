@@ -14,8 +14,8 @@ from lobby.accounts.names import name_key
 from lobby.admin.actions import ActionAdmin
 from lobby.admin.base import ReadOnly, RecordAdmin, watch_url
 from lobby.admin.commands import RoomAction, send_to_rooms, with_awaited
-from lobby.admin.deeds import Deed
 from lobby.admin.export import export_results
+from lobby.admin.log_summaries import Summary
 from lobby.admin.search import Choices, GameFilter, StateFilter, name_holds, of_users
 from lobby.languages.games import title_of
 from lobby.models import Import, Match, Result, Room, User
@@ -159,7 +159,7 @@ class MatchAdmin(RecordAdmin[Match]):
 
     @admin.action(description=_("Abort"), permissions=["operate"])
     def abort(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
-        send_to_rooms(self, request, aborts(matches), Deed.ABORTED)
+        send_to_rooms(self, request, aborts(matches), Summary.ABORTED)
 
     @admin.action(description=_("Export results as CSV"), permissions=["export"])
     def export(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponseBase:

@@ -14,7 +14,7 @@ from lobby.admin import forms
 from lobby.admin.actions import answers, only_one
 from lobby.admin.base import ReadOnly, RecordAdmin, watch_url
 from lobby.admin.commands import RoomAction, send_to_rooms, with_awaited
-from lobby.admin.deeds import Deed
+from lobby.admin.log_summaries import Summary
 from lobby.admin.matches import aborts
 from lobby.admin.search import Choices, GameFilter, StateFilter, of_users
 from lobby.admin.users import may_moderate
@@ -147,7 +147,7 @@ class RoomAdmin(RecordAdmin[Room]):
         if form.is_valid():
             newest = form.cleaned_data["newest"] or newest
         closings = [RoomAction(room, room, CloseRoom()) for room in still_open if room.pk <= newest]
-        send_to_rooms(self, request, closings, Deed.CLOSED)
+        send_to_rooms(self, request, closings, Summary.CLOSED)
         return None
 
     @admin.action(description=_("Abort the match"), permissions=["abort"])
@@ -156,7 +156,7 @@ class RoomAdmin(RecordAdmin[Room]):
         counting_down = list(rooms.filter(closed_at=None, phase="countdown"))
         actions = {room: RoomAction(room, room, AbortMatch()) for room in counting_down}
         actions |= {each.room: each for each in aborts(Match.objects.filter(room__in=rooms))}
-        send_to_rooms(self, request, actions.values(), Deed.ABORTED)
+        send_to_rooms(self, request, actions.values(), Summary.ABORTED)
 
     @admin.action(description=_("Remove somebody…"), permissions=["operate"])
     def remove(self, request: HttpRequest, rooms: QuerySet[Room]) -> HttpResponse | None:
@@ -168,7 +168,7 @@ class RoomAdmin(RecordAdmin[Room]):
             title = gettext("Remove somebody")
             return self.ask(request, [room], title, form, suggestions=form.present)
         user = form.cleaned_data["name"]
-        summary = Deed.REMOVED % {"name": user}
+        summary = Summary.REMOVED % {"name": user}
         send_to_rooms(self, request, [RoomAction(room, room, RemoveUser(user.pk))], summary)
         return None
 
@@ -184,7 +184,7 @@ class RoomAdmin(RecordAdmin[Room]):
         if not form.is_valid():
             return self.ask(request, [room], gettext("Lift the bar"), form)
         user = form.cleaned_data["user"]
-        summary = Deed.UNBARRED % {"name": barred[user]}
+        summary = Summary.UNBARRED % {"name": barred[user]}
         send_to_rooms(self, request, [RoomAction(room, room, UnbarUser(user))], summary)
         return None
 

@@ -15,7 +15,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin.deeds import Deed
+from lobby.admin.log_summaries import Summary
 from lobby.admin.printing import show_cards
 from lobby.models import LoginCard
 from lobby.roster import cards, files
@@ -189,9 +189,9 @@ def _confirm(request: HttpRequest, entries: list[Entry], group: Group) -> HttpRe
             LogEntry.objects.log_actions(request.user.pk, records, flag, words)  # type: ignore[arg-type]
 
     with transaction.atomic():
-        log([group] if is_new and group.pk else [], ADDITION, Deed.MADE_GROUP)
-        log(users, ADDITION, Deed.MADE_PUPIL)
-        log(joining, CHANGE, Deed.ADDED_PUPIL)
+        log([group] if is_new and group.pk else [], ADDITION, Summary.MADE_GROUP)
+        log(users, ADDITION, Summary.MADE_PUPIL)
+        log(joining, CHANGE, Summary.ADDED_PUPIL)
     if users:
         return show_cards(request, batch)
     words = gettext("No account had to be made. Pupils added to the group: %(count)d.")

@@ -11,9 +11,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from lobby.admin.actions import ActionAdmin
-from lobby.admin.deeds import Deed, deeds_text
 from lobby.admin.editing import EditAdmin, EditForm
 from lobby.admin.forms import NoticeForm
+from lobby.admin.log_summaries import Summary, summaries_text
 from lobby.models import Notice, SiteSettings
 from lobby.text import isolated
 
@@ -55,7 +55,7 @@ class NoticeAdmin(ActionAdmin[Notice]):
         def end(notice: Notice) -> None:
             Notice.objects.filter(pk=notice.pk).update(shown_until=now)
 
-        self.carry_out(request, notices.filter(shown_until__gt=now), end, Deed.TAKEN_DOWN)
+        self.carry_out(request, notices.filter(shown_until__gt=now), end, Summary.TAKEN_DOWN)
 
 
 class SwitchesForm(EditForm):
@@ -92,17 +92,17 @@ class SiteSettingsAdmin(EditAdmin[SiteSettings]):
     def construct_change_message(self, request: HttpRequest, form: Any, *args: Any) -> Any:
         now: SiteSettings = form.instance
         with translation.override(None):  # The log is translated when it is read.
-            deeds = {
-                "chat": Deed.CHAT_ON if now.chat else Deed.CHAT_OFF,
-                "challenges": Deed.CHALLENGES % {"audience": now.get_challenges_display()},
-                "online_list": Deed.ONLINE_LIST % {"audience": now.get_online_list_display()},
+            summaries = {
+                "chat": Summary.CHAT_ON if now.chat else Summary.CHAT_OFF,
+                "challenges": Summary.CHALLENGES % {"audience": now.get_challenges_display()},
+                "online_list": Summary.ONLINE_LIST % {"audience": now.get_online_list_display()},
             }
-        return " ".join(f"{deeds[name]}." for name in form.changed_data)
+        return " ".join(f"{summaries[name]}." for name in form.changed_data)
 
     def log_change(self, request: HttpRequest, obj: SiteSettings, message: Any) -> Any:
         if not message:
             return messages.info(request, gettext("Nothing was changed."))
-        messages.success(request, deeds_text(message))
+        messages.success(request, summaries_text(message))
         return super().log_change(request, obj, message)
 
     def response_change(self, request: HttpRequest, obj: SiteSettings) -> HttpResponse:

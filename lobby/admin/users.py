@@ -18,9 +18,9 @@ from lobby.admin import forms
 from lobby.admin.actions import ActionAdmin, answers, only_one, report
 from lobby.admin.base import Deletion
 from lobby.admin.commands import RoomAction, send_to_rooms
-from lobby.admin.deeds import Deed
 from lobby.admin.editing import EditAdmin
 from lobby.admin.log import STAND_INS
+from lobby.admin.log_summaries import Summary
 from lobby.admin.search import Choices, name_holds
 from lobby.cluster import heartbeats
 from lobby.models import Room, Seat, Token, User
@@ -177,22 +177,22 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
 
     @admin.action(description=_("Mute"), permissions=["change"])
     def mute(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        self._set(request, users, "is_muted", True, Deed.MUTED)
+        self._set(request, users, "is_muted", True, Summary.MUTED)
 
     @admin.action(description=_("Unmute"), permissions=["change"])
     def unmute(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        self._set(request, users, "is_muted", False, Deed.UNMUTED)
+        self._set(request, users, "is_muted", False, Summary.UNMUTED)
 
     @admin.action(description=_("Ban"), permissions=["change"])
     def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
         oneself = Q(pk=request.user.pk)
         if users.filter(oneself).exists():
             messages.error(request, gettext("You cannot ban yourself."))
-        self._set(request, users.exclude(oneself), "is_active", False, Deed.BANNED)
+        self._set(request, users.exclude(oneself), "is_active", False, Summary.BANNED)
 
     @admin.action(description=_("Unban"), permissions=["change"])
     def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        self._set(request, users, "is_active", True, Deed.UNBANNED)
+        self._set(request, users, "is_active", True, Summary.UNBANNED)
 
     @admin.action(description=_("Remove from their rooms"), permissions=["remove"])
     def remove(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -203,7 +203,7 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
             for user in present
             for room in rooms[user.pk]
         ]
-        send_to_rooms(self, request, removals, Deed.REMOVED_EVERYWHERE)
+        send_to_rooms(self, request, removals, Summary.REMOVED_EVERYWHERE)
 
     @admin.action(description=_("Rename…"), permissions=["change"])
     def rename(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
@@ -212,7 +212,7 @@ class UserAdmin(ActionAdmin[User], EditAdmin[User], auth_admin.UserAdmin[Any]):
         form = forms.RenameForm(answers(request), instance=User.objects.get(pk=user.pk))
         if not form.is_valid():
             return self.ask(request, [user], gettext("Rename"), form)
-        summary = Deed.RENAMED % {"name": user}
+        summary = Summary.RENAMED % {"name": user}
         renamed = [form.instance] if form.has_changed() else []
         self.carry_out(
             request, renamed, lambda each: each.save(update_fields=["username"]), summary

@@ -4,7 +4,7 @@ from django import template
 from django.contrib.admin.models import LogEntry
 from django.core.paginator import Page
 
-from lobby.admin.deeds import entry_text
+from lobby.admin.log_summaries import entry_text
 
 register = template.Library()
 

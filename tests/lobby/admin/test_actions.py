@@ -81,9 +81,9 @@ ACTIONS = [
 ]
 
 
-@pytest.mark.parametrize(("target", "action", "permission", "name", "deed"), ACTIONS)
+@pytest.mark.parametrize(("target", "action", "permission", "name", "summary"), ACTIONS)
 def test_an_action_takes_its_permission_and_is_logged_and_reported(
-    client, records, target, action, permission, name, deed
+    client, records, target, action, permission, name, summary
 ):
     record, answers = records[target], {"answered": "", "name": " cy", "username": "Bob"}
     answers["user"] = records["outcast"].pk
@@ -106,8 +106,8 @@ def test_an_action_takes_its_permission_and_is_logged_and_reported(
     page = act(client, action, record, back=url(record), **answers)
     assert page.redirect_chain == [(url(record), 302)]
     needs_a_worker = permission in ("change_room", "change_match")
-    assert said(page) == [f"{NOT_YET if needs_a_worker else deed}: {name}"]
-    assert logged() == [(name, f"{deed}.")]
+    assert said(page) == [f"{NOT_YET if needs_a_worker else summary}: {name}"]
+    assert logged() == [(name, f"{summary}.")]
     assert LogEntry.objects.get().user == moderator
     assert everything()[:-1] != before[:-1]
 
@@ -380,7 +380,7 @@ def test_chat_is_turned_off_and_on_again(client):
     assert "Turn chat on" in page.text
     client.post(SWITCHES, {"chat": "on"})
     assert SiteSettings.current().chat
-    assert [deed for _, deed in logged()] == ["Turned chat off.", "Turned chat on."]
+    assert [summary for _, summary in logged()] == ["Turned chat off.", "Turned chat on."]
 
 
 def test_the_log_can_be_read_but_not_changed(admin_client, bo):

@@ -13,7 +13,7 @@ from games.core.offers import Offer
 from games.core.protocol import Error
 from games.core.room.seating import bot_player
 from lobby import text
-from lobby.admin.deeds import Deed, deeds_text
+from lobby.admin.log_summaries import Summary, summaries_text
 from lobby.languages.scripts import catalogue_script
 from lobby.models import User
 from lobby.rooms import codes
@@ -90,10 +90,10 @@ def test_codes_clocks_and_numbers_can_be_typed_on_any_keyboard(keyboard):
     assert find_action("aim:" + typed("135, 7"), [aim]) == "aim:135,7"
 
 
-@pytest.mark.parametrize("deed", Deed)
-def test_a_logged_deed_reads_in_english_as_it_was_stored(deed):
-    logged = f"{deed}." % {"name": "J. R. Doe", "group": "7. b", "audience": "Nobody"}
-    assert deeds_text(f"{logged} {logged}") == f"{logged} {logged}"
+@pytest.mark.parametrize("summary", Summary)
+def test_a_logged_summary_reads_in_english_as_it_was_stored(summary):
+    logged = f"{summary}." % {"name": "J. R. Doe", "group": "7. b", "audience": "Nobody"}
+    assert summaries_text(f"{logged} {logged}") == f"{logged} {logged}"
 
 
 def test_the_log_is_stored_in_english_and_shown_in_each_readers_language(admin_client):

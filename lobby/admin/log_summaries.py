@@ -12,7 +12,7 @@ from lobby.models import SiteSettings
 from lobby.text import fill
 
 
-class Deed(StrEnum):
+class Summary(StrEnum):
     """Stored entries are recognised by these words. If they change, old entries stay English."""
 
     MUTED = _("Muted")
@@ -40,21 +40,22 @@ class Deed(StrEnum):
 
 
 _PATTERNS = {
-    deed.value: re.compile(re.sub(r"%\((\w+)\)s", r"(?P<\1>.+)", deed.value)) for deed in Deed
+    summary.value: re.compile(re.sub(r"%\((\w+)\)s", r"(?P<\1>.+)", summary.value))
+    for summary in Summary
 }
 _EXPORT = re.compile(r"Exported (\d+) results?")
 _FULL_STOP = re.compile(r"\.(?: |$)(?![^“]*”)")  # One inside quotation marks is part of a name.
 
 
-def export_deed(count: int) -> str:
+def export_summary(count: int) -> str:
     words = ngettext("Exported %(count)d result", "Exported %(count)d results", count)
     return fill(words, count=count)
 
 
-def deed_text(english: str) -> str:
-    """Translate one deed, with its facts filled in. Any other text is returned as it is."""
+def summary_text(english: str) -> str:
+    """Translate one summary, with its facts filled in. Any other text is returned as it is."""
     if export := _EXPORT.fullmatch(english):
-        return export_deed(int(export[1]))
+        return export_summary(int(export[1]))
     for sentence, pattern in _PATTERNS.items():
         if found := pattern.fullmatch(english):
             facts = found.groupdict()
@@ -64,16 +65,16 @@ def deed_text(english: str) -> str:
     return english
 
 
-def deeds_text(english: str) -> str:
-    """Translate deeds that are stored one after another, each with a full stop."""
+def summaries_text(english: str) -> str:
+    """Translate summaries that are stored one after another, each with a full stop."""
     sentence = pgettext("adds the full stop", "%(sentence)s.")
-    deeds = filter(None, _FULL_STOP.split(english))
-    return " ".join(sentence % {"sentence": deed_text(deed)} for deed in deeds)
+    summaries = filter(None, _FULL_STOP.split(english))
+    return " ".join(sentence % {"sentence": summary_text(summary)} for summary in summaries)
 
 
 def entry_text(entry: LogEntry) -> str:
     if not entry.change_message.startswith("["):
-        return deeds_text(entry.change_message)
+        return summaries_text(entry.change_message)
     # Django stores its forms' labels, which start with a capital, unlike the translated names.
     changes = json.loads(entry.change_message)
     for fields in (change["changed"]["fields"] for change in changes if "changed" in change):
@@ -86,7 +87,7 @@ def entry_text(entry: LogEntry) -> str:
 
 
 def entry_subject(entry: LogEntry) -> str:
-    """The switches have no name of their own, and an export has only its deed."""
+    """The switches have no name of their own, and an export has only its summary."""
     if entry.content_type and entry.content_type.model_class() is SiteSettings:
         return str(SiteSettings())
-    return entry.object_repr if entry.object_id else deed_text(entry.object_repr)
+    return entry.object_repr if entry.object_id else summary_text(entry.object_repr)
