@@ -12,6 +12,7 @@ from games.core.messages import Message
 from games.core.offers import Offer
 from games.core.protocol import Error
 from games.core.room.seating import bot_player
+from games.core.text import one_line
 from lobby import text
 from lobby.admin.log_summaries import Summary, summaries_text
 from lobby.languages.scripts import catalogue_script
@@ -52,6 +53,12 @@ def test_a_list_in_a_sentence_runs_in_the_sentences_direction():
     with translation.override("ar"):
         names = text.joined(["Ada", "Bo"])
         assert text.fill("%(names)s", names=names) == names
+
+
+@pytest.mark.parametrize("control", "\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
+def test_a_title_or_chat_cannot_break_out_of_its_isolate(control):
+    title = one_line(f"Cup {control} {ALI}\u200f{control}")
+    assert text.fill("%(title)s is on", title=title) == f"\u2068Cup {ALI}\u200f\u2069 is on"
 
 
 def test_arabic_has_the_browsers_digits_and_separators_and_its_own_order_of_dates():
