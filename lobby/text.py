@@ -13,7 +13,8 @@ from django_stubs_ext import StrOrPromise
 from lobby.states import state_text
 
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\p{Bidi_Control}]")
-_BOT_NAME = re.compile(r"Bot(?: (\d+))? \((\w+)\)")
+_BOT_NAME = re.compile(r"Bot(?: (\d+))? \((easy|normal|hard)\)")
+_PLACEHOLDER = re.compile(r"%%|%\(\w+\)[^A-Za-z]*[A-Za-z]")
 
 
 def isolated(value: object) -> str:
@@ -45,10 +46,11 @@ def shown_name(name: object) -> str:
 
 def fill(sentence: StrOrPromise, /, **facts: object) -> str:
     """Fill a translated sentence's placeholders, such as `%(name)s`, and isolate each fact."""
-    return str(sentence) % {
-        name: fact if isinstance(fact, int) and fact >= 0 else isolated(shown_name(fact))
-        for name, fact in facts.items()
-    }
+
+    def filled(found: re.Match[str]) -> str:
+        return "%" if found[0] == "%%" else isolated(shown_name(found[0] % facts))
+
+    return _PLACEHOLDER.sub(filled, str(sentence))
 
 
 def joined(items: Iterable[object]) -> str:

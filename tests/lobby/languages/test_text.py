@@ -49,6 +49,17 @@ def test_arabic_keeps_signs_clocks_and_squares_in_their_order(fact, shown):
         assert text.fill("%(fact)s", fact=fact) == shown
 
 
+def test_a_games_sentence_may_use_any_format_and_facts_are_never_placeholders():
+    sentence = "%(row)d is %(share)02d%% off %(word)r, %(name)s"
+    facts = {"row": -3, "share": 5, "word": "x", "name": "%(row)s %%"}
+    assert text.fill(sentence, **facts) == sentence % facts
+
+
+def test_a_title_that_only_resembles_a_bots_name_is_not_translated():
+    with translation.override("zh-hans"):
+        assert text.shown_name("Bot (finished)") == "Bot (finished)"
+
+
 def test_a_list_in_a_sentence_runs_in_the_sentences_direction():
     with translation.override("ar"):
         names = text.joined(["Ada", "Bo"])
