@@ -86,7 +86,7 @@ class _Splitter:
         while token := _TOKEN.search(self._text, self._position):
             self._position = token.end()
             if self._position - start > MAX_GAME_CHARACTERS:
-                sentence = gettext_noop("One game may take up at most %(limit)s characters.")
+                sentence = gettext_noop("A game is too long. The limit in characters is %(limit)s.")
                 raise RecordError(sentence, line=self._line, limit=MAX_GAME_CHARACTERS)
             self._take(token)
             if self._ended:

@@ -20,7 +20,8 @@ def play_record(rules: type[TurnGame], record: GameRecord, match_id: str, seed: 
     """No time passes in the match. It has no result if the record is unfinished."""
     options, count = rules.with_defaults(record.options), len(record.names)
     if not rules.players[0] <= count <= rules.capacity(options):
-        raise RecordError(gettext_noop("The game is not for %(count)s players."), count=count)
+        sentence = gettext_noop("The game is not for this number of players: %(count)s.")
+        raise RecordError(sentence, count=count)
     match = TurnMatch(rules, Setup(match_id, seed, options))
     colours = [rules.colours[seat % len(rules.colours)] for seat in range(count)]
     match.start([Player(name, None) for name in record.names], colours, ())

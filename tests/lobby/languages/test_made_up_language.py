@@ -39,8 +39,8 @@ ISOLATE = re.compile("[\u2066\u2068][^\u2066\u2068\u2069]*\u2069")
 NOT_WORDS = re.compile(
     r"\b[2-9A-Z]{3,4}(-?[2-9A-Z]{3,4})+\b|\bmatch\d+|\b[a-z2-7]{16}\b|\S*testserver\S*|\b(UTC|PGN)\b"
 )
-# Django marks neither its icons' descriptions nor the name of the app that counts failed logins.
-NOT_OURS = re.compile(r'alt="(Search|True|False)"|>Axes \|')
+# Django does not mark its icons' descriptions.
+NOT_OURS = re.compile(r'alt="(Search|True|False)"')
 # The command line's pages are English.
 NOT_DRAWN = ("contest/",)
 

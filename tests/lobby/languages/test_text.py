@@ -7,7 +7,9 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.utils import formats, timezone, translation
 
+from games import GameRecord, RecordError
 from games.core.actions import find_action
+from games.core.match.recorded import play_record
 from games.core.messages import Message
 from games.core.offers import Offer
 from games.core.protocol import Error
@@ -139,3 +141,8 @@ def test_what_programs_read_is_the_same_in_every_language(admin_client):
         answers = [admin_client.get(address, HTTP_ACCEPT_LANGUAGE=it) for it in ("en", "ar")]
         assert [answer.status_code for answer in answers] == [200, 200]
         assert answers[0].content == answers[1].content
+
+
+def test_a_record_with_too_few_players_is_refused_in_words_that_fit_any_number():
+    with pytest.raises(RecordError, match=r"this number of players: 1\."):
+        play_record(rules_named("reversi"), GameRecord(["Ada"], []), "id", bytes(32))
