@@ -20,6 +20,16 @@ PAINT_SELDOM = """{
   window.cancelAnimationFrame = (id) => (id < 0 ? clearTimeout(-id) : cancel(id));
 }"""
 
+# On a stage that is laid out left to right, a full stop could land at an Arabic sentence's start.
+ENDS_ON_THE_LEFT = """({ firstChild: text }) => {
+  const range = new Range();
+  range.setStart(text, text.length - 2);
+  range.setEnd(text, text.length - 1);
+  const letter = range.getBoundingClientRect();
+  range.setEnd(text, text.length);
+  return range.getBoundingClientRect().left < letter.left;
+}"""
+
 
 class Party:
     """Each language has a member's phone, a phone with the host's page, and a big screen."""
@@ -216,6 +226,7 @@ def play_duel(party):
     wait_for(party.members + party.screens, ".duel-pile .duel-card")
     party.read_everywhere("in the duel")
     assert_left_to_right(party.arabic, ".near .duel-hand", ".near .duel-deck")
+    assert party.arabic.stage.locator(".duel-reminder").evaluate(ENDS_ON_THE_LEFT)
     party.end("duel")
 
 
