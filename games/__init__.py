@@ -16,6 +16,7 @@ from games.core.contract import (
     View,
     gettext_noop,
 )
+from games.core.keyboards import plain_typing
 from games.core.notation import GameRecord, Move, Notation, RecordError
 from games.core.offers import Offer
 from games.core.rng import Rng
@@ -43,4 +44,5 @@ __all__ = [
     "TurnGame",
     "View",
     "gettext_noop",
+    "plain_typing",
 ]

@@ -20,11 +20,12 @@ SYSTEMS = {
     "Apple silicon": ("aarch64-apple-darwin", "11.0"),
 }
 RUN_TIME = ["--frozen", "--no-dev", "--extra", "postgres"]
+ENVIRONMENT = os.environ | {"UV_NO_WRAP": "1"}  # A line break must not split a phrase of uv's.
 
 
 def uv(*arguments, **variables):
     command = [needs.uv(), *arguments, "--offline"]
-    env = os.environ | variables
+    env = ENVIRONMENT | variables
     return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
 
 
@@ -74,7 +75,7 @@ def test_make_run_explains_a_missing_wheel_and_installs_nothing(tmp_path):
         "--python-platform i686-pc-windows-msvc"
     )
     uv_on_windows_32.chmod(0o700)
-    env = os.environ | {"MAKEFLAGS": "", "UV_PROJECT_ENVIRONMENT": "installed"}
+    env = ENVIRONMENT | {"MAKEFLAGS": "", "UV_PROJECT_ENVIRONMENT": "installed"}
     done = subprocess.run([make, "run"], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode != 0
     assert "can't be installed" in done.stderr

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from games.core.keyboards import plain_typing
+from games import plain_typing
 
 
 class Kind(Enum):
