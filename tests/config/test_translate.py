@@ -75,6 +75,12 @@ def test_a_new_game_is_ready_to_be_translated(tmp_path, flags, text):
     assert forms["ar"] == 6
 
 
+def test_a_countrys_code_for_chinese_means_the_files_that_its_browsers_get(tmp_path):
+    translate(outside.write(tmp_path, RULES), "--language", "zh-CN", "--language", "zh_tw")
+    files = catalogues.files_in(tmp_path / "locale")
+    assert [catalogues.locale_of(po) for po in files] == ["zh_Hans", "zh_Hant"]
+
+
 def test_a_languages_name_is_not_taken_for_its_code(tmp_path):
     with pytest.raises(CommandError, match="not a language's code"):
         translate(outside.write(tmp_path, RULES), "--language", "French")

@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf.locale import LANG_INFO
 from django.core.management import BaseCommand, CommandError
 from django.utils.translation import to_language, to_locale
 
@@ -72,4 +73,5 @@ def _locales_in(folder: Path) -> list[str]:
 def _locale(typed: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", code := to_language(typed.strip())):
         raise CommandError(f"{typed!r} is not a language's code, such as fr, pt-BR or zh-Hans.")
-    return to_locale(code)
+    # Django serves zh-CN as zh-Hans. Files under the first name would hide those, or go unread.
+    return to_locale(LANG_INFO.get(code, {}).get("fallback", [code])[0])
