@@ -24,7 +24,7 @@ def main() -> None:
     # The variable is overwritten, because the shell may still have another Django project's.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     if WITHOUT_A_SITE.intersection(sys.argv[1:2]):
-        os.environ["DJANGO_SETTINGS_MODULE"] = "config.tools.bots.settings"
+        os.environ["DJANGO_SETTINGS_MODULE"] = "config.tools.settings"
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe would fail on names and QR codes.
     allow_many_open_files()

@@ -26,6 +26,7 @@ _PLURALS = re.compile(r"\s*nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+);?\s*")
 _WHOLE_LINE = re.compile(r'#.*|(?:msg\w+(?:\[\d\])?\s+)?"(?:[^"\\]|\\.)*"|')
 _PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[\d.]*[sdfr]|\{\w*\}")
 _UNNAMED = re.compile(r"%[^(]+|\{\}")
+_UNREAD_FOLDER = re.compile(r"zh(?!_Han[st]$).*|.*-.*")  # Django never looks under such a name.
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
@@ -57,6 +58,8 @@ def locale_of(po: Path) -> str:
 
 
 def read(po: Path) -> polib.POFile:
+    if _UNREAD_FOLDER.fullmatch(locale_of(po)):
+        raise CatalogueError(f"Cannot use {po}: Name its folder like pt_BR, zh_Hans or zh_Hant.")
     try:
         text = po.read_text("utf-8-sig")
         # polib would take a line that lacks its closing quotation mark, and drop its last letter.
@@ -144,14 +147,20 @@ def compiled(po: Path) -> bytes:
 
 
 def save(po: Path, data: bytes) -> None:
-    """Bring the .mo file up to date, in one step because other processes may be reading it."""
-    mo, draft = po.with_suffix(".mo"), po.with_suffix(f".{os.getpid()}.mo")
+    """Bring the .mo file up to date."""
+    mo = po.with_suffix(".mo")
     if not mo.is_file() or mo.read_bytes() != data:
-        try:
-            draft.write_bytes(data)
-            draft.replace(mo)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_in_one_step(mo, data)
+
+
+def write_in_one_step(file: Path, data: bytes) -> None:
+    """Another process never reads half of the file, and an interruption loses no translation."""
+    draft = file.with_suffix(f".{os.getpid()}.mo")
+    try:
+        draft.write_bytes(data)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @cache

@@ -106,3 +106,24 @@ def test_checkgame_names_a_broken_file_and_the_cause(tmp_path, content, cause):
     assert f"Cannot read {po}" in str(error.value)
     assert cause in str(error.value)
     assert "Traceback" not in str(error.value)
+
+
+@pytest.mark.parametrize("folder", ["zh", "zh_CN", "zh_TW", "zh-Hans", "pt-BR"])
+def test_a_folder_that_django_would_never_read_is_refused(tmp_path, folder):
+    write_po(tmp_path, {"Yes": "是"}).parents[1].rename(tmp_path / "locale" / folder)
+    with pytest.raises(catalogues.CatalogueError, match="Name its folder like"):
+        catalogues.Catalogues(tmp_path / "locale")
+
+
+def test_a_write_that_fails_halfway_leaves_the_translations(tmp_path, monkeypatch):
+    po = write_po(tmp_path, {"Yes": "نعم"})
+
+    def on_a_full_disk(file, data):
+        file.write_text("msgid")
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(type(po), "write_bytes", on_a_full_disk)
+    with pytest.raises(OSError, match="No space"):
+        catalogues.write_in_one_step(po, b"")
+    assert list(po.parent.iterdir()) == [po]
+    assert catalogues.load(po).gettext("Yes") == "نعم"

@@ -42,7 +42,7 @@ def update(po: Path, marked: polib.POFile) -> None:
         new.append(entry)
     if new or po.exists():
         po.parent.mkdir(parents=True, exist_ok=True)
-        po.write_text(str(new), "utf-8", newline="\n")
+        catalogues.write_in_one_step(po, str(new).encode())
 
 
 def _by_key(catalogue: polib.POFile) -> dict[tuple[str | None, str], polib.POEntry]:

@@ -8,7 +8,9 @@ from django.test import Client
 
 from lobby.events import members
 from lobby.events.creating import EventRequest, create_event
-from lobby.models import Event, User
+from lobby.models import Event, Room, User
+from lobby.rooms.creating import create_room
+from tests.lobby.events.stored import new_event, start_round
 from tests.lobby.people import log_in, users
 from tests.lobby.views.test_starting import send_form
 
@@ -165,3 +167,14 @@ def test_only_hosts_get_the_hosts_page(client, host, event):
     assert client.get(url).url == event.get_absolute_url()
     members.set_cohost(event, "ada", on=True)
     assert client.get(url).status_code == host.get(url).status_code == 200
+
+
+def test_resigning_promises_a_rematch_only_outside_an_event(client):
+    start_round(new_event("ada", "bo"))
+    ada = User.objects.get(username="ada")
+    client.force_login(ada)
+    promise = "keep your seat for a rematch"
+    assert promise not in client.get(Room.objects.get().get_absolute_url()).text
+    assert (
+        promise in client.get(create_room(ada, "reversi", {}, private=True).get_absolute_url()).text
+    )
