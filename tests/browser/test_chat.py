@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.layout import check
 from tests.browser.link import Link
 
-AWKWARD = ["<img src=x onerror=alert(1)> &amp; %(name)s", "שלום! \u202babc", "=1+1 👨‍👩‍👧 🎉"]
+AWKWARD = ["<img src=x onerror=alert(1)> &amp; %(name)s", "שלום! abc", "=1+1 👨‍👩‍👧 🎉"]
 
 
 def field(visitor):

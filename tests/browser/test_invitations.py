@@ -22,7 +22,8 @@ READ_MODULES = """async ([png, size]) => {
 UNREADABLE = """() => {
   const inside = (part, whole) => {
     const [a, b] = [part.getBoundingClientRect(), whole.getBoundingClientRect()];
-    return a.top > b.top - 1 && a.bottom < b.bottom + 1 && a.right < b.right + 1;
+    const slack = 1 + parseFloat(getComputedStyle(part).paddingTop); // The padding holds no text.
+    return a.top > b.top - slack && a.bottom < b.bottom + slack && a.right < b.right + 1;
   };
   return [...document.querySelectorAll("#scoreboard .name")].filter((name) => {
     const size = parseFloat(getComputedStyle(name).fontSize);

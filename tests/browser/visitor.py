@@ -84,9 +84,9 @@ class Visitors:
         page = self.administrator().page
         page.goto(f"/admin/lobby/match/{match}/change/")
         expect(page.locator(".field-reason")).to_contain_text(result["reason"])
-        for column in ("name", "rank", "score"):
+        for column, key in (("player", "name"), ("rank", "rank"), ("score", "score")):
             cells = page.locator(f".has_original td.field-{column}")
-            expect(cells).to_have_text([str(each[column]) for each in standings])
+            expect(cells).to_have_text([str(each[key]) for each in standings])
 
     def faults(self):
         return [fault for visitor in self._everybody for fault in visitor.faults()]
