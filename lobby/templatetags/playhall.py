@@ -1,6 +1,8 @@
 """Tags and filters for the site's pages."""
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import segno
 from django import template
@@ -30,6 +32,8 @@ from lobby.text import isolated, joined, labelled, shown_name
 from lobby.views.wording import points_text
 
 MAX_ADDRESS = 2000  # The menu of languages is remembered together with an address.
+_ICON_SHEET = Path(str(settings.STATICFILES_DIRS[0]), "images/icons.svg").read_text("utf-8")
+ICONS = dict(re.findall(r'<symbol id="(\w+)" (.*)</symbol>', _ICON_SHEET))
 
 register = template.Library()
 register.filter(spaced_code)
@@ -73,10 +77,8 @@ def branding() -> Branding:
 
 @register.simple_tag
 def icon(name: str) -> SafeString:
-    sheet = static("images/icons.svg")
-    return format_html(
-        '<svg class="icon" aria-hidden="true"><use href="{}#{}"></use></svg>', sheet, name
-    )
+    """The drawing is written into the page, so that it needs no request of its own."""
+    return mark_safe(f'<svg class="icon" aria-hidden="true" {ICONS[name]}</svg>')
 
 
 @register.simple_tag
