@@ -21,7 +21,7 @@ def wait_for_tickets(visitors, visitor, *games):
 
 
 def test_two_go_from_the_hall_to_a_rated_match_a_rematch_and_back(visitors):
-    ada, bo = visitors.player(phone=True), visitors.player()
+    ada, bo = visitors.player(phone=True), visitors.player("Maximiliane")
     ada.queue("reversi")
     expect(ada.page.get_by_text("Only you are waiting")).to_be_visible()
     bo.queue("reversi")
