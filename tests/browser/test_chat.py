@@ -47,10 +47,11 @@ def test_words_stay_text_and_a_pest_can_be_muted_or_removed(visitors):
     bo.page.goto(f"/rooms/{code}/watch/")
     expect(bo.status).to_contain_text("Watching")
     pest.say("hello?")
-    expect(bo.button(f"Unmute {pest.name}")).to_be_visible()
+    unmute = f"Unmute \u2068{pest.name}\u2069"  # The Hebrew name is isolated in the phrase.
+    expect(bo.button(unmute)).to_be_visible()
     expect(bo.chat).to_have_count(0)
     check(bo)
-    bo.press(f"Unmute {pest.name}")
+    bo.press(unmute)
     expect(bo.chat).to_have_text([f"{pest.name} hello?"])
 
     ada.button(pest.name).last.click()

@@ -142,7 +142,9 @@ def test_a_duel_is_played_to_its_end_and_a_double_tap_plays_one_card(phone):
 
     while phone.see(f"{PLAYABLE}:not(.sent), #result") and not phone.count("#result"):
         phone.until(STILL)
-        phone.tap(f"{PLAYABLE}:last-child, #result")
+        # The match may end meanwhile. The result's links would open another tab, and hide this one.
+        phone.tap(f"{PLAYABLE}:last-child, #result h2")
+    assert phone.run("return document.visibilityState") == "visible"
     assert_fits(phone)
 
 

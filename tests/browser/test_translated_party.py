@@ -243,8 +243,11 @@ def play_in_real_time(party, game):
 
 
 @pytest.fixture
-def party(visitors):
-    """A fault that the proofreader finds on any screen fails the test."""
+def party(visitors, own_site):
+    """A fault that the proofreader finds on any screen fails the test.
+
+    A shared site's hall would show the English names of other tests' players.
+    """
     party = Party(visitors)
     yield party
     assert not party.proofreader.faults, "\n".join(party.proofreader.faults)

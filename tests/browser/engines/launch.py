@@ -5,8 +5,10 @@ import os
 import signal
 import socket
 import subprocess
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+import httpx
 
 from tests import needs
 from tests.browser.chromium import launch_options
@@ -21,7 +23,12 @@ ENGINES = ["chromium", "firefox", "webkit"]
 @contextmanager
 def launch(engine, folder, site):
     with ExitStack() as stack:
-        driver = stack.enter_context(closing(getattr(Launcher(stack, folder), engine)()))
+        try:
+            driver = getattr(Launcher(stack, folder), engine)()
+        except httpx.ReadTimeout:
+            # On rare occasions WebKit's driver never opens a session. No page is involved yet.
+            driver = getattr(Launcher(stack, folder), engine)()
+        stack.callback(driver.close)
         # WebKitGTK is a desktop browser, with no touch screen to emulate.
         yield Phone(driver, site, "mouse" if engine == "webkit" else "touch")
 
