@@ -6,6 +6,8 @@ import io
 
 import pytest
 from django.contrib.admin.models import LogEntry
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from lobby.admin import export
 from lobby.models import Match, Result
@@ -71,6 +73,15 @@ def test_a_whole_filtered_list_is_read_in_parts(admin_client, monkeypatch):
     assert names(ask(admin_client, first, "?q=player", select_across=1)) == players
     assert names(ask(admin_client, match, "?q=player+7", select_across=1)) == players
     assert names(ask(admin_client, match, "?game=snake", select_across=1)) == []
+
+
+def test_a_large_file_is_read_no_further_than_its_first_part_until_that_is_sent(admin_client):
+    match = play("ABC234", "Ada")
+    seats = range(1, 5 * export.AT_A_TIME)
+    Result.objects.bulk_create(Result(match=match, seat=n, name="Bo", score=0) for n in seats)
+    with CaptureQueriesContext(connection) as queries:
+        assert ask(admin_client, match).streaming
+    assert sum(" BETWEEN " in query["sql"] for query in queries) == 1
 
 
 def test_exporting_takes_the_permission_to_view_results_and_is_logged(client):

@@ -4,13 +4,13 @@ import asyncio
 import json
 
 import pytest
-from asgiref.sync import sync_to_async
+from asgiref.sync import async_to_sync, sync_to_async
 from asgiref.testing import ApplicationCommunicator
 from django.db import connections
 
 from config.asgi import application
 from games.net.tasks import cancel_all_tasks
-from lobby.models import Token, User
+from lobby.models import Room, Token, User
 from lobby.rooms.creating import create_room
 from lobby.sockets import admission, queue
 from tests.site import PATIENCE
@@ -94,3 +94,15 @@ async def test_a_rooms_socket_does_not_wait_behind_a_crowd_for_the_queue(monkeyp
     for socket in await asyncio.gather(*(knock(path, "wrong") for path in paths)):
         await socket.receive_output(PATIENCE)
     assert order.index(paths[-1]) <= 2
+
+
+@pytest.mark.parametrize(("game", "rooms"), [("reversi", 50), ("snake", 4)])
+def test_a_crowd_enters_and_gets_its_rooms_in_a_few_queries(
+    transactional_db, django_assert_max_num_queries, game, rooms
+):
+    users = User.objects.bulk_create(User(username=f"p{n}", key=f"p{n}") for n in range(100))
+    sockets = [queue.QueueConsumer(user.pk, game, "", is_page=True) for user in users]
+    with django_assert_max_num_queries(60):
+        queues = async_to_sync(queue._serve_round)(sockets, [], {})
+    assert len(queues.rooms) == 100
+    assert Room.objects.count() == rooms

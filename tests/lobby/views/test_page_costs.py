@@ -33,6 +33,14 @@ def test_a_page_takes_a_few_queries(client, ada, django_assert_max_num_queries, 
         assert client.get(path.format(rooms[0].code)).status_code == 200
 
 
+def test_making_a_room_takes_a_few_queries(client, ada, django_assert_max_num_queries):
+    for _ in range(8):
+        with django_assert_max_num_queries(11):
+            assert (
+                client.post("/api/rooms", {"game": "duel"}, "application/json").status_code == 201
+            )
+
+
 def test_the_hall_asks_little_for_somebody_in_no_room(client, ada, django_assert_max_num_queries):
     with django_assert_max_num_queries(6):
         assert client.get("/").status_code == 200
