@@ -108,7 +108,7 @@ class Tab:
 
 def browser_headers(server, session=None):
     cookies = f"csrftoken={CSRF}" + f"; sessionid={session}" * bool(session)
-    return {"Cookie": cookies, "Origin": server.url, "X-CSRFToken": CSRF}
+    return {"Cookie": cookies, "Origin": server.url, "X-CSRFToken": CSRF, "Accept-Language": "en"}
 
 
 def sockets_with_cookies(server, people):

@@ -13,7 +13,7 @@ FEW_MATCHES = 10
 PARTS = {
     part.__name__: part
     for part in (
-        *(site.pages, site.admin, site.accounts),
+        *(site.pages, site.admin, site.accounts, site.languages, site.branding),
         *(play.rooms, play.challenges, play.records, play.reviews),
         *(groups.events, groups.classes),
         *(commands.tools, commands.bots, commands.move, commands.upkeep),  # The last one prunes.

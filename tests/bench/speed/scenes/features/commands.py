@@ -4,6 +4,8 @@ import asyncio
 import shutil
 
 from tests.bench.speed.contenders import DurablePostgreSQL
+from tests.bench.speed.scenes.features.site import PASSWORD
+from tests.bench.speed.visits import http_client
 from tests.site import ROOT, Site
 
 BOT = ROOT / "examples" / "corners.py"
@@ -15,6 +17,7 @@ async def tools(tour):
     await tour.command(
         "checkgame, a new game", "checkgame", "./stones", "--matches", tour.amount(2, 50)
     )
+    await tour.command("translate, a new game", "translate", "./stones", "--language", "ar")
     await tour.command("checkgame duel", "checkgame", "duel", "--matches", tour.amount(2, 50))
     names = (f"script{number}" for number in range(tour.amount(2, 200)))
     tokens = await tour.command("token --create", "token", "--create", *names)
@@ -69,4 +72,12 @@ async def upkeep(tour):
     (folder := server.site.folder / "new").mkdir()
     with tour.timing("command serve, for the first time"):
         new = Site(folder, server.site.program).start()
-    new.kill()
+    try:
+        if new.setup_links():  # The release prints none.
+            async with http_client(new) as browser:
+                twice = {"password1": PASSWORD, "password2": PASSWORD}
+                await tour.form(
+                    browser, "/setup/", secret=new.setup_secret(), username="a", **twice
+                )
+    finally:
+        new.kill()

@@ -1,4 +1,8 @@
-"""The features of the site itself: its public pages, the admin site and accounts."""
+"""The features of the site itself: its public pages, the admin site, accounts and its looks."""
+
+from io import BytesIO
+
+from PIL import Image
 
 from config.tools.client import ToolError
 from tests.bench.speed.scenes.features.tour import REGULAR
@@ -81,3 +85,18 @@ async def accounts(tour):
     await tour.form(browser, "/accounts/delete/", password=changed)
     if tour.server.site.query("select id from lobby_user where username = ?", name):
         raise ToolError("The account was not deleted.")  # A lost login would redirect too.
+
+
+async def languages(tour):
+    reader = tour.person().client
+    await tour.form(reader, "/language/", language="ar")
+    await tour.get(reader, "/?in-arabic", f"/players/{REGULAR}/?in-arabic")
+
+
+async def branding(tour):
+    width, photo = tour.amount(64, 4000), BytesIO()
+    Image.effect_noise((width, width * 3 // 4), 20).convert("RGB").save(photo, "JPEG")
+    photo.seek(0)
+    looks = {"name": "Chess club", "accent": "#2255aa", "logo": photo}
+    await tour.form(tour.administrator, "/admin/lobby/branding/", **looks)
+    await tour.get(tour.stranger, "/?with-a-logo", "/manifest.webmanifest")
