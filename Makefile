@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # --inexact leaves uv itself in the environment.
 SYNC := $(BIN)/uv sync --frozen --inexact --quiet
+DRY_RUN := $(SYNC) --no-dev --no-install-project --dry-run
 
 # The newest Python that Django 5.2 supports. .ci/run reads this line.
 NEWEST_PYTHON := 3.14
@@ -30,9 +31,10 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: run test test-slow test-scaled test-newest test-mac-versions test-all check bench
 
 # make run ARGS="--host 0.0.0.0 --port 9000"
+# A wheel is missing if the dry run fails only while it may not compile.
 run: $(BIN)/uv
 ifneq ($(COMPILE),yes)
-	@$(SYNC) --no-dev --no-install-project --no-build --dry-run || { echo "$$NO_WHEELS" >&2; exit 1; }
+	@$(DRY_RUN) --no-build || { $(DRY_RUN) 2>/dev/null && echo "$$NO_WHEELS" >&2; exit 1; }
 endif
 	$(SYNC) --no-dev
 	$(BIN)/playhall serve $(ARGS)

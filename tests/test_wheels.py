@@ -65,9 +65,10 @@ def test_a_missing_wheel_is_noticed_for_every_python(dry_runs):
     assert [python for python, text in found.items() if "can't be installed" in text] == pythons
 
 
-def test_make_run_explains_a_missing_wheel_and_installs_nothing(tmp_path):
+def failed_make_run(tmp_path, *files):
+    """Returns the errors of `make run` in a folder with these files, on a system without wheels."""
     make = needs.program("make", advice="install it with `apt-get install make`")
-    for name in ("Makefile", "pyproject.toml", "uv.lock"):
+    for name in ("Makefile", *files):
         shutil.copy(ROOT / name, tmp_path)
     (uv_on_windows_32 := tmp_path / ".venv/bin/uv").parent.mkdir(parents=True)
     uv_on_windows_32.write_text(
@@ -78,6 +79,17 @@ def test_make_run_explains_a_missing_wheel_and_installs_nothing(tmp_path):
     env = ENVIRONMENT | {"MAKEFLAGS": "", "UV_PROJECT_ENVIRONMENT": "installed"}
     done = subprocess.run([make, "run"], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode != 0
-    assert "can't be installed" in done.stderr
-    assert f"There are wheels for Python {PYTHONS[0]} to {PYTHONS[-1]}," in done.stderr
+    return done.stderr
+
+
+def test_make_run_explains_a_missing_wheel_and_installs_nothing(tmp_path):
+    errors = failed_make_run(tmp_path, "pyproject.toml", "uv.lock")
+    assert "can't be installed" in errors
+    assert f"There are wheels for Python {PYTHONS[0]} to {PYTHONS[-1]}," in errors
     assert not (tmp_path / "installed").exists()
+
+
+def test_make_run_does_not_blame_wheels_for_another_failure(tmp_path):
+    errors = failed_make_run(tmp_path, "pyproject.toml")
+    assert errors.count("Unable to find lockfile") == 1
+    assert "wheel" not in errors
