@@ -1,11 +1,9 @@
 """Events in the admin site. Every change goes through the host's own controls."""
 
 import re
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import admin
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -13,12 +11,11 @@ from django.urls import reverse
 from django.utils.translation import gettext, npgettext
 from django.utils.translation import gettext_lazy as _
 
-from games.core.protocol import RefusedError
 from games.core.room.commands import CloseRoom
 from lobby.admin.actions import ActionAdmin, answers
 from lobby.admin.base import Deletion, GameColumns
 from lobby.admin.editing import EditAdmin, EditForm
-from lobby.admin.forms import CloseForm
+from lobby.admin.forms import CloseForm, checked
 from lobby.admin.log_summaries import Summary
 from lobby.admin.search import Choices, GameFilter, of_users
 from lobby.events import controls
@@ -29,26 +26,16 @@ from lobby.models import Event, Member
 from lobby.rooms.codes import clean_code
 from lobby.states import state_text
 from lobby.text import fill, isolated
-from lobby.views.wording import translated
-
-T = TypeVar("T")
 
 EDITABLE = ["title", "listed", "locked", "chat", "wait_seconds"]
 
 
 class EventForm(EditForm):
     def clean_title(self) -> str:
-        return _checked(clean_title, self.cleaned_data["title"])
+        return checked(clean_title, self.cleaned_data["title"])
 
     def clean_wait_seconds(self) -> int:
-        return _checked(clean_wait, self.cleaned_data["wait_seconds"])
-
-
-def _checked(clean: Callable[[Any], T], value: object) -> T:
-    try:
-        return clean(value)
-    except RefusedError as refusal:
-        raise ValidationError(translated(refusal)) from None
+        return checked(clean_wait, self.cleaned_data["wait_seconds"])
 
 
 class OpenFilter(admin.SimpleListFilter):

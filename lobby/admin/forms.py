@@ -1,7 +1,8 @@
 """The admin site's forms."""
 
+from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
@@ -9,13 +10,30 @@ from django.contrib.auth import forms as auth_forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.core.protocol import RefusedError
+from games.core.text import one_line
 from lobby.accounts.forms import NameInput
 from lobby.admin.editing import EditForm
 from lobby.models import Notice, Room, User
 from lobby.models.matches import DELETED_NAME
 from lobby.text import shown_name
+from lobby.views.wording import translated
+
+T = TypeVar("T")
 
 WEEK_MINUTES = 7 * 24 * 60
+
+
+def checked(clean: Callable[[Any], T], value: object) -> T:
+    try:
+        return clean(value)
+    except RefusedError as refusal:
+        raise forms.ValidationError(translated(refusal)) from None
+
+
+class OneLineField(forms.CharField):
+    def to_python(self, value: str | None) -> str:
+        return checked(one_line, value or "")
 
 
 class AdminLoginForm(AdminAuthenticationForm):
@@ -118,6 +136,7 @@ class NoticeForm(forms.ModelForm[Notice]):
     class Meta:
         model = Notice
         fields = ["text"]
+        field_classes = {"text": OneLineField}
         help_texts = {"text": _("Everybody on the site sees it, in place of any earlier notice.")}
         widgets = {"text": forms.TextInput({"dir": "auto", "size": 80, "autofocus": True})}
 

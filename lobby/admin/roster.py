@@ -15,6 +15,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from lobby.admin.forms import OneLineField
 from lobby.admin.log_summaries import Summary
 from lobby.admin.printing import show_cards
 from lobby.models import LoginCard
@@ -32,7 +33,7 @@ SALT = "class list"
 
 
 class GroupForm(forms.Form):
-    group = forms.CharField(
+    group = OneLineField(
         label=_("Group"),
         help_text=_("A new or an existing group, such as “Class 7b”."),
         widget=forms.TextInput({"autocomplete": "off", "dir": "auto", "list": "groups"}),

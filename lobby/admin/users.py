@@ -7,7 +7,7 @@ from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import CharField, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext, pgettext_lazy
@@ -45,7 +45,7 @@ def _rooms_by_user() -> dict[int, set[Room]]:
 
 
 class GroupAdmin(EditAdmin[Group], auth_admin.GroupAdmin):
-    pass
+    formfield_overrides = {CharField: {"form_class": forms.OneLineField}}
 
 
 class OnlineFilter(admin.SimpleListFilter):

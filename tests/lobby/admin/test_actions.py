@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db
 SWITCHES = "/admin/lobby/sitesettings/1/change/"
 NEW_NOTICE = "/admin/lobby/notice/add/"
 NOT_YET = "Not done yet, as no worker has answered. It will be done when one does"
-AWKWARD = ["<b>ada</b>", "שלום \u202e!", "🎲", "=1+1"]
+AWKWARD = ["<b>ada</b>", "שלום!", "🎲", "=1+1"]
 
 
 def act(client, action, *records, **fields):
@@ -350,6 +350,13 @@ def test_a_notice_stays_text_wherever_it_is_shown(admin_client, text):
     for page in pages:
         assert text.replace("<", "&lt;").replace(">", "&gt;") in page.text
         assert "<b>ada" not in page.text
+
+
+def test_a_notice_loses_its_isolates_and_may_not_run_backwards(admin_client):
+    for text in "\u202eazziP", "\u2068\u2069":
+        assert "errorlist" in admin_client.post(NEW_NOTICE, {"text": text, "minutes": 5}).text
+    admin_client.post(NEW_NOTICE, {"text": "Pizza \u2069for \u2068Ada", "minutes": 5})
+    assert Notice.objects.get().text == "Pizza for Ada"
 
 
 def test_a_notice_lasts_its_minutes_and_replaces_the_one_before(client):

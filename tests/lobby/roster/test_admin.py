@@ -128,6 +128,12 @@ def test_importing_needs_the_permissions_for_users_and_groups():
     assert list(printed(send(client, preview(client, "Ada")))) == ["Ada"]
 
 
+def test_a_pasted_name_of_a_group_loses_its_isolates(teacher, admin_client):
+    send(teacher, preview(teacher, "Ada", group="\u20687b\u2069"))
+    admin_client.post("/admin/auth/group/add/", {"name": "\u20688c\u2069"})
+    assert {group.name for group in Group.objects.all()} == {"7b", "8c"}
+
+
 def test_pupils_never_enter_a_group_with_permissions(teacher):
     page = preview(teacher, "Ada")
     Group.objects.create(name="7B").permissions.add(Permission.objects.first())
