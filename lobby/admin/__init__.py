@@ -2,8 +2,10 @@
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
+from django.contrib.admin.templatetags import admin_list
 from django.contrib.auth.models import Group, Permission
 from django.db.models import DateTimeField
+from django.template.defaultfilters import yesno
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -36,6 +38,8 @@ admin.site.admin_view = times.admin_view  # type: ignore[method-assign, assignme
 # Django would name these records in the English that it has stored.
 LogEntry.__str__ = entry_subject  # type: ignore[method-assign, assignment]
 Permission.__str__ = permission_text  # type: ignore[method-assign, assignment]
+# Django would show an icon, and describe it as "True" or "False" in every language.
+admin_list._boolean_icon = yesno  # type: ignore[attr-defined]
 admin.FieldListFilter.register(
     lambda field: isinstance(field, DateTimeField), times.PeriodFilter, take_priority=True
 )

@@ -39,8 +39,6 @@ ISOLATE = re.compile("[\u2066\u2068][^\u2066\u2068\u2069]*\u2069")
 NOT_WORDS = re.compile(
     r"\b[2-9A-Z]{3,4}(-?[2-9A-Z]{3,4})+\b|\bmatch\d+|\b[a-z2-7]{16}\b|\S*testserver\S*|\b(UTC|PGN)\b"
 )
-# Django does not mark its icons' descriptions.
-NOT_OURS = re.compile(r'alt="(Search|True|False)"')
 # The command line's pages are English.
 NOT_DRAWN = ("contest/",)
 
@@ -87,11 +85,7 @@ class Directions(HTMLParser):
 
 
 def faults_in(html):
-    english = [
-        text
-        for text in Readable(NOT_OURS.sub(">", html)).texts
-        if has_words(NOT_WORDS.sub("", text))
-    ]
+    english = [text for text in Readable(html).texts if has_words(NOT_WORDS.sub("", text))]
     page = Directions(html.rpartition('id="content-main"')[2])  # Django draws the admin's frame.
     mixed = []
     for line in page.lines:
