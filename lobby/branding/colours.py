@@ -2,13 +2,14 @@
 
 import colorsys
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from PIL import ImageColor
+
+from games.core.keyboards import plain_typing
 
 MIN_CONTRAST = 4.5  # WCAG's level AA asks this of ordinary text.
 HIGHLIGHT_SHARE = 0.1
@@ -38,8 +39,8 @@ class Shades(NamedTuple):
 
 def read_colour(typed: str) -> str:
     """Return a colour as #rrggbb. It may be typed as in CSS, or without `#` or `rgb()`."""
-    text = unicodedata.normalize("NFKC", typed).lower().strip(" ;\"'")
-    if numbers := re.fullmatch(r"(?:rgb)? ?\(? ?(\d+)[ ,;،]+(\d+)[ ,;،]+(\d+) ?\)?", text):
+    text = plain_typing(typed).lower().strip(" ;\"'")
+    if numbers := re.fullmatch(r"(?:rgb)? ?\(? ?(\d+)[ ,;]+(\d+)[ ,;]+(\d+) ?\)?", text):
         text = "rgb({},{},{})".format(*numbers.groups())
     text = re.sub(r"(?<=[\d%]) +(?=\d)", ",", text) if "(" in text else text
     text = re.sub(r"[ -]", "", text) if text[:1].isalpha() and "(" not in text else text
