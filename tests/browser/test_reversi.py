@@ -95,6 +95,17 @@ def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
     visitors.assert_recorded(result)
 
 
+def test_a_pass_stays_on_one_line_of_a_chinese_phones_moves(visitors):
+    players, moves = (visitors.player(), visitors.player()), squares(TWO_PASSES)
+    reader = visitors.stranger(phone=True, locale="zh-CN")
+    reader.watch(visitors.start_match("reversi", *players))
+    play(players, moves[:13])
+    passed = reader.stage.locator(".reversi-moves li .muted")
+    expect(passed).to_be_visible()
+    box = passed.bounding_box()
+    assert box["height"] < box["width"]
+
+
 def test_a_match_is_played_by_touch_on_phones(visitors):
     sideways = {"width": 640, "height": 360}
     players = visitors.player(phone=True), visitors.player(phone=True, viewport=sideways)
