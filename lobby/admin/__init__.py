@@ -23,10 +23,11 @@ from lobby.admin.sitewide import NoticeAdmin, SiteSettingsAdmin
 from lobby.admin.users import GroupAdmin, UserAdmin
 from lobby.branding.cache import branding_cache
 from lobby.models import Branding, Event, LoginCard, Match, Notice, Result, Room, SiteSettings, User
+from lobby.text import isolated
 
 
 def _site_name() -> str:
-    return branding_cache.get().shown_name
+    return isolated(branding_cache.get().shown_name)
 
 
 admin.site.site_header = admin.site.site_title = lazy(_site_name, str)()

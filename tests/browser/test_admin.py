@@ -41,3 +41,30 @@ def test_a_phone_gets_whole_words_and_its_own_time_zone(own_site, visitors):
     }"""
     for word in ("Spectators", "Reversi", "waiting"):
         assert root.page.get_by_text(word, exact=True).evaluate(lines) == 1
+
+
+def test_an_arabic_name_keeps_its_order_on_an_english_page(own_site, visitors):
+    name, page = "الصف 7B", visitors.administrator(phone=True).page
+    ends_on_the_left = """({ firstChild: text }) => {
+        const left = (at) => {
+            const letter = new Range();
+            letter.setStart(text, at);
+            letter.setEnd(text, at + 1);
+            return letter.getBoundingClientRect().left;
+        };
+        return left(text.data.indexOf("B")) < left(text.data.indexOf("ف"));
+    }"""
+    page.goto("/admin/lobby/branding/")
+    page.get_by_label("Name of the site").fill(name)
+    page.get_by_label("Accent colour").fill("#006400")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".messagelist")).to_contain_text("Saved")
+    assert page.locator("#site-name a").evaluate(ends_on_the_left)
+    expect(page.locator(".theme-toggle svg").first).to_have_css("color", "rgb(0, 100, 0)")
+
+    own_site.query("INSERT INTO auth_group (name) VALUES (?)", name)
+    page.goto("/admin/auth/group/")
+    link = page.locator("#result_list").get_by_role("link", name=name)
+    assert link.evaluate(ends_on_the_left)
+    link.click()
+    assert page.locator("#content > h2").evaluate(ends_on_the_left)
