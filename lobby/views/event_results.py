@@ -25,7 +25,8 @@ ROUND_COLUMNS = ["points", "rivals", "seat", "note", "match"]
 @with_event
 def page(request: HttpRequest, event: Event) -> HttpResponse:
     table = Crosstable(event)
-    best = [row for row in table.standings if row.rank and row.rank <= 3 and row.score.points]
+    is_ranked = any(row.score.points for row in table.standings)
+    best = [row for row in table.standings if is_ranked and row.rank and row.rank <= 3]
     steps = [list(rows) for _, rows in groupby(best, lambda row: row.rank)]
     context = {
         "event": event,

@@ -132,6 +132,13 @@ def test_a_party_shows_each_round_s_game_and_no_first_move_in_real_time(client):
     assert "Final results" in page
 
 
+def test_the_podium_has_a_place_without_points_as_the_members_pages_do(client):
+    event = new_event(*"ABC", format="party", game="arena")
+    play_round(event)
+    podium = re.search('<ol class="results-podium.*?</ol>', page_of(client, event), re.DOTALL)
+    assert words(podium[0]) == "A 1 Points: 100 B 2 Points: 50 C 3 Points: 0"
+
+
 def test_an_event_without_results_has_no_podium(client):
     assert "No round has been played" in page_of(client, new_event())
     event = new_event("Ada", "Bo")
