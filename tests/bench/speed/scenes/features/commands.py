@@ -17,7 +17,6 @@ async def tools(tour):
     await tour.command(
         "checkgame, a new game", "checkgame", "./stones", "--matches", tour.amount(2, 50)
     )
-    await tour.command("translate, a new game", "translate", "./stones", "--language", "ar")
     await tour.command("checkgame duel", "checkgame", "duel", "--matches", tour.amount(2, 50))
     names = (f"script{number}" for number in range(tour.amount(2, 200)))
     tokens = await tour.command("token --create", "token", "--create", *names)
@@ -33,6 +32,7 @@ async def tools(tour):
         1,
     ]
     await tour.command("loadtest, for 1 s", "loadtest", tour.server.url, *load)
+    await tour.command("translate, a new game", "translate", "./stones", "--language", "ar")
 
 
 async def bots(tour):
