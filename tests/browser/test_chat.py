@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.layout import check
 from tests.browser.link import Link
 
-AWKWARD = ["<img src=x onerror=alert(1)> &amp; %(name)s", "שלום! abc", "=1+1 👨‍👩‍👧 🎉"]
+AWKWARD = ["<img src=x onerror=alert(1)> &amp; %(name)s", "שלום! \u202babc", "=1+1 👨‍👩‍👧 🎉"]
 
 
 def field(visitor):
@@ -22,8 +22,9 @@ def test_words_stay_text_and_a_pest_can_be_muted_or_removed(visitors):
     pest.watch(code)
     for text in AWKWARD:
         bo.say(text)
+    shown = [text.replace("\u202b", "") for text in AWKWARD]  # The server drops the embedding.
     for reader in (ada, pest):
-        expect(reader.chat.locator("bdi.words")).to_have_text(AWKWARD)
+        expect(reader.chat.locator("bdi.words")).to_have_text(shown)
 
     pest.follow("Log in to chat")
     pest.be_guest("שרה")

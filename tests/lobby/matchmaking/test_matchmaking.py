@@ -186,6 +186,18 @@ def test_those_who_enter_together_keep_their_order_and_a_users_newest_socket_win
     assert Ticket.objects.get(user=ada).socket == "new"
 
 
+@pytest.mark.parametrize(("game", "rooms"), [("reversi", 50), ("snake", 4)])
+def test_a_crowd_enters_and_gets_its_rooms_in_a_few_queries(
+    game, rooms, django_assert_max_num_queries
+):
+    users = User.objects.bulk_create(User(username=f"p{n}", key=f"p{n}") for n in range(100))
+    with django_assert_max_num_queries(45):
+        tickets.enter([tickets.Arrival(user.pk, game, user.username) for user in users])
+        assert tickets.match_up(game)
+    assert Room.objects.count() == rooms
+    assert not Ticket.objects.filter(room=None).exists()
+
+
 def test_a_round_of_a_drop_in_game_opens_a_limited_number_of_rooms(monkeypatch):
     monkeypatch.setattr(tickets, "ROOMS_AT_A_TIME", 1)
     assert enter("snake", *(f"p{number}" for number in range(33)))

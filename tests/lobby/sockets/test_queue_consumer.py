@@ -97,7 +97,7 @@ async def test_a_rooms_socket_does_not_wait_behind_a_crowd_for_the_queue(monkeyp
 
 
 @pytest.mark.parametrize(("game", "rooms"), [("reversi", 50), ("snake", 4)])
-def test_a_crowd_enters_and_gets_its_rooms_in_a_few_queries(
+def test_a_whole_round_takes_no_query_for_each_socket(
     transactional_db, django_assert_max_num_queries, game, rooms
 ):
     users = User.objects.bulk_create(User(username=f"p{n}", key=f"p{n}") for n in range(100))
