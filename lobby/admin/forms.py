@@ -25,6 +25,7 @@ WEEK_MINUTES = 7 * 24 * 60
 
 
 def checked(clean: Callable[[Any], T], value: object) -> T:
+    """Return what `clean` makes of the value. Its refusal becomes the form field's error."""
     try:
         return clean(value)
     except RefusedError as refusal:
