@@ -39,14 +39,15 @@ browser = Client(HTTP_HOST="localhost")
 browser.force_login(moderator)
 print(browser.session.session_key)
 """
+# PostgreSQL reorders the keys of JSON objects, so `pformat` sorts them at every depth.
 EVERY_ROW = """
+from pprint import pformat
 from django.apps import apps
 for model in apps.get_models(include_auto_created=True):
     if model.__name__ != "Process":
         for row in model._base_manager.order_by("pk").values():
             for name, value in row.items():
-                value = sorted(value.items()) if isinstance(value, dict) else value
-                print(model._meta.db_table, name, repr(value))
+                print(model._meta.db_table, name, pformat(value))
 """
 
 

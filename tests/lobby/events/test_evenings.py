@@ -5,6 +5,9 @@ from tests.events import Evening
 from tests.site import eventually
 
 OUT_OF_MATCH = 'select 1 from lobby_seat where "out" and name = ?'
+WAITING_COMMANDS = (
+    "select 1 from lobby_roomcommand join lobby_room r on r.id = room_id where code = ?"
+)
 
 
 def points(event):
@@ -114,6 +117,8 @@ def test_those_who_give_up_their_seats_are_not_sent_back_but_play_the_next_round
     sockets[0].until("room")
     eventually(lambda: scripts.site.query(OUT_OF_MATCH, resigns))
     assert {each["status"] for each in evening.get()["standings"]} == {"active"}
+    # The API answered before the room's worker had lifted the bar.
+    eventually(lambda: not scripts.site.query(WAITING_COMMANDS, room["socket"].split("/")[-2]))
     scripts.enter(room, evening.tokens[removed])  # They may watch again.
     for name in (leaves, removed, resigns, stay[0]):
         socket = scripts.open(evening.socket_path + "?brief", evening.tokens[name])
