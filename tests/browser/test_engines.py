@@ -1,6 +1,7 @@
 """One walk through the site at a phone's size, in Chromium, in Firefox and in WebKit."""
 
 import math
+import time
 
 import pytest
 
@@ -89,12 +90,14 @@ def follows_a_drag(phone):
 
     def elsewhere():
         place = phone.until(OWN_PLACE)
-        return math.dist(place, start) > 0.15 and place
+        return (math.dist(place, start) > 0.15 or time.monotonic() > give_up_at) and place
 
     phone.press_and_slide("#stage canvas", way * 120, 0)
-    x, _ = eventually(elsewhere, "the player to move")
+    # A snake that crashes may come back nearby, and then it stands still until the next drag.
+    give_up_at = time.monotonic() + 5
+    place = eventually(elsewhere, "the player to move")
     phone.lift()
-    return way * (x - start[0]) > 0.05
+    return math.dist(place, start) > 0.15 and way * (place[0] - start[0]) > 0.05
 
 
 def assert_fits(phone):

@@ -366,6 +366,7 @@ def test_a_party_plays_quips_and_spades_to_the_end_through_two_crashes(own_site,
     page.clock.run_for(5000)
     assert int(time_left.text_content()[2:]) == pytest.approx(stopped / 1000, abs=1.5)
     evening.do("resume")
+    expect(ada.status).not_to_have_text("Paused by the host")
     others[0].send("chat", text="boo")
     ada.press("Chat")
     ada.press(others[0].name)
