@@ -108,6 +108,7 @@ if PLAYHALL_REDIS_URL := environment.redis_url("PLAYHALL_REDIS_URL"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "lobby.User"
+SESSION_ENGINE = "lobby.accounts.sessions"
 PASSWORD_HASHERS = [
     "lobby.accounts.passwords.Argon2idHasher",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",

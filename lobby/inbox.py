@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -18,6 +18,7 @@ from lobby.languages.games import title_of
 from lobby.models import Event, Member, Room
 from lobby.models.events import IN_EVENT
 from lobby.models.keys import among
+from lobby.models.prepared import Parameter, PreparedQuery
 from lobby.models.rooms import AWAITS_ANSWERS, IN_PLAY
 from lobby.text import fill
 
@@ -56,10 +57,12 @@ AnyEntry = Entry | ChallengeEntry
 
 def entries_for(users: Collection[int]) -> Mapping[int, Sequence[AnyEntry]]:
     """Return each user's matches, challenges and other entries, newest first, in a few queries."""
-    rooms = _recent_rooms(users)
+    now = timezone.now()
+    rooms = _recent_rooms(users, now - OUTCOME_SHOWN_FOR)
     found = _in_rooms(users) if rooms else defaultdict(dict)
     challenges = challenge_entries(users, {room for room, challenge in rooms if challenge})
-    _add_events(users, found)
+    for user, code, title in _events(users, now - EVENT_SHOWN_FOR):
+        found[user][code] = Entry("event", code, title)
     entries: dict[int, Sequence[AnyEntry]] = {}
     for user in users:
         matches = [entry for entry in found[user].values() if entry.kind == "match"]
@@ -80,25 +83,30 @@ def matches_of(users: Collection[int]) -> dict[int, Entry]:
     }
 
 
-def _recent_rooms(users: Collection[int]) -> list[tuple[int, int | None]]:
+@PreparedQuery
+def _recent_rooms(users: Parameter, since: Parameter) -> QuerySet[Room, Any]:
     """Return the keys of the users' rooms and their challenges. With none, no more is asked."""
-    lately = Q(closed_at=None) | Q(closed_at__gt=timezone.now() - OUTCOME_SHOWN_FOR)
+    lately = Q(closed_at=None) | Q(closed_at__gt=since)
     rooms = Room.objects.filter(lately, among(users, "owner") | among(users, "seats__user"))
-    return list(rooms.values_list("pk", "challenge"))
+    return rooms.values_list("pk", "challenge")
+
+
+@PreparedQuery
+def _rooms_and_seats(users: Parameter) -> QuerySet[Room, Any]:
+    rooms = Room.objects.playable().filter(among(users, "owner") | among(users, "seats__user"))
+    rooms = rooms.exclude(AWAITS_ANSWERS).order_by("-pk")
+    return rooms.annotate(arriving=Q(stored_policy__reserved=True, started=False)).values_list(
+        "code", "game", "phase", "arriving", "owner", "seats__user", "seats__out", "pairing"
+    )
 
 
 def _in_rooms(users: Collection[int]) -> defaultdict[int, dict[str, Entry]]:
-    rooms = Room.objects.playable().filter(among(users, "owner") | among(users, "seats__user"))
-    rooms = rooms.exclude(AWAITS_ANSWERS)
-    rows = rooms.annotate(arriving=Q(stored_policy__reserved=True, started=False)).values_list(
-        "code", "game", "phase", "arriving", "owner", "seats__user", "seats__out", "pairing"
-    )
     drop_in = {
         slug: issubclass(game.rules, TickGame) and game.rules.drop_in
         for slug, game in registry.installed().items()
     }
     found: defaultdict[int, dict[str, Entry]] = defaultdict(dict)
-    for code, game, phase, arriving, owner, seated, out, pairing in rows.order_by("-pk"):
+    for code, game, phase, arriving, owner, seated, out, pairing in _rooms_and_seats(users):
         is_on = bool(arriving) or phase in IN_PLAY
         if pairing is not None:
             if is_on and not out:  # Otherwise the event is all that the user has to return to.
@@ -112,12 +120,10 @@ def _in_rooms(users: Collection[int]) -> defaultdict[int, dict[str, Entry]]:
     return found
 
 
-def _add_events(users: Collection[int], found: defaultdict[int, dict[str, Entry]]) -> None:
-    if not Event.objects.changed_within(EVENT_SHOWN_FOR).filter(finished_at=None).exists():
-        return  # The query below is slow to build, and most of the time no event is on.
-    events = Event.objects.open().changed_within(EVENT_SHOWN_FOR)
+@PreparedQuery
+def _events(users: Parameter, since: Parameter) -> QuerySet[Event, Any]:
+    events = Event.objects.open().filter(changed_at__gt=since)
     hosted = events.filter(among(users, "host")).values_list("host", "code", "title")
     members = Member.objects.filter(among(users, "user"), event__in=events, status__in=IN_EVENT)
     joined = members.values_list("user", "event__code", "event__title")
-    for user, code, title in hosted.union(joined).order_by("code"):
-        found[user][code] = Entry("event", code, title)
+    return hosted.union(joined).order_by("code")

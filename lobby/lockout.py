@@ -18,6 +18,7 @@ from django.utils.crypto import salted_hmac
 from lobby.accounts.names import name_key
 from lobby.accounts.passwords import even_out_failure
 from lobby.models import User
+from lobby.models.users import active_user
 from lobby.rate_limits import address_of
 
 
@@ -42,6 +43,9 @@ class Backend(AxesStandaloneBackend, ModelBackend):
         # Guesses that are sent all at once pass the first check before any of them is counted.
         refuse_if_locked(request, username, password)
         return user
+
+    def get_user(self, user_id: int) -> User | None:
+        return active_user.first(user_id)
 
 
 def _present_name(typed: str | None) -> str | None:

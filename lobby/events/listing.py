@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from datetime import timedelta
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, Exists, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from lobby.events.summary import EventRecord
 from lobby.models import Event, Match, Member, Pairing, User
 from lobby.models.events import IN_EVENT, EventQuerySet
+from lobby.models.prepared import Parameter, PreparedQuery
 
 IN_HALL = 10
 IN_HALL_FOR = timedelta(days=7)  # A club that meets weekly keeps its event in the hall.
@@ -33,18 +34,23 @@ def in_hall(user: User | None) -> tuple[list[Event], list[Event]]:
 
     A host sees even idle events, as those count against the limit until they are finished.
     """
-    # The queries below are slow to build, and most of the time there is nothing for them to find.
-    wanted = Q(changed_at__gt=timezone.now() - IN_HALL_FOR) | Q(host=user)
-    if not Event.objects.filter(wanted, finished_at=None).exists():
-        return [], []
-    events = with_progress(Event.objects.open()).order_by("-changed_at")
-    recent = events.changed_within(IN_HALL_FOR)
-    own: list[Event] = []
-    if user:
-        own += events.filter(host=user)[: settings.PLAYHALL_MAX_EVENTS_PER_USER]
-        own += recent.known_to(user).exclude(host=user)[:IN_HALL]
-    others = recent.filter(listed=True).exclude(pk__in=[event.pk for event in own])
-    return own, list(others[:IN_HALL])
+    events = _for_hall(user.pk if user else None, timezone.now() - IN_HALL_FOR)
+    own = [event for event in events if event.is_own]
+    hosted = [event for event in own if user and event.host_id == user.pk]
+    joined = [event for event in own if event not in hosted]
+    others = [event for event in events if not event.is_own]
+    return hosted[: settings.PLAYHALL_MAX_EVENTS_PER_USER] + joined, others
+
+
+@PreparedQuery
+def _for_hall(user: Parameter, since: Parameter) -> QuerySet[Any]:
+    events = Event.objects.open().order_by("-changed_at")
+    recent = events.filter(changed_at__gt=since)
+    is_own = Q(pk__in=Event.objects.known_to(user))
+    joined = recent.filter(is_own, Q(host=None) | ~Q(host=user))[:IN_HALL]
+    others = recent.filter(~is_own, listed=True)[:IN_HALL]
+    shown = events.filter(Q(host=user) | Q(pk__in=joined) | Q(pk__in=others))
+    return with_progress(shown).annotate(is_own=is_own)
 
 
 def pairing_of(match: Match, viewer: User | None) -> Pairing | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from django.conf import settings
 from django.db import transaction
@@ -21,6 +21,7 @@ from games.core.room.policy import ARRIVAL_MS, RoomPolicy
 from lobby.matchmaking.pairing import Entrant, pair
 from lobby.models import PlayerStats, Room, Seat, Ticket, User
 from lobby.models.keys import among
+from lobby.models.prepared import Parameter, PreparedQuery
 from lobby.models.stats import FIRST_RATING
 from lobby.rooms import creating, limits, policies
 from lobby.rooms.signals import rooms_changed
@@ -51,19 +52,29 @@ class Holder(NamedTuple):
 
 def check_may_queue(user: User) -> None:
     """The queue's rooms have no owner, so the limit on one person's rooms counts seats there."""
-    rooms = Room.objects.playable().filter(MADE_BY_QUEUE, seats__user=user)
-    if rooms.exclude(BETWEEN_MATCHES).count() >= settings.PLAYHALL_MAX_ROOMS_PER_USER:
+    if len(_matches_from_queue(user.pk)) >= settings.PLAYHALL_MAX_ROOMS_PER_USER:
         raise RefusedError(Message.USER_MATCH_LIMIT)
+
+
+@PreparedQuery
+def _matches_from_queue(user: Parameter) -> QuerySet[Room, Any]:
+    rooms = Room.objects.playable().filter(MADE_BY_QUEUE, seats__user=user)
+    return rooms.exclude(BETWEEN_MATCHES).values_list("pk")
 
 
 def seats_on_entry(user: User, room: Room) -> bool:
     """Return True if the queue sent the user to this room, which should then seat them."""
-    tickets = room.tickets.filter(user=user)
-    if not tickets.exists():
+    if not _ticket_to(room.pk, user.pk):
         return False
     if seated := room.phase == "playing" and room.seats.filter(user=user).exists():
-        tickets.delete()  # They sit there already, so no change of seats will use the ticket up.
+        # They sit there already, so no change of seats will use the ticket up.
+        room.tickets.filter(user=user).delete()
     return not seated
+
+
+@PreparedQuery
+def _ticket_to(room: Parameter, user: Parameter) -> QuerySet[Ticket]:
+    return Ticket.objects.filter(room=room, user=user)
 
 
 def enter(arrivals: Sequence[Arrival]) -> None:

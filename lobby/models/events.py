@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from typing import Literal
 
 from django.conf import settings
@@ -10,7 +9,6 @@ from django.contrib.auth.models import Group
 from django.db import models, transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.core.messages import Message
@@ -18,6 +16,7 @@ from games.core.protocol import RefusedError
 from games.core.room.policy import HostControls
 from lobby.models.base import InternalModel
 from lobby.models.matches import Match
+from lobby.models.prepared import Parameter
 from lobby.models.rooms import Room, RoomQuerySet
 from lobby.models.users import User
 
@@ -40,12 +39,11 @@ class EventQuerySet(models.QuerySet["Event"]):
         more = Q(planned_rounds=None) | Q(rounds_started__lt=F("planned_rounds")) | Exists(unended)
         return self.filter(more, finished_at=None)
 
-    def known_to(self, user: User) -> "EventQuerySet":
-        joined = Member.objects.filter(user=user).exclude(status="removed").values("event")
-        return self.filter(Q(host=user) | Q(pk__in=joined) | Q(pk__in=user.events_cohosted.all()))
-
-    def changed_within(self, time: timedelta) -> "EventQuerySet":
-        return self.filter(changed_at__gt=timezone.now() - time)
+    def known_to(self, user: User | Parameter) -> "EventQuerySet":
+        theirs = Q(user=user)
+        joined = Member.objects.filter(theirs).exclude(status="removed").values("event")
+        cohosted = Event.cohosts.through.objects.filter(theirs).values("event")
+        return self.filter(Q(host=user) | Q(pk__in=joined) | Q(pk__in=cohosted))
 
 
 class Event(models.Model):

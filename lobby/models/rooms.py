@@ -17,6 +17,7 @@ from games.core.protocol import Phase
 from games.core.room.commands import AnyRoomCommand
 from games.core.room.policy import RoomPolicy
 from lobby.models.base import InternalModel
+from lobby.models.prepared import Parameter
 from lobby.models.users import User
 from lobby.states import state_choices
 from lobby.text import fill
@@ -52,7 +53,7 @@ class RoomQuerySet(models.QuerySet["Room"]):
         """The open rooms whose game is installed."""
         return self.open().filter(game__in=registry.installed())
 
-    def known_to(self, user: User) -> "RoomQuerySet":
+    def known_to(self, user: User | Parameter) -> "RoomQuerySet":
         return self.filter(Q(owner=user) | Q(seats__user=user))
 
     def challenges(self) -> "RoomQuerySet":

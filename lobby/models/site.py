@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lobby.models.base import InternalModel
+from lobby.models.prepared import PreparedQuery
 from lobby.models.users import audience_field
 
 
@@ -25,7 +26,12 @@ class SiteSettings(models.Model):
 
     @classmethod
     def current(cls) -> "SiteSettings":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return _stored_settings.first() or cls(pk=1)
+
+
+@PreparedQuery
+def _stored_settings() -> models.QuerySet[SiteSettings]:
+    return SiteSettings.objects.filter(pk=1)
 
 
 class NoticeQuerySet(models.QuerySet["Notice"]):

@@ -19,6 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from lobby.accounts.names import READ_LENGTH, name_key, skeleton, tidy_name, validate_name
+from lobby.models.prepared import Parameter, PreparedQuery
 from lobby.text import fill
 
 NAME_TAKEN = _("That name is taken.")
@@ -182,8 +183,10 @@ class TokenManager(models.Manager["Token"]):
         """Return the token in an `Authorization` header, if its account is active."""
         match authorization.split():
             case [scheme, token] if scheme.lower() == "bearer":
-                valid = self.filter(digest=_digest(token), user__is_active=True)
-                return valid.select_related("user").first()
+                found = _token.first(_digest(token))
+                if found and (user := active_user.first(found.user_id)):
+                    found.user = user
+                    return found
         return None
 
 
@@ -210,3 +213,13 @@ def _composed(password: str) -> str:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+@PreparedQuery
+def active_user(pk: Parameter) -> models.QuerySet[User]:
+    return User.objects.filter(pk=pk, is_active=True)
+
+
+@PreparedQuery
+def _token(digest: Parameter) -> models.QuerySet[Token]:
+    return Token.objects.filter(digest=digest)

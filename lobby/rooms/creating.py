@@ -1,9 +1,11 @@
 """Makes rooms, for the pages, the API, the queue and events."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games import Game, Level, Options, registry
 from games.core.keyboards import plain_typing
@@ -15,6 +17,8 @@ from games.core.room.seat_requests import MAX_BOTS
 from games.core.room.seating import bot_player
 from lobby.languages.games import game_text
 from lobby.models import Event, Room, Seat, User
+from lobby.models.keys import among
+from lobby.models.prepared import Parameter, PreparedQuery
 from lobby.rooms import limits, policies
 from lobby.rooms.codes import new_code
 from lobby.text import joined
@@ -72,9 +76,15 @@ def unused_codes(count: int, *, private: bool) -> list[str]:
     codes: set[str] = set()
     while len(codes) < count:
         codes |= {new_code(private=private) for _ in range(count - len(codes))}
-        for model in Room, Event:
-            codes -= set(model.objects.filter(code__in=codes).values_list("code", flat=True))
+        codes -= {code for (code,) in _used_codes(codes)}
     return list(codes)
+
+
+@PreparedQuery
+def _used_codes(codes: Parameter) -> QuerySet[Room, Any]:
+    used = among(codes, "code", "text")
+    of_events = Event.objects.filter(used).values_list("code")
+    return Room.objects.filter(used).values_list("code").union(of_events)
 
 
 def play_the_computer(

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from msgspec import Struct
 
-from games import registry
 from lobby.models import Room, User
+from lobby.models.prepared import Parameter, PreparedQuery
 from lobby.models.rooms import IN_PLAY
 from lobby.rate_limits import WRONG_CODES
 from lobby.rooms.codes import clean_code
@@ -19,13 +19,7 @@ from lobby.rooms.codes import clean_code
 PAGE_SIZE = 50
 NEW_FOR = timedelta(seconds=60)  # A room is listed for this long while its maker is on the way.
 WATCH_KEY = "([0-9]{1,18})-[0-9a-f]{24}"
-# Building a query takes longer than running it, so the part that never changes is built once.
-# Making whole models of the rooms and their owners would cost more than all the rest.
-_LISTED_ROWS = Room.objects.listed().values_list(
-    *("pk", "code", "game", "phase", "players", "spectators", "options", "locked"),
-    *("stored_policy", "owner__username"),
-    named=True,
-)
+ABOVE_EVERY_KEY = 2**63 - 1
 
 
 class Listing(Struct):
@@ -50,9 +44,8 @@ def find_room(typed: str, address: str = "", user: User | None = None) -> Room |
 
     An address that has tried too many wrong codes finds only rooms that it could know of anyway.
     """
-    rooms = Room.objects.filter(code=clean_code(typed))
-    room = rooms.first()
-    known = room and (not room.private or (user and rooms.known_to(user).exists()))
+    room = _room_with_code.first(clean_code(typed))
+    known = room and (not room.private or (user and _is_known_to(room.pk, user.pk)))
     if not known and address:
         WRONG_CODES.check(address)
         if room is None:
@@ -68,13 +61,7 @@ def find_by_watch_key(key: str) -> Room | None:
 
 
 def public_rooms(before: int | None = None) -> Page:
-    """A room that everybody has left is not listed, even if it keeps a seat for its maker."""
-    new = Q(occupied=None, created_at__gt=timezone.now() - NEW_FOR)
-    in_use = Q(occupied=True) | Q(phase__in=IN_PLAY) | new
-    query = _LISTED_ROWS.filter(in_use, game__in=registry.installed())
-    if before is not None:
-        query = query.filter(pk__lt=before)
-    rooms = list(query[: PAGE_SIZE + 1])
+    rooms = _listed(ABOVE_EVERY_KEY if before is None else before, timezone.now() - NEW_FOR)
     listings = [
         Listing(
             code=room.code,
@@ -90,3 +77,26 @@ def public_rooms(before: int | None = None) -> Page:
         for room in rooms[:PAGE_SIZE]
     ]
     return Page(listings, rooms[PAGE_SIZE - 1].pk if len(rooms) > PAGE_SIZE else None)
+
+
+@PreparedQuery
+def _listed(before: Parameter, new_since: Parameter) -> QuerySet[Room, Any]:
+    """A room that everybody has left is not listed, even if it keeps a seat for its maker."""
+    new = Q(occupied=None, created_at__gt=new_since)
+    in_use = Q(occupied=True) | Q(phase__in=IN_PLAY) | new
+    rooms = Room.objects.listed().playable().filter(in_use, pk__lt=before)
+    # Making whole models of the rooms and their owners would cost more than all the rest.
+    return rooms.values_list(
+        *("pk", "code", "game", "phase", "players", "spectators", "options", "locked"),
+        *("stored_policy", "owner__username"),
+    )[: PAGE_SIZE + 1]
+
+
+@PreparedQuery
+def _room_with_code(code: Parameter) -> QuerySet[Room]:
+    return Room.objects.filter(code=code)
+
+
+@PreparedQuery
+def _is_known_to(room: Parameter, user: Parameter) -> QuerySet[Room, Any]:
+    return Room.objects.filter(pk=room).known_to(user).values_list("pk")

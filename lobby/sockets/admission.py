@@ -6,6 +6,8 @@ from contextlib import nullcontext
 from typing import Any
 from urllib.parse import parse_qs
 
+from django.db.models import QuerySet
+
 from games import registry
 from games.core.match.journal import Player
 from games.core.messages import Message
@@ -17,6 +19,7 @@ from lobby.events.finding import find_event
 from lobby.languages.choice import language_named
 from lobby.matchmaking import tickets
 from lobby.models import Room, SiteSettings, User
+from lobby.models.prepared import Parameter, PreparedQuery
 from lobby.rate_limits import network_of
 from lobby.rooms.browsers import browser_of
 from lobby.rooms.finding import find_by_watch_key, find_room
@@ -118,7 +121,7 @@ def _room_consumer(
     room: Room, user: User | None, headers: Headers, *, watching: bool
 ) -> SocketConsumer:
     consumer_class = registry.installed()[room.game].consumer
-    if user and room.barred.contains(user):
+    if user and _bars(room.pk, user.pk):
         raise RefusedError(Message.REMOVED)
     if user is None or watching:
         consumer = consumer_class(room.code, None)
@@ -129,3 +132,8 @@ def _room_consumer(
         consumer.chat_refusal = chat_refusal(SiteSettings.current().chat, muted=user.is_muted)
     consumer.browser = browser_of(headers.get("cookie", ""))
     return consumer
+
+
+@PreparedQuery
+def _bars(room: Parameter, user: Parameter) -> QuerySet[Room, Any]:
+    return Room.objects.filter(pk=room, barred=user).values_list("pk")

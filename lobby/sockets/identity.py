@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, get_user
-from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
@@ -15,6 +14,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 from lobby.accounts.cookies import session_key
 from lobby.accounts.logins import REPLACED
+from lobby.accounts.sessions import SessionStore
 from lobby.models import Token, User
 from lobby.models.keys import among
 

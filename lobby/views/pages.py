@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
@@ -19,6 +20,7 @@ from lobby import inbox
 from lobby.challenges.consent import challenges_are_on
 from lobby.events import listing
 from lobby.models import Challenge, Event, Pairing, Room, SiteSettings, Ticket, User
+from lobby.models.prepared import Parameter, PreparedQuery
 from lobby.rate_limits import address_of
 from lobby.rooms.browsers import mark_browser
 from lobby.rooms.codes import clean_code
@@ -107,7 +109,7 @@ def _room_page(
         game["fewest"] = room.capacity
     seats_are_fixed = room.policy.reserved or room.policy.position_seats
     watch_link = shareable(request, room.watch_url)
-    pairing = Pairing.objects.filter(room=room).select_related("event").first()
+    pairing = _pairing_in.first(room.pk)
     way_back = _way_back(request, pairing) if pairing else None
     if not play_link:
         room.code = ""  # No template can give away a code that it does not have.
@@ -157,7 +159,7 @@ def _find(request: HttpRequest, typed: str) -> Room | HttpResponse:
         return render(request, "too_many_codes.html", {"reason": translated(refusal)}, status=429)
     # It may have closed, or lack its game.
     room = Room.objects.filter(code=clean_code(typed)).first()
-    pairing = Pairing.objects.filter(room=room).first() if room else None
+    pairing = _pairing_in.first(room.pk) if room else None
     if pairing and (way_back := _way_back(request, pairing)):
         return redirect(way_back.url)
     tickets = Ticket.objects.filter(user=user, room=None, game__in=registry.installed())
@@ -172,6 +174,11 @@ def _no_room(request: HttpRequest, room: Room | None, typed: str) -> HttpRespons
     challenge = Challenge.objects.filter(room=room).exclude(outcome="").first() if room else None
     context = {"typed": typed, "room": room, "last_match": last_match, "challenge": challenge}
     return render(request, "no_room.html", context, status=404)
+
+
+@PreparedQuery
+def _pairing_in(room: Parameter) -> QuerySet[Pairing]:
+    return Pairing.objects.filter(room=room)
 
 
 def _way_back(request: HttpRequest, pairing: Pairing) -> WayBack | None:

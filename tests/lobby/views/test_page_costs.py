@@ -35,7 +35,7 @@ def test_a_page_takes_a_few_queries(client, ada, django_assert_max_num_queries, 
 
 def test_making_a_room_takes_a_few_queries(client, ada, django_assert_max_num_queries):
     for _ in range(8):
-        with django_assert_max_num_queries(11):
+        with django_assert_max_num_queries(8):
             assert (
                 client.post("/api/rooms", {"game": "duel"}, "application/json").status_code == 201
             )
