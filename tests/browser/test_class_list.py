@@ -31,3 +31,22 @@ def test_pupils_share_a_phone_with_cards_that_their_teacher_printed(visitors):
         expect(pupil.button(name)).to_be_visible()
         expect(pupil.page).to_have_url(path)
         assert not any(code.replace("-", "") in address for address in addresses)
+
+
+def test_a_scanned_code_outlasts_a_change_of_language_but_not_leaving_the_page(visitors):
+    pupil = visitors.stranger(phone=True)
+    page, field = pupil.page, pupil.page.locator("#id_code")
+    page.goto("/card/#ABCDEFGHJKMN")
+    expect(field).to_have_value("ABCD-EFGH-JKMN")
+    page.get_by_label("Language").tap()
+    page.locator("[name=language][value=ar]").tap()
+    expect(page.locator("html")).to_have_attribute("lang", "ar")
+    expect(field).to_have_value("ABCD-EFGH-JKMN")
+    expect(page).to_have_url("/card/")
+
+    page.goto("/")
+    for _ in range(2):
+        page.go_back()
+        expect(page).to_have_url("/card/")
+        expect(field).to_be_focused()
+        expect(field).to_have_value("")
