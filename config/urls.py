@@ -9,13 +9,17 @@ from lobby.views.health import healthz
 
 handler400 = "lobby.views.refusals.bad_request"
 
+# Django tries these in order, so the busiest come first.
 urlpatterns = [
+    path("", include("lobby.views.pages")),
+    path("", include("lobby.views.imports")),
+    path("api/", include("lobby.views.challenge_api")),
+    path("api/", include("lobby.views.event_api")),
+    path("api/", include("lobby.views.api")),
     path("", include("lobby.views.branding")),
     path("", include("lobby.views.cards")),
-    path("", include("lobby.views.imports")),
     path("", include("lobby.views.challenges")),
     path("", include("lobby.views.matches")),
-    path("", include("lobby.views.pages")),
     path("", include("lobby.views.players")),
     path("", include("lobby.views.playing_on")),
     path("", include("lobby.views.setup")),
@@ -24,9 +28,6 @@ urlpatterns = [
     path("events/", include("lobby.views.event_screen")),
     path("accounts/", include("lobby.views.accounts")),
     path("accounts/", include("lobby.views.own_account")),
-    path("api/", include("lobby.views.challenge_api")),
-    path("api/", include("lobby.views.event_api")),
-    path("api/", include("lobby.views.api")),
     # The admin site's own form would end its user's matches and revoke their tokens.
     path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),
     path("admin/", admin.site.urls),

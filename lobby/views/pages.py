@@ -1,6 +1,7 @@
 """The hall and the rooms, as pages."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -10,10 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.urls import include, path, reverse
+from django.utils.translation import get_language
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from games import registry
+from games import Game, registry
 from games.core.protocol import RefusedError
 from games.core.room import chat
 from lobby import inbox
@@ -44,7 +46,7 @@ class WayBack(NamedTuple):
 def hall(request: HttpRequest) -> HttpResponse:
     games = {slug: describe(game) for slug, game in registry.installed().items()}
     cards = [
-        (games[slug], [field._asdict() for field in option_fields(game.rules)])
+        (games[slug], _usual_fields(game.rules, get_language()))
         for slug, game in registry.installed().items()
     ]
     user = request.user if isinstance(request.user, User) else None
@@ -59,6 +61,12 @@ def hall(request: HttpRequest) -> HttpResponse:
         "listed_events": listed_events,
     }
     return render(request, "hall.html", context)
+
+
+@cache
+def _usual_fields(rules: type[Game], language: str) -> list[dict[str, object]]:
+    """The fields' help is in the active language, which is an argument only to key the cache."""
+    return [field._asdict() for field in option_fields(rules)]
 
 
 @require_safe
