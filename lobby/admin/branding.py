@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lobby.admin.editing import EditForm
 from lobby.branding.cache import branding_cache
-from lobby.branding.forms import ColourField, LineField, LogoField, site_name_field
+from lobby.branding.forms import ColourField, LogoField, OptionalLineField, site_name_field
 from lobby.branding.logos import Logo
 from lobby.models import Branding, LogoFile
 from lobby.models.branding import WELCOME_LENGTH
@@ -26,7 +26,7 @@ TEXT_FIELDS = ("name", "welcome", "accent")
 
 class BrandingForm(EditForm):
     name = site_name_field()
-    welcome = LineField(
+    welcome = OptionalLineField(
         label=_("Line of welcome"),
         help_text=_("The hall and the big screen show it."),
         max_length=WELCOME_LENGTH,

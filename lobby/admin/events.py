@@ -15,13 +15,14 @@ from games.core.room.commands import CloseRoom
 from lobby.admin.actions import ActionAdmin, answers
 from lobby.admin.base import Deletion, GameColumns
 from lobby.admin.editing import EditAdmin, EditForm
-from lobby.admin.forms import CloseForm, checked
+from lobby.admin.forms import CloseForm
 from lobby.admin.log_summaries import Summary
 from lobby.admin.search import Choices, GameFilter, of_users
 from lobby.events import controls
 from lobby.events.creating import clean_title, clean_wait
 from lobby.events.crosstable import Crosstable
 from lobby.events.listing import with_progress
+from lobby.form_fields import checked
 from lobby.models import Event, Member
 from lobby.rooms.codes import clean_code
 from lobby.states import state_text

@@ -1,8 +1,7 @@
 """The admin site's forms."""
 
-from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
@@ -10,31 +9,14 @@ from django.contrib.auth import forms as auth_forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.core.protocol import RefusedError
-from games.core.text import one_line
 from lobby.accounts.forms import NameInput
 from lobby.admin.editing import EditForm
+from lobby.form_fields import OneLineField
 from lobby.models import Notice, Room, User
 from lobby.models.matches import DELETED_NAME
 from lobby.text import shown_name
-from lobby.views.wording import translated
-
-T = TypeVar("T")
 
 WEEK_MINUTES = 7 * 24 * 60
-
-
-def checked(clean: Callable[[Any], T], value: object) -> T:
-    """Return what `clean` makes of the value. Its refusal becomes the form field's error."""
-    try:
-        return clean(value)
-    except RefusedError as refusal:
-        raise forms.ValidationError(translated(refusal)) from None
-
-
-class OneLineField(forms.CharField):
-    def to_python(self, value: str | None) -> str:
-        return checked(one_line, value or "")
 
 
 class AdminLoginForm(AdminAuthenticationForm):

@@ -15,9 +15,9 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.admin.forms import OneLineField
 from lobby.admin.log_summaries import Summary
 from lobby.admin.printing import show_cards
+from lobby.form_fields import OneLineField
 from lobby.models import LoginCard
 from lobby.roster import cards, files
 from lobby.roster.columns import ClassList, read_names

@@ -23,6 +23,7 @@ from lobby.admin.log import STAND_INS
 from lobby.admin.log_summaries import Summary
 from lobby.admin.search import Choices, name_holds
 from lobby.cluster import heartbeats
+from lobby.form_fields import OneLineField
 from lobby.models import Room, Seat, Token, User
 from lobby.text import fill, joined
 
@@ -45,7 +46,7 @@ def _rooms_by_user() -> dict[int, set[Room]]:
 
 
 class GroupAdmin(EditAdmin[Group], auth_admin.GroupAdmin):
-    formfield_overrides = {CharField: {"form_class": forms.OneLineField}}
+    formfield_overrides = {CharField: {"form_class": OneLineField}}
 
 
 class OnlineFilter(admin.SimpleListFilter):

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import regex
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -10,27 +9,20 @@ from django.utils.translation import gettext_lazy as _
 from lobby.branding import MAX_LOGO_BYTES
 from lobby.branding.colours import read_colour
 from lobby.branding.logos import FORMATS, Logo, make_logo
+from lobby.form_fields import OneLineField
 from lobby.models.branding import DEFAULT_NAME, NAME_LENGTH
 
-# These would break a title, or turn round the text beside it. Joiners are part of spellings.
-_CONTROLS = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}]")
-_VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}]")
 
-
-class LineField(forms.CharField):
+class OptionalLineField(OneLineField):
     """An optional line of text in any script."""
 
     def __init__(self, *, placeholder: str = "", **options: Any) -> None:
         widget = forms.TextInput({"dir": "auto", "placeholder": placeholder})
         super().__init__(required=False, widget=widget, **options)
 
-    def to_python(self, value: str | None) -> str:
-        line = " ".join(filter(None, (_CONTROLS.sub("", word) for word in (value or "").split())))
-        return line if _VISIBLE.search(line) else ""
 
-
-def site_name_field() -> LineField:
-    return LineField(
+def site_name_field() -> OptionalLineField:
+    return OptionalLineField(
         label=_("Name of the site"),
         help_text=_("Such as the name of your club or school."),
         max_length=NAME_LENGTH,

@@ -13,7 +13,9 @@ from django.db.models import Q, TextChoices
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.core.text import one_line
 from lobby.accounts.names import MAX_LENGTH, name_key, skeleton, tidy_name, validate_name
+from lobby.form_fields import checked
 from lobby.models import User
 from lobby.models.users import NAME_TAKEN
 from lobby.text import fill
@@ -41,8 +43,8 @@ class Entry:
 
 def find_group(typed: str) -> Group:
     """Return the group with this name in any case, or an unsaved one."""
-    name = tidy_name(typed)
-    if not name or len(name) > 150 or regex.search(r"[\p{Cc}\p{Cs}]", name):
+    name = tidy_name(checked(one_line, typed))
+    if not name or len(name) > 150 or regex.search(r"\p{Cs}", name):
         raise ValidationError(_("A group's name must have 1 to 150 printable characters."))
     alike = [group for group in Group.objects.all() if name_key(group.name) == name_key(name)]
     group = min(alike, key=lambda each: each.name != name, default=Group(name=name))

@@ -68,15 +68,22 @@ def test_the_name_replaces_playhalls_everywhere_and_stays_text(save, admin_clien
 @pytest.mark.parametrize(
     ("typed", "shown"),
     [
-        ("  Chess \t\n club\0 ", "Chess club"),
-        ("\u202e" + "نادي الشطرنج", "نادي الشطرنج"),
+        ("  Chess \t\n club ", "Chess club"),
+        ("\u202b" + "نادي الشطرنج", "نادي الشطرنج"),
         ("\u0645\u06cc\u200c\u0631", "\u0645\u06cc\u200c\u0631"),
         ("\u200b\u3164", "Playhall"),
     ],
 )
-def test_a_name_loses_stray_spaces_and_controls(save, typed, shown):
+def test_a_name_loses_stray_spaces_and_embeddings(save, typed, shown):
     save(name=typed)
     assert Branding.current().shown_name == shown
+
+
+@pytest.mark.parametrize("field", ["name", "welcome"])
+@pytest.mark.parametrize(("control", "point"), [("\0", "U+0000"), ("\u202e", "U+202E")])
+def test_a_control_character_is_refused_by_its_number(save, field, control, point):
+    assert f"{point} is a control character." in save(**{field: f"Chess{control} club"}).text
+    assert getattr(Branding.current(), field) == ""
 
 
 def test_another_process_sees_a_change_without_a_query_for_each_page(

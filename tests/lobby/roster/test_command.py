@@ -119,6 +119,11 @@ def test_a_group_with_permissions_is_refused(roster):
     assert not User.objects.exists()
 
 
+def test_a_groups_name_loses_the_isolates_that_were_copied_with_it(roster):
+    roster("Ada", "--group", "Class \u20687b\u2069")
+    assert Group.objects.filter(user__username="Ada").get().name == "Class 7b"
+
+
 def test_unclear_columns_must_be_named(roster):
     with pytest.raises(CommandError, match="--columns 1,2"):
         roster("Lee,Bo\nLovelace,Ada", "--dry-run")
