@@ -171,7 +171,7 @@ def test_a_phone_plays_a_round_of_a_party_to_the_end_through_a_kill(own_site, vi
         party.do("join", token)
         [room], [rival] = party.start_round(options={"seconds": 30}), party.tokens.values()
         socket = scripts.enter(room, rival)
-        page.goto(f"/rooms/{room['socket'].split('/')[-2]}/")
+        page.wait_for_url(f"**/rooms/{room['socket'].split('/')[-2]}/")  # The page goes by itself.
         expect(phone.stage.get_by_text("Left thumb drives")).to_be_visible()
 
         box, session = phone.stage.bounding_box(), page.context.new_cdp_session(page)
