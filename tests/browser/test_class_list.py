@@ -38,11 +38,15 @@ def test_a_scanned_code_outlasts_a_change_of_language_but_not_leaving_the_page(v
     page, field = pupil.page, pupil.page.locator("#id_code")
     page.goto("/card/#ABCDEFGHJKMN")
     expect(field).to_have_value("ABCD-EFGH-JKMN")
+    seen = []
+    page.on("response", lambda got: seen.append(f"{got.headers} {got.request.post_data}"))
     page.get_by_label("Language").tap()
     page.locator("[name=language][value=ar]").tap()
     expect(page.locator("html")).to_have_attribute("lang", "ar")
     expect(field).to_have_value("ABCD-EFGH-JKMN")
     expect(page).to_have_url("/card/")
+    assert any("language=ar" in each for each in seen)
+    assert not any("ABCD" in each for each in seen)
 
     page.goto("/")
     for _ in range(2):

@@ -174,6 +174,14 @@ def test_a_double_tap_makes_one_room(phone, site):
     assert code in phone.run("return location.pathname")
 
 
+def test_a_scanned_card_outlasts_a_change_of_language(phone):
+    phone.open("/card/#ABCDEFGHJKMN")
+    phone.tap(".language-menu summary")
+    phone.tap("[name=language][value=zh-hans]")
+    phone.see("html[lang=zh-hans] #id_code")
+    assert phone.until("return document.querySelector('#id_code').value") == "ABCD-EFGH-JKMN"
+
+
 def test_the_account_menu_opens_and_closes(phone):
     phone.tap(".account")
     phone.see(".menu button", "Log out")

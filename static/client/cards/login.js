@@ -4,14 +4,15 @@
 const field = /** @type {HTMLInputElement} */ (document.getElementById("id_code"));
 const advice = /** @type {HTMLElement} */ (document.getElementById("advice"));
 const languageMenu = /** @type {HTMLFormElement} */ (document.querySelector(".language-menu form"));
-let scanned = "";
+const menuAddress = languageMenu.action;
 
 function readCode() {
   const code = location.hash.slice(1);
   if (!code) return field.focus();
   // On a shared device, the next pupil must not find the code with the Back button.
   history.replaceState(null, "", location.pathname + location.search);
-  scanned = code;
+  // The redirect after a change of language keeps the `#`, which is never sent to the server.
+  languageMenu.action = `${menuAddress}#${code}`;
   field.value = code.replace(/(\w{4})(?=\w)/g, "$1-");
   advice.textContent = advice.dataset.scanned ?? "";
   document.getElementById("log-in")?.focus();
@@ -19,10 +20,7 @@ function readCode() {
 
 readCode();
 addEventListener("hashchange", readCode);
-// A pupil who scans a card and then chooses a language comes back with the code.
-languageMenu.addEventListener("formdata", ({ formData }) => {
-  if (scanned) formData.set("next", `${location.pathname}${location.search}#${scanned}`);
-});
 addEventListener("pagehide", () => {
-  field.value = scanned = "";
+  field.value = "";
+  languageMenu.action = menuAddress;
 });
