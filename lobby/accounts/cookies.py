@@ -26,11 +26,13 @@ def own_name(host: str) -> str:
 def session_key(cookies: Mapping[str, str], host: str) -> str | None:
     """Return the key of this site's login, among those of all the sites on the host."""
     own = cookies.get(own_name(host))
+    if own and not own.isalnum():  # PostgreSQL would fail on a NUL, for example.
+        own = None
     sent = [key for name, key in cookies.items() if name.startswith(settings.SESSION_COOKIE_NAME)]
     others = [key for key in sent[:MOST_COOKIES] if key != own and key.isalnum()]
     if not others:
         return own
-    keys = [own, *others] if own and own.isalnum() else others
+    keys = [own, *others] if own else others
     known = set(Session.objects.filter(pk__in=keys).values_list("pk", flat=True))
     return next((key for key in keys if key in known), own)
 

@@ -12,8 +12,10 @@ from django.test import Client
 from django.utils import timezone
 
 from lobby.accounts import logins
+from lobby.accounts.cookies import own_name
 from lobby.cluster import housekeeping
 from lobby.models import Token, User
+from lobby.sockets.identity import identify
 from tests.lobby.people import PASSWORD, be_guest, log_in, play, users
 from tests.release.pages import Reader
 from tests.site import PATIENCE
@@ -185,3 +187,9 @@ def test_a_guest_is_warned_before_an_old_login_page_replaces_them(client, ada):
     assert get_user(client).is_guest
     log_in(client, "Ada", warned="")
     assert get_user(client) == ada
+
+
+def test_a_login_cookie_with_a_nul_counts_as_none(client, db):
+    cookie = f'{own_name("")}="abcdefgh\\000i"'
+    assert identify({"origin": "here", "cookie": cookie}) == (None, None)
+    assert "Log in" in client.get("/", HTTP_COOKIE=cookie).text
