@@ -6,7 +6,7 @@ from games.core.messages import Message
 from games.core.protocol import RefusedError
 
 _VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}]")
-_CONTROL = regex.compile(r"[\p{Cc}\u202d\u202e]")  # The last two make text run backwards.
+_CONTROL = regex.compile(r"[\p{Cc}\p{Cs}\u202d\u202e]")  # The last two make text run backwards.
 # Copied text holds these embeddings and isolates. They could reorder the sentence around the text.
 _NESTING = regex.compile(r"[\u202a-\u202c\u2066-\u2069]")
 _PILE = regex.compile(r"(?:\p{M}\p{Cf}*){9}")

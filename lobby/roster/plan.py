@@ -44,7 +44,7 @@ class Entry:
 def find_group(typed: str) -> Group:
     """Return the group with this name in any case, or an unsaved one."""
     name = tidy_name(checked(one_line, typed))
-    if not name or len(name) > 150 or regex.search(r"\p{Cs}", name):
+    if not name or len(name) > 150:
         raise ValidationError(_("A group's name must have 1 to 150 printable characters."))
     alike = [group for group in Group.objects.all() if name_key(group.name) == name_key(name)]
     group = min(alike, key=lambda each: each.name != name, default=Group(name=name))
