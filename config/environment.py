@@ -50,8 +50,9 @@ POSTGRESQL_OPTIONS = {
     "tcp_user_timeout": 10_000,
     "keepalives_idle": 5,
     "keepalives_interval": 2,
-    # A frozen process must not keep its locks for longer than its leases.
-    "options": "-c idle_in_transaction_session_timeout=5s",
+    # A frozen process must not keep its locks for longer than its leases. And PostgreSQL would
+    # spend up to a second compiling any query whose cost it overestimates.
+    "options": "-c idle_in_transaction_session_timeout=5s -c jit=off",
     # The pool waits ever longer between attempts to reconnect, and could outlast an outage by
     # minutes. A short `reconnect_timeout` makes it start again from short waits.
     "pool": {

@@ -11,6 +11,7 @@ from hypothesis import settings
 from config import environment
 from games import registry
 from lobby.branding.cache import branding_cache
+from lobby.models import prepared
 from lobby.templatetags import cached_parts
 from tests.client import Scripts
 from tests.services import PostgreSQL, Redis
@@ -45,6 +46,12 @@ def quiet_site(folder, *, kind=QuickSite, accounts_at_a_time=1, **variables):
 def capacities_forgotten():
     """The registry remembers capacities, but a test may change a game's rules."""
     registry._capacity.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def queries_forgotten():
+    """A prepared query keeps the settings and constants in it, but a test may change them."""
+    prepared._compiled.cache_clear()
 
 
 @pytest.fixture(autouse=True)

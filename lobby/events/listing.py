@@ -14,6 +14,7 @@ from django.utils import timezone
 from lobby.events.summary import EventRecord
 from lobby.models import Event, Match, Member, Pairing, User
 from lobby.models.events import IN_EVENT, EventQuerySet
+from lobby.models.keys import among
 from lobby.models.prepared import Parameter, PreparedQuery
 
 IN_HALL = 10
@@ -34,23 +35,36 @@ def in_hall(user: User | None) -> tuple[list[Event], list[Event]]:
 
     A host sees even idle events, as those count against the limit until they are finished.
     """
-    events = _for_hall(user.pk if user else None, timezone.now() - IN_HALL_FOR)
-    own = [event for event in events if event.is_own]
-    hosted = [event for event in own if user and event.host_id == user.pk]
-    joined = [event for event in own if event not in hosted]
-    others = [event for event in events if not event.is_own]
-    return hosted[: settings.PLAYHALL_MAX_EVENTS_PER_USER] + joined, others
+    key, since = user.pk if user else None, timezone.now() - IN_HALL_FOR
+    if not _any_for_hall(key, since):  # Most of the time, this one query saves three.
+        return [], []
+    own = [*_hosted(key), *_joined(key, since)] if user else []
+    return own, _listed_except([event.pk for event in own], since)
 
 
 @PreparedQuery
-def _for_hall(user: Parameter, since: Parameter) -> QuerySet[Any]:
-    events = Event.objects.open().order_by("-changed_at")
-    recent = events.filter(changed_at__gt=since)
-    is_own = Q(pk__in=Event.objects.known_to(user))
-    joined = recent.filter(is_own, Q(host=None) | ~Q(host=user))[:IN_HALL]
-    others = recent.filter(~is_own, listed=True)[:IN_HALL]
-    shown = events.filter(Q(host=user) | Q(pk__in=joined) | Q(pk__in=others))
-    return with_progress(shown).annotate(is_own=is_own)
+def _any_for_hall(user: Parameter, since: Parameter) -> QuerySet[Event, Any]:
+    wanted = Q(changed_at__gt=since) | Q(host=user)
+    return Event.objects.filter(wanted, finished_at=None).values_list("pk")[:1]
+
+
+def _open_events() -> EventQuerySet:
+    return with_progress(Event.objects.open()).order_by("-changed_at")
+
+
+@PreparedQuery
+def _hosted(user: Parameter) -> QuerySet[Event]:
+    return _open_events().filter(host=user)[: settings.PLAYHALL_MAX_EVENTS_PER_USER]
+
+
+@PreparedQuery
+def _joined(user: Parameter, since: Parameter) -> QuerySet[Event]:
+    return _open_events().filter(changed_at__gt=since).known_to(user).exclude(host=user)[:IN_HALL]
+
+
+@PreparedQuery
+def _listed_except(keys: Parameter, since: Parameter) -> QuerySet[Event]:
+    return _open_events().filter(changed_at__gt=since, listed=True).exclude(among(keys))[:IN_HALL]
 
 
 def pairing_of(match: Match, viewer: User | None) -> Pairing | None:

@@ -15,6 +15,11 @@ def among(keys: Collection[int | str] | Parameter, field: str = "pk", kind: str 
     rows = (
         "json_each(%s)" if connection.vendor == "sqlite" else "json_array_elements_text(%s::json)"
     )
-    value = keys if isinstance(keys, Parameter) else json.dumps([*keys])
-    query = RawSQL(f"SELECT CAST(value AS {kind}) FROM {rows}", [value])
-    return Q((f"{field}__in", query if keys else ()))
+    sql = f"SELECT CAST(value AS {kind}) FROM {rows}"
+    if isinstance(keys, Parameter):
+        return Q((f"{field}__in", RawSQL(sql, [Parameter(keys.position, _as_json)])))
+    return Q((f"{field}__in", RawSQL(sql, [_as_json(keys)]) if keys else ()))
+
+
+def _as_json(keys: Collection[int | str]) -> str:
+    return json.dumps([*keys])

@@ -3,7 +3,6 @@
 Django takes far longer to build a small query than the database takes to answer it.
 """
 
-import json
 from collections import namedtuple
 from collections.abc import Callable, Collection
 from datetime import datetime
@@ -13,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Expression, Field, QuerySet
+from django.db.models.query import ModelIterable, ValuesListIterable
 
 from games import registry
 
@@ -23,32 +23,29 @@ Argument = int | str | datetime | Collection[int | str] | None
 class Parameter(Expression):
     """Stands for an argument in a prepared query. As in SQL, None is equal to nothing."""
 
-    def __init__(self, position: int) -> None:
+    def __init__(self, position: int, convert: Callable[[Any], Any] | None = None) -> None:
         super().__init__(output_field=Field())
-        self.position = position
+        self.position, self._convert = position, convert
 
     def as_sql(self, compiler: object, connection: object) -> tuple[str, list[Any]]:
         return "%s", [self]
 
     def value_in(self, arguments: tuple[Argument, ...]) -> Any:
-        argument = arguments[self.position]
-        if isinstance(argument, Collection) and not isinstance(argument, str):
-            return json.dumps([*argument])  # This is for `among`.
-        return connection.ops.adapt_unknown_value(argument)
+        return (self._convert or connection.ops.adapt_unknown_value)(arguments[self.position])
 
 
 class PreparedQuery(Generic[Row]):
     """Decorates a function that makes a queryset from parameters. Calls then return its rows.
 
     The function runs only once, so it must get the time, and anything else that changes, as a
-    parameter. Its rows are models, which may have annotations, or named tuples from `values_list`.
+    parameter, and cannot test a parameter with `if`. A collection goes to `among`, not to `__in`.
+    The rows are models, which may have annotations, or named tuples from a plain `values_list`.
     """
 
     def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
         self.build = build
 
     def __call__(self, *arguments: Argument) -> list[Row]:
-        # `Room.objects.playable` writes the installed games into its query.
         return _compiled(self.build, *registry.installed()).rows(arguments)
 
     def first(self, *arguments: Argument) -> Row | None:
@@ -59,6 +56,7 @@ class CompiledQuery:
     def __init__(self, build: Callable[..., QuerySet[Any, Any]]) -> None:
         queryset = build(*map(Parameter, range(len(signature(build).parameters))))
         assert not queryset.query.select_related, "A prepared query makes models of one kind."
+        assert queryset._iterable_class in (ModelIterable, ValuesListIterable), "Use `values_list`."
         self._model = queryset.model
         self._compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS, elide_empty=False)
         self.sql, self.values = self._compiler.as_sql()
@@ -85,4 +83,5 @@ class CompiledQuery:
 
 @cache
 def _compiled(build: Callable[..., QuerySet[Any, Any]], *games: str) -> CompiledQuery:
+    """The games are part of the cache's key, as `Room.objects.playable` writes them into SQL."""
     return CompiledQuery(build)

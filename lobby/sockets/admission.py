@@ -121,7 +121,7 @@ def _room_consumer(
     room: Room, user: User | None, headers: Headers, *, watching: bool
 ) -> SocketConsumer:
     consumer_class = registry.installed()[room.game].consumer
-    if user and _bars(room.pk, user.pk):
+    if user and _is_barred(room.pk, user.pk):
         raise RefusedError(Message.REMOVED)
     if user is None or watching:
         consumer = consumer_class(room.code, None)
@@ -135,5 +135,5 @@ def _room_consumer(
 
 
 @PreparedQuery
-def _bars(room: Parameter, user: Parameter) -> QuerySet[Room, Any]:
+def _is_barred(room: Parameter, user: Parameter) -> QuerySet[Room, Any]:
     return Room.objects.filter(pk=room, barred=user).values_list("pk")

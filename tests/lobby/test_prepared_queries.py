@@ -5,6 +5,7 @@ from datetime import timedelta
 from importlib import import_module
 
 import pytest
+from django.db import DatabaseError
 from django.db.models import Count, Q
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
@@ -68,6 +69,20 @@ def test_a_query_is_built_once_and_sees_later_rows():
     assert named.first("ada") is None
     ada = User.objects.create_user("ada")
     assert (named.first("ada"), named.first(None), len(builds)) == (ada, None, 1)
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda keys: Room.objects.filter(pk__in=keys),
+        lambda keys: Room.objects.filter(among(keys)).values("code"),
+        lambda keys: Room.objects.filter(among(keys)).values_list("code", flat=True),
+        lambda keys: Room.objects.filter(among(keys)).select_related("owner"),
+    ],
+)
+def test_what_cannot_be_prepared_fails_and_gives_no_wrong_rows(build):
+    with pytest.raises((AssertionError, DatabaseError)):
+        PreparedQuery(build)([1])
 
 
 def test_a_query_follows_the_installed_games(rooms, monkeypatch):

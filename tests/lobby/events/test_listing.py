@@ -114,3 +114,11 @@ def test_a_match_and_a_profile_lead_to_an_event_that_the_viewer_knows(client, vi
     results = f'href="/events/{event.code}/results/'
     assert f'{results}#round-1"' in client.get(match.get_absolute_url()).text
     assert results in client.get(f"/players/{viewer or 'Ada'}/").text
+
+
+def test_an_event_whose_host_was_deleted_stays_in_the_hall(client):
+    new_event("Ada", title="Orphan", listed=True)
+    Event.objects.update(host=None)
+    assert in_hall(client) == [[], ["Orphan"]]
+    client.force_login(account("Ada"))
+    assert in_hall(client) == [["Orphan"], []]
