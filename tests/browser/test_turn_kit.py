@@ -100,6 +100,7 @@ def test_moves_forms_local_state_and_svg_work_without_a_list_of_legal_actions(sc
     places[1].tap()
     expect(places[1]).to_be_disabled()
 
+    expect(ada.stage.locator("form[data-disabled]")).to_have_count(0)  # The move is answered.
     field.press("Enter")  # It is bo's turn.
     expect(field).to_have_value("")
     expect(ada.stage.locator(".line").last).to_have_text("say:a日c")

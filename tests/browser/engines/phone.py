@@ -79,6 +79,8 @@ class Phone:
         self._point(_move(steps[0]), DOWN, *map(_move, steps[1:]))
 
     def lift(self):
+        if self.pointer == "mouse":  # WebKit's driver leaves the button down after "release".
+            self._point(UP)
         self.driver.send("release")
 
     def type(self, text):
