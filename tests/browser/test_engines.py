@@ -38,6 +38,11 @@ RECORD = """
 """
 STILL = """return document.getAnimations().every(
   (each) => each.playState !== "running" || each.effect.getTiming().iterations === Infinity)"""
+ONLY_THE_BOARD = """addEventListener("click", (tap) => {
+  if (tap.target.closest("#stage")) return;
+  tap.preventDefault();
+  tap.stopPropagation();
+}, true)"""
 PLAYABLE = "#stage button[aria-disabled=false]"
 
 
@@ -143,9 +148,10 @@ def test_a_duel_is_played_to_its_end_and_a_double_tap_plays_one_card(phone):
     assert len(phone.run("return moves")) == 1
     phone.see(f"[aria-label={phone.name}] .gone")
 
+    # The match may end just before a tap, and put one of the result's links under the finger.
+    phone.run(ONLY_THE_BOARD)
     while phone.see(f"{PLAYABLE}:not(.sent), #result") and not phone.count("#result"):
         phone.until(STILL)
-        # The match may end meanwhile. The result's links would open another tab, and hide this one.
         phone.tap(f"{PLAYABLE}:last-child, #result h2")
     assert phone.run("return document.visibilityState") == "visible"
     assert_fits(phone)

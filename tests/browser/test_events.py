@@ -309,8 +309,9 @@ def test_a_host_finds_one_among_many_and_chooses_when_pairings_run_out(visitors,
     expect(host.page.locator("#podium li").first).to_contain_text(first)
 
     ((pk,),) = visitors.site.query("SELECT id FROM lobby_event WHERE code = ?", evening.code)
+    # The event goes first, as a page that saw only its co-hosts go would leave the host's page.
+    visitors.site.query("DELETE FROM lobby_event WHERE id = ?", pk)
     for table in "pairing", "round", "member", "event_cohosts":
         visitors.site.query(f"DELETE FROM lobby_{table} WHERE event_id = ?", pk)
-    visitors.site.query("DELETE FROM lobby_event WHERE id = ?", pk)
     expect(host.page.get_by_text("This event has been deleted")).to_be_visible()
     check(host)
