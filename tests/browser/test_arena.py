@@ -54,7 +54,9 @@ def collect_by_keys(player):
 
 def collect_by_mouse(player):
     canvas, mouse = player.stage.locator("canvas"), player.page.mouse
-    canvas.hover()  # The socket's frame may be ahead of the page, so this waits for the field.
+    # The socket's frame may be ahead of the page, and a press that misses the field is lost.
+    expect(player.page.locator("#room")).to_have_attribute("data-phase", "playing")
+    canvas.hover()
 
     def point():
         field = canvas.bounding_box()
