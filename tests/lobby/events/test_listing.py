@@ -47,16 +47,15 @@ def test_the_hall_shows_recent_listed_events_and_one_s_own_however_idle(client):
 
 
 def test_many_events_take_no_more_queries_and_are_cut_short(client, monkeypatch):
+    monkeypatch.setattr(listing, "IN_HALL", 2)
     monkeypatch.setattr(listing, "EVENTS_A_PAGE", 3)
     play_round(new_event("Ada", "Bo", title="0", listed=True))
     few = [queries(client, page) for page in ("/", "/players/Ada/")]
     for title in "123":
         play_round(new_event("Ada", "Bo", title=title, listed=True))
     assert [queries(client, page) for page in ("/", "/players/Ada/")] == few
+    assert in_hall(client) == [[], ["3", "2"]]
     assert [len(places(client, "Ada", events=page)) for page in (1, 2, "x", 99)] == [3, 1, 3, 1]
-    for number in range(4, 12):
-        new_event(title=str(number), host="Other", listed=True)
-    assert in_hall(client) == [[], [str(number) for number in range(11, 1, -1)]]
 
 
 def test_a_profile_s_place_follows_results_corrections_and_removals(client):
