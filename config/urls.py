@@ -12,10 +12,10 @@ handler400 = "lobby.views.refusals.bad_request"
 # Django tries these in order, so the busiest come first.
 urlpatterns = [
     path("", include("lobby.views.pages")),
-    path("", include("lobby.views.imports")),
+    path("", include("lobby.views.imports")),  # It has a route under api/.
     path("api/", include("lobby.views.challenge_api")),
     path("api/", include("lobby.views.event_api")),
-    path("api/", include("lobby.views.api")),
+    path("api/", include("lobby.views.api")),  # It answers all that is left under api/.
     path("", include("lobby.views.branding")),
     path("", include("lobby.views.cards")),
     path("", include("lobby.views.challenges")),

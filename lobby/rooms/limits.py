@@ -50,6 +50,7 @@ def lock_room_count() -> None:
 
 @PreparedQuery
 def _count_rooms(owner: Parameter, address: Parameter) -> QuerySet[Room, Any]:
+    """`aggregate` would run at once, so this groups by a column that is null in every open room."""
     all_in_one_group = Room.objects.playable().values("closed_at")
     return all_in_one_group.annotate(
         on_site=Count("pk"),
