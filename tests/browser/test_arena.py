@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import expect
 
-from games.builtin.arena.pieces import HEADINGS
+from games.builtin.arena.pieces import HEADINGS, PX, REACH
 from tests.browser.finger import Finger
 
 SMALL = {"viewport": {"width": 640, "height": 400}}  # large canvases are slow without a GPU
@@ -54,8 +54,6 @@ def collect_by_keys(player):
 
 def collect_by_mouse(player):
     canvas, mouse = player.stage.locator("canvas"), player.page.mouse
-    # The socket's frame may be ahead of the page, and a press that misses the field is lost.
-    expect(player.page.locator("#room")).to_have_attribute("data-phase", "playing")
     canvas.hover()
 
     def point():
@@ -97,6 +95,18 @@ def test_two_play_to_the_end_while_a_stranger_watches_and_one_reloads(visitors):
     expect(stranger.feed).to_contain_text("won" if result["standings"][1]["rank"] > 1 else "draw")
     expect(stranger.stage.locator("canvas")).to_be_visible()
     visitors.assert_recorded(result)
+
+
+def test_a_figure_at_rest_sets_off_for_a_mouse_that_is_only_just_out_of_its_reach(visitors):
+    player = visitors.player(**SMALL)
+    visitors.start_match("arena", player, visitors.player(**SMALL), dash="off")
+    canvas = player.stage.locator("canvas")
+    canvas.hover()
+    field, (x, y, *_) = canvas.bounding_box(), seen(player)
+    scale = field["width"] / 800
+    player.page.mouse.move(field["x"] + (x + REACH / PX) * scale, field["y"] + y * scale)
+    player.page.mouse.down()
+    player.until(lambda: seen(player).x > x, "the figure to set off")
 
 
 def test_one_steers_by_touch_and_one_by_keys_held_through_a_countdown_and_a_reconnect(visitors):

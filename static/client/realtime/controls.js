@@ -14,7 +14,9 @@ export const HEADINGS = ["stop", "n", "ne", "e", "se", "s", "sw", "w", "nw"];
 const STICK_REACH = 40;
 const STICK_DEAD_ZONE = 10;
 const STICK_FIRES = 30;
-const ARRIVED = 1 / 50; // A figure stops when the mouse is within this share of the field's width.
+// A figure stops when the mouse is within this share of the field's width, and sets off again at
+// twice that. The latter must be within the arena's reach, or some pickups could not be pointed at.
+const ARRIVED = 1 / 60;
 // How far the pointer must swing, in eighths of a turn, to change the heading. It is more than a
 // half, so that the heading does not flicker between two neighbours.
 const HYSTERESIS = 0.65;
