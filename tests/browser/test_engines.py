@@ -1,12 +1,15 @@
 """One walk through the site at a phone's size, in Chromium, in Firefox and in WebKit."""
 
 import math
+import signal
 import time
+from contextlib import contextmanager
+from threading import Timer
 
 import pytest
 
 from tests.browser.engines.launch import ENGINES, launch
-from tests.browser.engines.phone import DOUBLE_TAP_MS, HEIGHT, WIDTH
+from tests.browser.engines.phone import HEIGHT, WIDTH
 from tests.client import Scripts
 from tests.conftest import LIMITS_FOR_A_WHOLE_RUN, quiet_site
 from tests.site import ROOT, eventually
@@ -28,8 +31,7 @@ OWN_PLACE = """
   return found ? [x / found / width, y / found / height] : null;
 """
 RECORD = """
-  Object.assign(window, { taps: [], moves: [] });
-  addEventListener("click", (tap) => taps.push(tap.timeStamp), true);
+  window.moves = [];
   const { send } = WebSocket.prototype;
   WebSocket.prototype.send = function (text) {
     if (JSON.parse(text).type === "act") moves.push(text);
@@ -44,6 +46,7 @@ ONLY_THE_BOARD = """addEventListener("click", (tap) => {
   tap.stopPropagation();
 }, true)"""
 PLAYABLE = "#stage button[aria-disabled=false]"
+CLOSE_MS = 350  # Every engine and every guard of the site takes taps so close for a double tap.
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +108,16 @@ def follows_a_drag(phone):
     return math.dist(place, start) > 0.15 and way * (place[0] - start[0]) > 0.05
 
 
+@contextmanager
+def answering_late(site):
+    """Suspends the server. A timer resumes it, because some drivers wait for the next page."""
+    resume = Timer(3, site.process.send_signal, [signal.SIGCONT])
+    site.process.send_signal(signal.SIGSTOP)
+    resume.start()
+    yield
+    resume.join()
+
+
 def assert_fits(phone):
     assert phone.run("return document.documentElement.scrollWidth") == WIDTH
     box = phone.run("return document.querySelector('#stage').getBoundingClientRect().toJSON()")
@@ -139,14 +152,13 @@ def test_a_duel_is_played_to_its_end_and_a_double_tap_plays_one_card(phone):
     phone.run(RECORD)
     # By the second tap the computer has answered, and the next card is sliding under the finger.
     # A busy machine may deliver the two too far apart for a double tap, and then we try again.
-    apart = DOUBLE_TAP_MS
-    while apart >= DOUBLE_TAP_MS:
+    apart = math.inf
+    while apart > CLOSE_MS:
         phone.until(STILL)
-        phone.run("taps.length = moves.length = 0")
-        phone.double_tap(PLAYABLE, pause=200)
-        apart = phone.until("return taps.length === 2 && taps[1] - taps[0]")
-    assert len(phone.run("return moves")) == 1
+        phone.run("moves.length = 0")
+        apart = phone.double_tap(PLAYABLE, pause=200)
     phone.see(f"[aria-label={phone.name}] .gone")
+    assert len(phone.run("return moves")) == 1
 
     # The match may end just before a tap, and put one of the result's links under the finger.
     phone.run(ONLY_THE_BOARD)
@@ -173,8 +185,14 @@ def test_snake_is_played_by_swiping(phone):
 
 
 def test_a_double_tap_makes_one_room(phone, site):
-    phone.double_tap("[data-opens=reversi-room]")
-    phone.double_tap("dialog[open] button", "Create the room")
+    def open_the_form():
+        phone.open("/")
+        return phone.double_tap("[data-opens=reversi-room]") <= CLOSE_MS
+
+    eventually(open_the_form, "two taps close together")
+    # Both taps must reach the hall. One that comes as the page is replaced breaks the driver.
+    with answering_late(site):
+        phone.double_tap("dialog[open] button", "Create the room")
     phone.see("#seats .own", phone.name)
     [(code,)] = site.query(OWN_ROOMS, phone.name)
     assert code in phone.run("return location.pathname")

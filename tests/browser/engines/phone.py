@@ -21,6 +21,14 @@ MIDDLE = f"""
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
   return found.contains(document.elementFromPoint(x, y)) ? {{ x, y }} : null;
 """
+# The times are kept in the tab's storage, because a tap may lead to another page.
+TIME_TAPS = """
+  const times = [];
+  sessionStorage.removeItem("apart");
+  addEventListener("pointerup", ({ timeStamp }) => {
+    if (times.push(timeStamp) === 2) sessionStorage.setItem("apart", times[1] - times[0]);
+  }, true);
+"""
 DOWN, UP = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
 
 
@@ -65,10 +73,15 @@ class Phone:
         self._last_tap = point
 
     def double_tap(self, selector, text="", pause=60):
-        """Taps twice on one spot, whatever has come to be there after the first."""
+        """Taps twice on one spot, whatever has come to be there after the first.
+
+        Returns the milliseconds between the taps, which a busy machine may stretch.
+        """
         point = self.middle(selector, text)
+        self.run(TIME_TAPS)
         self._point(_move(point), DOWN, UP, _pause(pause), DOWN, UP)
         self._last_tap = point
+        return float(self.until("return sessionStorage.getItem('apart')"))
 
     def press_and_slide(self, selector, across, down):
         """The finger stays down until `lift`."""
