@@ -51,6 +51,7 @@ def tap_at(page, box, ms):
 def tap_apart(control):
     """Taps as if two seconds had passed, as a script is quick enough to make double taps."""
     expect(control).to_be_enabled()
+    control.scroll_into_view_if_needed()  # This also waits until the control has stopped moving.
     tap_at(control.page, control.bounding_box(), next(_moments))
 
 

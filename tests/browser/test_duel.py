@@ -116,8 +116,11 @@ def test_the_forms_series_goes_on_after_a_pause_and_a_hand_stays_face_up_after_i
     ended = first.wait_for("frame", waiting_on=[])
     dealt = second.wait_for("frame", turn=ended["turn"] + 1)
     [winner] = dealt["view"]["series"]["winners"]
-    expect(players[winner].feed).to_contain_text("You win duel 1. You lead 1\N{EN DASH}0.")
-    expect(second.line(players[winner].name).locator(".score")).to_have_text("1")
+    if winner is None:  # The decks are shuffled, and about one such duel in 170 is drawn.
+        expect(first.feed).to_contain_text("Duel 1 is drawn.")
+    else:
+        expect(players[winner].feed).to_contain_text("You win duel 1. You lead 1\N{EN DASH}0.")
+        expect(second.line(players[winner].name).locator(".score")).to_have_text("1")
     numbers = [str(number) for number in dealt["secret"]["hand"]]
     expect(hand(second)).to_have_text(numbers)
     tap(second, numbers[0])

@@ -108,11 +108,11 @@ def test_a_long_wait_is_explained_and_ends_with_the_computer(visitors):
     expect(ada.line("Bot (hard)")).to_be_visible()
 
 
-def test_a_match_that_is_called_off_leads_back_to_the_queue(visitors, scripts, tokens):
+def test_a_match_that_is_called_off_leads_back_to_the_queue(visitors, scripts):
     ada = visitors.player(phone=True)
     ada.queue("duel")
     ada.wait_for("waiting")
-    queue = scripts.open("/ws/queue/duel/", tokens[0])
+    queue = scripts.open("/ws/queue/duel/", *scripts.tokens(1))
     room = queue.until("matched")
     expect(ada.status).to_have_text(re.compile(r"Waiting for script\d+ to arrive"))
     expect(ada.page.locator("#seats .note")).to_have_text(["you · here", "on the way"])

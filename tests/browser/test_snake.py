@@ -62,7 +62,8 @@ def test_two_play_a_round_while_a_stranger_watches_and_one_reloads(visitors):
     stranger.wait_for("frame")
     seat = bo.seat
     bo.reload()
-    assert (bo.seat, seen(bo, bo.wait_for("frame")).heading) == (seat, "waiting")
+    assert bo.seat == seat
+    wait_for_heading(bo, "waiting")
 
     # On a slow machine another round is on by now, and it is stored only if somebody steers in it.
     bo.page.keyboard.press(key)
