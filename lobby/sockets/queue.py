@@ -101,7 +101,9 @@ class QueueConsumer(SocketConsumer):
         else:
             offer_bot = now_ms() - self._entered_at >= BOT_AFTER_MS
             full = not queues.moving[self.game]
-            self._send_if_new(Waiting(queues.waiting[self.game], full, offer_bot))
+            # Another process may have returned this ticket to the queue just after the count.
+            players = max(queues.waiting[self.game], 1)
+            self._send_if_new(Waiting(players, full, offer_bot))
 
     def _send_if_new(self, message: Waiting | Matched) -> None:
         if message != self._last_sent:

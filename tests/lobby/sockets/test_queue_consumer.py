@@ -10,7 +10,7 @@ from django.db import connections
 
 from config.asgi import application
 from games.net.tasks import cancel_all_tasks
-from lobby.models import Room, Token, User
+from lobby.models import Room, Ticket, Token, User
 from lobby.rooms.creating import create_room
 from lobby.sockets import admission, queue
 from tests.site import PATIENCE
@@ -54,6 +54,14 @@ async def join_queue(transactional_db):
 
 def waiting(players, *, offer_bot, full):
     return {"type": "waiting", "players": players, "offer_bot": offer_bot, "full": full}
+
+
+async def test_whoever_waits_is_counted_even_if_the_count_missed_their_ticket(
+    join_queue, monkeypatch
+):
+    monkeypatch.setattr(queue.tickets, "waiting", lambda game: Ticket.objects.none())
+    ada = await join_queue("Ada", "duel")
+    assert (await ada.next())["players"] == 1
 
 
 async def test_a_bot_is_offered_after_15_seconds_and_a_full_site_is_told(
