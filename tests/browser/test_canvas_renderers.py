@@ -20,6 +20,7 @@ MOUNT = """async ([slug, seat]) => {
   });
   const canvas = element.querySelector("canvas");
   Object.assign(canvas.style, { width: "400px", height: "300px" });
+  await new Promise((measured) => new ResizeObserver(measured).observe(canvas));
   return { ...renderer, told, canvas, picture: () => canvas.toDataURL() };
 }"""
 # How far east, in cells, anything is painted in row 10.

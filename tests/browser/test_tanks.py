@@ -25,6 +25,7 @@ MOUNT = """async () => {
   });
   const canvas = element.querySelector("canvas");
   canvas.style.cssText = "position: fixed; top: 0; left: 0; width: 960px; height: 720px";
+  await new Promise((measured) => new ResizeObserver(measured).observe(canvas));
   document.activeElement.blur();
   return { draw, sent, canvas };
 }"""
