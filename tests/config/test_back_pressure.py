@@ -19,10 +19,9 @@ MB = 1_000_000
 CHUNKS = 120  # Each holds 100 KB of JSON.
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site_with_a_long_replay(folder, **variables):
     """Its one match has a replay of 12 MB, at `site.replay`."""
-    with QuickSite(tmp_path_factory.mktemp("site"), TESTS_SHORT_STALL="1") as site:
+    with QuickSite(folder, **variables) as site:
         with Scripts(site) as scripts:
             match = played.reversi(scripts, scripts.tokens(2), WIPE_OUT)["match"]
         line = b'[{"view":"%b"},null]\n' % (random.Random(0).randbytes(10_000).hex().encode() * 5)
@@ -34,6 +33,17 @@ def site(tmp_path_factory):
         site.replay = f"/api/matches/{match}/replay"
         site.server = psutil.Process(site.process.pid)
         yield site
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    yield from site_with_a_long_replay(tmp_path_factory.mktemp("site"), TESTS_SHORT_STALL="1")
+
+
+@pytest.fixture
+def own_site(tmp_path):
+    """For whole downloads: they may pause on a busy machine, and they fill the server's cache."""
+    yield from site_with_a_long_replay(tmp_path)
 
 
 def ask(site, text):
@@ -66,7 +76,9 @@ def test_a_replay_that_is_deleted_during_its_download_breaks_the_connection(site
     assert "Traceback" not in site.log().removeprefix(logged)
 
 
-def test_a_crowd_that_reads_a_long_replay_takes_less_memory_than_one_copy_each(site):
+def test_a_crowd_that_reads_a_long_replay_takes_less_memory_than_one_copy_each(own_site):
+    site = own_site
+
     def download(encoding):
         headers, size, peak = {"Accept-Encoding": encoding}, 0, 0
         with httpx.stream("GET", site.url + site.replay, headers=headers, timeout=PATIENCE) as got:
@@ -91,6 +103,11 @@ def test_unread_downloads_hold_little_memory_and_no_thread_and_are_dropped(site)
         assert site.server.num_threads() - threads < 8
 
         def are_dropped():
+            print(
+                "MARGIN2",
+                (site.server.memory_info().rss - memory) // MB,
+                site.server.num_threads() - threads,
+            )
             assert site.server.memory_info().rss - memory < 30 * MB  # They asked for 480 MB.
             return not is_held(site, clients)
 

@@ -21,6 +21,7 @@ class Process:
         self._log = site.folder / f"{name}.log"
         self._log.touch()
         self._popen = None
+        self._has_started = False
 
     @property
     def pid(self):
@@ -32,7 +33,7 @@ class Process:
 
     def launch(self):
         if not self.running:
-            self._launched_at = len(self.log())
+            self._launched_at, self._has_started = len(self.log()), False
             with self._log.open("a") as log:
                 self._popen = subprocess.Popen(
                     self._command, env=self._site.variables, cwd=ROOT, stdout=log, stderr=log
@@ -44,7 +45,8 @@ class Process:
             return "Ctrl+C stops it" in self.log()[self._launched_at :]
 
         self.launch()
-        eventually(has_started, "a process to start")
+        if not self._has_started:  # The log may have been cleared since.
+            self._has_started = eventually(has_started, "a process to start")
 
     def signal(self, number):
         self._popen.send_signal(number)
@@ -89,10 +91,9 @@ class Cluster(Site):
 
     def start(self):
         """Starts all the processes that are not running, at the same time."""
-        launched = [process for process in self.processes if not process.running]
-        for process in launched:
+        for process in self.processes:
             process.launch()
-        for process in launched:
+        for process in self.processes:
             process.start()
         return self
 

@@ -1,6 +1,7 @@
 """A real server, whose players reach it through a link that is slow or that dies silently."""
 
 import socket
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -25,11 +26,14 @@ def behind(site, scripts):
 def test_instant_moves_over_a_slow_link_cost_little_of_the_clock(scripts, behind):
     _, far = behind(500)
     _, players = far.start_match("reversi", scripts.tokens(2), clock="1+0")
+    began = time.monotonic()
     for turn in range(8):
         frame = players[turn % 2].until("frame", turn=turn)
         players[turn % 2].send("act", action=frame["legal"][0], turn=turn)
-    # Without the credit, four moves would cost each player 2 s at the very least.
-    assert all(58_500 < left <= 60_000 for left in players[0].until("frame", turn=8)["clocks"])
+    clocks = players[0].until("frame", turn=8)["clocks"]
+    uncharged = (time.monotonic() - began) * 1000 - (2 * 60_000 - sum(clocks))
+    assert uncharged > 6 * 500  # Without the credit, only the first and the last trip would be.
+    assert max(clocks) <= 60_000
 
 
 def test_matches_stand_still_while_the_link_of_all_their_players_is_dead(scripts, behind):

@@ -39,8 +39,8 @@ def test_a_members_socket_is_told_the_event_and_the_room_even_after_a_reconnect(
     assert socket.until("you") == {"type": "you", "name": name, "status": "active", "hosts": False}
     host.until("presence", lambda message: name in message["online"])
     [room] = evening.start_round()
-    assert socket.until("event")["state"] == "playing"
-    assert socket.until("matched")["socket"] == room["socket"]
+    told = {each["type"]: each for each in (socket.next(), socket.next())}  # in either order
+    assert (told["event"]["state"], told["matched"]["socket"]) == ("playing", room["socket"])
     assert scripts.open(evening.socket_path, token).until("matched")["socket"] == room["socket"]
     inbox = scripts.open("/ws/inbox/", token).until("inbox")["items"]
     assert [(item["type"], item.get("follow")) for item in inbox] == [

@@ -27,17 +27,27 @@ def wait_until_blocked_by(rival, site):
 
 
 def test_a_hosts_action_that_loses_a_deadlock_is_carried_out(site, scripts, rival):
-    evening = Evening(scripts, 2, wait=3600)
-    evening.start_round()
     own = "event_id = (select id from lobby_event where code = %s)"
-    rival.execute("set deadlock_timeout = '1h'")  # So it is the host who notices, and loses.
-    rival.execute(f"select 1 from lobby_pairing where {own} for update", [evening.code])
-    with ThreadPoolExecutor() as threads:
-        answer = threads.submit(evening.post, "result", round=1, room=1, ranks=[1, 2])
-        wait_until_blocked_by(rival, site)
-        rival.execute(LOCK_EVENT, [evening.code])
-        rival.commit()
-    assert answer.result().json()["rounds"][0]["rooms"][0]["points"] == [1, 0]
+
+    def answer_to_the_loser():
+        """Each side looks for a deadlock once. After a stall, the host has looked too early."""
+        evening = Evening(scripts, 2, wait=3600)
+        evening.start_round()
+        rival.execute("set deadlock_timeout = '10s'")  # The host looks after 1 s, and so loses.
+        rival.execute(f"select 1 from lobby_pairing where {own} for update", [evening.code])
+        with ThreadPoolExecutor() as threads:
+            answer = threads.submit(evening.post, "result", round=1, room=1, ranks=[1, 2])
+            try:
+                wait_until_blocked_by(rival, site)
+                rival.execute(LOCK_EVENT, [evening.code])
+            except psycopg.errors.DeadlockDetected:
+                return None
+            finally:
+                rival.rollback()
+        return answer.result()
+
+    answer = eventually(answer_to_the_loser, "the host to lose a deadlock")
+    assert answer.json()["rounds"][0]["rooms"][0]["points"] == [1, 0]
 
 
 def test_a_new_name_that_waits_for_an_event_holds_nothing_that_workers_need(site, scripts, rival):

@@ -129,13 +129,18 @@ def zero_an_unused_page(site):
         file.write(bytes(4096))
 
 
+def delete_the_data_folder(site):
+    """Renaming it first makes all its files go at once, so that they are one fault."""
+    shutil.rmtree(site.data.rename(site.folder / "deleted"))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("harm", "cause", "cure"),
     [
         (zero_an_unused_page, "is damaged", "playhall restore"),
         (lambda site: site.data.chmod(0o500), "is read-only", "Let the site's user write"),
-        (lambda site: shutil.rmtree(site.data), "was deleted", "playhall restore"),
+        (delete_the_data_folder, "was deleted", "playhall restore"),
     ],
 )
 def test_a_sick_database_fails_the_health_check_and_logs_one_line(tmp_path, harm, cause, cure):

@@ -9,7 +9,7 @@ from tests.client import Scripts
 from tests.config.tools.bots.files import ANY, EXAMPLE, Command, write_bot
 from tests.events import Evening
 from tests.examples.test_bot import play
-from tests.site import ROOT, QuickSite
+from tests.site import PATIENCE, ROOT, QuickSite
 
 pytestmark = pytest.mark.slow
 
@@ -49,13 +49,19 @@ def test_bots_play_every_round_of_a_party_through_a_pause(tmp_path, connect):
         party = Evening(scripts, format="party", game="duel")
         tokens = scripts.tokens(3)
         url = f"{site.url}/events/{party.code}/"
-        bots = [connect(token, url, write_bot(tmp_path / "any.py")) for token in tokens[:2]]
+        # The bots wait for this file, or the duel could be over before it is paused.
+        go = tmp_path / "go"
+        body = f"while not os.path.exists({str(go)!r}): time.sleep(0.02)\n        {ANY}"
+        file = write_bot(tmp_path / "any.py", body)
+        bots = [connect(token, url, file, f"--time-limit={PATIENCE}") for token in tokens[:2]]
         party.until(lambda event: len(event["standings"]) == 2)
 
         [room] = party.start_round(game="duel", options={"rules": "clash"})
         watcher = scripts.open(room["socket"])
         watcher.until("frame")
         party.do("pause")
+        watcher.until("room", phase="paused")
+        go.touch()
         party.do("resume")
         result = watcher.until("result")
         assert (result["reason"], result["view"]["missed"]) == ("finished", [0, 0])

@@ -20,13 +20,14 @@ from tests.config.tools.bots.files import ANY, EXAMPLE, Command, write_bot
 from tests.site import PATIENCE, ROOT, eventually
 
 
-def play(game, *files, seconds=PATIENCE, matches=2, seed=1, **options):
+def play(game, *files, seconds=PATIENCE, behind=None, matches=2, seed=1, **options):
     """The files play each other, and one alone plays at random against a bot without a process."""
     rules = registry.load(game).rules if isinstance(game, str | Path) else game
     entrants = [FileEntrant(file.stem, file, seconds) for file in files]
     entrants += [BuiltInEntrant(RandomBot, level) for level in ("easy", "hard")[len(files) :]]
     options = rules.with_defaults(options)
-    contest = Contest(rules, options, entrants, matches=matches, seed=seed, seconds=seconds)
+    behind = behind or seconds
+    contest = Contest(rules, options, entrants, matches=matches, seed=seed, seconds=behind)
     try:
         return contest, [played for _, played in contest.play()]
     finally:
@@ -91,7 +92,7 @@ def test_a_bot_that_always_hangs_is_waited_for_only_three_times(tmp_path, capsys
 @pytest.mark.slow
 def test_a_real_time_bot_must_keep_up_with_the_game(tmp_path):
     bot = write_bot(tmp_path / "slow.py", "time.sleep(0.2)")
-    contest, _ = play("arena", bot, seconds=1, matches=1)
+    contest, _ = play("arena", bot, behind=1, matches=1)
     assert reasons(contest) == ["fell 1 s behind the game, which has a frame every 50 ms"]
 
 
