@@ -52,6 +52,9 @@ class SlowLink:
         return self
 
     def __exit__(self, *error):
+        # Closing alone would leave `accept` waiting, and able to take a later link's connections.
+        with suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
 
     def _accept(self):
