@@ -192,7 +192,8 @@ def test_unclear_columns_are_a_doubt_until_they_are_chosen(text):
         ("Ada\n" * 100_000, "at most 500"),
         ("\n" * 2_000_001, "larger than 2 MB"),
     ],
-    ids=lambda value: ascii(value[:20]),
+    # Every test process must make the same IDs, and a zip file's time begins at its 11th byte.
+    ids=lambda value: ascii(value[:10]),
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(content, words):
     assert words in refusal(content)
