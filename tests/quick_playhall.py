@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 CHANGES = {
     "games.core.room.state.COUNTDOWN_MS": 100,
     "games.core.room.bot_driver.PAUSE_MS": 50,
-    "games.core.room.publisher.LATE_FRAMES": 12,  # A stall of a busy machine then skips no frame.
+    "games.core.room.publisher.LATE_FRAMES": 12,  # Catching up after a stall then skips no frame.
     "lobby.accounts.passwords.Argon2idHasher.memory_cost": 8,
     # No test may point a socket at another machine, even one that sends nothing.
     "lobby.rooms.links.default_route_address": lambda: "192.0.2.7",

@@ -46,7 +46,7 @@ ONLY_THE_BOARD = """addEventListener("click", (tap) => {
   tap.stopPropagation();
 }, true)"""
 PLAYABLE = "#stage button[aria-disabled=false]"
-CLOSE_MS = 350  # Every engine and every guard of the site takes taps so close for a double tap.
+CLOSE_MS = 350  # Every engine and every guard treats two taps within this time as a double tap.
 
 
 @pytest.fixture(scope="module")
@@ -158,6 +158,7 @@ def test_a_duel_is_played_to_its_end_and_a_double_tap_plays_one_card(phone):
         phone.run("moves.length = 0")
         apart = phone.double_tap(PLAYABLE, pause=200)
     phone.see(f"[aria-label={phone.name}] .gone")
+    phone.tap("#status")  # Input is handled in order, so the second click has come by now.
     assert len(phone.run("return moves")) == 1
 
     # The match may end just before a tap, and put one of the result's links under the finger.

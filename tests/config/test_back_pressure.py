@@ -41,7 +41,7 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture
-def own_site(tmp_path):
+def patient_site(tmp_path):
     """For whole downloads: they may pause on a busy machine, and they fill the server's cache."""
     yield from site_with_a_long_replay(tmp_path)
 
@@ -76,8 +76,8 @@ def test_a_replay_that_is_deleted_during_its_download_breaks_the_connection(site
     assert "Traceback" not in site.log().removeprefix(logged)
 
 
-def test_a_crowd_that_reads_a_long_replay_takes_less_memory_than_one_copy_each(own_site):
-    site = own_site
+def test_a_crowd_that_reads_a_long_replay_takes_less_memory_than_one_copy_each(patient_site):
+    site = patient_site
 
     def download(encoding):
         headers, size, peak = {"Accept-Encoding": encoding}, 0, 0
@@ -103,11 +103,6 @@ def test_unread_downloads_hold_little_memory_and_no_thread_and_are_dropped(site)
         assert site.server.num_threads() - threads < 8
 
         def are_dropped():
-            print(
-                "MARGIN2",
-                (site.server.memory_info().rss - memory) // MB,
-                site.server.num_threads() - threads,
-            )
             assert site.server.memory_info().rss - memory < 30 * MB  # They asked for 480 MB.
             return not is_held(site, clients)
 

@@ -32,7 +32,8 @@ def test_instant_moves_over_a_slow_link_cost_little_of_the_clock(scripts, behind
         players[turn % 2].send("act", action=frame["legal"][0], turn=turn)
     clocks = players[0].until("frame", turn=8)["clocks"]
     uncharged = (time.monotonic() - began) * 1000 - (2 * 60_000 - sum(clocks))
-    assert uncharged > 6 * 500  # Without the credit, only the first and the last trip would be.
+    # Each of the eight moves is credited 500 ms. Without that, about 600 ms would go uncharged.
+    assert uncharged > 6 * 500
     assert max(clocks) <= 60_000
 
 

@@ -66,11 +66,7 @@ class Phone:
         return self.run(f"return {VISIBLE}.length", selector, "")
 
     def tap(self, selector, text=""):
-        """A script is quick enough to make double taps, so it pauses if the spot is the same."""
-        point = self.middle(selector, text)
-        is_near = math.dist(point.values(), self._last_tap.values()) <= FINGER_PX
-        self._point(_move(point), _pause(DOUBLE_TAP_MS * is_near), DOWN, UP)
-        self._last_tap = point
+        self._tap_at(self.middle(selector, text))
 
     def double_tap(self, selector, text="", pause=60):
         """Taps twice on one spot, whatever has come to be there after the first.
@@ -79,8 +75,7 @@ class Phone:
         """
         point = self.middle(selector, text)
         self.run(TIME_TAPS)
-        self._point(_move(point), DOWN, UP, _pause(pause), DOWN, UP)
-        self._last_tap = point
+        self._tap_at(point, _pause(pause), DOWN, UP)
         return float(self.until("return sessionStorage.getItem('apart')"))
 
     def press_and_slide(self, selector, across, down):
@@ -111,6 +106,12 @@ class Phone:
         errors = self.run("return localStorage.getItem('errors')") or ""
         self.run("localStorage.removeItem('errors')")
         return errors.splitlines()
+
+    def _tap_at(self, point, *afterwards):
+        """A script is quick enough to make double taps, so it pauses if the spot is the same."""
+        is_near = math.dist(point.values(), self._last_tap.values()) <= FINGER_PX
+        self._point(_move(point), _pause(DOUBLE_TAP_MS * is_near), DOWN, UP, *afterwards)
+        self._last_tap = point
 
     def _point(self, *actions):
         source = {"type": "pointer", "id": "finger", "parameters": {"pointerType": self.pointer}}

@@ -30,7 +30,7 @@ def test_a_hosts_action_that_loses_a_deadlock_is_carried_out(site, scripts, riva
     own = "event_id = (select id from lobby_event where code = %s)"
 
     def answer_to_the_loser():
-        """Each side looks for a deadlock once. After a stall, the host has looked too early."""
+        """Returns None if the rival lost, as the host checks only once and may do so too early."""
         evening = Evening(scripts, 2, wait=3600)
         evening.start_round()
         rival.execute("set deadlock_timeout = '10s'")  # The host looks after 1 s, and so loses.
