@@ -31,6 +31,8 @@ class OutageFilter(logging.Filter):
         error = record.exc_info[1] if record.exc_info else None
         if isinstance(error, DatabaseFileError):
             return self._shorten(record, str(error), str(error), REPEAT_CURE_AFTER_SECONDS)
+        if error and getattr(error.__cause__, "sqlite_errorname", "") == "SQLITE_ERROR":
+            return True  # SQLite raises the same class for a wrong query as for an outage.
         for service, errors in OUTAGES.items():
             if isinstance(error, errors):
                 line = f"{service} is not answering: {' '.join(str(error).split())}"

@@ -15,7 +15,7 @@ from games.core.protocol import MatchResult, Standing
 from games.core.room import records
 from lobby.cluster import housekeeping
 from lobby.matchmaking import tickets
-from lobby.models import Match, Notice, PlayerStats, Result, Room, Ticket, User
+from lobby.models import Match, MissedEnding, Notice, PlayerStats, Result, Room, Ticket, User
 from lobby.results import match_ended, ratings
 from lobby.rooms.creating import create_room
 from lobby.worker import leases, store
@@ -316,8 +316,7 @@ async def test_a_listeners_wrong_query_pauses_no_room(rig, monkeypatch, caplog):
     _, (black, white) = await rig.start_match("reversi")
     black.send("resign")
     assert (await white.until("result"))["reason"] == "resigned"
-    # The line's words are not checked, as the log rewrites the first timeout of each half minute.
-    assert match_ended.logger.name in caplog.text
+    assert await MissedEnding.objects.filter(listener="other").aexists()
     assert "paused its rooms" not in caplog.text
 
 
