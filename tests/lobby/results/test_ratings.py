@@ -312,10 +312,13 @@ def test_a_listeners_fault_costs_nothing_and_it_hears_again_until_it_succeeds(
 
 @pytest.mark.django_db(transaction=True)
 async def test_a_listeners_wrong_query_pauses_no_room(rig, monkeypatch, caplog):
+    # Otherwise the log may report PostgreSQL's timeout as an outage, without the listener's name.
+    monkeypatch.setattr("config.logs.OUTAGES", {})
     monkeypatch.setitem(match_ended.LISTENERS, "other", lambda matches: run_a_wrong_query())
     _, (black, white) = await rig.start_match("reversi")
     black.send("resign")
     assert (await white.until("result"))["reason"] == "resigned"
+    assert "The other listener failed" in caplog.text
     assert await MissedEnding.objects.filter(listener="other").aexists()
     assert "paused its rooms" not in caplog.text
 
